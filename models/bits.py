@@ -1,0 +1,36 @@
+"""Sets of small integers held as the bits of a Python int."""
+
+from collections.abc import Iterable, Sequence
+
+
+def mask_of(members: Iterable[int]) -> int:
+    mask = 0
+    for member in members:
+        mask |= 1 << member
+    return mask
+
+
+def members(mask: int) -> list[int]:
+    """The set bits, lowest first."""
+    found = []
+    while mask:
+        lowest = mask & -mask
+        found.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return found
+
+
+def blocks(mask: int, neighbours: Sequence[int]) -> list[int]:
+    """The connected parts of a set of vertices, in a graph given as a mask of neighbours per vertex."""
+    found = []
+    while mask:
+        block = frontier = mask & -mask
+        while frontier:
+            reached = 0
+            for vertex in members(frontier):
+                reached |= neighbours[vertex]
+            frontier = reached & mask & ~block
+            block |= frontier
+        found.append(block)
+        mask &= ~block
+    return found

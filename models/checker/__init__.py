@@ -1,0 +1,29 @@
+"""Judges a solution against the problem as it was written, sharing nothing with the lowering."""
+
+from typing import Any
+
+from seatwise.models.base import Problem
+from seatwise.models.checker.model import check_model
+from seatwise.models.checker.queens import check_queens
+from seatwise.models.checker.seating import check_seating
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError, quote
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.models.verdict import Verdict
+
+
+def check(problem: Problem, solution: Any, *, partial: bool = False) -> Verdict:
+    """Name every violation in a solution. With `partial`, leaving guests unseated is not one."""
+    match problem:
+        case Seating():
+            return check_seating(problem, solution, partial)
+        case Queens():
+            return check_queens(problem, solution, partial)
+        case Model():
+            return check_model(problem, solution, partial)
+    raise not_a_problem(problem)
+
+
+def not_a_problem(value: object) -> InputError:
+    return InputError(f"expected a problem, not {quote(value)}; make one with load() or parse()")

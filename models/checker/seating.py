@@ -1,0 +1,67 @@
+"""Checks a seating."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from seatwise.models.bits import members
+from seatwise.models.errors import InputError, listing, quote
+from seatwise.models.fields import as_text, is_blank
+from seatwise.models.plan import Plan
+from seatwise.models.seating import Seating
+from seatwise.models.solutions import Assignment
+from seatwise.models.verdict import Verdict, Violation
+
+
+def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
+    plan, violations = read_plan(problem, solution)
+    roster = problem.roster
+    seated = Counter(plan.guest_at.values())
+    unseated: list[str] = []
+    for guest, (name, copies) in enumerate(zip(roster.names, roster.copies, strict=True)):
+        unseated += [name] * (copies - seated[guest])
+        if seated[guest] > copies:
+            seats = plan.seat_names(members(plan.seats_of(1 << guest)))
+            message = f"{name} has {len(seats)} seats ({listing(seats)}), but should have {copies}"
+            violations.append(Violation("seated", message, seats, (name,)))
+    if unseated and not partial:
+        message = f"{listing(unseated)} {'has' if len(unseated) == 1 else 'have'} no seat"
+        violations.append(Violation("unseated", message, guests=tuple(unseated), shortfall=True))
+
+    unmet: list[Violation] = []
+    for index, rule in enumerate(problem.rules):
+        (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
+    score = sum(rule.score(plan) for rule in problem.rules if not rule.hard) if problem.scored else None
+    seats_in_order = sorted(plan.guest_at)
+    read = Assignment.of(
+        problem, zip(plan.seat_names(seats_in_order), plan.guest_names(seats_in_order), strict=True)
+    )
+    return Verdict(problem, read, not unseated, tuple(violations), score, tuple(unmet), tuple(unseated))
+
+
+def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
+    """The entries that name real seats and guests, and a violation for each of the others."""
+    if not isinstance(solution, Mapping):
+        raise InputError(
+            f"a seating maps seats to guests' names, as in {{'A1': 'Ann'}}, not {quote(solution)}"
+        )
+    room, roster = problem.room, problem.roster
+    guest_at: dict[int, int] = {}
+    violations = []
+    for key, value in solution.items():
+        if is_blank(value):
+            continue
+        seat_name, name = as_text(key), as_text(value)
+        try:
+            seat, guest = room.seat(seat_name), roster.guest(name)
+        except InputError as error:
+            violations.append(Violation("unknown", error.cause, (seat_name,), (name,)))
+            continue
+        if seat in guest_at:
+            guests = (roster.names[guest_at[seat]], name)
+            violations.append(
+                Violation("seated", f"{listing(guests)} are both on {seat_name}", (seat_name,), guests)
+            )
+        guest_at.setdefault(seat, guest)
+    return Plan(room, roster, guest_at), violations

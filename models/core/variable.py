@@ -1,0 +1,55 @@
+"""Variables and their domains."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator
+
+from seatwise.models import limits
+from seatwise.models.base import Value
+from seatwise.models.errors import InputError, quote, unknown
+from seatwise.models.fields import Text, as_integer, is_list
+
+
+def as_model_integer(value: object) -> int:
+    number = as_integer(value)
+    if abs(number) > limits.INTEGER:
+        raise InputError(f"a number is past the limit of {limits.INTEGER:,}; scale the model down")
+    return number
+
+
+def as_domain(values: Any) -> Sequence[int]:
+    """A set of integers in ascending order: a range if it has no gaps, else a tuple."""
+    if isinstance(values, Mapping):
+        for key in values.keys() - {"min", "max"}:
+            raise unknown("key", key, ["min", "max"])
+        values = range(as_integer(values.get("min")), as_integer(values.get("max")) + 1)
+    if not is_list(values):
+        raise InputError(f"expected a list of whole numbers or {{min: ..., max: ...}}, not {quote(values)}")
+    if not isinstance(values, range):
+        values = tuple(sorted(set(map(as_integer, values))))
+    if values[limits.DOMAIN :]:
+        raise InputError(f"more than {limits.DOMAIN:,} values; narrow the range")
+    if not values:
+        return ()
+    low, high = sorted((as_model_integer(values[0]), as_model_integer(values[-1])))
+    return range(low, high + 1) if high - low + 1 == len(values) else tuple(sorted(values))
+
+
+def _stored(values: Sequence[int]) -> dict[str, int] | list[int]:
+    return {"min": values[0], "max": values[-1]} if isinstance(values, range) and values[2:] else list(values)
+
+
+Integer = Annotated[int, BeforeValidator(as_model_integer)]
+Domain = Annotated[Sequence[int], PlainValidator(as_domain), PlainSerializer(_stored)]
+
+
+class Variable(Value):
+    """A finite-domain integer. A helper is left out of solutions, so the others must determine it."""
+
+    name: Text
+    domain: Domain
+    helper: bool = False
+
+    def __hash__(self) -> int:
+        return hash(self.name)

@@ -1,0 +1,59 @@
+"""The one error that bad input raises, and help in wording it."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+Where = tuple[str | int, ...]
+
+
+class InputError(ValueError):
+    """Bad input: the cause and its mend, with the file, line and key where they are known."""
+
+    def __init__(self, cause: str, where: Where = (), file: str | None = None, line: int | None = None):
+        super().__init__(cause)
+        self.cause = cause
+        self.where = where
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.where)
+        place = [self.file, self.line and f"line {self.line}", key.removeprefix(".")]
+        prefix = ", ".join(part for part in place if part)
+        return f"{prefix}: {self.cause}" if prefix else self.cause
+
+
+@contextmanager
+def within(*where: str | int) -> Iterator[None]:
+    """Place any InputError from the block under these keys."""
+    try:
+        yield
+    except InputError as error:
+        error.where = (*where, *error.where)
+        raise
+
+
+def quote(value: object) -> str:
+    """A user's value, short and with control characters escaped."""
+    shown = repr(value)
+    return shown if len(shown) <= 60 else shown[:57] + "..."
+
+
+def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
+    """'a, b and c', cut short when long."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) -> InputError:
+    """The error for a name that is not among the known ones, with the nearest as a suggestion."""
+    by_lower = {choice.lower(): choice for choice in known}
+    nearest = difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=1, cutoff=0.5)
+    if nearest:
+        mend = f"did you mean {quote(by_lower[nearest[0]])}?"
+    else:
+        mend = f"use {listing(map(quote, by_lower.values()), 12, 'or')}" if by_lower else "there are none"
+    return InputError(f"unknown {what} {quote(name)}; {mend}", where)

@@ -1,0 +1,13 @@
+"""Sizes past which input is refused at once. docs/format.md lists them."""
+
+FILE_BYTES = 20 * 2**20
+WORKBOOK_BYTES = 100 * 2**20  # unpacked
+NESTING = 32
+NODES = 3_000_000  # values in a document, after aliases are expanded
+SEATS = 10_000
+GUESTS = 100_000  # copies included
+QUEENS = 10_000
+DOMAIN = 1_000_000  # values of one variable
+TABLE_ROWS = 5_000_000  # combinations that a Python function is tabulated over
+INTEGER = 10**15  # any number in a core Model
+POINTS = 10**9  # a weight or an affinity

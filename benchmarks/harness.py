@@ -1,0 +1,51 @@
+"""What every suite shares: timing, the problems with known answers, and the form of a figure."""
+
+import json
+import os
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+CASES = Path(os.environ.get("SEATWISE_CASES", Path(__file__).parents[2] / "shared" / "cases"))
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One row of the results: the same work done by us and by a yardstick."""
+
+    work: str
+    ours: float
+    yardstick: str
+    theirs: float
+    target: str = ""  # in words; empty for a comparison with no target
+    met: bool | None = None
+    unit: str = "s"  # or "MB"; or "points", where more is better
+
+
+class MissingCases(Exception):
+    """The suite needs a file of problems that is not here."""
+
+
+def cases(name: str) -> list[dict[str, Any]]:
+    if not (CASES / name).exists():
+        raise MissingCases(f"{name} was not found; set SEATWISE_CASES to the folder that holds it")
+    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+
+
+def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
+    """The least wall time over the repeats, and the last answer."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        answer = work()
+        times.append(time.perf_counter() - started)
+    return min(times), answer
+
+
+def expect(found: object, known: object, what: str) -> None:
+    """A fast wrong answer is no result."""
+    if found != known:
+        raise SystemExit(f"{what}: got {found}, but the known answer is {known}")

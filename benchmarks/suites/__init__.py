@@ -1,0 +1,1 @@
+"""Each module has `figures()`, which yields its rows; its docstring gives the method."""

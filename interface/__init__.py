@@ -1,0 +1,59 @@
+"""Say who may sit where; get a seating, an exact count, or the reason there is none."""
+
+from seatwise import cp
+from seatwise.models.base import Problem
+from seatwise.models.checker import check
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError
+from seatwise.models.ferry import ferry
+from seatwise.models.files.problems import load, parse
+from seatwise.models.guests import Guest
+from seatwise.models.layout import Layout, Tables
+from seatwise.models.queens import Queens
+from seatwise.models.rules import Affinity, Allowed, Apart, Differ, Near, Place, Quota, Share, Together
+from seatwise.models.seating import Seating
+from seatwise.models.verdict import Verdict, Violation
+from seatwise.solvers.backends import backend
+from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.counting.api import CountResult, count
+from seatwise.solvers.results import Result
+from seatwise.solvers.run import OutOfTime, Run, Stats
+from seatwise.solvers.solving import solutions, solve
+
+__all__ = [
+    "Affinity",
+    "Allowed",
+    "Apart",
+    "Backend",
+    "BackendError",
+    "CountResult",
+    "Differ",
+    "Guest",
+    "InputError",
+    "Layout",
+    "Model",
+    "Near",
+    "OutOfTime",
+    "Place",
+    "Problem",
+    "Queens",
+    "Quota",
+    "Result",
+    "Run",
+    "Seating",
+    "Share",
+    "Stats",
+    "Tables",
+    "Together",
+    "Verdict",
+    "Violation",
+    "backend",
+    "check",
+    "count",
+    "cp",
+    "ferry",
+    "load",
+    "parse",
+    "solutions",
+    "solve",
+]

@@ -1,0 +1,1 @@
+"""SVG and HTML views of problems and results."""

@@ -1,0 +1,1 @@
+"""How a problem is answered: lowering, backends, and what is built on backends."""

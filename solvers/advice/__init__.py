@@ -1,0 +1,1 @@
+"""What to do when not everyone fits: explanations, hints and repairs."""

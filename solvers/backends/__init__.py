@@ -1,0 +1,46 @@
+"""The backends, and finding one by name."""
+
+import inspect
+from importlib import import_module
+from typing import Any
+
+from seatwise.models.errors import InputError, quote, unknown
+from seatwise.solvers.backends.base import Backend
+
+ENTRY_POINTS = "seatwise.backends"
+_BUILT_IN = {
+    "backtracker": ("backtracker", "Backtracker"),
+    "cpsat": ("cpsat", "CpSat"),
+    "python-constraint": ("python_constraint", "PythonConstraint"),
+    "textbook": ("textbook", "Textbook"),
+    "anneal": ("anneal", "Anneal"),
+}
+
+
+def backend(name: str, /, **options: Any) -> Backend:
+    """The backend of that name, built in or from another package's entry point, with its options set."""
+    if name in _BUILT_IN:
+        module, attribute = _BUILT_IN[name]
+        make = getattr(import_module(f"{__name__}.{module}"), attribute)
+    else:
+        from importlib.metadata import entry_points
+
+        plugged_in = entry_points(group=ENTRY_POINTS)
+        if name not in plugged_in.names:
+            raise unknown("backend", name, [*_BUILT_IN, *plugged_in.names])
+        make = plugged_in[name].load()
+    for option in options:
+        accepted = inspect.signature(make).parameters
+        if option not in accepted and not any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
+            raise unknown(f"{name} option", option, accepted)
+    return as_backend(make(**options))
+
+
+def as_backend(choice: str | Backend) -> Backend:
+    if isinstance(choice, str):
+        return backend(choice)
+    if not isinstance(choice, Backend):
+        raise InputError(
+            f"expected a backend's name or a Backend instance, not {quote(choice)}", ("backend",)
+        )
+    return choice

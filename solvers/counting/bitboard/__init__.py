@@ -1,0 +1,1 @@
+"""Counts models shaped like queens on bitboards."""

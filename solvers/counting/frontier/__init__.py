@@ -1,0 +1,1 @@
+"""Counts models with a narrow frontier by dynamic programming."""

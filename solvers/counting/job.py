@@ -1,0 +1,21 @@
+"""A count split into pieces."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from seatwise.solvers.run import Run
+
+
+class Job(ABC):
+    """Independent pieces whose counts add up to a Model's.
+
+    The split depends on the Model and the options alone, never on the machine or the number of
+    workers, so that a piece means the same in another thread, another process or a later run.
+    """
+
+    method: str  # for people, and for checkpoints: a change to the split must change it
+    pieces: int
+
+    @abstractmethod
+    def count(self, piece: int, run: Run) -> Iterator[int]:
+        """Numbers that add up to the piece's count. Several threads may call this at once."""

@@ -1,0 +1,27 @@
+"""Turns a problem into a core Model, and the Model's solutions back."""
+
+from seatwise.models.base import Problem
+from seatwise.models.checker import not_a_problem
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.solvers.lowering.lowered import Goal, Lowered
+from seatwise.solvers.lowering.queens import lower_queens
+from seatwise.solvers.lowering.seating import lower_seating
+
+__all__ = ["Goal", "Lowered", "lower"]
+
+
+def lower(problem: Problem, goal: Goal = "list") -> Lowered:
+    match problem:
+        case Seating():
+            return lower_seating(problem, goal)
+        case Queens():
+            return lower_queens(problem, goal)
+        case Model() if goal == "partial":
+            raise InputError("a core Model has no guests to leave out; drop `partial`")
+        case Model():
+            sign = -1 if problem.minimize else 1
+            return Lowered(problem, problem.named, score_bound=lambda gain: sign * gain)
+    raise not_a_problem(problem)

@@ -1,0 +1,205 @@
+"""The viewpoint with a variable per guest. It suits rules about named guests, and open tables."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations, pairwise, product
+
+from seatwise.models.bits import blocks, mask_of, members
+from seatwise.models.core import (
+    AllDifferent,
+    Costs,
+    CostTable,
+    Count,
+    Relation,
+    SymmetricRelation,
+    Table,
+    Variable,
+)
+from seatwise.models.seating import Seating
+from seatwise.models.selectors import Via
+from seatwise.solvers.lowering.lowered import Goal
+from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern
+from seatwise.solvers.lowering.places import Places
+from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
+
+
+class ByGuest(Viewpoint):
+    """A variable stands for a unit: one guest, or a party that cannot be split. Its value is a place.
+
+    A party's variable is listed once per member wherever guests are counted.
+    """
+
+    def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal, places: Places) -> None:
+        super().__init__(problem, patterns, goal)
+        self.places = places
+        self.nowhere = len(places.seats)
+        self.values = range(self.nowhere + self.partial)
+        self.units = sorted(self._units(), key=len, reverse=True)
+        self.units_of: list[list[int]] = [[] for _ in self.roster.names]  # one entry per copy
+        for number, unit in enumerate(self.units):
+            for guest in unit:
+                self.units_of[guest].append(number)
+        alike = places.interchangeable(patterns) if goal in ("solve", "partial") else []
+        names = (self.roster.names[unit[0]] for unit in self.units)
+        self.variables = tuple(self.variable(name, self._domain(i, alike)) for i, name in enumerate(names))
+        self.heads = cache(self._heads)
+
+    def _is_inseparable(self, block: Block) -> bool:
+        return block.weight is None and not self.partial and self.places.means_same_place(block.via)
+
+    def _units(self) -> Iterator[list[int]]:
+        copies = self.roster.copies
+        bound = [0] * len(copies)
+        for party in (p.who for p in self.patterns if isinstance(p, Block) and self._is_inseparable(p)):
+            for guest in members(party):
+                bound[guest] |= party
+        for party in blocks(self.roster.select(None), bound):
+            heads = [guest for guest in members(party) for _ in range(copies[guest])]
+            yield from [heads] if bound[heads[0]] else ([guest] for guest in heads)
+
+    def _domain(self, unit: int, alike: list[list[int]]) -> Sequence[int]:
+        """Interchangeable places can be opened in order, so the k-th unit needs only the first k of them."""
+        unneeded = {place for places in alike for place in places[unit + 1 :]}
+        return [value for value in self.values if value not in unneeded] if unneeded else self.values
+
+    def _heads(self, guests: int) -> tuple[Variable, ...]:
+        return tuple(self.variables[unit] for guest in members(guests) for unit in self.units_of[guest])
+
+    def seat_everyone(self) -> None:
+        everyone = self.heads(self.roster.select(None))
+        shared = {place: len(seats) for place, seats in enumerate(self.places.seats) if len(seats) > 1}
+        if len(shared) < self.nowhere:
+            exempt = [*shared, *self.values[self.nowhere :]]
+            self.constraints.append(AllDifferent(variables=everyone, exempt=exempt, source="layout"))
+        for place, size in shared.items():
+            self.constraints.append(Count(variables=everyone, values=[place], max=size, source="layout"))
+        if copies := [pair for units in self.units_of for pair in pairwise(units) if pair[0] != pair[1]]:
+            in_order = ascending(len(self.values))
+            self.constraints += [self._table(a, b, in_order, "guests") for a, b in copies]
+
+    def left_out(self) -> tuple[Variable, int]:
+        everyone = self.heads(self.roster.select(None))
+        fewest = max(0, len(everyone) - len(self.room.seats))
+        helper = self.variable("left out", range(fewest, len(everyone) + 1), helper=True)
+        self.constraints.append(
+            Count(variables=everyone, values=[self.nowhere], total=helper, source="guests")
+        )
+        return helper, 0
+
+    def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
+        return self.heads(guests), members(self.places.of(seats))
+
+    def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None:
+        related = self.places.related(via)
+        anywhere = (1 << len(self.values)) - 1
+        unrelated = SymmetricRelation([anywhere & ~mask for mask in related] + [anywhere] * self.partial)
+        clashing = self._clashing_units(foes)
+        for unit, heads in enumerate(self.units):
+            if any(foes[a] >> b & 1 for a, b in combinations(heads, 2)):
+                self.constraints.append(self._table(unit, unit, unrelated, source))
+        if not self.places.means_same_place(via):
+            for a, mask in enumerate(clashing):
+                self.constraints += [
+                    self._table(a, a + step, unrelated, source) for step in members(mask >> a)
+                ]
+            return
+        for clique in _clique_cover(clashing):
+            variables = tuple(self.variables[unit] for unit in clique)
+            self.constraints.append(
+                AllDifferent(variables=variables, exempt=self.values[self.nowhere :], source=source)
+            )
+
+    def _clashing_units(self, foes: list[int]) -> list[int]:
+        units_in = cache(
+            lambda guests: mask_of(unit for guest in members(guests) for unit in self.units_of[guest])
+        )
+        clashing = [0] * len(self.units)
+        for unit, heads in enumerate(self.units):
+            for guest in heads:
+                clashing[unit] |= units_in(foes[guest]) & ~(1 << unit)
+        return clashing
+
+    def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
+        by_guests = Counter(points)
+        for clash in clashes:
+            for a, foes in clash.foes.items():
+                for step in members(foes >> a):
+                    by_guests[a, a + step] -= clash.weight or 0
+        by_units: dict[tuple[int, int], int] = defaultdict(int)
+        for (a, b), earned in by_guests.items():
+            heads = (
+                combinations(self.units_of[a], 2) if a == b else product(self.units_of[a], self.units_of[b])
+            )
+            for one, other in heads:
+                by_units[min(one, other), max(one, other)] += earned
+        related = Costs((pair, 1) for pair in SymmetricRelation(self.places.related(via)))
+        for (a, b), earned in by_units.items():
+            if a == b:
+                self.charge(
+                    self.variables[a], ((p, -earned) for p in self.values if (p, p) in related), source
+                )
+            elif earned:
+                pair = (self.variables[a], self.variables[b])
+                self.cost_tables.append(
+                    CostTable(variables=pair, costs=related, weight=earned, source=source)
+                )
+
+    def company(self, pattern: Company) -> None:
+        source = pattern.source
+        for place, nearby in enumerate(self.places.related(pattern.via)):
+            total = self.total(pattern.others, self.places.seats_in(nearby), source)
+            # At a place that is related to itself, one of the others counts in their own total.
+            counted = pattern.others if nearby >> place & 1 else 0
+            for own, who in enumerate((pattern.who & ~counted, pattern.who & counted)):
+                wrong = (
+                    number for number in total.domain if not pattern.least <= number - own <= pattern.most
+                )
+                broken = Costs(((place, number), 1) for number in wrong)
+                pairs = [(guest, total) for guest in self.heads(who)] if broken else []
+                if pattern.weight is not None:
+                    weight = -pattern.weight
+                    self.cost_tables += [
+                        CostTable(variables=p, costs=broken, weight=weight, source=source) for p in pairs
+                    ]
+                elif pairs:
+                    fine = Relation(row for row in product(self.values, total.domain) if row not in broken)
+                    self.constraints += [
+                        Table(variables=pair, relation=fine, source=source) for pair in pairs
+                    ]
+
+    def block(self, pattern: Block) -> None:
+        if not self._is_inseparable(pattern):
+            super().block(pattern)
+
+    def connect(self, pattern: Block) -> None:
+        """Only for a couple who must both be seated; the choice of viewpoint sees to that."""
+        related = self.places.relation(pattern.via)
+        self.constraints.append(
+            Table(variables=self.heads(pattern.who), relation=related, source=pattern.source)
+        )
+
+    def _table(self, a: int, b: int, relation: Relation, source: str) -> Table:
+        return Table(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
+
+    def guest_at(self, values: Sequence[int]) -> dict[int, int]:
+        free = [iter(seats) for seats in self.places.seats]
+        seated = ((guest, place) for unit, place in zip(self.units, values, strict=False) for guest in unit)
+        # A faulty backend may overfill a place; the checker then sees a guest without a seat.
+        return {next(free[p], self.places.seats[p][0]): guest for guest, p in seated if p != self.nowhere}
+
+
+def _clique_cover(neighbours: list[int]) -> Iterator[list[int]]:
+    """Greedily, cliques that between them hold every edge of a graph."""
+    uncovered = list(neighbours)
+    for vertex in range(len(neighbours)):
+        while uncovered[vertex]:
+            clique, candidates = [vertex], neighbours[vertex]
+            while candidates:
+                fresh = candidates & uncovered[vertex] or candidates
+                clique.append((fresh & -fresh).bit_length() - 1)
+                candidates &= neighbours[clique[-1]]
+            covered = mask_of(clique)
+            for member in clique:
+                uncovered[member] &= ~covered
+            yield clique

@@ -1,0 +1,22 @@
+"""The result of a lowering."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from seatwise.models.core import Model
+
+# The less a goal needs to tell apart, the smaller its Model can be.
+#   list     one solution of the Model for each solution of the hard rules
+#   count    interchangeable guests may be merged, each solution standing for `multiplicity`
+#   solve    any symmetry may be broken, and wishes become the objective
+#   partial  as solve, but guests may be left out, and the objective puts seating them first
+Goal = Literal["list", "count", "solve", "partial"]
+
+
+@dataclass(frozen=True)
+class Lowered:
+    model: Model
+    decode: Callable[[Sequence[int]], Any]  # a backend's values to what the checker takes
+    multiplicity: int = 1
+    score_bound: Callable[[int], int | None] = lambda gain: gain  # from a bound on the Model's gain

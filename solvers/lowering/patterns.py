@@ -1,0 +1,144 @@
+"""Every rule as one of a few patterns over numbered guests and seats. Sets of either are bit masks.
+
+The viewpoints and the annealer know these patterns, not the rules. A weight of None means hard.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import assert_never
+
+from seatwise.models import rules
+from seatwise.models.bits import mask_of, members
+from seatwise.models.guests import Roster
+from seatwise.models.room import Room
+from seatwise.models.seating import Seating
+from seatwise.models.selectors import Via
+
+
+@dataclass(frozen=True)
+class Sourced:
+    source: str
+    weight: int | None
+
+
+@dataclass(frozen=True)
+class Clash(Sourced):
+    """No guest is on a seat related to one of their foes. A guest may be a foe of their own copies."""
+
+    via: Via
+    foes: Mapping[int, int]  # symmetric; guests without foes may be left out
+
+
+@dataclass(frozen=True)
+class Bond(Sourced):
+    """Each pair of related seats earns the points of the two guests on it."""
+
+    via: Via
+    points: Mapping[tuple[int, int], int]  # each pair in one order only
+
+
+@dataclass(frozen=True)
+class Confine(Sourced):
+    """Each of these guests is on one of these seats."""
+
+    who: int
+    seats: int
+
+
+@dataclass(frozen=True)
+class Tally(Sourced):
+    """Each group of seats holds from `least` to `most` of these guests."""
+
+    who: int
+    groups: tuple[int, ...]
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Company(Sourced):
+    """Each of these guests has from `least` to `most` of the others on related seats."""
+
+    via: Via
+    who: int
+    others: int
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Block(Sourced):
+    """The seats of these guests, who are two or more, are connected."""
+
+    via: Via
+    who: int
+
+
+Pattern = Clash | Bond | Confine | Tally | Company | Block
+
+
+def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
+    """The patterns of the hard rules, and of the others too if `wishes`."""
+    wanted = ((index, rule) for index, rule in enumerate(problem.rules) if wishes or rule.hard)
+    return [
+        found for i, rule in wanted for found in _of_rule(rule, f"rules[{i}]", problem.room, problem.roster)
+    ]
+
+
+def headcount(guests: int, roster: Roster) -> int:
+    return sum(roster.copies[guest] for guest in members(guests))
+
+
+def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
+    match rule:
+        case rules.Share():
+            yield Clash(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, *rule.bounds))
+        case rules.Differ():
+            yield Clash(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, 0, 0))
+        case rules.Apart():
+            who = roster.select(rule.who)
+            others = who if rule.others is None else roster.select(rule.others)
+            foes = {g: others * (who >> g & 1) | who * (others >> g & 1) for g in members(who | others)}
+            yield Clash(source, rule.weight, rule.via, foes)
+        case rules.Allowed():
+            foes = dict.fromkeys(range(len(roster.names)), roster.select(None))
+            for a, b in rule.pairs:
+                foes[roster.index[a]] &= ~(1 << roster.index[b])
+                foes[roster.index[b]] &= ~(1 << roster.index[a])
+            yield Clash(source, rule.weight, rule.via, foes)
+        case rules.Affinity():
+            points = {(roster.index[a], roster.index[b]): points for a, b, points in rule.pairs if points}
+            yield Bond(source, 1, rule.via, points)
+        case rules.Place():
+            yield Confine(source, rule.weight, roster.select(rule.who), rule.seats(room))
+        case rules.Quota():
+            groups = tuple(room.groups(rule.per).values())
+            yield Tally(source, rule.weight, roster.select(rule.who), groups, *rule.bounds)
+        case rules.Near():
+            who, others = roster.select(rule.who), roster.select(rule.others)
+            yield Company(source, rule.weight, rule.via, who, others, *rule.bounds)
+        case rules.Together():
+            parties = (party for party in rule.parties(roster) if headcount(party, roster) > 1)
+            yield from (Block(source, rule.weight, rule.via, party) for party in parties)
+        case _:
+            assert_never(rule)
+
+
+def _foes_by_traits(roster: Roster, named: tuple[str, ...] | None, least: int, most: int) -> dict[int, int]:
+    """For each guest, those who have too few or too many of the traits in common with them."""
+    traits = roster.traits(named)
+    everyone = roster.select(None)
+    holders = {t: {value: mask_of(guests) for value, guests in roster.holders[t].items()} for t in traits}
+    least, too_many = min(least, len(traits) + 1), most + 1 if most < len(traits) else 0
+    levels = range(max(least, too_many), 0, -1)
+    foes = {}
+    for guest in range(len(roster.names)):
+        sharing = [everyone] + [0] * len(levels)  # sharing[k]: those with at least k traits in common
+        for trait in traits:
+            alike = 0
+            for value in roster.values[trait][guest]:
+                alike |= holders[trait][value]
+            for k in levels:
+                sharing[k] |= sharing[k - 1] & alike
+        foes[guest] = everyone & ~sharing[least] | (sharing[too_many] if too_many else 0)
+    return foes

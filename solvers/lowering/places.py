@@ -1,0 +1,57 @@
+"""Places: a seat, or several seats that the rules do not tell apart, such as an open table."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from seatwise.models.bits import mask_of, members
+from seatwise.models.core import SymmetricRelation
+from seatwise.models.room import Room
+from seatwise.models.selectors import Via
+from seatwise.solvers.lowering.patterns import Confine, Pattern, Tally
+from seatwise.solvers.lowering.twins import Classes, classes, projection
+
+
+class Places:
+    def __init__(self, room: Room, seats: Classes) -> None:
+        self.room = room
+        self.seats = seats
+        self.of = projection([place[0] for place in seats], len(room.seats))
+        self.relation = cache(self._relation)
+        self.means_same_place = cache(self._means_same_place)
+
+    @classmethod
+    def as_laid_out(cls, room: Room) -> "Places":
+        """Each open table is a place, and so is each other seat."""
+        first = {seat: table[0] for table in room.open_tables for seat in table}
+        return cls(room, classes([first.get(seat, seat) for seat in range(len(room.seats))]))
+
+    def seats_in(self, places: int) -> int:
+        return mask_of(seat for place in members(places) for seat in self.seats[place])
+
+    def related(self, via: Via) -> Sequence[int]:
+        """For each place, those related to it: itself too, if its own seats are related."""
+        return self.relation(via).masks
+
+    def _relation(self, via: Via) -> SymmetricRelation:
+        related = self.room.related(via)
+        return SymmetricRelation(self.of(related[seats[-1]]) for seats in self.seats)
+
+    def _means_same_place(self, via: Via) -> bool:
+        """Whether two guests are related exactly when they are at one place."""
+        pairs = enumerate(zip(self.related(via), self.seats, strict=True))
+        return all(mask == (len(seats) > 1) << place for place, (mask, seats) in pairs)
+
+    def interchangeable(self, patterns: Sequence[Pattern]) -> Classes:
+        """Classes of places that can trade all their guests, such as the equal tables of a wedding."""
+        if not all(isinstance(p, Confine | Tally) or self.means_same_place(p.via) for p in patterns):
+            return []
+        roles: list[list[object]] = [[len(seats)] for seats in self.seats]
+        for number, pattern in enumerate(patterns):
+            if isinstance(pattern, Confine):
+                for place in members(self.of(pattern.seats)):
+                    roles[place].append(number)
+            elif isinstance(pattern, Tally):
+                for group in map(self.of, pattern.groups):
+                    for place in members(group):  # groups that are one place each can trade with each other
+                        roles[place].append((number, group if group.bit_count() > 1 else None))
+        return [alike for alike in classes([tuple(role) for role in roles]) if len(alike) > 1]

@@ -1,0 +1,61 @@
+"""Chooses the viewpoint that makes the smaller Model of a seating."""
+
+from collections.abc import Sequence
+
+from seatwise.models.seating import Seating
+from seatwise.solvers.lowering.by_guest import ByGuest
+from seatwise.solvers.lowering.by_seat import BySeat
+from seatwise.solvers.lowering.lowered import Goal, Lowered
+from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Pattern, headcount, patterns
+from seatwise.solvers.lowering.places import Places
+from seatwise.solvers.lowering.twins import Classes, guest_twins, partition, seat_twins
+
+SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless this much larger
+
+
+def lower_seating(problem: Seating, goal: Goal) -> Lowered:
+    room, guests = problem.room, len(problem.guests)
+    one_will_do = goal in ("solve", "partial")
+    found = patterns(problem, wishes=one_will_do)
+    # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
+    merge_guests = one_will_do or (goal == "count" and not room.open_tables)
+    kinds = guest_twins(found, guests) if merge_guests else [[guest] for guest in range(guests)]
+    if _can_go_by_guest(problem, found, goal):
+        seats = seat_twins(found, room) if one_will_do else Places.as_laid_out(room).seats
+        if _suits_guests(problem, found, goal, kinds, seats):
+            return ByGuest(problem, found, goal, Places(room, seats)).lower()
+    return BySeat(problem, found, goal, kinds).lower()
+
+
+def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> bool:
+    """Connecting more than a couple takes a variable per seat, unless the relation is a partition."""
+    blocks = [pattern for pattern in found if isinstance(pattern, Block)]
+    wide = {b.via for b in blocks if goal == "partial" or headcount(b.who, problem.roster) > 2}
+    return all(partition(problem.room.related(via)) is not None for via in wide)
+
+
+def _suits_guests(
+    problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes
+) -> bool:
+    room, heads = problem.room, sum(problem.roster.copies)
+    if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "count")):
+        return True
+    if goal == "count" or heads > len(problem.guests):
+        return False  # copies and counting both rest on merging guests
+    # The size of each Model, in Booleans and in clauses.
+    by_seat, by_guest = len(room.seats) * len(kinds), heads * len(places)
+    for via in {p.via for p in found if isinstance(p, Clash | Bond)}:
+        by_seat += sum(mask.bit_count() for mask in room.related(via)) * len(kinds)
+    for pattern in found:
+        match pattern:
+            case Clash():
+                by_guest += sum(foes.bit_count() for foes in pattern.foes.values()) * len(places)
+            case Bond():
+                by_guest += 2 * len(pattern.points) * len(places)
+            case Company():
+                by_seat += len(room.seats) * len(kinds)
+                by_guest += (pattern.who.bit_count() + len(places)) * len(places)
+            case Block():
+                by_seat += 4 * len(room.seats)
+                by_guest += len(places)
+    return by_guest * SEAT_ADVANTAGE < by_seat

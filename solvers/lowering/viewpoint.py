@@ -1,0 +1,204 @@
+"""What the two viewpoints of a seating share: collecting a Model, and the patterns that only count."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import assert_never
+
+from seatwise.models.bits import members
+from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Variable
+from seatwise.models.guests import Roster
+from seatwise.models.room import Room
+from seatwise.models.seating import Seating
+from seatwise.models.selectors import Via
+from seatwise.solvers.lowering.lowered import Goal, Lowered
+from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally, headcount
+from seatwise.solvers.lowering.twins import partition
+
+Points = dict[tuple[int, int], int]
+
+
+class Viewpoint(ABC):
+    """Builds the Model of one seating. A subclass chooses the variables and states patterns over them."""
+
+    variables: tuple[Variable, ...]
+    multiplicity = 1
+
+    def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal) -> None:
+        self.room, self.roster = problem.room, problem.roster
+        self.patterns = patterns
+        self.partial = goal == "partial"
+        self.scored = problem.scored and goal in ("solve", "partial")
+        self.constraints: list[Constraint] = []
+        self.cost_tables: list[CostTable] = []
+        self.constant = 0
+        self._names: set[str] = set()
+
+    @abstractmethod
+    def seat_everyone(self) -> None:
+        """Each guest has one seat (or none, if partial), and each seat at most one guest."""
+
+    @abstractmethod
+    def left_out(self) -> tuple[Variable, int]:
+        """A helper, and the number to add to it to get how many guests have no seat."""
+
+    @abstractmethod
+    def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
+        """Variables and values whose count is the number of these guests on these seats."""
+
+    @abstractmethod
+    def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None: ...
+
+    @abstractmethod
+    def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None: ...
+
+    @abstractmethod
+    def company(self, pattern: Company) -> None: ...
+
+    @abstractmethod
+    def connect(self, pattern: Block) -> None:
+        """A block whose relation is not a partition."""
+
+    @abstractmethod
+    def guest_at(self, values: Sequence[int]) -> dict[int, int]: ...
+
+    def lower(self) -> Lowered:
+        self.seat_everyone()
+        pairwise: dict[Via, list[Clash | Bond]] = defaultdict(list)
+        for pattern in self.patterns:
+            match pattern:
+                case Clash() | Bond():
+                    pairwise[pattern.via].append(pattern)
+                case Block() if (
+                    pattern.weight and headcount(pattern.who, self.roster) == 2 and not self.partial
+                ):
+                    pairwise[pattern.via].append(self._as_bond(pattern))
+                case Block():
+                    self.block(pattern)
+                case Confine():
+                    self._confine(pattern)
+                case Tally():
+                    self._tally(pattern)
+                case Company():
+                    self.company(pattern)
+                case _:
+                    assert_never(pattern)
+        for via, found in pairwise.items():
+            self._pairs(via, found)
+        objective = self._objective()
+        model = Model(variables=self.variables, constraints=tuple(self.constraints), maximize=objective)
+        if self.partial:
+            return Lowered(model, self._decode, score_bound=lambda _: None)
+        return Lowered(model, self._decode, self.multiplicity)
+
+    def variable(self, name: str, domain: Iterable[int], helper: bool = False) -> Variable:
+        while name in self._names:
+            name = f"{name} #{len(self._names)}"
+        self._names.add(name)
+        return Variable(
+            name=name, domain=domain if isinstance(domain, range) else list(domain), helper=helper
+        )
+
+    def total(self, guests: int, seats: int, source: str, among: Iterable[int] | None = None) -> Variable:
+        """A helper that equals how many of these guests hold these seats."""
+        most = min(headcount(guests, self.roster), seats.bit_count())
+        domain = range(most + 1) if among is None else [number for number in among if number <= most]
+        helper = self.variable(f"total {len(self._names)}", domain, helper=True)
+        variables, values = self.occupancy(guests, seats)
+        self.constraints.append(Count(variables=variables, values=values, total=helper, source=source))
+        return helper
+
+    def charge(self, variable: Variable, costs: Iterable[tuple[int, int]], source: str) -> None:
+        """Take from the score the cost of the variable's value."""
+        table = Costs(((value,), cost) for value, cost in costs if cost)
+        self.cost_tables.append(CostTable(variables=(variable,), costs=table, weight=-1, source=source))
+
+    def block(self, pattern: Block) -> None:
+        """Where the relation splits the seats into groups, a party has a block in each group it is in."""
+        groups = partition(self.room.related(pattern.via))
+        if groups is None:
+            self.connect(pattern)
+            return
+        who, source, size = pattern.who, pattern.source, headcount(pattern.who, self.roster)
+        all_or_none = (0, size) if pattern.weight is None and not self.partial else None
+        totals = tuple(self.total(who, group, source, all_or_none) for group in groups)
+        if pattern.weight is None:
+            self.constraints.append(Count(variables=totals, values=range(1, size + 1), max=1, source=source))
+            return
+        for total in totals:
+            self.charge(total, ((number, pattern.weight) for number in total.domain if number), source)
+        self.constant += pattern.weight  # the first block is free, if there is one
+        if self.partial:
+            self.charge(self.total(who, self.room.select(None), source), [(0, pattern.weight)], source)
+
+    def _as_bond(self, couple: Block) -> Bond:
+        guests, weight = members(couple.who), couple.weight or 0
+        self.constant -= weight
+        return Bond(couple.source, 1, couple.via, {(guests[0], guests[-1]): weight})
+
+    def _confine(self, pattern: Confine) -> None:
+        variables, values = self.occupancy(pattern.who, self.room.select(None) & ~pattern.seats)
+        if pattern.weight is None:
+            self.constraints.append(Count(variables=variables, values=values, max=0, source=pattern.source))
+            return
+        for variable in variables:
+            self.charge(variable, ((value, pattern.weight) for value in values), pattern.source)
+
+    def _tally(self, pattern: Tally) -> None:
+        least, most, source = pattern.least, pattern.most, pattern.source
+        for group in pattern.groups:
+            if pattern.weight is None:
+                variables, values = self.occupancy(pattern.who, group)
+                self.constraints.append(
+                    Count(variables=variables, values=values, min=least, max=most, source=source)
+                )
+            else:
+                total = self.total(pattern.who, group, source)
+                self.charge(
+                    total, ((k, pattern.weight) for k in total.domain if not least <= k <= most), source
+                )
+
+    def _pairs(self, via: Via, found: list[Clash | Bond]) -> None:
+        """All that is said of one relation becomes one table and one cost table."""
+        if hard := [p for p in found if isinstance(p, Clash) and p.weight is None]:
+            foes = [0] * len(self.roster.names)
+            for clash in hard:
+                for guest, mask in clash.foes.items():
+                    foes[guest] |= mask
+            self.forbid_pairs(via, foes, ", ".join(p.source for p in hard))
+        if soft := [p for p in found if p.weight is not None]:
+            points: Counter[tuple[int, int]] = Counter()
+            for bond in (p for p in soft if isinstance(p, Bond)):
+                for (a, b), earned in bond.points.items():
+                    points[min(a, b), max(a, b)] += earned
+            clashes = [p for p in soft if isinstance(p, Clash)]
+            self.reward_pairs(via, clashes, points, ", ".join(dict.fromkeys(p.source for p in soft)))
+
+    def _objective(self) -> Objective | None:
+        tables = tuple(self.cost_tables)
+        if not self.partial:
+            return Objective(constant=self.constant, tables=tables) if self.scored else None
+        # One more guest seated must outweigh any difference in the score.
+        shared = {id(table.costs): (0, *table.costs.values()) for table in tables}
+        spread = {key: max(costs) - min(costs) for key, costs in shared.items()}
+        per_guest = 1 + sum(abs(table.weight) * spread[id(table.costs)] for table in tables)
+        left_out, offset = self.left_out()
+        constant = self.constant - per_guest * offset
+        return Objective(variables=(left_out,), coefficients=(-per_guest,), constant=constant, tables=tables)
+
+    def _decode(self, values: Sequence[int]) -> dict[str, str]:
+        return name_seats(self.room, self.roster, self.guest_at(values))
+
+
+def name_seats(room: Room, roster: Roster, guest_at: dict[int, int]) -> dict[str, str]:
+    """A plan by names, each open table filled from its first seat in the guests' order."""
+    guest_at = dict(guest_at)
+    for table in room.open_tables:
+        guests = sorted(guest_at.pop(seat) for seat in table if seat in guest_at)
+        guest_at.update(zip(table, guests, strict=False))
+    return {room.seats[seat]: roster.names[guest] for seat, guest in guest_at.items()}
+
+
+def ascending(values: int) -> Relation:
+    """Pairs in order, for variables that could otherwise trade their values."""
+    return Relation((a, b) for a in range(values) for b in range(a, values))

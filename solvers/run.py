@@ -1,0 +1,153 @@
+"""What a search is given (time, workers, a seed) and what it reports as it goes."""
+
+import math
+import numbers
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from seatwise.models.errors import InputError, quote
+
+T = TypeVar("T")
+POLL = 0.05  # seconds between looks at the clock and at Ctrl-C while another thread works
+
+
+class OutOfTime(Exception):
+    """The time limit has passed, or the search was called off."""
+
+
+@dataclass(frozen=True)
+class Stats:
+    """How an answer was reached. Times are in seconds, and leave out compiling on a first run."""
+
+    backend: str
+    method: str | None = None
+    seconds: float = 0.0
+    build_seconds: float = 0.0
+    search_seconds: float = 0.0
+    nodes: int | None = None
+    failures: int | None = None
+    interrupted: bool = False
+
+
+class Clock:
+    """Wall time that stands still while kernels compile, so that a first run keeps its whole time limit."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._pauses = 0
+        self._paused_at = 0.0
+        self._lost = 0.0
+
+    def now(self) -> float:
+        with self._lock:
+            return (self._paused_at if self._pauses else time.perf_counter()) - self._lost
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._lock:
+            if not self._pauses:
+                self._paused_at = time.perf_counter()
+            self._pauses += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pauses -= 1
+                if not self._pauses:
+                    self._lost += time.perf_counter() - self._paused_at
+
+
+CLOCK = Clock()
+
+
+def whole_option(name: str, value: int, least: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or value < least:
+        raise InputError(f"expected a whole number from {least} up, not {quote(value)}", (name,))
+    return int(value)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Run:
+    """One search's allowance and its running notes.
+
+    A backend calls `check()` at least every few tenths of a second, and may set `nodes`, `failures`,
+    `method` and `bound` (a proved upper bound on the model's `gain`).
+    """
+
+    def __init__(self, time_limit: float | None = None, workers: int | None = None, seed: int | None = None):
+        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+            raise InputError(f"expected seconds from 0 up, not {quote(time_limit)}", ("time_limit",))
+        self.workers = _cores() if workers is None else whole_option("workers", workers, 1)
+        self.seed = None if seed is None else whole_option("seed", seed, 0)
+        self.nodes: int | None = None
+        self.failures: int | None = None
+        self.method: str | None = None
+        self.bound: int | None = None
+        self._started = self._built = CLOCK.now()
+        self._deadline = math.inf if time_limit is None else self._started + time_limit
+        self._stopped = False
+        self._parent: Run | None = None
+
+    @property
+    def elapsed(self) -> float:
+        return CLOCK.now() - self._started
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left; infinite without a time limit."""
+        own = 0.0 if self._stopped else max(0.0, self._deadline - CLOCK.now())
+        return own if self._parent is None else min(own, self._parent.remaining)
+
+    def check(self) -> None:
+        """Raise OutOfTime if the search must end."""
+        if not self.remaining:
+            raise OutOfTime
+
+    def built(self) -> None:
+        """Mark the end of model building and the start of the search."""
+        self._built = CLOCK.now()
+
+    def stop(self) -> None:
+        """Call off this run and its parts, from any thread."""
+        self._stopped = True
+
+    def part(self, seconds: float | None = None, *, workers: int | None = None) -> "Run":
+        """A run with its own notes, that ends with this one or sooner."""
+        part = Run(seconds, workers or self.workers, self.seed)
+        part._parent = self
+        return part
+
+    def stats(self, backend: str, *, interrupted: bool = False) -> Stats:
+        seconds, building = self.elapsed, self._built - self._started
+        timed = Stats(backend, self.method, seconds, building, seconds - building)
+        return replace(timed, nodes=self.nodes, failures=self.failures, interrupted=interrupted)
+
+
+def in_background(work: Callable[[], T]) -> "Future[T]":
+    """Start work on a thread that cannot keep the process alive."""
+    future: Future[T] = Future()
+
+    def report() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=report, daemon=True).start()
+    return future
+
+
+def await_result(future: "Future[T]") -> T:
+    """Wait in short naps, between which Ctrl-C gets through on every platform."""
+    while not future.done():
+        wait([future], POLL)
+    return future.result()

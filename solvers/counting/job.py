@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
+from seatwise.models.core import Model
 from seatwise.solvers.run import Run
 
 
@@ -19,3 +20,10 @@ class Job(ABC):
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:
         """Numbers that add up to the piece's count. Several threads may call this at once."""
+
+    def parts(self, piece: int) -> Iterator[tuple[int, Model]] | None:
+        """Weights and Models whose weighted counts add up to the piece's, so that any backend can audit it.
+
+        None if a piece cannot be put that way.
+        """
+        return None

@@ -1,0 +1,74 @@
+"""The split that suits any Model: a piece for each way to fix a few variables."""
+
+import math
+import threading
+from collections.abc import Iterator
+
+from seatwise.models.core import Model
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.counting.job import Job
+from seatwise.solvers.run import Run
+
+MOST_PIECES = 4096
+
+
+class PrefixJob(Job):
+    """Fixes the variables with the smallest domains, which a search would take first as well."""
+
+    def __init__(self, model: Model, method: str) -> None:
+        self.model, self.method = model, method
+        self._prefix: list[int] = []
+        sizes = [len(x.domain) for x in model.variables]
+        # The last variables are left to the search: fixing them all would be listing.
+        undecided = [i for i, x in enumerate(model.variables) if sizes[i] > 1 and not x.helper]
+        self.pieces = 1
+        for position in sorted(undecided, key=sizes.__getitem__)[: math.ceil(len(undecided) / 3)]:
+            if self.pieces * sizes[position] <= MOST_PIECES:
+                self.pieces *= sizes[position]
+                self._prefix.append(position)
+
+    def fixed(self, piece: int) -> list[tuple[int, int]]:
+        """The position and value of each fixed variable: the digits of the piece's number."""
+        pairs = []
+        for position in self._prefix:
+            domain = self.model.variables[position].domain
+            piece, digit = divmod(piece, len(domain))
+            pairs.append((position, domain[digit]))
+        return pairs
+
+    def parts(self, piece: int) -> Iterator[tuple[int, Model]]:
+        variables = self.model.variables
+        yield 1, self.model.restrict({variables[i].name: [value] for i, value in self.fixed(piece)})
+
+
+class SearchJob(PrefixJob):
+    """Counts by the backtracker's general search."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model, "search")
+        self._own = threading.local()
+
+    def count(self, piece: int, run: Run) -> Iterator[int]:
+        return self._count(self.fixed(piece), run)
+
+    def count_whole(self, run: Run) -> Iterator[int]:
+        return self._count([], run)
+
+    def _count(self, fixed: list[tuple[int, int]], run: Run) -> Iterator[int]:
+        from seatwise.solvers.backends.backtracker.search import Search
+
+        if getattr(self._own, "run", None) is not run:
+            self._own.search, self._own.run = Search(self.model, run), run
+        yield from self._own.search.count(fixed)
+
+
+class BackendJob(PrefixJob):
+    """Counts by any backend."""
+
+    def __init__(self, model: Model, backend: Backend) -> None:
+        super().__init__(model, f"{backend.name} in pieces")
+        self._backend = backend
+
+    def count(self, piece: int, run: Run) -> Iterator[int]:
+        for _, model in self.parts(piece):
+            yield from self._backend.count(model, run)

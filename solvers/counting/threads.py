@@ -1,0 +1,79 @@
+"""Counting a job's pieces on this machine's threads."""
+
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_EXCEPTION, Future, wait
+from contextlib import suppress
+from typing import NamedTuple
+
+from seatwise.solvers.counting.job import Job
+from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
+
+_ALONE = 0.002  # seconds that the first thread works alone, which is all that a small count needs
+_GRACE = 0.5  # seconds that threads get to stop; one that is compiling takes longer, and is left to it
+
+
+class Report(NamedTuple):
+    """The news since the last report."""
+
+    finished: list[tuple[int, int]]  # pieces and their counts
+    unfinished: int = 0  # solutions found so far in the pieces that are still open
+
+
+class _Counter:
+    """One thread, which takes pieces from a shared queue until there are none."""
+
+    def __init__(self, job: Job, waiting: deque[int], finished: deque[tuple[int, int]], run: Run) -> None:
+        self.run = run
+        self.found = 0  # in the piece at hand
+        self.future: Future[None] = in_background(lambda: self._work(job, waiting, finished))
+
+    def _work(self, job: Job, waiting: deque[int], finished: deque[tuple[int, int]]) -> None:
+        with suppress(OutOfTime):
+            while (piece := _take(waiting)) is not None:
+                self.run.check()
+                for part in job.count(piece, self.run):
+                    self.found += part
+                # Cleared first, so that no report holds these solutions twice.
+                count, self.found = self.found, 0
+                finished.append((piece, count))
+
+
+def _take(waiting: deque[int]) -> int | None:
+    try:
+        return waiting.popleft()
+    except IndexError:
+        return None
+
+
+def on_threads(job: Job, pieces: Iterable[int], run: Run) -> Generator[Report]:
+    """Reports, several a second, until the pieces or the time run out."""
+    waiting, finished = deque(pieces), deque[tuple[int, int]]()
+    team = run.part(workers=1)
+    counters: list[_Counter] = []
+    try:
+        counters.append(_Counter(job, waiting, finished, team.part()))
+        wait([counters[0].future], _ALONE)
+        for _ in range(min(run.workers - 1, len(waiting))):
+            counters.append(_Counter(job, waiting, finished, team.part()))
+        working = True
+        while working:
+            ended, still = wait([counter.future for counter in counters], POLL, FIRST_EXCEPTION)
+            working = bool(still)
+            news = [finished.popleft() for _ in range(len(finished))]
+            yield Report(news, sum(counter.found for counter in counters))
+            for future in ended:
+                future.result()
+    finally:
+        team.stop()
+        wait([counter.future for counter in counters], _GRACE)
+        add_effort(run, [counter.run for counter in counters])
+
+
+def add_effort(run: Run, parts: Iterable[Run]) -> None:
+    """Add the nodes and failures of a run's parts to its own."""
+    for part in parts:
+        if part.nodes is not None:
+            run.nodes = (run.nodes or 0) + part.nodes
+        if part.failures is not None:
+            run.failures = (run.failures or 0) + part.failures

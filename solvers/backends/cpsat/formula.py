@@ -1,0 +1,146 @@
+"""A CP-SAT model written straight into its protocol buffer, which is several times faster to build.
+
+As in the buffer, a variable is its index, and `~literal` is a literal's negation.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+Literal = int
+Terms = Iterable[tuple[int, int]]  # literals or integer variables, each with its coefficient
+TRUE: Literal = 0  # the first variable, fixed at 1
+FALSE: Literal = ~TRUE
+LOWEST, HIGHEST = cp_model.INT_MIN, cp_model.INT_MAX
+
+
+class Formula:
+    """Every literal that a method returns is determined by its arguments, so it never multiplies a count."""
+
+    def __init__(self) -> None:
+        self.model = cp_model.CpModel()
+        self.size = 0
+        self.has_integers = False
+        self._add_variable = self.model.proto.variables.add
+        self._add_constraint = self.model.proto.constraints.add
+        self._disjunctions: dict[frozenset[Literal], Literal] = {}
+        self._variable((1, 1))
+
+    def boolean(self) -> Literal:
+        return self._variable((0, 1))
+
+    def integer(self, values: Sequence[int]) -> int:
+        self.has_integers = True
+        return self._variable(intervals(values))
+
+    def clause(self, literals: Sequence[Literal]) -> None:
+        self._add_constraint().bool_or.literals.extend(literals)
+
+    def at_most_one(self, literals: Sequence[Literal]) -> None:
+        if len(literals) > 1:
+            self._add_constraint().at_most_one.literals.extend(literals)
+
+    def exactly_one(self, literals: Sequence[Literal]) -> None:
+        self._add_constraint().exactly_one.literals.extend(literals)
+
+    def forbid(self, literals: Sequence[Literal], when: Sequence[Literal] = ()) -> None:
+        """None of the literals holds, if all of `when` do."""
+        self._enforced(when).bool_and.literals.extend([~literal for literal in literals])
+
+    def linear(self, terms: Terms, bounds: Sequence[int], when: Sequence[Literal] = ()) -> None:
+        """The sum lies in one of the intervals that `bounds` gives the ends of, if all of `when` hold."""
+        linear = self._enforced(when).linear
+        _write_sum(linear, terms)
+        linear.domain.extend(bounds)
+
+    def between(self, terms: Sequence[tuple[Literal, int]], least: int, most: int) -> None:
+        """Bound a sum of literals with positive weights, by a cheaper constraint where there is one."""
+        if heavy := [literal for literal, weight in terms if weight > most]:
+            self.forbid(heavy)
+            terms = [term for term in terms if term[1] <= most]
+        literals, weights = [term[0] for term in terms], [term[1] for term in terms]
+        lightest, total = min(weights, default=1), sum(weights)
+        if max(least, 0) > min(most, total):
+            self.clause([])
+        elif least <= lightest and most < 2 * lightest:
+            (self.exactly_one if least > 0 else self.at_most_one)(literals)
+        elif least > lightest or most < total:
+            self.linear(terms, (least, most))
+        elif least > 0:
+            self.clause(literals)
+
+    def all_different(self, terms: Iterable[tuple[int, int]]) -> None:
+        """Over integer variables, each with an offset."""
+        sums = self._add_constraint().all_diff.exprs
+        for variable, offset in terms:
+            term = sums.add()
+            _write_sum(term, [(variable, 1)])
+            term.offset = offset
+
+    def circuit(self, arcs: dict[tuple[int, int], Literal]) -> None:
+        circuit = self._add_constraint().circuit
+        circuit.tails.extend([tail for tail, _ in arcs])
+        circuit.heads.extend([head for _, head in arcs])
+        circuit.literals.extend(list(arcs.values()))
+
+    def minimize(self, terms: Terms) -> None:
+        _write_sum(self.model.proto.objective, terms)
+
+    def any_of(self, literals: Iterable[Literal]) -> Literal:
+        distinct = frozenset(literals) - {FALSE}
+        if TRUE in distinct:
+            return TRUE
+        if len(distinct) <= 1:
+            return next(iter(distinct), FALSE)
+        if distinct not in self._disjunctions:
+            either = self._disjunctions[distinct] = self.boolean()
+            self.clause([~either, *distinct])
+            self.forbid(list(distinct), when=[~either])
+        return self._disjunctions[distinct]
+
+    def all_of(self, literals: Iterable[Literal]) -> Literal:
+        return ~self.any_of(~literal for literal in literals)
+
+    def _variable(self, bounds: Sequence[int]) -> int:
+        self._add_variable().domain.extend(bounds)
+        self.size += 1
+        return self.size - 1
+
+    def _enforced(self, when: Sequence[Literal]) -> Any:
+        constraint = self._add_constraint()
+        if when:
+            constraint.enforcement_literal.extend(when)
+        return constraint
+
+
+def intervals(values: Sequence[int]) -> list[int]:
+    """The two ends of each run of consecutive values, which are in ascending order."""
+    if isinstance(values, range):
+        return [values[0], values[-1]]
+    ends: list[int] = []
+    for value in values:
+        if ends and ends[-1] == value - 1:
+            ends[-1] = value
+        else:
+            ends += (value, value)
+    return ends
+
+
+def outside(ends: Sequence[int]) -> list[int]:
+    """The intervals between and around the given ones."""
+    return [LOWEST, *(end + (1 if i % 2 else -1) for i, end in enumerate(ends)), HIGHEST]
+
+
+def _write_sum(target: Any, terms: Terms) -> None:
+    merged: Counter[int] = Counter()
+    for variable, coefficient in terms:
+        if variable < 0:  # in a sum, the buffer would read this as minus the variable
+            merged[TRUE] += coefficient
+            merged[~variable] -= coefficient
+        else:
+            merged[variable] += coefficient
+    nonzero = {variable: coefficient for variable, coefficient in merged.items() if coefficient}
+    target.vars.extend(list(nonzero))
+    target.coeffs.extend(list(nonzero.values()))

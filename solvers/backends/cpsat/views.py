@@ -1,0 +1,99 @@
+"""A core variable as CP-SAT sees it: a Boolean per value, an integer, or both. Each is made on first use."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from seatwise.solvers.backends.cpsat.formula import FALSE, TRUE, Formula, Literal, intervals, outside
+
+WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
+
+
+class View:
+    def __init__(self, formula: Formula, domain: Sequence[int]) -> None:
+        self.formula = formula
+        self.domain = domain
+        self.wide = len(domain) > WIDE
+        self._integer: int | None = None
+        self._literals: dict[int, Literal] = {}
+        self._subsets: dict[tuple[int, ...], Literal] = {}
+
+    @property
+    def integer(self) -> int:
+        if self._integer is None:
+            self._integer = self.formula.integer(self.domain)
+            self._channel()
+        return self._integer
+
+    @property
+    def literals(self) -> dict[int, Literal]:
+        """For each value, in order, the literal that says that the variable takes it."""
+        if not self._literals:
+            if len(self.domain) <= 2:
+                first = TRUE if len(self.domain) == 1 else self.formula.boolean()
+                self._literals = dict(zip(self.domain, (first, ~first), strict=False))
+            else:
+                self._literals = {value: self.formula.boolean() for value in self.domain}
+                self.formula.exactly_one(list(self._literals.values()))
+            self._channel()
+        return self._literals
+
+    def equals(self, value: int) -> Literal:
+        return self.among((value,)) if self.wide else self.literals.get(value, FALSE)
+
+    def among(self, values: Iterable[int]) -> Literal:
+        """The literal that says that the variable takes one of these values, given in ascending order."""
+        subset = tuple(values)
+        if subset not in self._subsets:
+            possible = self._members
+            self._subsets[subset] = self._indicator([value for value in subset if value in possible])
+        return self._subsets[subset]
+
+    def terms(self, coefficient: int) -> list[tuple[int, int]]:
+        """The variable times a coefficient, for a linear sum."""
+        if len(self.domain) > 2:
+            return [(self.integer, coefficient)]
+        low, high = self.domain[0], self.domain[-1]
+        return [(TRUE, coefficient * low), (self.literals[high], coefficient * (high - low))]
+
+    def ensure_present(self) -> None:
+        """A variable that no constraint mentions must still take each of its values."""
+        if not self._literals:
+            _ = self.integer
+
+    def read(self, solution: Sequence[int]) -> int:
+        if self._integer is not None:
+            return solution[self._integer]
+        first = self._literals[self.domain[0]]
+        if len(self.domain) <= 2:
+            return self.domain[0] if solution[first] else self.domain[-1]
+        return self.domain[solution.index(1, first) - first]  # its Booleans are consecutive
+
+    @cached_property
+    def _members(self) -> range | frozenset[int]:
+        return self.domain if isinstance(self.domain, range) else frozenset(self.domain)
+
+    def _indicator(self, values: list[int]) -> Literal:
+        if len(values) in (0, len(self.domain)):
+            return TRUE if values else FALSE
+        if self.wide:
+            inside = self.formula.boolean()
+            self._reify(inside, values)
+            return inside
+        if len(values) == 1:
+            return self.literals[values[0]]
+        if len(values) == len(self.domain) - 1:
+            return ~self.literals[sum(self.domain) - sum(values)]
+        inside, chosen = self.formula.boolean(), set(values)
+        self.formula.exactly_one([~inside, *(self.literals[value] for value in values)])
+        self.formula.clause([inside, *(lit for value, lit in self.literals.items() if value not in chosen)])
+        return inside
+
+    def _channel(self) -> None:
+        if self._integer is not None:
+            for value, literal in self._literals.items():
+                self._reify(literal, [value])
+
+    def _reify(self, literal: Literal, values: list[int]) -> None:
+        term, ends = [(self.integer, 1)], intervals(values)
+        self.formula.linear(term, ends, when=[literal])
+        self.formula.linear(term, outside(ends), when=[~literal])

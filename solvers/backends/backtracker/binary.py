@@ -1,0 +1,66 @@
+"""The cheap reasoning that follows each change of a domain: arc consistency, and taken values."""
+
+from seatwise.solvers.backends.backtracker.arrays import NONE, WORK, Details, Domains, Network, State
+from seatwise.solvers.backends.backtracker.domains import after, first, keep_set, remove, size, word, word_of
+from seatwise.solvers.jit import inlined
+from seatwise.solvers.words import shift_right
+
+# A larger domain seldom leaves a neighbour's value unsupported, and is slow to go through. Waiting
+# loses no correctness, since the arcs are revised at the latest when the variable is fixed.
+LARGEST_REVISED = 128
+
+
+@inlined
+def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
+    """Keep in each neighbour the values that some value of x supports. Returns who was wiped out, or NONE."""
+    if size(domains, x) > LARGEST_REVISED:
+        return NONE
+    for fan in range(net.fan_start[x], net.fan_start[x + 1]):
+        _gather_supports(net, domains, state, x, net.fan_supports[fan])
+        domains.counters[WORK] -= (net.arc_start[fan + 1] - net.arc_start[fan]) * len(domains.words)
+        for arc in range(net.arc_start[fan], net.arc_start[fan + 1]):
+            if not keep_set(domains, net.arc_target[arc], state.scratch, 0, True):
+                return int(net.arc_target[arc])
+    return NONE
+
+
+@inlined
+def _gather_supports(net: Network, domains: Domains, state: State, x: int, start: int) -> None:
+    words = len(domains.words)
+    if words == 1:
+        union = 0
+        for byte in range((len(net.values) + 7) >> 3):
+            union |= net.supports[start + 256 * byte + (shift_right(word(domains, x, 0), 8 * byte) & 255)]
+        state.scratch[0] = union
+        return
+    for w in range(words):
+        state.scratch[w] = 0
+    rank = after(domains, x, NONE)
+    while rank != NONE:
+        for w in range(words):
+            state.scratch[w] |= net.supports[start + rank * words + w]
+        rank = after(domains, x, rank)
+    domains.counters[WORK] -= size(domains, x) * words
+
+
+@inlined
+def take_value(net: Network, details: Details | None, domains: Domains, x: int) -> int:
+    """Deny a fixed variable's value to all that must differ from it. Returns who was wiped out, or NONE."""
+    rank = first(domains, x)
+    for membership in range(net.membership_start[x], net.membership_start[x + 1]):
+        if details is not None:  # noqa: SIM102 (Numba drops a branch only on this test alone)
+            if _is_exempt(net, domains, details.exempt[membership], rank):
+                continue
+        clique = net.membership_clique[membership]
+        taken = rank + net.membership_offset[membership]
+        domains.counters[WORK] -= net.clique_start[clique + 1] - net.clique_start[clique]
+        for member in range(net.clique_start[clique], net.clique_start[clique + 1]):
+            other, lost = net.clique_member[member], taken - net.clique_offset[member]
+            if other != x and 0 <= lost < 64 * len(domains.words) and not remove(domains, other, lost):
+                return int(other)
+    return NONE
+
+
+@inlined
+def _is_exempt(net: Network, domains: Domains, start: int, rank: int) -> bool:
+    return start != NONE and net.sets[start + word_of(domains, rank)] >> (rank & 63) & 1 != 0

@@ -1,0 +1,93 @@
+"""Which choice to make next: where there are the fewest ways to go on, for the most failures so far."""
+
+from seatwise.solvers.backends.backtracker.arrays import (
+    FIXED_ORDER,
+    NONE,
+    SHUFFLE,
+    WORK,
+    Details,
+    Domains,
+    Network,
+    State,
+)
+from seatwise.solvers.backends.backtracker.domains import contains, first, size, word
+from seatwise.solvers.backends.backtracker.objective import best_rank
+from seatwise.solvers.jit import inlined
+from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below
+
+
+@inlined
+def choose(net: Network, details: Details | None, domains: Domains, state: State) -> tuple[int, int]:
+    """A variable and a rank to try; NONE for the variable when all are fixed."""
+    domains.counters[WORK] -= len(domains.bits)
+    if domains.counters[FIXED_ORDER]:
+        for x in net.order:
+            if size(domains, x) > 1:
+                return x, first(domains, x)
+        return NONE, NONE
+    x, urgency = NONE, 0.0
+    for candidate in range(len(domains.sizes)):
+        options = size(domains, candidate)
+        own = state.variable_weight[candidate] / options if options > 1 else 0.0
+        if own > urgency:
+            x, urgency = candidate, own
+    if x == NONE:
+        return NONE, NONE
+    if details is not None:
+        for position in range(len(details.scored)):
+            if details.scored[position] == x:
+                return x, best_rank(details, domains, position)
+    if net.permutation != NONE and domains.counters[SHUFFLE]:
+        scope = net.scope[net.scope_start[net.permutation] : net.scope_start[net.permutation + 1]]
+        rank = _more_urgent_value(domains, state, scope, urgency)
+        if rank != NONE:
+            return _random_candidate(domains, state, scope, rank), rank
+    return x, _random_rank(domains, state, x) if domains.counters[SHUFFLE] else first(domains, x)
+
+
+@inlined
+def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: float) -> int:
+    """In a permutation each value needs a variable too, and may have fewer to choose from."""
+    chosen = NONE
+    for w in range(len(domains.words)):
+        ones = twos = fours = eights = many = 0  # each value's number of candidates, one binary digit a word
+        for x in scope:
+            carry = word(domains, x, w)
+            ones, carry = ones ^ carry, ones & carry
+            twos, carry = twos ^ carry, twos & carry
+            fours, carry = fours ^ carry, fours & carry
+            eights, many = eights ^ carry, many | eights & carry
+        undecided = (twos | fours | eights) & ~many
+        while undecided:
+            bit = lowest_bit(undecided)
+            undecided &= undecided - 1
+            options = (
+                (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
+            )
+            own = state.value_weight[64 * w + bit] / options
+            if own > urgency:
+                chosen, urgency = 64 * w + bit, own
+    return chosen
+
+
+@inlined
+def _random_candidate(domains: Domains, state: State, scope: Ints, rank: int) -> int:
+    chosen, seen = NONE, 0
+    for x in scope:
+        if contains(domains, x, rank):
+            seen += 1
+            if random_below(state.random, seen) == 0:
+                chosen = x
+    return chosen
+
+
+@inlined
+def _random_rank(domains: Domains, state: State, x: int) -> int:
+    skip, w = random_below(state.random, size(domains, x)), 0
+    while skip >= popcount(word(domains, x, w)):
+        skip -= popcount(word(domains, x, w))
+        w += 1
+    bits = word(domains, x, w)
+    for _ in range(skip):
+        bits &= bits - 1
+    return 64 * w + lowest_bit(bits)

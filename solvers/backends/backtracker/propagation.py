@@ -1,0 +1,130 @@
+"""Runs the constraints until none has more to say: the cheap ones first."""
+
+from seatwise.solvers.backends.backtracker.arrays import (
+    CARDINALITY,
+    CHANGED_HEAD,
+    CHANGED_TAIL,
+    COUNT,
+    LINEAR,
+    NONE,
+    NOT_EQUAL,
+    PIGEONHOLE,
+    TABLE,
+    WOKEN_HEAD,
+    WOKEN_TAIL,
+    WORK,
+    Details,
+    Domains,
+    Network,
+    State,
+)
+from seatwise.solvers.backends.backtracker.binary import revise_arcs, take_value
+from seatwise.solvers.backends.backtracker.counting_filters import cardinality, count, pigeonhole
+from seatwise.solvers.backends.backtracker.domains import first, size, word
+from seatwise.solvers.backends.backtracker.nogoods import apply_nogoods
+from seatwise.solvers.backends.backtracker.objective import bound_gain
+from seatwise.solvers.backends.backtracker.other_filters import connected, linear, not_equal, table
+from seatwise.solvers.jit import inlined
+from seatwise.solvers.words import Ints, lowest_bit
+
+FAILED, SETTLED, UNFINISHED = range(3)
+
+
+@inlined
+def propagate(net: Network, details: Details | None, domains: Domains, state: State) -> int:
+    """UNFINISHED means that the allowance ran out; the queues then hold what is left to do."""
+    counters = domains.counters
+    while counters[WORK] > 0:
+        if counters[CHANGED_HEAD] < counters[CHANGED_TAIL]:
+            alive = _follow_change(net, details, domains, state, _next_changed(domains))
+        elif counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
+            alive = _run_filter(net, details, domains, state, _next_woken(domains, state))
+        else:
+            alive = apply_nogoods(domains, state)
+            if details is not None:
+                alive = alive and bound_gain(details, domains)
+            if alive and counters[CHANGED_HEAD] == counters[CHANGED_TAIL]:
+                return SETTLED
+        if not alive:
+            while counters[CHANGED_HEAD] < counters[CHANGED_TAIL]:
+                _next_changed(domains)
+            while counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
+                _next_woken(domains, state)
+            return FAILED
+    return UNFINISHED
+
+
+@inlined
+def _next_changed(domains: Domains) -> int:
+    x = domains.changed[domains.counters[CHANGED_HEAD] & len(domains.changed) - 1]
+    domains.counters[CHANGED_HEAD] += 1
+    domains.is_changed[x] = False
+    return int(x)
+
+
+@inlined
+def _next_woken(domains: Domains, state: State) -> int:
+    index = state.woken[domains.counters[WOKEN_HEAD] & len(state.woken) - 1]
+    domains.counters[WOKEN_HEAD] += 1
+    state.is_woken[index] = False
+    return int(index)
+
+
+@inlined
+def _follow_change(net: Network, details: Details | None, domains: Domains, state: State, x: int) -> bool:
+    counters = domains.counters
+    loser = take_value(net, details, domains, x) if size(domains, x) == 1 else NONE
+    if loser == NONE:
+        loser = revise_arcs(net, domains, state, x)
+    if loser != NONE:
+        state.variable_weight[x] += 1
+        state.variable_weight[loser] += 1
+        return False
+    counters[WORK] -= 1 + net.watcher_start[x + 1] - net.watcher_start[x]
+    for watch in range(net.watcher_start[x], net.watcher_start[x + 1]):
+        index = net.watcher[watch]
+        if not state.is_woken[index]:
+            state.is_woken[index] = True
+            state.woken[counters[WOKEN_TAIL] & len(state.woken) - 1] = index
+            counters[WOKEN_TAIL] += 1
+    return True
+
+
+@inlined
+def _run_filter(net: Network, details: Details | None, domains: Domains, state: State, index: int) -> bool:
+    kind, scope = net.kind[index], net.scope[net.scope_start[index] : net.scope_start[index + 1]]
+    domains.counters[WORK] -= len(scope) * len(domains.words)
+    alive = True
+    if kind == PIGEONHOLE:
+        alive = pigeonhole(scope, domains, state.scratch)
+        if not alive and index == net.permutation:
+            _blame_lost_values(domains, state, scope)
+            return False
+    elif details is not None:
+        if kind == CARDINALITY:
+            alive = cardinality(net, details, domains, state.scratch, index)
+        elif kind == COUNT:
+            alive = count(net, details, domains, index)
+        elif kind == LINEAR:
+            alive = linear(net, details, domains, index)
+        elif kind == NOT_EQUAL:
+            alive = not_equal(net, details, domains, index)
+        elif kind == TABLE:
+            alive = table(net, details, domains, state.scratch, index)
+        else:
+            alive = connected(net, details, domains, index)
+    if not alive:
+        for x in scope:
+            state.variable_weight[x] += 1 / len(scope)
+    return alive
+
+
+@inlined
+def _blame_lost_values(domains: Domains, state: State, scope: Ints) -> None:
+    for w in range(len(domains.words)):
+        lost = -1
+        for x in scope:
+            lost &= ~word(domains, x, w)
+        while lost and 64 * w + lowest_bit(lost) < len(state.value_weight):
+            state.value_weight[64 * w + lowest_bit(lost)] += 2
+            lost &= lost - 1

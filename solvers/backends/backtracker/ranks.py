@@ -1,0 +1,39 @@
+"""Numbers the values of a Model from 0, so that a set of values is a row of bits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from seatwise.models import limits
+from seatwise.models.bits import mask_of
+from seatwise.models.core import AllDifferent, Model
+
+
+class Ranks:
+    def __init__(self, model: Model) -> None:
+        domains = [domain for domain in {x.domain for x in model.variables} if domain] or [range(1)]
+        span = range(min(d[0] for d in domains), max(d[-1] for d in domains) + 1)
+        # Without gaps, adding an offset to a value adds it to the rank too.
+        has_offsets = any(isinstance(c, AllDifferent) and c.offsets for c in model.constraints)
+        self.gapless = len(span) <= (limits.DOMAIN if has_offsets else 64) or span in domains
+        self.values: Sequence[int] = span if self.gapless else sorted(set().union(*domains))
+        self.words = (len(self.values) + 63) // 64
+        self._rank = {} if self.gapless else {value: rank for rank, value in enumerate(self.values)}
+        self._masks: dict[Sequence[int], int] = {}
+
+    def of(self, value: int) -> int | None:
+        if not self.gapless:
+            return self._rank.get(value)
+        return value - self.values[0] if value in self.values else None
+
+    def mask(self, values: Sequence[int]) -> int:
+        """The set of those of the values that have a rank."""
+        if values not in self._masks:
+            ranks = [rank for rank in map(self.of, values) if rank is not None]
+            self._masks[values] = mask_of(ranks) if len(ranks) < 500 else self._large_mask(ranks)
+        return self._masks[values]
+
+    def _large_mask(self, ranks: list[int]) -> int:
+        bits = np.zeros(len(self.values), bool)
+        bits[ranks] = True
+        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")

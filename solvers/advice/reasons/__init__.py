@@ -1,0 +1,30 @@
+"""Proofs of impossibility that need no search and fit in a sentence."""
+
+from seatwise.models.base import Problem
+from seatwise.models.checker import not_a_problem
+from seatwise.models.core import Model
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.solvers.advice.reasons.model import model_reasons
+from seatwise.solvers.advice.reasons.queens import queens_reasons
+from seatwise.solvers.advice.reasons.reason import Reason
+from seatwise.solvers.advice.reasons.seating import seating_reasons
+
+__all__ = ["Reason", "find_reason", "simple_reason"]
+
+
+def simple_reason(problem: Problem) -> str | None:
+    """Why the problem has no complete solution, if that is plain to see. None proves nothing."""
+    reason = find_reason(problem)
+    return reason.text if reason else None
+
+
+def find_reason(problem: Problem) -> Reason | None:
+    match problem:
+        case Seating():
+            return next(seating_reasons(problem), None)
+        case Queens():
+            return next(queens_reasons(problem), None)
+        case Model():
+            return next(model_reasons(problem), None)
+    raise not_a_problem(problem)

@@ -85,13 +85,13 @@ class BySeat(Viewpoint):
             self.constraints.append(Table(variables=(seats[a], seats[b]), relation=relation, source=source))
 
     def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
-        kind_of = {kind[0]: number for number, kind in enumerate(self.kinds)}
+        kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
         gains: Counter[tuple[int, ...]] = Counter()
         for (a, b), earned in points.items():
-            if a in kind_of and b in kind_of:  # a kind's first guest speaks for the rest
+            if a != b or self.roster.copies[a] > 1:  # any pair that can meet speaks for its kinds
                 gains[kind_of[a], kind_of[b]] = gains[kind_of[b], kind_of[a]] = earned
         for clash in clashes:
-            for guest in kind_of.keys() & clash.foes.keys():
+            for guest in clash.foes.keys() & (kind[0] for kind in self.kinds):
                 for foe in members(self.kinds_of(clash.foes[guest])):
                     gains[kind_of[guest], foe] -= clash.weight or 0
         costs, seats = Costs(gains), self.variables

@@ -4,21 +4,27 @@ from seatwise import cp
 from seatwise.models.base import Problem
 from seatwise.models.checker import check
 from seatwise.models.core import Model
+from seatwise.models.display import painters as _painters
 from seatwise.models.errors import InputError
 from seatwise.models.ferry import ferry
 from seatwise.models.files.problems import load, parse
+from seatwise.models.files.solutions import load_solution, save_solution
 from seatwise.models.guests import Guest
 from seatwise.models.layout import Layout, Tables
 from seatwise.models.queens import Queens
 from seatwise.models.rules import Affinity, Allowed, Apart, Differ, Near, Place, Quota, Share, Together
 from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict, Violation
+from seatwise.pictures import draw
+from seatwise.pictures import notebook_html as _notebook_html
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend, BackendError
 from seatwise.solvers.counting.api import CountResult, count
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run, Stats
 from seatwise.solvers.solving import solutions, solve
+
+_painters.append(_notebook_html)
 
 __all__ = [
     "Affinity",
@@ -51,9 +57,12 @@ __all__ = [
     "check",
     "count",
     "cp",
+    "draw",
     "ferry",
     "load",
+    "load_solution",
     "parse",
+    "save_solution",
     "solutions",
     "solve",
 ]

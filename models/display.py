@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 painters: list[Callable[[object], str | None]] = []
+LONGEST_TEXT = 5000
 
 
 class Displayable:
@@ -10,3 +11,8 @@ class Displayable:
 
     def _repr_html_(self) -> str | None:
         return next(filter(None, (paint(self) for paint in painters)), None)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """A notebook stores plain text beside each picture, and a large problem's would run to megabytes."""
+        text = repr(self)
+        return {"text/plain": text[:LONGEST_TEXT] + "..."} if len(text) > LONGEST_TEXT else {}

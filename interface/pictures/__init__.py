@@ -1,1 +1,37 @@
-"""SVG and HTML views of problems and results."""
+"""Pictures of layouts, problems and answers. Nothing that draws is imported until a picture is asked for."""
+
+from pathlib import Path
+
+from seatwise.models.errors import InputError
+from seatwise.models.files.disk import FileName, write_atomically
+
+__all__ = ["draw", "page", "svg"]
+
+
+def draw(value: object, path: FileName) -> None:
+    """Save the picture of a layout, a problem or an answer: an .svg file, or an .html page to print."""
+    form = {".svg": svg, ".html": page, ".htm": page}.get(Path(path).suffix.lower())
+    if form is None:
+        raise InputError("a picture is SVG or HTML; end the name with .svg or .html", file=str(path))
+    write_atomically(path, form(value).encode())
+
+
+def svg(value: object) -> str:
+    """The picture as a standalone SVG document."""
+    from seatwise.pictures import formats, sheets
+
+    return formats.as_svg(sheets.sheet_of(value))
+
+
+def page(value: object) -> str:
+    """The picture as a self-contained HTML page for printing, with a list of the guests by name."""
+    from seatwise.pictures import formats, sheets
+
+    return formats.as_page(sheets.sheet_of(value))
+
+
+def notebook_html(value: object) -> str | None:
+    """The picture as a notebook shows it; None for a value that has none."""
+    from seatwise.pictures import formats, sheets
+
+    return formats.as_output(sheets.sheet_of(value)) if sheets.has_sheet(value) else None

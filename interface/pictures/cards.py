@@ -1,0 +1,95 @@
+"""The card that stands for a guest or an empty seat. All cards of a problem have one size."""
+
+from collections.abc import Iterator, Mapping
+
+from seatwise.models.fields import fold
+from seatwise.models.rules import Differ, Share, Together
+from seatwise.models.seating import Seating
+from seatwise.pictures import glyphs
+from seatwise.pictures.lettering import clip, width_of, wrap
+from seatwise.pictures.markup import Markup, tag
+from seatwise.pictures.shapes import Box, rect, text
+from seatwise.pictures.theme import tint
+
+NAME, SMALL = 12, 9  # font sizes
+WIDEST = 92  # of a line on a card
+FIGURE = 72  # the height of a ferry guest
+
+
+class Cards:
+    def __init__(self, problem: Seating) -> None:
+        self.roster = roster = problem.roster
+        self.figures = glyphs.is_crew(roster)
+        self.traits = [] if self.figures else list(dict.fromkeys(_grouping_traits(problem)))
+        self._colours = {value: i for t in self.traits[:1] for i, value in enumerate(roster.holders[t])}
+        captions = [self._caption(guest) for guest in range(len(roster.names))]
+        longest = max((width_of(name, NAME) for name in roster.names), default=0)
+        smaller = max(width_of(words, SMALL) for words in (*captions, *problem.room.seats))
+        self._span = min(WIDEST, max(56 if self.figures else 38, longest + 1, smaller + 1))
+        self._lines = 1 if longest <= self._span else 2
+        self._labelled = sum(map(len, problem.room.open_tables)) < len(problem.room.seats)
+        self.width = round(self._span + 12)
+        self.height = (
+            12 + 13 * self._lines + (FIGURE if self.figures else 8 * self._labelled + 11 * any(captions))
+        )
+
+    def empty(self, box: Box, label: str) -> Markup:
+        return tag("g", rect(box, "empty", 6), text(box.centre, clip(label, self._span, 10), 10, "muted"))
+
+    def guest(self, box: Box, guest: int, label: str = "") -> Markup:
+        """The card of a guest, with a small label (the seat, or how many) in its corner."""
+        name, x = self.roster.names[guest], box.centre[0]
+        caption = clip(self._caption(guest), self._span, SMALL)
+        size = NAME
+        if "".join(words := wrap(name, self._span, size, self._lines)).endswith("…"):
+            words = wrap(name, self._span, size := SMALL, self._lines)
+        top = box.y + (FIGURE + 3 if self.figures else 9 * bool(label))
+        middle = (top + box.y + box.height - 11 * bool(caption)) / 2
+        first = middle - 6.5 * (len(words) - 1)
+        return tag(
+            "g",
+            tag("title", clip(self.describe(guest), 1500, NAME)),
+            rect(box, f"card {self.colour(guest)}".strip(), 6),
+            label and text((box.x + 4, box.y + 7.5), clip(label, self._span, 8), 8, "muted left"),
+            glyphs.figure((x, box.y + 41), self.roster, guest) if self.figures else None,
+            (text((x, first + 13 * i), line, size) for i, line in enumerate(words)),
+            caption and text((x, first + 13 * len(words) - 1), caption, SMALL, "muted"),
+        )
+
+    def colour(self, guest: int) -> str:
+        """The class that tints the guest by the first trait that groups guests; the caption says the same."""
+        values = self.roster.values[self.traits[0]][guest] if self.traits else ()
+        return tint(self._colours[min(values)]) if len(values) == 1 else ""
+
+    def describe(self, guest: int) -> str:
+        traits = [
+            f"{trait}: {', '.join(v)}" for trait in self.roster.values if (v := self.typed(guest, trait))
+        ]
+        return "; ".join([self.roster.names[guest], *traits])
+
+    def typed(self, guest: int, trait: str) -> tuple[str, ...]:
+        """A guest's values of a trait, as they were typed."""
+        value = self.roster.guests[guest][trait] or ()
+        return (value,) if isinstance(value, str) else value
+
+    def _caption(self, guest: int) -> str:
+        return " · ".join(
+            ", ".join(values) for trait in self.traits[:2] if (values := self.typed(guest, trait))
+        )
+
+
+def _grouping_traits(problem: Seating) -> Iterator[str]:
+    """The traits that the rules speak of, the most telling first. Shared traits go on the links instead."""
+    roster = problem.roster
+    for rule in problem.rules:
+        if isinstance(rule, Together) and rule.by:
+            yield roster.trait(rule.by)
+    for rule in problem.rules:
+        if isinstance(rule, Differ):
+            yield from roster.traits(rule.traits)
+        for selector in (getattr(rule, "who", None), getattr(rule, "others", None)):
+            if isinstance(selector, Mapping):
+                yield from (trait for trait in map(fold, selector) if trait != "name")
+    for rule in problem.rules:
+        if isinstance(rule, Share) and problem.room.open_tables:  # which have no links
+            yield from roster.traits(rule.traits)

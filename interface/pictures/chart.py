@@ -1,0 +1,168 @@
+"""Draws a seating: the room, the guests in it, and below it those who have no seat."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from seatwise.models.bits import members
+from seatwise.models.seating import Seating
+from seatwise.pictures import glyphs
+from seatwise.pictures.cards import Cards
+from seatwise.pictures.floor import Floor, Spacing, floor_of
+from seatwise.pictures.lettering import width_of
+from seatwise.pictures.links import Links
+from seatwise.pictures.markup import Markup, join
+from seatwise.pictures.scene import Scene, fault_lines, marks, star
+from seatwise.pictures.shapes import MARGIN, Box, Drawing, blocks, lines, rect, text
+from seatwise.pictures.theme import tint
+
+MOST_WAITING = 300  # cards below the room
+
+
+def draw_chart(problem: Seating, scene: Scene) -> Drawing:
+    cards = Cards(problem)
+    links = Links(problem, cards)
+    spacing = links.spacing()
+    floor = floor_of(problem.layout, spacing)
+    boxes, guest_at = _boxes(problem, floor, spacing), _guest_at(problem, scene)
+    under, labels = links.draw(floor, guest_at)
+    rest = _Below(floor)
+    rest.add_regions(problem)
+    rest.add_waiting(problem, scene, cards)
+    if cards.figures:
+        rest.add_glyphs()
+    body = join(
+        glyphs.definitions() if cards.figures else None,
+        _furniture(problem, floor, spacing),
+        under,
+        fault_lines(scene, boxes),
+        _seats(problem, scene, cards, boxes),
+        labels,
+        marks(scene, boxes),
+        rest.parts,
+    )
+    breaks = (*floor.breaks, *rest.breaks)
+    return Drawing(rest.width, rest.height, body, boxes, rest.waiting, breaks)
+
+
+def draw_overview(problem: Seating, scene: Scene) -> Drawing:
+    """A room too large for names: a small square for each seat, filled if it is taken."""
+    spacing = Spacing(9, 9, 3, 3)
+    floor, cards = floor_of(problem.layout, spacing), Cards(problem)
+    boxes, guest_at = _boxes(problem, floor, spacing), _guest_at(problem, scene)
+    by_style = defaultdict(list)
+    for seat, (x, y, width, height) in enumerate(boxes.values()):
+        style = f"card {cards.colour(guest_at[seat]) or 'line'}" if seat in guest_at else "empty"
+        by_style[style].append(Box(round(x), round(y), width, height))
+    squares = (blocks(group, style) for style, group in by_style.items())
+    body = join(_furniture(problem, floor, spacing), squares, marks(scene, boxes))
+    return Drawing(floor.width, floor.height, body)
+
+
+def _boxes(problem: Seating, floor: Floor, spacing: Spacing) -> dict[str, Box]:
+    boxes = (Box.around(centre, spacing.width, spacing.height) for centre in floor.centres)
+    return dict(zip(problem.room.seats, boxes, strict=True))
+
+
+def _guest_at(problem: Seating, scene: Scene) -> dict[int, int]:
+    seated = scene.solution or {}
+    return {problem.room.index[seat]: problem.roster.index[name] for seat, name in seated.items()}
+
+
+def _regions(problem: Seating) -> dict[str, int]:
+    return problem.room.groups("region") if "region" in problem.room.attributes else {}
+
+
+def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
+    across, down = (min(gap, 2 * MARGIN - 4) for gap in (spacing.across, spacing.down))
+    for number, seats in enumerate(_regions(problem).values()):
+        patches = (
+            Box.around(floor.centres[s], spacing.width + across, spacing.height + down)
+            for s in members(seats)
+        )
+        yield blocks(patches, tint(number))
+    size = min(15, spacing.height)
+    for name, shape, top, _ in floor.tables:
+        yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))
+        yield text((top.centre[0], top.y + 13) if shape == "open" else top.centre, name, size, "muted bold")
+
+
+def _seats(problem: Seating, scene: Scene, cards: Cards, boxes: Mapping[str, Box]) -> Iterator[Markup]:
+    room, seated = problem.room, scene.solution or {}
+    unnumbered = {seat for table in room.open_tables for seat in table}
+    regions = room.attributes.get("region") or [None] * len(boxes)
+    for number, ((seat, box), region) in enumerate(zip(boxes.items(), regions, strict=True)):
+        label = f"{seat} · {region}" if region else seat
+        if seat not in seated:
+            yield cards.empty(box, label)
+            continue
+        yield cards.guest(box, problem.roster.index[seated[seat]], "" if number in unnumbered else label)
+        if seated[seat] in scene.starred_guests:
+            yield star(box)
+
+
+class _Below:
+    """What goes under the room, in rows that wrap."""
+
+    def __init__(self, floor: Floor) -> None:
+        self.width, self.height = floor.width, floor.height
+        self.parts: list[Markup] = []
+        self.breaks: list[float] = []
+        self.waiting: dict[str, Box] = {}
+
+    def add_regions(self, problem: Seating) -> None:
+        regions = _regions(problem)
+        for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), 62, 18), strict=True)):
+            self.parts += [rect(box, tint(number), 4), text(box.centre, f"region {name}", 10)]
+
+    def add_waiting(self, problem: Seating, scene: Scene, cards: Cards) -> None:
+        roster = problem.roster
+        left = Counter(dict(zip(roster.names, roster.copies, strict=True)))
+        left -= Counter((scene.solution or {}).values())
+        if not left:
+            return
+        heading = f"{'Guests' if scene.solution is None else 'Without a seat'}: {left.total():,}"
+        self._heading(heading + f", of whom the first {MOST_WAITING} are shown" * (len(left) > MOST_WAITING))
+        names = list(left)[:MOST_WAITING]
+        self.waiting = dict(zip(names, self._rows(len(names), cards.width, cards.height), strict=True))
+        for name, box in self.waiting.items():
+            self.parts.append(cards.guest(box, roster.index[name], f"×{left[name]}" * (left[name] > 1)))
+        self.parts += [star(box) for name, box in self.waiting.items() if name in scene.starred_guests]
+
+    def add_glyphs(self) -> None:
+        """The key to the ferry's glyphs: a row for each trait."""
+        self.width = max(self.width, 442)
+        self._heading("")
+        for trait, values in glyphs.key():
+            y = self.height + 6
+            self.parts.append(text((MARGIN, y), trait, 9, "muted bold left"))
+            for i, value in enumerate(values):
+                x = MARGIN + 38 + 77 * i
+                self.parts += [
+                    glyphs.icon((x, y), trait, value, 0.75),
+                    text((x + 13, y), value, 9, "muted left"),
+                ]
+            self.height += 23
+        self.height += 4
+
+    def _heading(self, words: str) -> None:
+        self.breaks.append(self.height - 2)
+        self.width = max(self.width, width_of(words, 11) + 3 * MARGIN)
+        self.parts.append(lines([((MARGIN, self.height), (self.width - MARGIN, self.height))], "table"))
+        if words:
+            self.parts.append(text((MARGIN, self.height + 15), words, 11, "muted bold left"))
+        self.height += 32 if words else 14
+
+    def _rows(self, amount: int, width: float, height: float) -> list[Box]:
+        if not amount:
+            return []
+        gap = 8
+        self.width = max(self.width, min(amount, 6 if amount < 40 else 9) * (width + gap) + 2 * MARGIN - gap)
+        columns = int((self.width - 2 * MARGIN + gap + 0.01) // (width + gap))
+        places = (divmod(i, columns) for i in range(amount))
+        boxes = [
+            Box(MARGIN + c * (width + gap), self.height + r * (height + gap), width, height)
+            for r, c in places
+        ]
+        self.breaks += [box.y - gap / 2 for box in boxes[columns::columns]]
+        self.height = boxes[-1].y + height + MARGIN
+        return boxes

@@ -1,0 +1,148 @@
+"""The lines between related seats, labelled with what the two guests share."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+from seatwise.models.fields import fold
+from seatwise.models.room import Point
+from seatwise.models.rules import Affinity, Share
+from seatwise.models.seating import Seating
+from seatwise.pictures import glyphs
+from seatwise.pictures.cards import SMALL, Cards
+from seatwise.pictures.floor import Floor, Spacing, Table
+from seatwise.pictures.lettering import clip, width_of
+from seatwise.pictures.markup import Markup, join
+from seatwise.pictures.shapes import Box, lines, moved, rect, text
+
+Pair = tuple[int, int]
+DENSEST = 6  # links per seat; a relation with more would draw as a smear
+WIDEST = 64  # of a label
+
+
+class Links:
+    def __init__(self, problem: Seating, cards: Cards) -> None:
+        self.problem, self.cards = problem, cards
+        room, roster = problem.room, problem.roster
+        self._open = {seat for table in room.open_tables for seat in table}
+        self.pairs = dict.fromkeys(self._drawn(None))
+        self._traits: dict[Pair, dict[str, None]] = {}
+        self._points: dict[Pair, list[dict[frozenset[str], int]]] = {}
+        for rule in problem.rules:
+            if isinstance(rule, Share):
+                for pair in self._drawn(rule):
+                    self._traits.setdefault(pair, {}).update(dict.fromkeys(roster.traits(rule.traits)))
+            elif isinstance(rule, Affinity):
+                points = {frozenset((a, b)): amount for a, b, amount in rule.pairs}
+                for pair in self._drawn(rule):
+                    self._points.setdefault(pair, []).append(points)
+        self.pairs.update(dict.fromkeys([*self._traits, *self._points]))
+        self._shown = {trait for traits in self._traits.values() for trait in traits}
+
+    def spacing(self) -> Spacing:
+        """Room for any label that a link might get, so that seats stay put while guests move."""
+        gaps = (36.0, 28.0) if self._points else (16.0, 16.0)
+        if self._shown and self.cards.figures:
+            gaps = 46, 40
+        elif self._shown:
+            values = (value for trait in self._shown for value in self.problem.roster.holders[trait])
+            longest = max(width_of(words, SMALL) for words in (*values, *self._shown))
+            gaps = min(longest, WIDEST) + 34, 44
+        return Spacing(self.cards.width, self.cards.height, *gaps)
+
+    def draw(self, floor: Floor, guest_at: Mapping[int, int]) -> tuple[Markup, Markup]:
+        """The lines, which go under the seats, and their labels, which go over other lines."""
+        round_table = {
+            seat: table for table in floor.tables if table.shape == "round" for seat in table.seats
+        }
+        taken = {_cell(centre) for centre in (*floor.centres, *(table.top.centre for table in floor.tables))}
+        span = self.spacing().across - 18
+        plain, shared, labels = [], [], []
+        for a, b in self.pairs:
+            ends = floor.centres[a], floor.centres[b]
+            guests = (guest_at[a], guest_at[b]) if a in guest_at and b in guest_at else None
+            common = list(self._common((a, b), *guests)) if guests else []
+            points = self._score((a, b), *guests) if guests else 0
+            (shared if common or points > 0 else plain).append(ends)
+            if not common and not points:
+                continue
+            table = round_table.get(a)
+            if table and b in table.seats and b - a in (1, len(table.seats) - 1) and len(table.seats) > 2:
+                at, turn = _on_table(table, ends, span + 8)
+            else:
+                at, turn = _free_spot(ends, taken), 0
+            if common and self.cards.figures:
+                labels.append(_icons(at, ends, common))
+            else:
+                labels.append(moved(at, self._pill(common, points, span), turn=turn))
+        return join(lines(plain, "link"), lines(shared, "shared")), join(labels)
+
+    def _drawn(self, rule: Share | Affinity | None) -> list[Pair]:
+        """The pairs of seats that a rule relates, or that are adjacent, if there are few enough to draw."""
+        room = self.problem.room
+        via = rule.via if rule else ("adjacent",)
+        ends = sum(mask.bit_count() for seat, mask in enumerate(room.related(via)) if seat not in self._open)
+        if not ends or ends > max(2 * DENSEST * len(room.seats), 0 if rule else 4000):
+            return []
+        return [pair for pair in room.pairs(via) if self._open.isdisjoint(pair)]
+
+    def _common(self, pair: Pair, a: int, b: int) -> Iterator[tuple[str, str]]:
+        """Each trait that the two guests share, with the value as the first of them has it typed."""
+        roster = self.problem.roster
+        for trait in roster.common(a, b, list(self._traits.get(pair, ()))):
+            theirs = roster.values[trait][b]
+            yield trait, next(value for value in self.cards.typed(a, trait) if fold(value) in theirs)
+
+    def _score(self, pair: Pair, a: int, b: int) -> int:
+        names = self.problem.roster.names
+        return sum(points.get(frozenset((names[a], names[b])), 0) for points in self._points.get(pair, ()))
+
+    def _pill(self, common: list[tuple[str, str]], points: int, span: float) -> Markup:
+        words = [value for _, value in common] + [f"{points:+}"] * bool(points)
+        rows: list[tuple[str, str | None]] = [(clip(word, span + 8, SMALL), None) for word in words[:2]]
+        if len(words) > 2:
+            rows[1] = f"{len(words) - 1} more", "muted"
+        elif (
+            len(words) == len(common) == 1 and len(self._shown) > 1
+        ):  # a bare "yes" would not say which trait
+            rows.insert(0, (clip(common[0][0], span, SMALL), "muted"))
+        box = Box.around((0, 0), max(width_of(row, SMALL) for row, _ in rows) + 8, 10 * len(rows) + 5)
+        top = 5 - 5 * len(rows)
+        written = (text((0, top + 10 * i), row, SMALL, style) for i, (row, style) in enumerate(rows))
+        return join(rect(box, "pill" if common or points > 0 else "card", 7), written)
+
+
+def _cell(point: Point) -> Pair:
+    return round(point[0] / 8), round(point[1] / 8)
+
+
+def _between(ends: tuple[Point, Point], share: float) -> Point:
+    (x, y), (u, v) = ends
+    return x + (u - x) * share, y + (v - y) * share
+
+
+def _free_spot(ends: tuple[Point, Point], taken: set[Pair]) -> Point:
+    """The middle of a link, unless a seat, a table's name or another label is there."""
+    spots = [_between(ends, share) for share in (0.5, 0.3, 0.7, 0.25, 0.75)]
+    spot = next((spot for spot in spots if _cell(spot) not in taken), spots[0])
+    taken.add(_cell(spot))
+    return spot
+
+
+def _on_table(table: Table, ends: tuple[Point, Point], length: float) -> tuple[Point, float]:
+    """A place and an angle for a label that points from between two seats to the middle of the table."""
+    (x, y), (u, v) = middle, centre = _between(ends, 0.5), table.top.centre
+    inward = min(0.45, (length / 2 + 10) / math.dist(middle, centre))
+    turn = (math.degrees(math.atan2(y - v, x - u)) + 90) % 180 - 90
+    return _between((middle, centre), inward), turn
+
+
+def _icons(at: Point, ends: tuple[Point, Point], common: list[tuple[str, str]]) -> Markup:
+    """The shared traits' glyphs, side by side across the link."""
+    (x, y), (u, v) = ends
+    upright = abs(v - y) < abs(u - x) / 2
+    step = min(24, 54 / len(common)) if not upright else 22
+    offsets = [step * (i - (len(common) - 1) / 2) for i in range(len(common))]
+    spots = [(at[0], at[1] + offset) if upright else (at[0] + offset, at[1]) for offset in offsets]
+    return join(
+        glyphs.icon(spot, trait, fold(value)) for spot, (trait, value) in zip(spots, common, strict=True)
+    )

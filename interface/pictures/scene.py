@@ -1,0 +1,91 @@
+"""What a drawing is to show, and the marks that charts and boards have in common."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from string import ascii_lowercase
+from typing import Any
+
+from seatwise.models.base import Problem
+from seatwise.models.room import Point
+from seatwise.models.verdict import Violation
+from seatwise.pictures.lettering import width_of
+from seatwise.pictures.markup import Markup, join, tag
+from seatwise.pictures.shapes import Box, lines, moved, rect, text
+
+MOST_MARKED = 200  # violations; a drawing with more is all marks anyway
+MOST_WISHES = 12  # a large room leaves hundreds unmet, and marking them would hide the names
+_STAR = "M0-5.5 1.6-1.9 5.4-1.6 2.5 1 3.4 4.8 0 2.7-3.4 4.8-2.5 1-5.4-1.6-1.6-1.9z"
+_PIN = "M-3-5.5h6v1.3h-1v3l2 2v1.2H.7L0 6.5-.7 2H-4V.8l2-2v-3h-1z"
+
+
+@dataclass(frozen=True)
+class Scene:
+    problem: Problem
+    solution: Any = None  # as the checker read it; None to show the problem alone
+    violations: Sequence[Violation] = ()
+    unmet: Sequence[Violation] = ()
+    starred: Collection[str] = ()  # the seats, squares or variables that the text speaks of
+    starred_guests: Collection[str] = ()
+    pinned: Collection[str] = ()
+
+    def numbered(self) -> list[tuple[str, Violation]]:
+        """The violations, each with the number that it has both in the drawing and in the text."""
+        return [(str(number), violation) for number, violation in enumerate(self.violations, 1)]
+
+    def lettered(self) -> list[tuple[str, Violation]]:
+        """The unmet wishes, dearest first, with letters if they are few enough to mark."""
+        wishes = sorted(self.unmet, key=lambda wish: -wish.points)
+        letters = ascii_lowercase if len(wishes) <= MOST_WISHES else [""] * len(wishes)
+        return list(zip(letters, wishes, strict=False))
+
+
+def fault_lines(scene: Scene, boxes: Mapping[str, Box]) -> Markup:
+    """A dashed line between each two seats that break a rule; a dotted one if it is only a wish."""
+
+    def ends(faults: list[tuple[str, Violation]]) -> Iterator[tuple[Point, Point]]:
+        for _, fault in faults:
+            if len(fault.seats) == 2 and all(seat in boxes for seat in fault.seats):
+                yield boxes[fault.seats[0]].centre, boxes[fault.seats[1]].centre
+
+    broken, unmet = _marked(scene)
+    return join(lines(ends(unmet), "unmet"), lines(ends(broken), "broken"))
+
+
+def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
+    """Outlines and badges. Each kind has its own stroke, corner and sign, so none relies on colour."""
+    broken, unmet = _marked(scene)
+    for faults, stroke, fill, down in ((unmet, "unmet", "wish", 1), (broken, "broken", "bad", 0)):
+        labels = defaultdict(list)
+        for label, fault in faults:
+            for seat in filter(boxes.__contains__, fault.seats):
+                labels[seat].append(label)
+        for seat, found in labels.items():
+            box = boxes[seat]
+            yield rect(box.grown(1), stroke, 7)
+            if box.width >= 20:
+                words = ",".join(found[:2]) + "…" * (len(found) > 2)
+                yield _badge((box.x + box.width - 2, box.y + down * box.height), words, fill)
+    for seat, box in boxes.items():
+        if seat in scene.starred:
+            yield star(box)
+        if seat in scene.pinned:
+            yield _sign((box.x + 2, box.y + box.height - 2), _PIN, "ink")
+
+
+def star(box: Box) -> Markup:
+    sign = _sign((box.x - 2, box.y - 2), _STAR, "pick") if box.width >= 20 else None
+    return join(rect(box.grown(2), "picked", 8), sign)
+
+
+def _marked(scene: Scene) -> tuple[list[tuple[str, Violation]], list[tuple[str, Violation]]]:
+    return scene.numbered()[:MOST_MARKED], [(letter, wish) for letter, wish in scene.lettered() if letter]
+
+
+def _badge(at: Point, words: str, fill: str) -> Markup:
+    box = Box.around(at, max(16, width_of(words, 10) + 9), 16)
+    return join(rect(box, f"{fill} halo", 8), text(at, words, 10, "paper bold"))
+
+
+def _sign(at: Point, outline: str, fill: str) -> Markup:
+    return moved(at, tag("circle", r=8.5, class_=f"{fill} halo"), tag("path", d=outline, class_="paper"))

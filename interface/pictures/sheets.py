@@ -1,0 +1,197 @@
+"""The sheet of each kind of value. A new kind of result needs one function here."""
+
+from collections import Counter
+from dataclasses import replace
+from decimal import Decimal
+from functools import singledispatch
+
+from seatwise.models.checker import check
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError, listing, quote
+from seatwise.models.layout import Layout
+from seatwise.models.queens import Queens, square_name
+from seatwise.models.seating import Seating
+from seatwise.models.solutions import Assignment, Columns
+from seatwise.models.verdict import Verdict
+from seatwise.pictures.lettering import counted
+from seatwise.pictures.scene import Scene
+from seatwise.pictures.sheet import Section, Sheet, Tone
+from seatwise.pictures.wording import effort, rules_of, size_of
+from seatwise.solvers.advice.results import Explanation, Hint, Repair
+from seatwise.solvers.counting.api import CountResult
+from seatwise.solvers.results import Result
+
+_TONES: dict[str, Tone] = {
+    **dict.fromkeys(("solved", "optimal", "valid", "agree"), "good"),
+    **dict.fromkeys(("impossible", "broken", "disagree"), "bad"),
+    **dict.fromkeys(("unknown", "unfinished", "inconclusive"), "open"),
+}
+
+
+@singledispatch
+def sheet_of(value: object) -> Sheet:
+    raise InputError(
+        f"{quote(value)} has no picture; give a layout, a problem, a result, or check()'s verdict"
+    )
+
+
+def has_sheet(value: object) -> bool:
+    return sheet_of.dispatch(type(value)) is not sheet_of.dispatch(object)
+
+
+@sheet_of.register
+def _layout(layout: Layout) -> Sheet:
+    room = layout.room
+    pairs = sum(mask.bit_count() for mask in room.related()) // 2
+    facts = [counted(len(room.seats), "seat"), counted(pairs, "adjacent pair")]
+    return Sheet("Layout", facts=facts, scenes=[Scene(Seating(layout=layout, guests=()))])
+
+
+@sheet_of.register
+def _seating(problem: Seating) -> Sheet:
+    return Sheet(
+        "Seating", facts=[size_of(problem)], scenes=[Scene(problem)], sections=[rules_of(problem, "Rules")]
+    )
+
+
+@sheet_of.register
+def _queens(problem: Queens) -> Sheet:
+    facts = [
+        f"{problem.n:,} × {problem.n:,}",
+        f"attacks: {listing(['row', 'column', *problem.attacks])}",
+        counted(len(set("".join(problem.regions))), "region") if problem.regions else None,
+        f"{len(problem.blocked):,} blocked" if problem.blocked else None,
+        f"{len(problem.placed):,} placed" if problem.placed else None,
+    ]
+    return Sheet("Queens", facts=facts, scenes=[Scene(problem)])
+
+
+@sheet_of.register
+def _model(model: Model) -> Sheet:
+    facts = [size_of(model), "maximised" if model.maximize else "minimised" if model.minimize else None]
+    return Sheet("Model", facts=facts, scenes=[Scene(model)], sections=[rules_of(model, "Constraints")])
+
+
+@sheet_of.register(Columns)
+@sheet_of.register(Assignment)
+def _solution(solution: Columns | Assignment[object]) -> Sheet:
+    return _verdict(check(solution.problem, solution, partial=True))
+
+
+@sheet_of.register
+def _verdict(verdict: Verdict) -> Sheet:
+    scene = Scene(verdict.problem, verdict.solution, verdict.violations, verdict.unmet)
+    facts = [size_of(verdict.problem), _score(verdict.score)]
+    if verdict.unseated:
+        facts.append(f"{len(verdict.unseated):,} to go")
+    return Sheet(
+        verdict.status.title(), _TONES[verdict.status], facts, scenes=[scene], sections=_faults(scene)
+    )
+
+
+@sheet_of.register
+def _result(result: Result) -> Sheet:
+    scene = Scene(result.problem, result.solution, unmet=result.unmet)
+    facts = [
+        size_of(result.problem),
+        f"{len(result.unseated):,} left out" if result.unseated else None,
+        _score(result.score),
+        None if result.bound in (None, result.score) else f"bound {result.bound:,}",
+        effort(result.stats),
+    ]
+    left_out = [("", name + f" ×{n}" * (n > 1)) for name, n in Counter(result.unseated).items()]
+    sections = [Section("Left out", left_out), *_faults(scene)]
+    return Sheet(result.status.title(), _TONES[result.status], facts, result.reason, [scene], sections)
+
+
+@sheet_of.register
+def _repair(repair: Repair) -> Sheet:
+    sheet = _result(repair)
+    problem, scene = repair.problem, sheet.scenes[0]
+    if repair.solution is None:
+        return sheet
+    if isinstance(problem, Seating):
+        starred = {str(move.new) for move in repair.moves}
+        scene = replace(scene, starred=starred, starred_guests=repair.arrived)
+    elif isinstance(problem, Queens):
+        scene = replace(
+            scene, starred={square_name(int(move.who.split()[-1]), int(move.new)) for move in repair.moves}
+        )
+    else:
+        scene = replace(scene, starred={move.who for move in repair.moves})
+    changes = [
+        *(("★", f"{move.who}: {move.old} → {move.new}") for move in repair.moves),
+        *(("+", f"{name} is placed") for name in repair.arrived),
+        *(("−", f"{name} has left") for name in repair.cancelled),
+    ]
+    facts = [counted(len(repair.moves), "move"), *sheet.facts]
+    return replace(
+        sheet, facts=facts, scenes=[scene], sections=[Section("Changes", changes), *sheet.sections]
+    )
+
+
+@sheet_of.register
+def _count(result: CountResult) -> Sheet:
+    total = Decimal(result.count)  # which, unlike int, is written out at any length
+    title = f"{total:,}" if total < 10**30 else f"about {total:.6e}"
+    title += " solution" if total == 1 else " solutions"
+
+    facts = ["exact" if result.exact else "not exact", size_of(result.problem), effort(result.stats)]
+    if result.exact:
+        return Sheet(title.capitalize(), "good", facts)
+    return Sheet(f"At least {title}", "open", facts)
+
+
+@sheet_of.register
+def _explanation(explanation: Explanation) -> Sheet:
+    problem, status = explanation.problem, explanation.status
+    starred = explanation.guests if isinstance(problem, Model) else explanation.seats
+    scene = Scene(problem, starred=set(starred), starred_guests=set(explanation.guests))
+    minimal = "a minimal conflict" if explanation.minimal else "the conflict may not be minimal"
+    facts = [size_of(problem), minimal if explanation.rules else None, effort(explanation.stats)]
+    involved = [("★", listing(names, 20)) for names in (explanation.guests, explanation.seats) if names]
+    sections = [rules_of(problem, "Rules in conflict", explanation.rules), Section("Involved", involved)]
+    return Sheet(status.title(), _TONES[status], facts, explanation.reason, [scene], sections)
+
+
+@sheet_of.register
+def _hint(hint: Hint) -> Sheet:
+    problem, tone = hint.problem, _TONES[hint.status]
+    violations = [v for v in check(problem, hint.seated, partial=True).violations if not v.shortfall]
+    scene, note = Scene(problem, hint.seated, violations), hint.reason
+    row, column = ("row ", "column ") if isinstance(problem, Queens) else ("", "")
+    if hint.move:
+        where, what = hint.move
+        starred = square_name(where, what) if isinstance(problem, Queens) else where
+        scene = replace(scene, starred={starred}, starred_guests={what} if _is_single(problem, what) else ())
+        move = f"{what} on {where}" if isinstance(problem, Seating) else f"{row}{where} takes {column}{what}"
+        note = f"★ A safe move: {move}. {note or ''}".strip()
+    title = {"good": "Can be completed", "bad": "Cannot be completed", "open": "Unknown"}[tone]
+    choices = [
+        (f"{row}{where}", listing(what, 12, "or") or "none") for where, what in hint.candidates.items()
+    ]
+    sections = [*_faults(scene), Section("Candidates" + " (some may be missing)" * (not hint.exact), choices)]
+    return Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
+
+
+def _is_single(problem: object, name: str) -> bool:
+    """Whether the name is one guest's; a star on every copy would point at those already seated too."""
+    return (
+        isinstance(problem, Seating)
+        and name in problem.roster.index
+        and problem.guests[problem.roster.index[name]].copies == 1
+    )
+
+
+def _score(score: int | None) -> str | None:
+    return None if score is None else f"score {score:,}"
+
+
+def _faults(scene: Scene) -> list[Section]:
+    wishes = [
+        (letter, f"{wish.message} ({counted(wish.points, 'point')})") for letter, wish in scene.lettered()
+    ]
+    return [
+        Section("Violations", [(number, violation.message) for number, violation in scene.numbered()]),
+        Section("Unmet wishes", wishes),
+    ]

@@ -1,0 +1,125 @@
+"""One annealing chain and its schedule: first any valid plan, then ever better scores."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE, Encoding
+from seatwise.solvers.backends.anneal.ledger import benched
+from seatwise.solvers.backends.anneal.moves import new_draft
+from seatwise.solvers.backends.anneal.start import first_fit
+from seatwise.solvers.backends.anneal.walk import SAMPLE, Climate, Record, walk
+from seatwise.solvers.run import Run
+from seatwise.solvers.words import Ints
+
+NO_PLAN = 2**62  # guests left out, until there is a valid plan
+ROUND = 2_000_000  # steps of work between looks at the clock: some milliseconds
+PATIENCE = 500 * ROUND  # the most work for each stage when there is no time limit: some seconds
+STAGES = 24  # temperatures in one cooling, at least
+MOLTEN, TEPID, FROZEN = 2.0, 6.0, 14.0  # prices of a broken rule, in temperatures
+HOT, COLD, TOLERANCE = 0.3, 0.3, 0.7
+
+
+class Chain:
+    def __init__(self, encoding: Encoding, seed: int, partial: bool) -> None:
+        rng = random.Random(seed)
+        self.land = land = encoding.landscape
+        self.state = benched(encoding)
+        self.draft = new_draft(self.state, rng.getrandbits(63))
+        self.record = Record(self.state.place_of.copy(), np.array([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
+        self.moves = 0
+        self._start = first_fit(encoding, rng, partial)
+        self._places = encoding.bench + partial
+        self._unavoidable = max(0, int(land.size.sum() - land.capacity.sum())) if partial else 0
+        work = _work_per_move(encoding)
+        self._round = max(1, ROUND // work)
+        self._patience = min(PATIENCE // work, 10_000 * len(land.size) * encoding.bench)
+
+    @property
+    def merit(self) -> tuple[int, int]:
+        """Of the best plan so far; more is better."""
+        return -int(self.record.merit[0]), int(self.record.merit[1])
+
+    def rounds(self, run: Run, scored: bool) -> Iterator[None]:
+        """Search, with a pause after each round of moves."""
+        self.put(self._start)
+        # Time that a partial seating spends on one more guest is time that its score does not get.
+        reserve = run.remaining / 2 if scored and math.isfinite(run.remaining) else 0
+        for _ in self._seek():
+            yield
+            left_out = self.record.merit[0]
+            spent = self.moves >= self._patience and math.isinf(run.remaining)
+            if left_out <= self._unavoidable or spent or run.remaining <= reserve * (left_out < NO_PLAN):
+                break
+        if scored and self.record.merit[0] < NO_PLAN:
+            yield from self._polish(run)
+
+    def put(self, place_of: Sequence[int] | Ints) -> None:
+        """Move every unit to the given place."""
+        units = len(place_of)
+        self.state.move[:] = np.stack([np.arange(units), self.state.place_of, place_of], 1)
+        self._walk(self._steady(FROZEN), 1, units)
+
+    def _walk(self, climate: Climate, moves: int, given: int = 0) -> int:
+        self.moves += moves
+        return walk(self.land, self.state, self.draft, self.record, climate, moves, given)
+
+    def _steady(self, price: float) -> Climate:
+        """Blind to the score. Leaving a guest out is cheaper than breaking a rule, so cooling ends valid."""
+        prices = np.array([price, price, 0.0, price / 2])
+        return Climate(prices, price, price, 0.0, self._unavoidable, self._places, self._unavoidable)
+
+    def _seek(self) -> Iterator[None]:
+        """Cool again and again, each time more slowly. Every other time keeps most of what is in order."""
+        for attempt in count():
+            moves = int(200 * len(self.land.size) * 1.5**attempt)
+            warmest, stages = MOLTEN if attempt % 2 else TEPID, max(STAGES, moves // self._round)
+            for stage in range(stages):
+                self._walk(self._steady(_between(warmest, FROZEN, stage / stages)), moves // stages + 1)
+                yield
+
+    def _polish(self, run: Run) -> Iterator[None]:
+        """One cooling that fills the time, while the prices of faults adapt."""
+        self.put(self.record.place_of)
+        allowance = int(self.record.merit[0])
+        climate = self._steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
+        self._walk(climate, SAMPLE)
+        changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
+        hot, cold = HOT * float(np.mean(changes)), COLD * min(changes)
+        moves, lost_at = min(self._round, self._patience // STAGES), 0.0
+        for done in self._progress(run, self._patience // moves):
+            temperature = _between(max(hot, cold), cold, done)
+            dearest = FROZEN + 4 * max(changes) / temperature
+            climate.price[SCORE:] = 1 / temperature, dearest
+            if self._walk(climate._replace(cheapest=0.1, dearest=dearest), moves):
+                lost_at = done
+            elif done > lost_at + 0.1:  # frozen in a state that breaks a rule
+                self.put(self.record.place_of)
+                climate.price[[OVERFULL, BROKEN]], lost_at = dearest, done
+            yield
+
+    @staticmethod
+    def _progress(run: Run, rounds: int) -> Iterator[float]:
+        """From 0 to 1: by the clock if there is a time limit, else by rounds, which can be repeated."""
+        allowed = run.remaining
+        if math.isinf(allowed):
+            yield from (done / rounds for done in range(rounds) if run.remaining)
+            return
+        while left := run.remaining:
+            yield 1 - left / allowed
+
+
+def _between(first: float, last: float, share: float) -> float:
+    return first * math.pow(last / first, share)
+
+
+def _work_per_move(encoding: Encoding) -> int:
+    """Roughly how many array entries a move reads."""
+    land, units = encoding.landscape, len(encoding.units)
+    neighbours = len(land.related.rows) / encoding.bench * max(1, units / encoding.bench)
+    flooded = float(np.square(np.diff(land.block_units.start)).sum()) / units
+    roles = len(land.companies.rows) / units
+    return int(30 + 4 * len(land.tallies.rows) / units + 4 * neighbours * (1 + flooded + roles * roles))

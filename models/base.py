@@ -13,6 +13,12 @@ from seatwise.models.fields import WHOLE, is_list
 FORMAT = 1
 
 
+def check_format(version: int) -> int:
+    if version != FORMAT:
+        raise InputError(f"this release reads format {FORMAT}, not {version}; upgrade Seatwise")
+    return version
+
+
 class Value(BaseModel):
     """Frozen, strict about keys, and raising InputError rather than pydantic's own error."""
 
@@ -63,9 +69,7 @@ class Problem(Value, Displayable):
     @field_validator("format")
     @classmethod
     def _is_known(cls, version: int) -> int:
-        if version != FORMAT:
-            raise InputError(f"this release reads format {FORMAT}, not {version}; upgrade Seatwise")
-        return version
+        return check_format(version)
 
     @property
     def scored(self) -> bool:
@@ -107,7 +111,7 @@ def _first_fault(error: ValidationError) -> InputError:
     fault = error.errors(include_url=False)[0]
     where, given = tuple(fault["loc"]), fault["input"]
     if isinstance(inner := fault.get("ctx", {}).get("error"), InputError):
-        return InputError(inner.cause, where + inner.where, inner.file, inner.line)
+        return inner if inner.file else InputError(inner.cause, where + inner.where)
     match fault["type"]:
         case "missing" if is_list(given):
             return InputError(f"{quote(given)} is too short; add the missing item", where[:-1])

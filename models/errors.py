@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 Where = tuple[str | int, ...]
+SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")  # these have rows, not lines
 
 
 class InputError(ValueError):
@@ -19,7 +20,8 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         key = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.where)
-        place = [self.file, self.line and f"line {self.line}", key.removeprefix(".")]
+        unit = "row" if (self.file or "").lower().endswith(SHEET_SUFFIXES) else "line"
+        place = [self.file, self.line and f"{unit} {self.line}", key.removeprefix(".")]
         prefix = ", ".join(part for part in place if part)
         return f"{prefix}: {self.cause}" if prefix else self.cause
 

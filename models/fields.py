@@ -2,6 +2,7 @@
 
 import math
 import numbers
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -32,6 +33,11 @@ class FrozenDict(dict[K, V]):
 
 def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def names_a_file(value: object) -> bool:
+    """A path, or a mapping of `file` and options, where a list could also stand."""
+    return isinstance(value, str | os.PathLike | Mapping)
 
 
 def is_blank(value: object) -> bool:

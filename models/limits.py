@@ -3,7 +3,9 @@
 FILE_BYTES = 20 * 2**20
 WORKBOOK_BYTES = 100 * 2**20  # unpacked
 NESTING = 32
-NODES = 3_000_000  # values in a document, after aliases are expanded
+NODES = 3_000_000  # values in a document, after aliases are expanded; cells in a sheet
+ALIASED_NODES = 500_000  # values that YAML aliases repeat
+COLUMNS = 1_000  # of a guest list
 SEATS = 10_000
 GUESTS = 100_000  # copies included
 QUEENS = 10_000

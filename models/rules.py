@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from seatwise.models import limits
 from seatwise.models.base import Value
 from seatwise.models.bits import blocks, mask_of, members
 from seatwise.models.errors import InputError, listing, quote, within
-from seatwise.models.fields import WHOLE, Text, Texts
+from seatwise.models.fields import WHOLE, Text, Texts, names_a_file
 from seatwise.models.guests import Guest, Roster
 from seatwise.models.plan import Plan
 from seatwise.models.room import Room
@@ -310,6 +310,16 @@ class Affinity(BaseRule):
     weight: None = None
     pairs: tuple[tuple[Text, Text, Points], ...]
     via: ViaField = ("adjacent",)
+
+    @field_validator("pairs", mode="before")
+    @classmethod
+    def _read_sheet(cls, pairs: Any) -> Any:
+        if not names_a_file(pairs):
+            return pairs
+        from seatwise.models.files.affinities import read_affinities
+        from seatwise.models.files.sheets import SheetFile
+
+        return read_affinities(SheetFile.named(pairs))
 
     @property
     def hard(self) -> bool:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from seatwise.models import limits
 from seatwise.models.base import Problem, parse_tagged
 from seatwise.models.errors import InputError, within
-from seatwise.models.fields import is_list
+from seatwise.models.fields import is_list, names_a_file
 from seatwise.models.guests import Guest, Roster
 from seatwise.models.layout import Layout
 from seatwise.models.room import Room
@@ -18,6 +18,29 @@ from seatwise.models.rules import RULES, Allowed, Rule
 
 def _as_rule(value: object) -> Rule:
     return parse_tagged(value, "rule", RULES)
+
+
+def _inline(number: int, rule: Any, guests: tuple[Any, ...]) -> Any:
+    """A function of two guests as the pairs that it allows; a sheet of affinities as its pairs."""
+    if callable(rule):
+        return Allowed.from_function(rule, guests)
+    if not (isinstance(rule, Mapping) and rule.get("rule") == "affinity" and names_a_file(rule.get("pairs"))):
+        return rule
+    from seatwise.models.files.affinities import read_affinities
+    from seatwise.models.files.sheets import SheetFile
+
+    with within("rules", number, "pairs"):
+        source = SheetFile.named(rule["pairs"])
+    return {**rule, "pairs": read_affinities(source, _roster(guests))}
+
+
+def _roster(guests: tuple[Any, ...]) -> Roster:
+    read = []
+    for number, guest in enumerate(guests):
+        with within("guests", number):
+            read.append(Guest._parse(guest))
+    with within("guests"):
+        return Roster(read)
 
 
 class Seating(Problem):
@@ -30,13 +53,22 @@ class Seating(Problem):
 
     @model_validator(mode="before")
     @classmethod
-    def _tabulate_functions(cls, data: Any) -> Any:
-        """A plain function of two guests among the rules becomes the list of pairs that it allows."""
-        if not isinstance(data, Mapping) or not is_list(data.get("rules")) or not is_list(data.get("guests")):
+    def _bring_in(cls, data: Any) -> Any:
+        """Read the sheets that are named and tabulate the functions, so that the problem stands alone."""
+        if not isinstance(data, Mapping):
             return data
-        guests = tuple(data["guests"])
-        rules = [Allowed.from_function(rule, guests) if callable(rule) else rule for rule in data["rules"]]
-        return {**data, "guests": guests, "rules": rules}
+        guests, rules = data.get("guests"), data.get("rules")
+        if names_a_file(guests):
+            from seatwise.models.files.guest_lists import GuestList, read_guests
+
+            with within("guests"):
+                source = GuestList.named(guests)
+            guests = read_guests(source)
+        rules = () if rules is None else rules
+        if not is_list(guests) or not is_list(rules):
+            return data
+        guests = tuple(guests)
+        return {**data, "guests": guests, "rules": [_inline(*rule, guests) for rule in enumerate(rules)]}
 
     @model_validator(mode="after")
     def _resolve_names(self) -> Self:

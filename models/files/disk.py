@@ -3,12 +3,40 @@
 import os
 import secrets
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from seatwise.models import limits
-from seatwise.models.errors import InputError
+from seatwise.models.errors import InputError, quote
 
 FileName = str | os.PathLike[str]
+
+
+@contextmanager
+def in_file(path: FileName) -> Iterator[None]:
+    """Place any InputError from the block in this file, unless it is in another."""
+    try:
+        yield
+    except InputError as error:
+        error.file = error.file or str(path)
+        raise
+
+
+@contextmanager
+def on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        error.line = error.line or number
+        raise
+
+
+def as_file_name(path: object) -> str:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or not name.strip() or "\0" in name:
+        raise InputError(f"expected the path of a file, not {quote(path)}")
+    return name
 
 
 def read_bytes(path: FileName) -> bytes:

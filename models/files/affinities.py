@@ -1,0 +1,122 @@
+"""Affinity points from a sheet: a list of pairs, or a matrix with the names along its top and side."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from seatwise.models import limits
+from seatwise.models.errors import InputError, quote
+from seatwise.models.files.disk import in_file, on_line
+from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy
+from seatwise.models.files.spelling import speller
+from seatwise.models.files.spreadsheets import read_sheet
+from seatwise.models.guests import Roster
+
+
+class _Entry(NamedTuple):
+    a: str
+    b: str
+    points: int
+    row: int
+
+
+def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tuple[str, str, int]]:
+    """With a roster, a misspelt name is caught here, where its row is known."""
+    with in_file(source.file):
+        sheet = read_sheet(source, _first_wide_row)
+        columns = sorted(
+            {i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell}
+        )
+        entries = list(_matrix(sheet, columns) if _is_matrix(sheet, columns) else _list(sheet, columns))
+        spell = speller(roster.names if roster else ())
+        pairs: dict[frozenset[str], _Entry] = {}
+        for entry in entries:
+            a, b = spell(entry.a), spell(entry.b)
+            with on_line(entry.row):
+                if first := pairs.get(frozenset((a, b))):
+                    cause = f"{quote(a)} and {quote(b)} are paired in row {first.row} too"
+                    raise InputError(f"{cause} (order does not matter); keep one")
+                if roster and roster.guest(a) == roster.guest(b) and roster.copies[roster.guest(a)] == 1:
+                    continue  # a matrix's diagonal: nobody sits beside themselves
+            pairs[frozenset((a, b))] = entry._replace(a=a, b=b)
+        return [(a, b, points) for a, b, points, _ in pairs.values()]
+
+
+def _first_wide_row(rows: Sequence[Row]) -> Row | None:
+    """Rows above it are captions. The corner of a matrix may be blank, so its width is counted."""
+    if not rows:
+        return None
+    margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+    return next((row for width in (3, 2) for row in rows if len(row.cells) - margin >= width), None)
+
+
+def _is_matrix(sheet: Sheet, columns: Sequence[int]) -> bool:
+    corner, *top = (tidy(sheet.cell(sheet.header, column)) for column in columns)
+    side = {tidy(sheet.cell(row, columns[0])) for row in sheet.rows}
+    if not corner or side == set(top):
+        return bool(top)
+    starts_with_a_pair = len(top) > 1 and _number(top[1]) is not None
+    return not side.isdisjoint(top) and not starts_with_a_pair
+
+
+def _list(sheet: Sheet, columns: Sequence[int]) -> Iterator[_Entry]:
+    if len(columns) < 3:
+        cause = "expected two names and their points in each row, or a matrix with names on its top and side"
+        raise InputError(f"{cause}; add what is missing", line=sheet.header.number)
+    a, b, points = columns[:3]
+    has_header = not re.search(r"^\W*\d", sheet.cell(sheet.header, points))
+    for row in sheet.records() if has_header else (sheet.header, *sheet.rows):
+        if len(row.cells) > len(sheet.header.cells):
+            cause = f"{quote(row.cells[-1])} is past the last column; remove it, or give the column a title"
+            raise InputError(cause, line=row.number)
+        yield _Entry(_name(sheet, row, a), _name(sheet, row, b), _points(sheet, row, points), row.number)
+
+
+def _matrix(sheet: Sheet, columns: Sequence[int]) -> Iterator[_Entry]:
+    top = {column: _name(sheet, sheet.header, column) for column in columns[1:]}
+    cells: dict[tuple[str, str], _Entry] = {}
+    for row in sheet.records():
+        a = _name(sheet, row, columns[0])
+        for column in filter(top.__contains__, range(len(row.cells))):
+            b, cell = top[column], sheet.cell(row, column)
+            if not cell or cell in ("-", "–", "—") or (a == b and _number(cell) is None):
+                continue
+            if (a, b) in cells:
+                raise InputError(f"{quote(a)} and {quote(b)} meet in two cells; keep one", line=row.number)
+            cells[a, b] = _Entry(a, b, _points(sheet, row, column), row.number)
+    order = {name: i for i, name in enumerate(top.values())}
+    halves = {order.get(a, -1) < order.get(b, -1) for (a, b), cell in cells.items() if cell.points and a != b}
+    for (a, b), entry in cells.items():
+        mirror = cells.get((b, a), entry)
+        if mirror.points != entry.points and len(halves) == 2:  # one half of zeros is a triangular matrix
+            raise InputError(
+                f"{quote(a)} and {quote(b)} have {entry.points} here but {mirror.points} in row {mirror.row};"
+                " make them equal, or fill only one half of the matrix",
+                line=entry.row,
+            )
+        if entry.points and (entry.row <= mirror.row or not mirror.points):
+            yield entry
+
+
+def _name(sheet: Sheet, row: Row, column: int) -> str:
+    if not (name := tidy(sheet.cell(row, column))):
+        raise InputError(f"column {column + 1} has no name; fill it in", line=row.number)
+    return name
+
+
+def _number(cell: str) -> int | None:
+    """Not 1.000 or 1,000, which mean a thousand in some countries and one in others."""
+    plain = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    digits = re.fullmatch(r"([-+]?[0-9]{1,18})([.,]00?)?", plain)
+    return int(digits[1]) if digits else None
+
+
+def _points(sheet: Sheet, row: Row, column: int) -> int:
+    points = _number(cell := sheet.cell(row, column))
+    if points is None or abs(points) > limits.POINTS:
+        cause = (
+            f"column {column + 1} holds {quote(cell)}; write whole points in plain digits, such as 5 or -20"
+        )
+        raise InputError(f"{cause}, up to {limits.POINTS}", line=row.number)
+    return points

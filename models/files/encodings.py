@@ -1,0 +1,139 @@
+"""From bytes to text, in whatever encoding people's programs saved them."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Callable
+
+from seatwise.models.errors import InputError, listing, quote
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it starts with
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF8: "utf-8",
+}
+
+# The letters beyond ASCII of each language. A name keeps to one language, though a list need not.
+_WESTERN = ("áéíóúüñ", "àâçéèêëîïôùûœ", "äöüßé", "áâãàçéêíóôõú", "àèéìòù", "æøåé", "åäöé", "àçèéíïòóú")
+_CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľňóôšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ", "äöüßé")
+_BALTIC = ("ąčęėįšųūž", "āčēģīķļņšūž", "äöõüšž")
+_TURKISH = "âçğıİöşü"
+_ICELANDIC = "áæðéíóöúýþ"
+
+# For each code page: what its users mostly write, and what they sometimes do. Scripts are in capitals.
+_CODE_PAGES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "cp1252": (_WESTERN, (_ICELANDIC, "äöõüšž", "áéíýšž")),
+    "cp1254": ((_TURKISH, *_WESTERN), ()),
+    "cp1250": (_CENTRAL, _WESTERN),
+    "cp1257": ((), _BALTIC),
+    "mac_roman": ((), _WESTERN),
+    "cp850": ((), _WESTERN),
+    "cp1251": (("CYRILLIC",), ()),
+    "cp1253": (("GREEK",), ()),
+    "cp1255": (("HEBREW",), ()),
+    "cp1256": (("ARABIC",), ()),
+    "cp874": (("THAI",), ()),
+    "cp949": (("HANGUL",), ()),
+    "cp932": (("CJK HIRAGANA KATAKANA KATAKANA-HIRAGANA IDEOGRAPHIC",), ()),
+    "gb18030": (("CJK",), ()),
+    "cp950": (("CJK",), ()),
+}
+_USUAL, _RARE, _ODD, _GARBLED = 0, 1, 3, 6  # how unlikely a word is
+_PUNCTUATION = "\xa0\u3000‘’“”„«»–—…·•€£°、。，・（）"
+_CLEAR_LEAD = 1.3  # of chardet's confidence in one reading over the next
+_SAMPLE = 100_000  # bytes that a guess is made from
+
+
+def decode(data: bytes, encoding: str | None, mend: Callable[[str], str]) -> str:
+    """Text with \\n for line ends. `mend` words how the user would choose a given encoding."""
+    marked = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    encoding = marked or encoding or _unmarked_utf16(data)
+    try:
+        text = data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding:
+            line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+            raise InputError(f"this is not {encoding} text; save the file as UTF-8", line=line) from None
+        text = _from_code_page(data, mend)
+    except (LookupError, ValueError):
+        raise InputError(f"cannot be read as {quote(encoding)}; use a name such as utf-8 or cp1252") from None
+    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError("this is not text (it holds a zero byte); save the file as UTF-8 text", line=line)
+    return text
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    """Separators and line ends are ASCII, so they put zeros in every other byte."""
+    even, odd = data[:4000:2].count(0), data[1:4000:2].count(0)
+    if len(data) % 2 or max(even, odd) < max(2, len(data[:4000]) // 20):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _from_code_page(data: bytes, mend: Callable[[str], str]) -> str:
+    """The one reading whose words look like words. Statistics alone misread short lists of names."""
+    lines = [(number, line) for number, line in enumerate(data.splitlines(), 1) if not line.isascii()]
+    sample = b"\n".join(line for _, line in lines[:1000])[:_SAMPLE]
+    pages: dict[str, list[str]] = {}  # by the reading that they give
+    for page in _CODE_PAGES:
+        try:
+            data.decode(page)
+        except UnicodeDecodeError:
+            continue
+        pages.setdefault(sample.decode(page, "ignore"), []).append(page)
+    oddity = {text: min(_oddity(text, page) for page in alike) for text, alike in pages.items()}
+    ranked = sorted(pages, key=oddity.__getitem__)
+    rivals = [text for text in ranked if oddity[text] == oddity[ranked[0]]]
+    if len(rivals) > 1:
+        rivals = _likeliest(sample, {text: pages[text] for text in rivals})
+    if len(rivals) == 1 and oddity[rivals[0]] < _ODD / 2:
+        return data.decode(pages[rivals[0]][0])
+    choices = [pages[text][0] for text in (rivals if len(rivals) > 1 else ranked)[:3]]
+    differing = (pair for pair in lines if len({pair[1].decode(page, "replace") for page in choices}) > 1)
+    number, line = next(differing, lines[0])
+    shown = listing((f"{quote(line.decode(page, 'replace'))} ({page})" for page in choices), last="or")
+    raise InputError(f"the encoding is uncertain: this may be {shown}; {mend(choices[0])}", line=number)
+
+
+def _likeliest(sample: bytes, readings: dict[str, list[str]]) -> list[str]:
+    """Those of the readings that letter statistics cannot tell from the best."""
+    import chardet
+
+    pages = [page for alike in readings.values() for page in alike]
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=pages, compat_names=False)
+    by_codec = {codecs.lookup(guess["encoding"] or "ascii").name: guess["confidence"] for guess in guesses}
+    confidence = {
+        text: max(by_codec.get(codecs.lookup(page).name, 0.0) for page in alike)
+        for text, alike in readings.items()
+    }
+    best = max(confidence.values())
+    return [text for text in readings if confidence[text] * _CLEAR_LEAD >= best]
+
+
+def _oddity(text: str, page: str) -> float:
+    """The mean unlikeliness of the words that are not plain ASCII."""
+    words = {word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+", text) if not word.isascii()}
+    return sum(_word_oddity(word, page) for word in words) / len(words) if words else _USUAL
+
+
+def _word_oddity(word: str, page: str) -> int:
+    foreign = [letter for letter in word if not letter.isascii()]
+    if any(unicodedata.category(letter)[0] not in "LM" for letter in foreign):
+        return _GARBLED
+    if not word.isupper() and any(letter.isupper() and not letter.isascii() for letter in word[1:]):
+        return _GARBLED
+    for oddity, alphabets in zip((_USUAL, _RARE), _CODE_PAGES[page], strict=True):
+        if any(_is_written_in(word, foreign, alphabet) for alphabet in alphabets):
+            return oddity
+    return _ODD
+
+
+def _is_written_in(word: str, foreign: list[str], alphabet: str) -> bool:
+    if alphabet.isupper():
+        return all(unicodedata.name(letter, "?").split()[0] in alphabet.split() for letter in word)
+    mostly_ascii = len(foreign) <= max(2, len(word) * 2 // 3)
+    return mostly_ascii and all(letter in alphabet or letter.lower() in alphabet for letter in foreign)

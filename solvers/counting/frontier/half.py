@@ -1,0 +1,129 @@
+"""Lists the partial solutions of half of a network, a variable at a time."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from seatwise.models.bits import mask_of
+from seatwise.solvers.counting.frontier.halves_kernels import TOKENS, WEIGHT_SHIFT, extend, group
+from seatwise.solvers.counting.frontier.network import Network, Supports, TooWide
+from seatwise.solvers.run import Run
+from seatwise.solvers.words import Ints
+
+SAMPLE = 256  # rows kept at each depth when estimating
+PIVOT = 0  # the token of the value that symmetry confines
+
+
+class Tokens:
+    """A token for each use of a value. Values are renumbered, those that are used once first."""
+
+    def __init__(self, network: Network) -> None:
+        stock = network.stock or []
+        values = network.singles + [choice for choice, number in enumerate(stock) if number > 1]
+        self.stock = [stock[choice] for choice in values]
+        self.choices = [choice for choice in values for _ in range(stock[choice])]  # by token
+        self.of = [range(end - n, end) for n, end in zip(self.stock, accumulate(self.stock), strict=True)]
+        self.repeats = mask_of(token for tokens in self.of for token in tokens[1:])
+        self._tables: dict[Supports, Ints] = {}
+
+    def among(self, choices: int) -> int:
+        return mask_of(token for token, choice in enumerate(self.choices) if choices >> choice & 1)
+
+    def first(self, shares: Sequence[int]) -> int:
+        """So many tokens of each of the first values."""
+        return mask_of(t for tokens, share in zip(self.of, shares, strict=False) for t in tokens[:share])
+
+    def table(self, supports: Supports) -> Ints:
+        """For each token, the tokens that go with it."""
+        if supports not in self._tables:
+            masks = [self.among(supports[choice]) for choice in self.choices]
+            self._tables[supports] = np.array(masks + [0] * (TOKENS - len(masks)), np.int64)
+        return self._tables[supports]
+
+
+class Workspace:
+    """Arrays that one piece after another can use."""
+
+    def __init__(self, most_rows: int) -> None:
+        self.most_rows = most_rows
+        self._memory: dict[str, Ints] = {}
+
+    def array(self, name: str, rows: int, columns: int) -> Ints:
+        if len(self._memory.get(name, ())) < rows * columns or name not in self._memory:
+            self._memory[name] = np.empty(rows * columns * 3 // 2, np.int64)
+        return self._memory[name][: rows * columns].reshape(rows, columns)
+
+    def grouped(self, name: str, rows: Ints, keys: Ints, groups: int, weigh: bool) -> tuple[Ints, Ints, Ints]:
+        """The rows' tokens sorted into groups, where each group starts, and perhaps the rows' weights."""
+        tokens, starts = self.array(name, 1, len(rows))[0], np.zeros(groups + 1, np.int64)
+        weights = self.array("weights", 1, len(rows) * weigh)[0]
+        group(rows, keys, starts, tokens, weights)
+        return tokens, starts, weights
+
+
+class Half:
+    def __init__(
+        self, network: Network, tokens: Tokens, variables: list[int], leaders: Mapping[int, int] | None = None
+    ) -> None:
+        """If `leaders` is given, the pivot may take only those variables, with the weights given there."""
+        self.network, self.tokens, self.variables = network, tokens, variables
+        self._rules: list[tuple[Ints, Ints]] = []
+        self._cut: tuple[Ints, Ints, Ints] | None = None
+        for depth, variable in enumerate(variables):
+            allowed, changes = tokens.among(network.choices[variable]), -(1 << np.arange(TOKENS))
+            if leaders is not None:
+                allowed &= ~((variable not in leaders) << PIVOT)
+                changes[PIVOT] += leaders.get(variable, 1) - 1 << WEIGHT_SHIFT
+            earlier = [i for i in range(depth) if variables[i] in network.tables[variable]]
+            tables = [tokens.table(network.tables[variables[i]][variable]) & allowed for i in earlier]
+            rules = np.array([changes, *(tables or [np.full(TOKENS, allowed)])], np.int64)
+            self._rules.append((rules, np.array(earlier or [0], np.int64)))
+
+    def rows(self, required: int, optional: int, space: Workspace, run: Run) -> Ints:
+        """Every partial solution that uses all the required tokens, and otherwise only optional ones."""
+        rows = _start(required | optional)
+        for depth in range(len(self.variables)):
+            run.check()
+            rows = self._longer(rows, depth, required, space)
+        return rows
+
+    def estimate(self, run: Run) -> float:
+        """About how many partial solutions there are, from a sample at each depth."""
+        rows, scale = _start((1 << len(self.network)) - 1), 1.0
+        space, random = Workspace(SAMPLE * TOKENS), np.random.RandomState(0)  # a stream that NumPy keeps
+        for depth in range(len(self.variables)):
+            run.check()
+            if len(rows) > SAMPLE:
+                rows, scale = rows[random.randint(len(rows), size=SAMPLE)], scale * len(rows) / SAMPLE
+            rows = self._longer(rows, depth, 0, space)
+        return scale * len(rows)
+
+    def _longer(self, rows: Ints, depth: int, required: int, space: Workspace) -> Ints:
+        room = min(space.most_rows, len(rows) * (len(self.network) - depth))
+        longer = space.array(f"rows {depth % 2}", room + TOKENS, 2)
+        to_go = len(self.variables) - depth
+        made = extend(rows, depth, to_go, required, self.tokens.repeats, *self._rules[depth], longer)
+        if made < 0:
+            raise TooWide
+        return longer[:made]
+
+    def cut(self, far: "Half") -> tuple[Ints, Ints, Ints]:
+        """The depths here that have a table to the far half; and for each such table, the place of its
+        near end among those, the depth of its far end, and a word of ones for each pair of tokens that fit.
+        """
+        if self._cut is None:
+            tables = [self.network.tables[variable] for variable in self.variables]
+            edges = [(i, j) for i, own in enumerate(tables) for j, v in enumerate(far.variables) if v in own]
+            border = sorted({i for i, _ in edges})
+            masks = np.array([self.tokens.table(tables[i][far.variables[j]]) for i, j in edges], np.int64)
+            self._cut = (
+                np.array(border, np.int64),
+                np.array([(border.index(i), j) for i, j in edges], np.int64).reshape(-1, 2),
+                -(masks.reshape(-1, TOKENS, 1) >> np.arange(TOKENS) & 1),
+            )
+        return self._cut
+
+
+def _start(free: int) -> Ints:
+    return np.array([[0, free | 1 << WEIGHT_SHIFT]], np.int64)

@@ -1,0 +1,111 @@
+"""Orders of the variables that keep the frontier narrow, and a narrow cut into halves."""
+
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+from seatwise.models.bits import mask_of, members
+from seatwise.solvers.counting.frontier.network import Network
+from seatwise.solvers.run import Run
+
+GROWTH = 3  # a guess at the factor by which each variable on the frontier multiplies the states
+
+
+class _Frontier:
+    """Placed variables that still have an unplaced neighbour, and wider constraints that are half done."""
+
+    def __init__(self, network: Network) -> None:
+        self.tables = network.tables
+        self.order: list[int] = []
+        self.widths: list[int] = []
+        self.unplaced = set(range(len(network)))
+        self.waiting = [len(table) for table in network.tables]  # unplaced neighbours
+        self.nearby: dict[int, None] = {}  # unplaced but touched, the longest waiting first
+        totals = {scope[-1] for constraint, scope in network.others if getattr(constraint, "total", None)}
+        # A constraint on everything is open from first to last in any order, so it has no say.
+        local = [(c, s) for c, s in network.others if len(set(s) - totals) < len(network) - len(totals)]
+        self.scopes = [dict.fromkeys(scope) for _, scope in local]
+        self.left = [len(scope) for scope in self.scopes]
+        self.within: list[list[int]] = [[] for _ in range(len(network))]
+        for number, scope in enumerate(self.scopes):
+            for variable in scope:
+                self.within[variable].append(number)
+        self.totals = totals
+
+    def growth(self, variable: int) -> int:
+        """How much wider placing it makes the frontier."""
+        freed = sum(
+            self.waiting[other] == 1 and other not in self.unplaced for other in self.tables[variable]
+        )
+        opened = sum(self.left[c] == len(self.scopes[c]) for c in self.within[variable])
+        closed = sum(self.left[c] == 1 for c in self.within[variable])
+        return (self.waiting[variable] > 0) - freed + opened - closed
+
+    def place(self, variable: int) -> None:
+        """Place it, and with it each total that it settles."""
+        due = [variable]
+        for placed in due:
+            if placed not in self.unplaced:
+                continue
+            self.widths.append((self.widths[-1] if self.widths else 0) + self.growth(placed))
+            self.order.append(placed)
+            self.unplaced.remove(placed)
+            self.nearby.pop(placed, None)
+            for other in self.tables[placed]:
+                self.waiting[other] -= 1
+            self._touch(self.tables[placed])
+            for c in self.within[placed]:
+                if self.left[c] == len(self.scopes[c]):
+                    self._touch(self.scopes[c])
+                self.left[c] -= 1
+                if self.left[c] == 1:
+                    due += [other for other in self.scopes[c] if other in self.totals]
+
+    def _touch(self, variables: Iterable[int]) -> None:
+        self.nearby.update((v, None) for v in variables if v in self.unplaced and v not in self.totals)
+
+
+def narrow_order(network: Network, run: Run) -> tuple[list[int], list[int]]:
+    """The better of the written order and a greedy one, with the frontier's width after each variable.
+
+    The greedy order finishes one independent part before it starts the next.
+    """
+    written, greedy = _Frontier(network), _Frontier(network)
+    for variable in range(len(network)):
+        written.place(variable)
+    for start in sorted(range(len(network)), key=lambda v: (v in greedy.totals, len(network.tables[v]))):
+        greedy.place(start)
+        while greedy.nearby:
+            run.check()
+            greedy.place(min(greedy.nearby, key=greedy.growth))
+    best = min(written, greedy, key=lambda frontier: sum(GROWTH**width for width in frontier.widths))
+    return best.order, best.widths
+
+
+def narrow_cut(network: Network, order: Sequence[int]) -> tuple[list[int], list[int]]:
+    """Two equal halves with few tables between them, each ordered so that its tables prune early."""
+    neighbours = [mask_of(table) for table in network.tables]
+    everything, middle = (1 << len(network)) - 1, len(network) // 2
+
+    def crossing(half: int) -> int:
+        return sum((neighbours[variable] & ~half).bit_count() for variable in members(half))
+
+    def improved(half: int) -> int:
+        while True:
+            gain = [
+                (n & (~half if half >> v & 1 else half)).bit_count() * 2 - n.bit_count()
+                for v, n in enumerate(neighbours)
+            ]
+            swaps = product(members(half), members(everything & ~half))
+            best, a, b = max((gain[a] + gain[b] - 2 * (neighbours[a] >> b & 1), a, b) for a, b in swaps)
+            if best <= 0:
+                return half
+            half ^= 1 << a | 1 << b
+
+    def tightest_first(half: int) -> list[int]:
+        placed: list[int] = []
+        while rest := half & ~(done := mask_of(placed)):
+            placed.append(max(members(rest), key=lambda v: (neighbours[v] & done).bit_count()))
+        return placed
+
+    half = min(improved(mask_of(range(middle))), improved(mask_of(order[:middle])), key=crossing)
+    return tightest_first(half), tightest_first(everything & ~half)

@@ -1,0 +1,115 @@
+"""The sweep's inner loops. A row is a state's words and then its count, in limbs, the lowest first."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from seatwise.solvers.counting.frontier.steps import Step
+from seatwise.solvers.jit import inlined, kernel
+from seatwise.solvers.words import Ints, shift_right
+
+LIMB_BITS = 62
+_LIMB = (1 << LIMB_BITS) - 1
+_MIXER = 0x2545F4914F6CDD1D
+_LOOK_AHEAD = 16  # rows; enough to hide a trip to memory
+
+
+def _emit_prefetch(context: Any, builder: Any, signature: Any, operands: Any) -> None:
+    array = context.make_array(signature.args[0])(context, builder, operands[0])
+    pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+    address = builder.bitcast(builder.gep(array.data, [operands[1]]), pointer)
+    declared = builder.module.declare_intrinsic(
+        "llvm.prefetch", [pointer], ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+    )
+    builder.call(declared, [address, flag(1), flag(3), flag(1)])  # to be written, and soon; data
+
+
+_prefetch = cast(
+    Callable[[Ints, int], None],
+    intrinsic(lambda context, array, word: (types.void(array, types.int64), _emit_prefetch)),
+)
+
+
+@kernel
+def expand(
+    layer: Ints, first: int, step: Step, children: Ints, origins: Ints, open_choices: Ints
+) -> tuple[int, int]:
+    """Fill `children` from the rows of `layer` from `first` on. Returns the next row and how many were made.
+
+    A child's origin is its parent's row times the number of choices, plus the choice.
+    """
+    _, blockers, marks, kept, fields, moves = step
+    choices, words = blockers.shape
+    parent, made, last = first, 0, min(len(layer), first + len(children))
+    while parent < last and made + choices <= len(children):
+        found = 0
+        for choice in range(choices):  # without a branch, as it could not be predicted
+            blocked = layer[parent, 0] & blockers[choice, 0]
+            for word in range(1, words):
+                blocked |= layer[parent, word] & blockers[choice, word]
+            open_choices[found] = choice
+            found += blocked == 0
+        for i in range(found):
+            choice = open_choices[i]
+            for word in range(children.shape[1]):
+                own = layer[parent, word] if word < layer.shape[1] else 0
+                children[made, word] = own & kept[word] | marks[choice, word] if word < words else own
+            signs = 0
+            for field in range(len(fields)):
+                word, shift = fields[field, 0], fields[field, 1]
+                state = moves[fields[field, 3] + (layer[parent, word] >> shift & fields[field, 2]), choice]
+                children[made, word] |= state << shift
+                signs |= state
+            origins[made] = parent * choices + choice
+            made += signs >= 0  # or an automaton refused, and the row is written over
+        parent += 1
+    return parent, made
+
+
+@inlined
+def _same_state(rows: Ints, row: int, table: Ints, slot: int, words: int) -> bool:
+    word = 0
+    while word < words and rows[row, word] == table[slot, word]:
+        word += 1
+    return word == words
+
+
+@kernel
+def merge(rows: Ints, words: int, salt: int, table: Ints, slots: Ints) -> int:
+    """Add the rows' counts into a hash table with room for them all. Returns how many states were new."""
+    size, width = table.shape
+    for row in range(len(rows)):
+        mixed = salt
+        for word in range(words):
+            mixed = (mixed ^ rows[row, word]) * _MIXER
+            mixed ^= shift_right(mixed, 32)
+        slots[row] = shift_right(mixed * _MIXER, 33) * size >> 31
+    new = 0
+    for row in range(len(rows)):
+        _prefetch(table, slots[min(row + _LOOK_AHEAD, len(rows) - 1)] * width)
+        slot = slots[row]
+        while table[slot, 0] and not _same_state(rows, row, table, slot, words):
+            slot = slot + 1 if slot + 1 < size else 0
+        new += table[slot, 0] == 0
+        carry = 0
+        for word in range(width):
+            if word < words:
+                table[slot, word] = rows[row, word]
+            else:
+                total = table[slot, word] + rows[row, word] + carry
+                table[slot, word], carry = total & _LIMB, total >> LIMB_BITS
+    return new
+
+
+@kernel
+def close_up(table: Ints) -> None:
+    """Move a hash table's rows to its front."""
+    filled = 0
+    for slot in range(len(table)):
+        present = table[slot, 0] != 0
+        for word in range(table.shape[1]):
+            table[filled, word] = table[slot, word]
+        filled += present

@@ -20,6 +20,7 @@ from seatwise.pictures import notebook_html as _notebook_html
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend, BackendError
 from seatwise.solvers.counting.api import CountResult, count
+from seatwise.solvers.cross_check import CrossCheckResult, cross_check
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run, Stats
 from seatwise.solvers.solving import solutions, solve
@@ -33,6 +34,7 @@ __all__ = [
     "Backend",
     "BackendError",
     "CountResult",
+    "CrossCheckResult",
     "Differ",
     "Guest",
     "InputError",
@@ -57,6 +59,7 @@ __all__ = [
     "check",
     "count",
     "cp",
+    "cross_check",
     "draw",
     "ferry",
     "load",

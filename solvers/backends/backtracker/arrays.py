@@ -16,6 +16,7 @@ Floats = NDArray[np.float64]
 # Kinds of filter: the constraints that wait in a queue until the cheap reasoning has settled.
 PIGEONHOLE, CARDINALITY, COUNT, LINEAR, NOT_EQUAL, TABLE, CONNECTED = range(7)
 NONE = -1
+FAR = 2**40
 INFINITY = 2**62
 
 
@@ -37,7 +38,7 @@ class Network(NamedTuple):
     membership_offset: Ints
     clique_start: Ints
     clique_member: Ints
-    clique_offset: Ints
+    clique_offset: Ints  # in a small model every clique lists all variables, outsiders at a FAR offset
 
     watcher_start: Ints  # by variable
     watcher: Ints  # the filters to wake
@@ -78,6 +79,7 @@ class Details(NamedTuple):
     DEPTH,
     TRAIL_TOP,
     PATH_TOP,
+    PENDING,  # a small model's changed variables, as bits
     CHANGED_HEAD,
     CHANGED_TAIL,
     WOKEN_HEAD,
@@ -95,19 +97,23 @@ class Details(NamedTuple):
     BOUND,  # the most gain that the current node allows
     ROOT_BOUND,
     COUNTERS,
-) = range(20)
+) = range(21)
 
 
 class Domains(NamedTuple):
-    # One entry per word of a set. A tuple when there is just one: its length is then part of its
-    # type, and the kernel that Numba compiles for it has no loops over words.
-    words: tuple[int] | Ints
+    """A small model has at most 64 variables and 64 values. Its domains are copied at each choice, and
+    compared with `seen` to find what changed. A large model's changes go on a trail and in a queue."""
+
+    # One entry per word of a set, and a spare one if the model is large. A small model's is a tuple:
+    # its length is then part of its type, and Numba compiles a kernel with no loops over words.
+    layout: tuple[int] | Ints
     bits: Ints  # a set per variable
-    sizes: Ints  # kept up only when sets have several words
     counters: Ints
-    trail_cell: Ints  # which word of `bits` changed,
-    trail_word: Ints  # and what it was
-    changed: Ints  # a ring of the variables whose domains have shrunk
+    trail_word: Ints  # what `bits` held before
+    seen: Ints  # small only: each domain as the constraints last saw it
+    sizes: Ints  # large only, like the rest
+    trail_cell: Ints
+    changed: Ints  # a ring of variables
     is_changed: Ints
 
 

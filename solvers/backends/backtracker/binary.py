@@ -1,9 +1,19 @@
 """The cheap reasoning that follows each change of a domain: arc consistency, and taken values."""
 
 from seatwise.solvers.backends.backtracker.arrays import NONE, WORK, Details, Domains, Network, State
-from seatwise.solvers.backends.backtracker.domains import after, first, keep_set, remove, size, word, word_of
+from seatwise.solvers.backends.backtracker.domains import (
+    after,
+    first,
+    is_small,
+    keep_set,
+    remove,
+    size,
+    width,
+    word,
+    word_of,
+)
 from seatwise.solvers.jit import inlined
-from seatwise.solvers.words import shift_right
+from seatwise.solvers.words import Ints, shift_right
 
 # A larger domain seldom leaves a neighbour's value unsupported, and is slow to go through. Waiting
 # loses no correctness, since the arcs are revised at the latest when the variable is fixed.
@@ -17,7 +27,7 @@ def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
         return NONE
     for fan in range(net.fan_start[x], net.fan_start[x + 1]):
         _gather_supports(net, domains, state, x, net.fan_supports[fan])
-        domains.counters[WORK] -= (net.arc_start[fan + 1] - net.arc_start[fan]) * len(domains.words)
+        domains.counters[WORK] -= (net.arc_start[fan + 1] - net.arc_start[fan]) * width(domains)
         for arc in range(net.arc_start[fan], net.arc_start[fan + 1]):
             if not keep_set(domains, net.arc_target[arc], state.scratch, 0, True):
                 return int(net.arc_target[arc])
@@ -26,7 +36,7 @@ def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
 
 @inlined
 def _gather_supports(net: Network, domains: Domains, state: State, x: int, start: int) -> None:
-    words = len(domains.words)
+    words = width(domains)
     if words == 1:
         union = 0
         for byte in range((len(net.values) + 7) >> 3):
@@ -54,11 +64,24 @@ def take_value(net: Network, details: Details | None, domains: Domains, x: int) 
         clique = net.membership_clique[membership]
         taken = rank + net.membership_offset[membership]
         domains.counters[WORK] -= net.clique_start[clique + 1] - net.clique_start[clique]
-        for member in range(net.clique_start[clique], net.clique_start[clique + 1]):
+        start, end = net.clique_start[clique], net.clique_start[clique + 1]
+        if is_small(domains):
+            _take_from_all(domains.bits, net.clique_offset[start:end], taken)
+            domains.bits[x] = 1 << rank
+            continue
+        for member in range(start, end):
             other, lost = net.clique_member[member], taken - net.clique_offset[member]
-            if other != x and 0 <= lost < 64 * len(domains.words) and not remove(domains, other, lost):
+            if other != x and 0 <= lost < len(net.values) and not remove(domains, other, lost):
                 return int(other)
     return NONE
+
+
+@inlined
+def _take_from_all(bits: Ints, offsets: Ints, taken: int) -> None:
+    """With no branch, so that it is vectorised. A wipe-out is noticed when the change is followed."""
+    for x in range(len(offsets)):
+        lost = taken - offsets[x]
+        bits[x] &= ~((lost >> 6 == 0) << (lost & 63))
 
 
 @inlined

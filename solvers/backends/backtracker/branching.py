@@ -10,7 +10,7 @@ from seatwise.solvers.backends.backtracker.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.backends.backtracker.domains import contains, first, size, word
+from seatwise.solvers.backends.backtracker.domains import contains, first, size, width, word
 from seatwise.solvers.backends.backtracker.objective import best_rank
 from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below
@@ -26,7 +26,7 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
                 return x, first(domains, x)
         return NONE, NONE
     x, urgency = NONE, 0.0
-    for candidate in range(len(domains.sizes)):
+    for candidate in range(len(state.variable_weight)):
         options = size(domains, candidate)
         own = state.variable_weight[candidate] / options if options > 1 else 0.0
         if own > urgency:
@@ -49,7 +49,7 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
 def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: float) -> int:
     """In a permutation each value needs a variable too, and may have fewer to choose from."""
     chosen = NONE
-    for w in range(len(domains.words)):
+    for w in range(width(domains)):
         ones = twos = fours = eights = many = 0  # each value's number of candidates, one binary digit a word
         for x in scope:
             carry = word(domains, x, w)

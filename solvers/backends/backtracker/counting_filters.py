@@ -1,15 +1,14 @@
 """Filters that count: pigeonholes, cardinalities and counts. Each returns False on a failure."""
 
-from seatwise.solvers.backends.backtracker.arrays import NONE, Details, Domains, Network, State
+from seatwise.solvers.backends.backtracker.arrays import NONE, Details, Domains, Network
 from seatwise.solvers.backends.backtracker.domains import (
-    after,
     first,
-    keep,
     keep_between,
     keep_ranks,
     keep_set,
     last,
     size,
+    width,
     word,
 )
 from seatwise.solvers.jit import inlined, step
@@ -20,7 +19,7 @@ from seatwise.solvers.words import Ints, lowest_bit, popcount
 def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
     """Different variables need as many values. With none to spare, a value's only candidate must take it."""
     available = 0
-    for w in range(len(domains.words)):
+    for w in range(width(domains)):
         once = twice = 0
         for x in scope:
             twice |= once & word(domains, x, w)
@@ -29,7 +28,7 @@ def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
         scratch[w] = once & ~twice
     if available != len(scope):
         return available > len(scope)
-    for w in range(len(domains.words)):
+    for w in range(width(domains)):
         for x in scope if scratch[w] else scope[:0]:
             own = word(domains, x, w) & scratch[w]
             if own and size(domains, x) > 1:  # two such values leave one over, which the next pass finds
@@ -66,7 +65,7 @@ def count(net: Network, details: Details, domains: Domains, index: int) -> bool:
 def overlap(domains: Domains, x: int, sets: Ints, start: int) -> tuple[bool, bool]:
     """Whether a domain has a value inside a set, and whether it has one outside."""
     inside = outside = 0
-    for w in range(len(domains.words)):
+    for w in range(width(domains)):
         inside |= word(domains, x, w) & sets[start + w]
         outside |= word(domains, x, w) & ~sets[start + w]
     return inside != 0, outside != 0
@@ -119,7 +118,7 @@ def _close_full_values(
 ) -> int:
     """Deny each variable the values without room for it. Returns the room in the values that are left,
     and puts those in `scratch`. Variables come heaviest first, so the values that fit change seldom."""
-    words, fits_weight = len(domains.words), 0
+    words, fits_weight = width(domains), 0
     for w in range(words):
         scratch[w] = 0
     for member in unplaced:
@@ -147,7 +146,7 @@ def _fill_needs(
     none_to_spare: bool,
 ) -> bool:
     """A value that needs all its candidates gets them. Counts `need` down as it finds candidates."""
-    words = len(domains.words)
+    words = width(domains)
     _at_least(need, 1, scratch[:words])
     for member in unplaced if none_to_spare else unplaced[:0]:
         if not keep_set(domains, scope[member], scratch, 0, True):

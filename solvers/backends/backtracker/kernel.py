@@ -13,14 +13,13 @@ from seatwise.solvers.backends.backtracker.arrays import (
     RESTART_GAP,
     ROOT_BOUND,
     SHUFFLE,
-    TRAIL_TOP,
     Details,
     Domains,
     Network,
     State,
 )
 from seatwise.solvers.backends.backtracker.branching import choose
-from seatwise.solvers.backends.backtracker.domains import first, keep_ranks, remove, undo
+from seatwise.solvers.backends.backtracker.domains import first, keep_ranks, mark, remove, undo
 from seatwise.solvers.backends.backtracker.nogoods import REFUTED, choice, remember_path, unpack
 from seatwise.solvers.backends.backtracker.propagation import FAILED, UNFINISHED, propagate
 from seatwise.solvers.jit import inlined, kernel
@@ -62,7 +61,7 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
 @inlined
 def _descend(domains: Domains, state: State, x: int, rank: int) -> None:
     counters = domains.counters
-    state.level_trail[counters[DEPTH]] = counters[TRAIL_TOP]
+    state.level_trail[counters[DEPTH]] = mark(domains)
     state.level_path[counters[DEPTH]] = counters[PATH_TOP]
     state.path[counters[PATH_TOP]] = choice(x, rank)
     counters[PATH_TOP] += 1

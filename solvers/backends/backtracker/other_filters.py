@@ -11,6 +11,7 @@ from seatwise.solvers.backends.backtracker.domains import (
     rank_from,
     remove,
     size,
+    width,
 )
 from seatwise.solvers.jit import step
 from seatwise.solvers.words import Ints
@@ -63,7 +64,7 @@ def not_equal(net: Network, details: Details, domains: Domains, index: int) -> b
 @step
 def table(net: Network, details: Details, domains: Domains, scratch: Ints, index: int) -> bool:
     """Keep the values of the rows that are still possible. The payload is `high` rows of ranks."""
-    scope, words = net.scope[net.scope_start[index] : net.scope_start[index + 1]], len(domains.words)
+    scope, words = net.scope[net.scope_start[index] : net.scope_start[index + 1]], width(domains)
     for w in range(len(scope) * words):
         scratch[w] = 0
     domains.counters[WORK] -= details.high[index]

@@ -1,6 +1,6 @@
 """Lays a Posting out as the kernel's arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import accumulate, chain
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from seatwise.models.core import Costs
 from seatwise.solvers.backends.backtracker.arrays import (
     COUNTERS,
+    FAR,
     NONE,
     PIGEONHOLE,
     TABLE,
@@ -28,7 +29,7 @@ def _ints(items: Iterable[int]) -> Ints:
     return np.fromiter(items, np.int64)
 
 
-def _starts(lists: Iterable[Sequence[object]]) -> Ints:
+def _starts(lists: Iterable[Sized]) -> Ints:
     return _ints(accumulate(map(len, lists), initial=0))
 
 
@@ -62,6 +63,8 @@ def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Networ
     supports = _supports(posting)
     memberships = _memberships(posting)
     in_cliques, offsets, exempt = _flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
+    outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
+    cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
     watchers: list[list[int]] = [[] for _ in posting.domains]
     for number, each in enumerate(posting.filters):
         for x in {*each.scope, *each.also_watches, each.total} - {NONE}:
@@ -70,7 +73,7 @@ def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Networ
         values=_ints(posting.ranks.values),
         order=_ints(order),
         sets=to_words(list(posting.sets), posting.ranks.words).ravel(),
-        fan_start=_starts(posting.fans),  # type: ignore[arg-type]
+        fan_start=_starts(posting.fans),
         fan_supports=_ints(relation * supports.shape[1] for relation, _ in fans),
         arc_start=_starts(targets for _, targets in fans),
         arc_target=_flat(targets for _, targets in fans),
@@ -78,9 +81,9 @@ def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Networ
         membership_start=_starts(memberships),
         membership_clique=in_cliques,
         membership_offset=offsets,
-        clique_start=_starts(clique.members for clique in posting.cliques),
-        clique_member=_flat(clique.members for clique in posting.cliques),
-        clique_offset=_flat(clique.offsets for clique in posting.cliques),
+        clique_start=_starts(cliques),
+        clique_member=_flat(cliques),
+        clique_offset=_flat(clique.values() for clique in cliques),
         watcher_start=_starts(watchers),
         watcher=_flat(watchers),
         scope_start=_starts(each.scope for each in posting.filters),
@@ -184,12 +187,13 @@ def allocate(posting: Posting) -> tuple[Domains, State]:
     removals = _room_for(sum(mask.bit_count() for mask in posting.domains) + 2)
     widest_table = max((len(each.scope) for each in posting.filters if each.kind == TABLE), default=0)
     domains = Domains(
-        words=(0,) if words == 1 else np.zeros(words, np.int64),
+        layout=(0,) if posting.is_small else np.empty(words + 1, np.int64),
+        seen=np.empty(variables, np.int64),
         bits=np.empty(variables * words, np.int64),
         sizes=np.empty(variables, np.int64),
         counters=np.empty(COUNTERS, np.int64),
         trail_cell=np.empty(removals, np.int64),
-        trail_word=np.empty(removals, np.int64),
+        trail_word=np.empty(variables**2 if posting.is_small else removals, np.int64),
         changed=_ring(variables),
         is_changed=np.empty(variables, np.int64),
     )

@@ -4,7 +4,7 @@ Variables go by their position in the Model, and sets of values are Python bit m
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, chain, combinations, product
 from typing import NamedTuple
 
@@ -74,6 +74,10 @@ class Posting:
         if self.permutation != NONE:
             self._filter_by_degree(self.filters[self.permutation].scope)
         self.consistent &= all(self.domains)
+
+    @property
+    def is_small(self) -> bool:
+        return self.ranks.words == 1 and len(self.domains) <= 64
 
     def _post(self, constraint: Constraint) -> None:
         if not constraint.scope:
@@ -149,7 +153,7 @@ class Posting:
             constraint.shifts,
             constraint.exempt,
         )
-        if any(offsets) and not self.ranks.gapless:
+        if any(offsets) and (not self.ranks.gapless or len(set(scope)) < len(scope)):
             self._differ_in_pairs(constraint)
             return
         unshifted = {offset: tuple(value - offset for value in exempt) for offset in set(offsets)}

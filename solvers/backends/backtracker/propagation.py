@@ -2,8 +2,6 @@
 
 from seatwise.solvers.backends.backtracker.arrays import (
     CARDINALITY,
-    CHANGED_HEAD,
-    CHANGED_TAIL,
     COUNT,
     LINEAR,
     NONE,
@@ -20,7 +18,7 @@ from seatwise.solvers.backends.backtracker.arrays import (
 )
 from seatwise.solvers.backends.backtracker.binary import revise_arcs, take_value
 from seatwise.solvers.backends.backtracker.counting_filters import cardinality, count, pigeonhole
-from seatwise.solvers.backends.backtracker.domains import first, size, word
+from seatwise.solvers.backends.backtracker.domains import has_changed, next_changed, size, width, word
 from seatwise.solvers.backends.backtracker.nogoods import apply_nogoods
 from seatwise.solvers.backends.backtracker.objective import bound_gain
 from seatwise.solvers.backends.backtracker.other_filters import connected, linear, not_equal, table
@@ -35,31 +33,21 @@ def propagate(net: Network, details: Details | None, domains: Domains, state: St
     """UNFINISHED means that the allowance ran out; the queues then hold what is left to do."""
     counters = domains.counters
     while counters[WORK] > 0:
-        if counters[CHANGED_HEAD] < counters[CHANGED_TAIL]:
-            alive = _follow_change(net, details, domains, state, _next_changed(domains))
+        if has_changed(domains):
+            alive = _follow_change(net, details, domains, state, next_changed(domains))
         elif counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
             alive = _run_filter(net, details, domains, state, _next_woken(domains, state))
         else:
             alive = apply_nogoods(domains, state)
             if details is not None:
                 alive = alive and bound_gain(details, domains)
-            if alive and counters[CHANGED_HEAD] == counters[CHANGED_TAIL]:
+            if alive and not has_changed(domains):
                 return SETTLED
         if not alive:
-            while counters[CHANGED_HEAD] < counters[CHANGED_TAIL]:
-                _next_changed(domains)
             while counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
                 _next_woken(domains, state)
             return FAILED
     return UNFINISHED
-
-
-@inlined
-def _next_changed(domains: Domains) -> int:
-    x = domains.changed[domains.counters[CHANGED_HEAD] & len(domains.changed) - 1]
-    domains.counters[CHANGED_HEAD] += 1
-    domains.is_changed[x] = False
-    return int(x)
 
 
 @inlined
@@ -73,6 +61,9 @@ def _next_woken(domains: Domains, state: State) -> int:
 @inlined
 def _follow_change(net: Network, details: Details | None, domains: Domains, state: State, x: int) -> bool:
     counters = domains.counters
+    if size(domains, x) == 0:
+        state.variable_weight[x] += 2
+        return False
     loser = take_value(net, details, domains, x) if size(domains, x) == 1 else NONE
     if loser == NONE:
         loser = revise_arcs(net, domains, state, x)
@@ -93,7 +84,7 @@ def _follow_change(net: Network, details: Details | None, domains: Domains, stat
 @inlined
 def _run_filter(net: Network, details: Details | None, domains: Domains, state: State, index: int) -> bool:
     kind, scope = net.kind[index], net.scope[net.scope_start[index] : net.scope_start[index + 1]]
-    domains.counters[WORK] -= len(scope) * len(domains.words)
+    domains.counters[WORK] -= len(scope) * width(domains)
     alive = True
     if kind == PIGEONHOLE:
         alive = pigeonhole(scope, domains, state.scratch)
@@ -121,7 +112,7 @@ def _run_filter(net: Network, details: Details | None, domains: Domains, state: 
 
 @inlined
 def _blame_lost_values(domains: Domains, state: State, scope: Ints) -> None:
-    for w in range(len(domains.words)):
+    for w in range(width(domains)):
         lost = -1
         for x in scope:
             lost &= ~word(domains, x, w)

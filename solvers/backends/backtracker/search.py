@@ -73,6 +73,7 @@ class Search:
             return False
         domains.bits[:] = to_words(masks, posting.ranks.words).ravel()
         domains.sizes[:] = [mask.bit_count() for mask in masks]
+        domains.seen[:] = 0
         counters = domains.counters
         counters[:] = 0
         counters[arrays.CHANGED_TAIL] = _enqueue_all(domains.changed, domains.is_changed)

@@ -1,1 +1,94 @@
-"""The command line."""
+"""The `seatwise` command. To add a command, declare it in a module's `add_commands`, and list the module here."""
+
+import argparse
+import gc
+import os
+import sys
+import threading
+from collections.abc import Sequence
+
+from seatwise import BackendError, InputError
+from seatwise.cli import advising, checking, counting, describing, solving, terminal
+from seatwise.cli.arguments import Parser, flag
+from seatwise.cli.replies import Exit
+
+MODULES = (solving, counting, checking, advising, describing)
+_EPILOG = """\
+try:  seatwise solve ferry      seatwise count queens --n 10      seatwise new dinner
+
+exit status:  0 answered, valid or agreed    1 impossible, invalid or disagreed
+              2 bad input                    3 a limit ended the run without an answer"""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. Without `argv`, this process is the command."""
+    digits = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(0)  # counts run to thousands of digits
+    try:
+        status = _run(argv)
+    finally:
+        sys.set_int_max_str_digits(digits)
+    if argv is None:
+        _wind_up(status)
+    return int(status)
+
+
+def _run(argv: Sequence[str] | None) -> int:
+    parser = _parser()
+    options = argparse.Namespace()
+    try:
+        parser.parse_args(argv, options)
+        if options.command is None:
+            parser.print_help(sys.stderr)
+            return Exit.BAD_INPUT
+        return int(options.run(options))
+    except SystemExit as done:  # from argparse
+        return int(done.code or 0)
+    except InputError as error:
+        if not error.file and len(error.where) == 1 and str(error.where[0]) in options:
+            error.where = (flag(str(error.where[0])),)
+        terminal.warn(str(error))
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        terminal.warn("interrupted")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        return Exit.CLOSED_PIPE
+    except (BackendError, MemoryError, OSError) as error:
+        terminal.warn("out of memory" if isinstance(error, MemoryError) else str(error))
+        return Exit.FAILED
+    except Exception as error:  # left alone, Python would exit with 1, which means "impossible"
+        sys.excepthook(type(error), error, error.__traceback__)
+        return Exit.FAILED
+
+
+def _wind_up(status: int) -> None:
+    try:
+        terminal.flush()
+    except OSError:
+        os._exit(status)  # Python would try the closed pipe again, and complain
+    if threading.active_count() > 1:
+        os._exit(status)  # a kernel may still be compiling, and LLVM crashes if it is unloaded meanwhile
+    gc.freeze()  # spares a last collection over all that Numba imported
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        terminal.say([f"seatwise {version('seatwise')}"])
+        parser.exit()
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="seatwise",
+        description="Say who may sit where; get a seating, an exact count, or the reason there is none.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
+    for module in MODULES:
+        module.add_commands(commands)
+    return parser

@@ -213,6 +213,12 @@ def yaml_text(data: object) -> str:
     return str(yaml.serialize(_node(data, ()), Dumper=_EMITTER, allow_unicode=True, width=10**6))
 
 
+def yaml_line(data: object) -> str:
+    return str(
+        yaml.safe_dump(data, default_flow_style=True, sort_keys=False, allow_unicode=True, width=10**6)
+    ).strip()
+
+
 def _node(value: Any, where: Where) -> yaml.Node:
     if where in _PICTURES:
         if all(row and row == row.strip() and row.isprintable() for row in value):

@@ -1,0 +1,7 @@
+"""`python -m seatwise`"""
+
+import sys
+
+from seatwise.cli import main
+
+sys.exit(main())

@@ -1,0 +1,147 @@
+"""Boards, rooms and solutions as lines of text."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import seatwise as sw
+from seatwise.cli.terminal import centred, columns, padded, table, width, wrapped
+from seatwise.models.bits import members
+from seatwise.models.room import Room, row_name
+
+Label = Callable[[int], str]  # what to write on a seat
+EMPTY = "."
+
+
+def chart(problem: sw.Problem, solution: Any) -> list[str]:
+    """A solution, finished or not."""
+    if isinstance(problem, sw.Queens):
+        return board(problem, solution)
+    if isinstance(problem, sw.Seating):
+        return list(_seating(problem.layout, solution))
+    return list(wrapped("", (f"{name} = {value}" for name, value in solution.items())))
+
+
+def board(problem: sw.Queens, solution: Sequence[int | None]) -> list[str]:
+    """Q is a queen and # a blocked square. Regions show as their characters, with the queens in brackets."""
+    n, regions = problem.n, problem.regions
+    margin = len(str(n - 1))
+    cell = max(margin, *(width(mark) + 2 for mark in set("".join(regions)))) if regions else margin
+    if margin + n * (cell + 1) > columns() and not (problem.board or regions):
+        return list(wrapped("columns, by row: ", (EMPTY if c is None else str(c) for c in solution), " "))
+
+    def square(r: int, c: int) -> str:
+        if solution[r] == c:
+            return f"[{regions[r][c]}]" if regions else "Q"
+        return "#" if problem.board and problem.board[r][c] == "#" else regions[r][c] if regions else EMPTY
+
+    rows = [["", *map(str, range(n))], *([str(r), *(square(r, c) for c in range(n))] for r in range(n))]
+    return [" ".join([name.rjust(margin), *(centred(mark, cell) for mark in row)]) for name, *row in rows]
+
+
+def floor_plan(layout: sw.Layout) -> Iterator[str]:
+    """The seats, with a line between each two that are adjacent."""
+    room = layout.room
+    regions = room.attributes.get("region") or [None] * len(room.seats)
+    names = [f"{seat}:{region}" if region else seat for seat, region in zip(room.seats, regions, strict=True)]
+    if layout.grid or layout.map:
+        yield from _grid(room, names.__getitem__, links=True) or _neighbours(room, names)
+    elif layout.ring:
+        yield from _circle("", room.seats)
+    elif layout.tables:
+        for name, shape, seats in _tables(layout):
+            yield from _table_plan(f"{name} ({shape})  ", shape, [names[seat] for seat in seats])
+    else:
+        yield from _neighbours(room, names)
+
+
+def _seating(layout: sw.Layout, solution: Mapping[str, str]) -> Iterator[str]:
+    room = layout.room
+    names = [solution.get(seat, EMPTY) for seat in room.seats]
+    if (layout.grid or layout.map) and (lines := _grid(room, names.__getitem__, links=False)):
+        yield from lines
+    elif layout.grid or layout.map:
+        for row in room.groups("row").values():
+            yield from wrapped("", (f"{room.seats[seat]} {names[seat]}" for seat in members(row)))
+    elif layout.tables:
+        tables = list(_tables(layout))
+        cell = max(map(width, names)) + len(str(max(len(seats) for _, _, seats in tables))) + 1
+        for name, shape, seats in tables:
+            label = padded(name, len(tables[-1][0]) + 2)
+            places = [padded(f"{number} {names[seat]}", cell) for number, seat in enumerate(seats, 1)]
+            if shape == "open":
+                yield from wrapped(
+                    label, [solution[s] for i in seats if (s := room.seats[i]) in solution], ", "
+                )
+            elif shape == "long":
+                yield from wrapped(label, places[: len(places) // 2], "  ")
+                yield from wrapped(" " * len(label), places[len(places) // 2 :], "  ")
+            else:
+                yield from wrapped(label, places, "  ")
+    else:
+        yield from table(list(zip(room.seats, names, strict=True)))
+
+
+def _tables(layout: sw.Layout) -> Iterator[tuple[str, str, list[int]]]:
+    shapes = (group.shape for group in layout.tables or () for _ in range(group.count))
+    for (name, seats), shape in zip(layout.room.groups("table").items(), shapes, strict=True):
+        yield name, shape, members(seats)
+
+
+def _table_plan(label: str, shape: str, seats: Sequence[str]) -> Iterator[str]:
+    if shape == "round":
+        yield from _circle(label, seats)
+    elif shape == "long":
+        yield from wrapped(label, seats[: len(seats) // 2], " - ")
+        yield from wrapped(" " * len(label), seats[len(seats) // 2 :], " - ")
+    else:
+        yield f"{label}{seats[0]} to {seats[-1]}, all adjacent"
+
+
+def _circle(label: str, seats: Sequence[str]) -> Iterator[str]:
+    return wrapped(label, [*seats, f"back to {seats[0]}"] if len(seats) > 2 else seats, " - ")
+
+
+def _neighbours(room: Room, names: Sequence[str]) -> Iterator[str]:
+    margin = max(map(width, names))
+    for name, beside in zip(names, room.related(), strict=True):
+        others = [room.seats[seat] for seat in members(beside)] or ["nobody"]
+        yield from wrapped(f"{padded(name, margin)}  is next to ", others, ", ")
+
+
+def _grid(room: Room, label: Label, *, links: bool) -> list[str] | None:
+    """Seats where they stand, with links or else with headings. None if the terminal is too narrow."""
+    points = room.positions or ()
+    cell = max(width(label(seat)) for seat in range(len(points)))
+    across, down = int(max(x for x, _ in points)) + 1, int(points[-1][1]) + 1
+    cell = cell if links else max(cell, len(str(across)))
+    pitch = (cell + 3 + links) // 2 * 2  # even, so that a staggered row starts on a whole column
+    margin = 0 if links else len(row_name(down - 1)) + 2
+    left = [margin + round(x * pitch) for x, _ in points]
+    if max(left) + cell > columns():
+        return None
+    lines: dict[float, dict[int, str]] = {}  # by height, the text that starts at each column
+    for seat, (_, y) in enumerate(points):
+        lines.setdefault(y, {})[left[seat]] = label(seat) if links else centred(label(seat), cell)
+    if links:
+        for a, b in room.pairs():
+            if points[a][1] == points[b][1]:
+                start = left[a] + width(label(a)) + 1
+                lines[points[a][1]][start] = "-" * (left[b] - start - 1)
+            else:
+                stroke = "|" if left[a] == left[b] else "\\" if left[a] < left[b] else "/"
+                column = (left[a] + left[b] + (stroke != "|") * cell) // 2
+                lines.setdefault(points[a][1] + 0.5, {})[column] = stroke
+        return [_joined(lines.get(half / 2, {})) for half in range(2 * down - 1)]
+    heading = {margin + c * pitch: centred(str(c + 1), cell) for c in range(across)}
+    return [
+        _joined(heading),
+        *(_joined({0: row_name(r), **lines[r]} if r in lines else {}) for r in range(down)),
+    ]
+
+
+def _joined(pieces: Mapping[int, str]) -> str:
+    line, used = "", 0
+    for column, text in sorted(pieces.items()):
+        line += " " * (column - used) + text
+        used = max(used, column) + width(text)
+    return line

@@ -1,0 +1,64 @@
+"""The --output flag."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import seatwise as sw
+from seatwise.cli import terminal
+from seatwise.cli.arguments import BUILT_IN, Options, Parser
+from seatwise.cli.replies import plain
+from seatwise.models.base import FORMAT
+from seatwise.models.errors import listing
+from seatwise.models.files import solutions
+from seatwise.models.files.disk import as_file_name, write_atomically
+from seatwise.models.files.documents import document_bytes
+from seatwise.models.files.problems import linked_files
+
+PICTURES = (".svg", ".html")
+SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
+
+
+def add_output(parser: Parser, suffixes: tuple[str, ...]) -> None:
+    parser.add_argument(
+        "--output", "-o", metavar="FILE", help=f"also write a {listing(suffixes, last='or')} file"
+    )
+    parser.set_defaults(suffixes=suffixes)
+
+
+def vet_output(options: Options) -> None:
+    """Before the search, so that a long one is not lost to a slip in the name."""
+    if options.output is None:
+        return
+    path = Path(as_file_name(options.output))
+    if path.suffix.lower() not in options.suffixes:
+        raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=options.output)
+    if not os.access(path.parent / ".", os.W_OK) or path.is_dir():
+        raise sw.InputError("cannot be written; choose a file in a folder that exists", file=options.output)
+    if path.exists() and options.problem not in BUILT_IN:
+        sources = [Path(options.problem), *linked_files(options.problem)]
+        if any(map(path.samefile, sources)):
+            raise sw.InputError("the problem is read from this file; choose another", file=options.output)
+
+
+def write_result(options: Options, result: Any) -> None:
+    """Write a result that has a `solution`."""
+    if options.output is None:
+        return
+    suffix = Path(options.output).suffix.lower()
+    if result.solution is None:
+        terminal.warn(f"there is no solution to write, so {options.output} is left as it was")
+    elif suffix in PICTURES:
+        write_picture(options, result)
+    elif suffix == ".json":
+        write_atomically(options.output, document_bytes({"format": FORMAT, **plain(result)}, options.output))
+    else:
+        sw.save_solution(result.problem, result.solution, options.output)
+
+
+def write_picture(options: Options, value: object) -> None:
+    if options.output is not None:
+        from seatwise.pictures import page, svg
+
+        draw = svg if Path(options.output).suffix.lower() == ".svg" else page
+        write_atomically(options.output, draw(value).encode())

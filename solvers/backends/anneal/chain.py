@@ -10,17 +10,20 @@ import numpy as np
 from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE, Encoding
 from seatwise.solvers.backends.anneal.ledger import benched
 from seatwise.solvers.backends.anneal.moves import new_draft
-from seatwise.solvers.backends.anneal.start import first_fit
+from seatwise.solvers.backends.anneal.start import first_arrangement
 from seatwise.solvers.backends.anneal.walk import SAMPLE, Climate, Record, walk
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints
 
 NO_PLAN = 2**62  # guests left out, until there is a valid plan
 ROUND = 2_000_000  # steps of work between looks at the clock: some milliseconds
-PATIENCE = 500 * ROUND  # the most work for each stage when there is no time limit: some seconds
+PATIENCE = 300 * ROUND  # the most work for each stage when there is no time limit: some seconds
 STAGES = 24  # temperatures in one cooling, at least
 MOLTEN, TEPID, FROZEN = 2.0, 6.0, 14.0  # prices of a broken rule, in temperatures
-HOT, COLD, TOLERANCE = 0.3, 0.3, 0.7
+HOT = 0.2  # the first temperature, as a share of a move's mean change of score
+COOL, COLD = 0.5, 0.1  # as shares of the least change: where the cooling ends, and then the quench
+QUENCH = 0.92  # the share of the time that has gone when the quench begins
+TOLERANCE = 0.6
 
 
 class Chain:
@@ -31,7 +34,7 @@ class Chain:
         self.draft = new_draft(self.state, rng.getrandbits(63))
         self.record = Record(self.state.place_of.copy(), np.array([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
         self.moves = 0
-        self._start = first_fit(encoding, rng, partial)
+        self._start = first_arrangement(encoding, rng, partial)
         self._places = encoding.bench + partial
         self._unavoidable = max(0, int(land.size.sum() - land.capacity.sum())) if partial else 0
         work = _work_per_move(encoding)
@@ -77,8 +80,8 @@ class Chain:
         for attempt in count():
             moves = int(200 * len(self.land.size) * 1.5**attempt)
             warmest, stages = MOLTEN if attempt % 2 else TEPID, max(STAGES, moves // self._round)
-            for stage in range(stages):
-                self._walk(self._steady(_between(warmest, FROZEN, stage / stages)), moves // stages + 1)
+            for price in np.geomspace(warmest, FROZEN, stages).tolist():
+                self._walk(self._steady(price), moves // stages + 1)
                 yield
 
     def _polish(self, run: Run) -> Iterator[None]:
@@ -88,10 +91,11 @@ class Chain:
         climate = self._steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
         self._walk(climate, SAMPLE)
         changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
-        hot, cold = HOT * float(np.mean(changes)), COLD * min(changes)
+        least = min(changes)
+        schedule = np.log([max(HOT * np.mean(changes), least), COOL * least, COLD * least])
         moves, lost_at = min(self._round, self._patience // STAGES), 0.0
         for done in self._progress(run, self._patience // moves):
-            temperature = _between(max(hot, cold), cold, done)
+            temperature = math.exp(np.interp(done, [0, QUENCH, 1], schedule))
             dearest = FROZEN + 4 * max(changes) / temperature
             climate.price[SCORE:] = 1 / temperature, dearest
             if self._walk(climate._replace(cheapest=0.1, dearest=dearest), moves):
@@ -110,10 +114,6 @@ class Chain:
             return
         while left := run.remaining:
             yield 1 - left / allowed
-
-
-def _between(first: float, last: float, share: float) -> float:
-    return first * math.pow(last / first, share)
 
 
 def _work_per_move(encoding: Encoding) -> int:

@@ -7,6 +7,7 @@ several that no rule tells apart, such as an open table. The last place is the b
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
+from statistics import median
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ ACCOUNT, RATE, RELATION, LEAST, MOST, CEILING = range(6)  # the columns of a rul
 WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # a unit's heads in a company, after the company's number
 NO_CEILING = 2**40
 FRIENDS_PER_RULE = 8
+FAR_MORE = 4  # times the median
 
 
 class Lists(NamedTuple):
@@ -67,6 +69,7 @@ class Encoding:
         self.bench = len(self.places.seats)
         parties = [p for p in found if isinstance(p, Block)]
         self.units = self._units([] if partial else parties)
+        parties += [party for p in found if isinstance(p, Bond) for party in self._close_friends(p)]
         self.units_of: list[list[int]] = [[] for _ in self.roster.names]  # one entry per copy
         for unit, heads in enumerate(self.units):
             for guest in heads:
@@ -111,6 +114,21 @@ class Encoding:
         circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
         loners = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
         return [[guest for guest in members(c) for _ in range(copies[guest])] for c in circles] + loners
+
+    def _close_friends(self, bond: Bond) -> list[Block]:
+        """Guests bound by far more points than most, as parties that cost nothing but can move as one.
+
+        They would otherwise freeze where they are long before it is cool enough for the lesser points to tell.
+        """
+        usual = median([points for points in bond.points.values() if points > 0] or [0])
+        tied = [0] * len(self.roster.names)
+        for (a, b), points in bond.points.items():
+            if points > FAR_MORE * usual:
+                tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
+        circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
+        return [
+            Block(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE
+        ]
 
     def _relation(self, via: Via) -> int:
         if via not in self._relation_of:

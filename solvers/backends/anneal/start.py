@@ -1,28 +1,64 @@
-"""A first arrangement: parties side by side, and no table overfull if first-fit can manage that."""
+"""A first arrangement, made greedily. In a large room it has an order that cooling would be slow to find."""
 
 import random
 
+import numpy as np
+
 from seatwise.solvers.backends.anneal.landscape import Encoding
 
+LOOK_BACK = 32  # neighbours that a choice heeds, so that a wide relation does not slow the start
 
-def first_fit(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
-    """A place for each unit. The largest parties choose first; other rules are left to the search."""
+
+def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
+    """A place for each unit: the largest parties first, each side by side, and then the others."""
     land, seats = encoding.landscape, encoding.places.seats
     size, start = land.size.tolist(), land.blocks.start.tolist()
     parties: dict[int, list[int]] = {}
+    singles = []
     for unit in rng.sample(range(len(size)), len(size)):
-        party = int(land.blocks.rows[start[unit]]) if start[unit] < start[unit + 1] else ~unit
-        parties.setdefault(party, []).append(unit)
+        if start[unit] < start[unit + 1]:
+            parties.setdefault(int(land.blocks.rows[start[unit]]), []).append(unit)
+        elif size[unit] > 1:
+            parties[~unit] = [unit]
+        else:
+            singles.append(unit)
     lines = [[place for place in reversed(line) for _ in seats[place]] for line in encoding.lines()]
     place_of = [encoding.bench] * len(size)
     for units in sorted(parties.values(), key=lambda units: -sum(size[unit] for unit in units)):
         heads = sum(size[unit] for unit in units)
         line = next((line for line in lines if len(line) >= heads), [])
         for unit in units:
-            line = line or max(lines, key=len, default=[])
-            if line or not partial:
-                place_of[unit] = line[-1] if line else 0
-                del line[-size[unit] :]
-        if not line:
-            lines = [line for line in lines if line]
+            line = line or max(lines, key=len)
+            place_of[unit] = line[-1] if line else encoding.bench if partial else 0
+            del line[-size[unit] :]
+    _fill(encoding, place_of, singles, [place for line in lines for place in reversed(line)])
     return place_of
+
+
+def _fill(encoding: Encoding, place_of: list[int], singles: list[int], free: list[int]) -> None:
+    """Each free seat takes the commonest kind of guest that clashes least, or stays empty if it can."""
+    land = encoding.landscape
+    waiting: list[list[int]] = [[] for _ in range(land.clashes.shape[1])]
+    for unit in singles:
+        waiting[land.kind[unit]].append(unit)
+    left, spare = np.array([len(units) for units in waiting]), len(free) - len(singles)
+    kinds_at: list[list[int]] = [[] for _ in land.capacity]
+    for unit, place in enumerate(place_of):
+        kinds_at[place].append(land.kind[unit])
+    layers = [relation for relation, clashes in enumerate(land.clashes) if clashes.any()]
+    for place in free:
+        if not left.any():
+            return
+        clashes = np.zeros_like(left)
+        for relation in layers:
+            row = relation * len(land.capacity) + place
+            related = land.related.rows[land.related.start[row] : land.related.start[row + 1]].tolist()
+            nearest = [kind for there in related for kind in kinds_at[there]][-LOOK_BACK:]
+            clashes += land.clashes[relation, nearest].sum(0)
+        kind = int(np.where(left > 0, clashes * len(singles) - left, np.inf).argmin())
+        if clashes[kind] and spare > 0:
+            spare -= 1
+            continue
+        place_of[waiting[kind].pop()] = place
+        kinds_at[place].append(kind)
+        left[kind] -= 1

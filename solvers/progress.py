@@ -32,7 +32,7 @@ class Progress:
     def show(self, done: float = 0, note: str = "") -> None:
         """Say how much is done in all, as often as is convenient, from one thread."""
         if self._bar is None:
-            if CLOCK.now() - self._started < DELAY or not _watched():
+            if CLOCK.now() - self._started < DELAY or not watched():
                 return
             self._bar = self._open()
         self._bar.set_postfix_str(note, refresh=False)
@@ -56,6 +56,7 @@ class Progress:
         return bar
 
 
-def _watched() -> bool:
+def watched() -> bool:
+    """Whether a bar would be seen: on a terminal or in a notebook."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     return hasattr(shell, "kernel") or (sys.stderr is not None and sys.stderr.isatty())

@@ -1,12 +1,22 @@
 """The `count` call."""
 
-from contextlib import suppress
+import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 
 from seatwise.models.base import Problem
+from seatwise.models.core import Model
 from seatwise.models.display import Displayable
+from seatwise.models.errors import InputError, quote
+from seatwise.models.files.disk import FileName
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.counting.checkpoint import Header, opened
+from seatwise.solvers.counting.jobs import add_up, job_for
+from seatwise.solvers.counting.remote import on_pool
+from seatwise.solvers.counting.threads import on_threads
+from seatwise.solvers.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.run import OutOfTime, Run, Stats
 
@@ -18,6 +28,8 @@ class CountResult(Displayable):
     problem: Problem = field(repr=False)
     count: int
     exact: bool
+    up_to_symmetry: bool = False
+    reason: str | None = None  # why it is not exact
     stats: Stats
 
 
@@ -27,17 +39,66 @@ def count(
     backend: str | Backend = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
+    up_to_symmetry: bool = False,
+    checkpoint: FileName | None = None,
+    executor: "AnyExecutor | None" = None,
 ) -> CountResult:
-    """The number of solutions of the hard rules."""
+    """The number of solutions of the hard rules, or of their classes under the problem's symmetries.
+
+    A time limit or Ctrl-C gives a lower bound. `checkpoint` names a file that records finished pieces
+    and from which the same call resumes. `executor`, a `concurrent.futures.Executor` or a Dask Client,
+    counts the pieces in place of local threads.
+    """
     run = Run(time_limit, workers)
     solver = as_backend("backtracker" if backend == "auto" else backend)
+    if checkpoint is not None and not isinstance(checkpoint, str | os.PathLike):
+        raise InputError(f"expected a file name, not {quote(checkpoint)}", ("checkpoint",))
+    pool = None if executor is None else as_pool(executor, run)
+    total, reason, interrupted = 0, None, False
+    try:
+        for part in _parts(problem, solver, run, up_to_symmetry, checkpoint, pool):
+            total += part
+    except OutOfTime as error:
+        reason = str(error) if isinstance(error, Lost) else "the time limit was reached"
+    except KeyboardInterrupt:
+        reason, interrupted = "it was interrupted", True
+    return CountResult(
+        problem=problem,
+        count=total,
+        exact=reason is None,
+        up_to_symmetry=bool(up_to_symmetry),
+        reason=reason,
+        stats=run.stats(solver.name, interrupted=interrupted),
+    )
+
+
+def _parts(
+    problem: Problem, solver: Backend, run: Run, classes: bool, checkpoint: FileName | None, pool: Pool | None
+) -> Iterator[int]:
+    def count_model(model: Model) -> Iterator[int]:
+        if checkpoint is None and pool is None:
+            return solver.count(model, run)
+        return _in_pieces(problem, model, solver, run, checkpoint, pool)
+
+    if classes:
+        from seatwise.solvers.counting.symmetry import count_classes
+
+        yield from count_classes(problem, run, count_model)
+        return
     lowered = lower(problem, "count")
     run.built()
-    total, exact = 0, False
-    with suppress(OutOfTime, KeyboardInterrupt):
-        for part in solver.count(lowered.model, run):
-            total += part
-        exact = True
-    return CountResult(
-        problem=problem, count=total * lowered.multiplicity, exact=exact, stats=run.stats(solver.name)
-    )
+    for part in count_model(lowered.model):
+        yield part * lowered.multiplicity
+
+
+def _in_pieces(
+    problem: Problem, model: Model, solver: Backend, run: Run, path: FileName | None, pool: Pool | None
+) -> Iterator[int]:
+    job = job_for(model, solver, run)
+    run.method = job.method
+    count_pieces = partial(on_pool, pool, model, solver, job) if pool else partial(on_threads, job, run=run)
+    if path is None:
+        yield from add_up(job, count_pieces)
+        return
+    with opened(path, Header.of(problem, model, solver.name, job)) as checkpoint:
+        yield from add_up(job, count_pieces, recorded=checkpoint.counts, record=checkpoint.record)

@@ -14,8 +14,13 @@ class Job(ABC):
     workers, so that a piece means the same in another thread, another process or a later run.
     """
 
-    method: str  # for people, and for checkpoints: a change to the split must change it
+    method: str  # for people
     pieces: int
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two jobs of one Model only if their pieces are the same."""
+        return f"{self.method}: {self.pieces}"
 
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing
+from decimal import Decimal
 from functools import partial
 
 from seatwise.models.core import Model
+from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.prefixes import SearchJob
+from seatwise.solvers.counting.prefixes import BackendJob, SearchJob
 from seatwise.solvers.counting.threads import Report, add_effort, on_threads
-from seatwise.solvers.progress import Progress
+from seatwise.solvers.progress import Progress, watched
 from seatwise.solvers.run import OutOfTime, Run
 
 _TRIAL = 0.1  # seconds that general search gets to finish in one piece, before it is split among threads
@@ -22,9 +24,20 @@ def choose_job(
     from seatwise.solvers.counting import frontier as frontiers
 
     job = boards.match(model, symmetry=symmetry) if bitboard else None
-    if job is None and frontier and hasattr(frontiers, "match"):
-        job = frontiers.match(model, run)
+    if job is None and frontier:
+        job = frontiers.match(model, run, symmetry=symmetry)
     return job or SearchJob(model)
+
+
+def job_for(model: Model, backend: Backend, run: Run) -> Job:
+    """The pieces in which a backend counts a Model."""
+    from seatwise.solvers.backends.backtracker import Backtracker
+
+    if type(backend) is not Backtracker:
+        return BackendJob(model, backend)
+    return choose_job(
+        model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry
+    )
 
 
 def count_model(
@@ -33,22 +46,42 @@ def count_model(
     """Numbers that add up to the Model's count, found on `run.workers` threads."""
     job = choose_job(model, run, bitboard=bitboard, frontier=frontier, symmetry=symmetry)
     run.method = job.method
-    if job.pieces == 1:
-        yield from job.count(0, run)
-        return
-    found = 0
     if isinstance(job, SearchJob):
-        trial = run.part(_TRIAL)
-        try:
-            for part in job.count_whole(trial):
-                found += part
-                yield part
-            return
-        except OutOfTime:
-            run.check()
-        finally:
-            add_effort(run, [trial])
+        yield from _search(model, run)
+    elif job.pieces == 1:
+        yield from _shown(job.count(0, run))
+    else:
+        yield from add_up(job, partial(on_threads, job, run=run))
+
+
+def _search(model: Model, run: Run) -> Iterator[int]:
+    """General search does best when left whole, so it is split only for threads or to tell the time left."""
+    job = SearchJob(model, max(256, 32 * run.workers))
+    worth_splitting = job.pieces > 1 and (run.workers > 1 or watched())
+    whole, found = run.part(_TRIAL if worth_splitting else None), 0
+    try:
+        for part in _shown(job.count_whole(whole)):
+            found += part
+            yield part
+        return
+    except OutOfTime:
+        run.check()
+    finally:
+        add_effort(run, whole.nodes, whole.failures)
     yield from add_up(job, partial(on_threads, job, run=run), reported=found)
+
+
+def _shown(parts: Iterator[int]) -> Iterator[int]:
+    found = 0
+    with Progress("counting") as progress:
+        for part in parts:
+            found += part
+            progress.show(note=_at_least(found))
+            yield part
+
+
+def _at_least(found: int) -> str:
+    return f"at least {found:,}" if found < 10**24 else f"about {Decimal(found):.2e}"
 
 
 def add_up(
@@ -81,6 +114,6 @@ def add_up(
             if total + unfinished > reported:
                 yield total + unfinished - reported
                 reported = total + unfinished
-            progress.show(done, f"at least {reported:,}" if reported < 10**24 else "")
+            progress.show(done, _at_least(reported))
     if done < job.pieces:
         raise OutOfTime

@@ -15,7 +15,7 @@ MOST_PIECES = 4096
 class PrefixJob(Job):
     """Fixes the variables with the smallest domains, which a search would take first as well."""
 
-    def __init__(self, model: Model, method: str) -> None:
+    def __init__(self, model: Model, method: str, most: int = MOST_PIECES) -> None:
         self.model, self.method = model, method
         self._prefix: list[int] = []
         sizes = [len(x.domain) for x in model.variables]
@@ -23,9 +23,13 @@ class PrefixJob(Job):
         undecided = [i for i, x in enumerate(model.variables) if sizes[i] > 1 and not x.helper]
         self.pieces = 1
         for position in sorted(undecided, key=sizes.__getitem__)[: math.ceil(len(undecided) / 3)]:
-            if self.pieces * sizes[position] <= MOST_PIECES:
+            if self.pieces * sizes[position] <= most:
                 self.pieces *= sizes[position]
                 self._prefix.append(position)
+
+    @property
+    def fingerprint(self) -> str:
+        return f"{self.method}: {self._prefix}"
 
     def fixed(self, piece: int) -> list[tuple[int, int]]:
         """The position and value of each fixed variable: the digits of the piece's number."""
@@ -44,8 +48,8 @@ class PrefixJob(Job):
 class SearchJob(PrefixJob):
     """Counts by the backtracker's general search."""
 
-    def __init__(self, model: Model) -> None:
-        super().__init__(model, "search")
+    def __init__(self, model: Model, most: int = MOST_PIECES) -> None:
+        super().__init__(model, "search", most)
         self._own = threading.local()
 
     def count(self, piece: int, run: Run) -> Iterator[int]:

@@ -67,13 +67,12 @@ def on_threads(job: Job, pieces: Iterable[int], run: Run) -> Generator[Report]:
     finally:
         team.stop()
         wait([counter.future for counter in counters], _GRACE)
-        add_effort(run, [counter.run for counter in counters])
+        for counter in counters:
+            add_effort(run, counter.run.nodes, counter.run.failures)
 
 
-def add_effort(run: Run, parts: Iterable[Run]) -> None:
-    """Add the nodes and failures of a run's parts to its own."""
-    for part in parts:
-        if part.nodes is not None:
-            run.nodes = (run.nodes or 0) + part.nodes
-        if part.failures is not None:
-            run.failures = (run.failures or 0) + part.failures
+def add_effort(run: Run, nodes: int | None, failures: int | None) -> None:
+    if nodes is not None:
+        run.nodes = (run.nodes or 0) + nodes
+    if failures is not None:
+        run.failures = (run.failures or 0) + failures

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from seatwise.models.core import Model
 from seatwise.solvers.backends.backtracker.search import Search
 from seatwise.solvers.backends.base import Backend, Values
+from seatwise.solvers.counting.jobs import count_model
 from seatwise.solvers.run import Run
 
 
@@ -30,4 +31,4 @@ class Backtracker(Backend):
         yield from search.solve()
 
     def count(self, model: Model, run: Run) -> Iterator[int]:
-        yield from Search(model, run).count()
+        return count_model(model, run, bitboard=self.bitboard, frontier=self.frontier, symmetry=self.symmetry)

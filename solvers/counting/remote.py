@@ -1,0 +1,101 @@
+"""Counting a job's pieces on an executor."""
+
+import pickle
+import secrets
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, suppress
+from typing import NamedTuple
+
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.counting.job import Job
+from seatwise.solvers.counting.jobs import job_for
+from seatwise.solvers.counting.threads import Report, add_effort
+from seatwise.solvers.executors import Lost, Pool
+from seatwise.solvers.run import OutOfTime, Run
+
+_TASK_SECONDS = 1.0  # long beside a scheduler's overhead, and little to lose
+
+
+class _Order(NamedTuple):
+    """All that a worker needs to make the job for itself."""
+
+    token: str  # tells one count from another
+    split: str
+    model_and_backend: bytes
+
+
+class _Batch(NamedTuple):
+    order: _Order
+    pieces: list[int]
+
+
+class _Counted(NamedTuple):
+    finished: list[tuple[int, int]]
+    seconds: float
+    nodes: int | None
+    failures: int | None
+
+
+def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Iterable[int]) -> Generator[Report]:
+    """Reports, several a second, until the pieces or the time run out."""
+    try:
+        order = _Order(secrets.token_hex(8), job.fingerprint, pickle.dumps((model, backend)))
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        cause = f"{backend.name} cannot be sent to workers ({error}); define it in a module that they import"
+        raise InputError(cause, ("backend",)) from None
+    waiting = deque(pieces)
+    done, seconds, lost = 0, 0.0, None
+
+    def batches() -> Iterator[_Batch]:
+        while waiting:
+            # Batches grow as the pace becomes known, and shrink so that the workers end together.
+            timely = int(_TASK_SECONDS * done / seconds) if seconds else 1
+            size = max(1, min(timely, 4 * done, len(waiting) // (3 * max(1, pool.size))))
+            yield _Batch(order, [waiting.popleft() for _ in range(size)])
+
+    with closing(pool.map(_count_batch, batches())) as answers:
+        for news in answers:
+            finished = []
+            for _, answer in news:
+                if isinstance(answer, Lost):
+                    lost = answer
+                else:
+                    finished += answer.finished
+                    done, seconds = done + len(answer.finished), seconds + answer.seconds
+                    add_effort(pool.run, answer.nodes, answer.failures)
+            yield Report(finished)
+    if lost:
+        raise lost
+
+
+def _count_batch(batch: _Batch, run: Run) -> _Counted:
+    finished, started = [], 0.0
+    with suppress(OutOfTime):
+        job = _job(batch.order, run)
+        started = run.elapsed
+        for piece in batch.pieces:
+            run.check()
+            finished.append((piece, sum(job.count(piece, run))))
+    return _Counted(finished, run.elapsed - started, run.nodes, run.failures)
+
+
+_latest_job: dict[str, Job] = {}
+_making_job = threading.Lock()
+
+
+def _job(order: _Order, run: Run) -> Job:
+    """A worker makes the job once for all of a count's batches."""
+    with _making_job:
+        if order.token not in _latest_job:
+            _latest_job.clear()
+            model, backend = pickle.loads(order.model_and_backend)
+            job = job_for(model, backend, run)
+            if job.fingerprint != order.split:
+                cause = "a worker splits this count in another way; install the same Seatwise on every worker"
+                raise InputError(cause, ("executor",))
+            _latest_job[order.token] = job
+        return _latest_job[order.token]

@@ -20,10 +20,12 @@ from seatwise.pictures import notebook_html as _notebook_html
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend, BackendError
 from seatwise.solvers.counting.api import CountResult, count
+from seatwise.solvers.counting.sampling import Sample, sample
 from seatwise.solvers.cross_check import CrossCheckResult, cross_check
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run, Stats
 from seatwise.solvers.solving import solutions, solve
+from seatwise.widget import edit
 
 _painters.append(_notebook_html)
 
@@ -48,6 +50,7 @@ __all__ = [
     "Quota",
     "Result",
     "Run",
+    "Sample",
     "Seating",
     "Share",
     "Stats",
@@ -61,10 +64,12 @@ __all__ = [
     "cp",
     "cross_check",
     "draw",
+    "edit",
     "ferry",
     "load",
     "load_solution",
     "parse",
+    "sample",
     "save_solution",
     "solutions",
     "solve",

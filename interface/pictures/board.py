@@ -7,7 +7,7 @@ from itertools import groupby, product
 from seatwise.models.queens import BLOCKED, Queens, square_name
 from seatwise.models.room import Point
 from seatwise.pictures.markup import Markup, join, number, tag
-from seatwise.pictures.scene import MOST_MARKED, Scene, fault_lines, marks
+from seatwise.pictures.scene import MOST_LINES, Scene, fault_lines, marks
 from seatwise.pictures.shapes import MARGIN, Box, Drawing, blocks, lines, moved, rect, text
 from seatwise.pictures.theme import tint
 
@@ -26,7 +26,7 @@ def draw_board(problem: Queens, scene: Scene) -> Drawing:
     if problem.n > LARGEST_BOARD:
         return _from_afar(problem, scene, queens)
     n, side = problem.n, max(16, min(44, 640 // problem.n))
-    boxes = {square_name(*square): _box(square, side) for square in product(range(n), repeat=2)}
+    boxes = {square_name(*square): _box(square, side) for square in product(range(n), range(n))}
     inner = {name: box.grown(-2) for name, box in boxes.items()}
     size = min(10, 0.55 * side)
     body = join(
@@ -61,7 +61,7 @@ def attacked(problem: Queens, queen: Square) -> set[Square]:
         in_region = regions is not None and regions[row][column] == regions[r][c]
         return not down or not across or in_region or any(hits[attack] for attack in problem.attacks)
 
-    return {square for square in product(range(n), repeat=2) if is_hit(*square)} - {queen}
+    return {square for square in product(range(n), range(n)) if is_hit(*square)} - {queen}
 
 
 def _box(square: Square, side: float) -> Box:
@@ -158,8 +158,8 @@ def _from_afar(problem: Queens, scene: Scene, queens: list[Square]) -> Drawing:
     )
     step = length / len(picks)
     closed = (box for r, row in enumerate(board) for mark, box in _runs(r, row, step) if mark == BLOCKED)
-    named = {*scene.starred, *(seat for fault in scene.violations[:MOST_MARKED] for seat in fault.seats)}
-    spots = {name: Box.around(_box(_square(name), side).centre, 10, 10) for name in sorted(named)}
+    named = {*scene.starred, *(seat for fault in scene.violations[:MOST_LINES] for seat in fault.seats)}
+    spots = {name: Box.around(_box(square_at(name), side).centre, 10, 10) for name in sorted(named)}
     spots = {
         name: box
         for name, box in spots.items()
@@ -179,6 +179,6 @@ def _from_afar(problem: Queens, scene: Scene, queens: list[Square]) -> Drawing:
     return Drawing(CORNER + length + MARGIN, CORNER + length + MARGIN, body)
 
 
-def _square(name: str) -> Square:
+def square_at(name: str) -> Square:
     row, column = name.removeprefix("r").split("c")
     return int(row), int(column)

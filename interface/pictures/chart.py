@@ -72,6 +72,10 @@ def _regions(problem: Seating) -> dict[str, int]:
     return problem.room.groups("region") if "region" in problem.room.attributes else {}
 
 
+def _region_tint(number: int) -> str:
+    return tint(-1 - number)  # guests take their tints from the other end
+
+
 def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
     across, down = (min(gap, 2 * MARGIN - 4) for gap in (spacing.across, spacing.down))
     for number, seats in enumerate(_regions(problem).values()):
@@ -79,7 +83,7 @@ def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Mar
             Box.around(floor.centres[s], spacing.width + across, spacing.height + down)
             for s in members(seats)
         )
-        yield blocks(patches, tint(number))
+        yield blocks(patches, _region_tint(number))
     size = min(15, spacing.height)
     for name, shape, top, _ in floor.tables:
         yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))
@@ -112,7 +116,7 @@ class _Below:
     def add_regions(self, problem: Seating) -> None:
         regions = _regions(problem)
         for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), 62, 18), strict=True)):
-            self.parts += [rect(box, tint(number), 4), text(box.centre, f"region {name}", 10)]
+            self.parts += [rect(box, _region_tint(number), 4), text(box.centre, f"region {name}", 10)]
 
     def add_waiting(self, problem: Seating, scene: Scene, cards: Cards) -> None:
         roster = problem.roster
@@ -130,13 +134,13 @@ class _Below:
 
     def add_glyphs(self) -> None:
         """The key to the ferry's glyphs: a row for each trait."""
-        self.width = max(self.width, 442)
+        self.width = max(self.width, 448)
         self._heading("")
         for trait, values in glyphs.key():
             y = self.height + 6
             self.parts.append(text((MARGIN, y), trait, 9, "muted bold left"))
             for i, value in enumerate(values):
-                x = MARGIN + 38 + 77 * i
+                x = MARGIN + 36 + 80 * i
                 self.parts += [
                     glyphs.icon((x, y), trait, value, 0.75),
                     text((x + 13, y), value, 9, "muted left"),

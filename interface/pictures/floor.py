@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from seatwise.models.layout import Layout
@@ -93,9 +94,11 @@ def _round(size: int, spacing: Spacing) -> tuple[list[Point], Box]:
     gap = min(12, spacing.across)
     room_for = (
         1 / max(abs(x - u) / (spacing.width + gap), abs(y - v) / (spacing.height + gap))
-        for (x, y), (u, v) in zip(circle, circle[1:], strict=False)
+        for (x, y), (u, v) in pairwise(circle)
     )
-    radius = max(spacing.width / 2 + max(spacing.height, 1.3 * spacing.across), max(room_for, default=0))
+    radius = max(
+        spacing.width / 2 + max(spacing.height, spacing.across * min(1.3, size / 6)), max(room_for, default=0)
+    )
     return [(x * radius, y * radius) for x, y in circle], Box.around((0, 0), 2 * radius, 2 * radius)
 
 

@@ -15,21 +15,19 @@ from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, Drawing, moved, re
 from seatwise.pictures.sheet import MOST_NAMED, Sheet, drawn
 from seatwise.pictures.theme import FONT, STYLE
 
-MOST_LINES = 12  # of a list, in a notebook or an SVG file
+MOST_LISTED = 12  # of a list, in a notebook or an SVG file
 MOST_PRINTED = 60
 _SIGNS = {"plain": "", "good": "✓ ", "bad": "✕ ", "open": "… "}
 _CLASSES = {"plain": "ink", "good": "good", "bad": "bad", "open": "wish"}
-_GROUNDS = {
-    "plain": "#5b6575",
-    "good": "#17785a",
-    "bad": "#c8202f",
-    "open": "#9a6000",
-}  # under white, in any theme
+# White can be read on these in any theme.
+_GROUNDS = {"plain": "#5b6575", "good": "#17785a", "bad": "#c8202f", "open": "#9a6000"}
 _PAGE_STYLE = Markup(
     f":root{{color-scheme:light dark;print-color-adjust:exact}}body{{font:14px/1.4 {FONT};max-width:1100px;"
-    "margin:24px auto;padding:0 16px}@media screen and (prefers-color-scheme:dark){body{background:#16191e}}"
+    "margin:24px auto;padding:0 16px}"
+    "@media screen and (prefers-color-scheme:dark){body{background:#16191e}}"
     "svg{display:block;max-width:100%;height:auto;break-inside:avoid}"
-    "h2{font-size:16px;margin:20px 0 8px;break-after:avoid}ul{columns:200px;column-gap:32px;margin:0;padding:0}"
+    "h2{font-size:16px;margin:20px 0 8px;break-after:avoid}"
+    "ul{columns:200px;column-gap:32px;margin:0;padding:0}"
     "li{display:flex;justify-content:space-between;gap:12px;break-inside:avoid;border-bottom:1px dotted #999;"
     "padding:2px 0;overflow-wrap:anywhere}li b{flex:none;max-width:60%}"
     "@page{margin:12mm}@media print{body{margin:0;padding:0;font-size:12px}svg{max-height:235mm}}"
@@ -38,7 +36,7 @@ _PAGE_STYLE = Markup(
 
 
 def as_output(sheet: Sheet) -> str:
-    """Notebooks strip <svg> and <style> from output that is not trusted, but keep images and inline styles."""
+    """Notebooks strip <svg> and <style> from untrusted output, but keep images and inline styles."""
     drawings = [drawn(scene, brief=True) for scene in sheet.scenes]
     shrink = 0.7 if len(drawings) > 1 else 1
     images = [_image(drawing, f"{sheet.title}: {sheet.summary}", shrink) for drawing in drawings]
@@ -50,7 +48,7 @@ def as_output(sheet: Sheet) -> str:
         heading(sheet),
         tag("div", images, style="overflow-x:auto") if images else None,
         tag("div", advice, style="opacity:0.75") if nameless else None,
-        lists(sheet, MOST_LINES),
+        lists(sheet, MOST_LISTED),
     )
 
 
@@ -95,7 +93,7 @@ def as_svg(sheet: Sheet) -> str:
     for drawing in drawings:
         parts.append(moved((0, y), drawing.body))
         y += drawing.height
-    for name, lines in _cut(sheet, MOST_LINES):
+    for name, lines in _cut(sheet, MOST_LISTED):
         write(name, 12, "bold")
         indent = min(120, max(width_of(label, 12) + 10 * bool(label) for label, _ in lines))
         for label, words in lines:
@@ -122,7 +120,7 @@ def lists(sheet: Sheet, most: int) -> Iterator[Markup]:
         yield tag("div", tag("b", name), style="margin-top:8px")
         for label, words in lines:
             marker = tag(
-                "span", label, style="display:inline-block;min-width:14px;margin-right:8px;opacity:0.7"
+                "span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7"
             )
             yield tag("div", marker, " ", tag("bdi", words, dir="ltr"))
 

@@ -1,4 +1,4 @@
-"""Our own glyphs for the ferry's traits. Each part is drawn about its centre, so it also serves as an icon."""
+"""Our own glyphs for the ferry's traits. Each part is drawn about its centre, to serve as an icon too."""
 
 from collections.abc import Iterator, Mapping
 
@@ -9,7 +9,15 @@ from seatwise.pictures.shapes import moved
 
 _SKIN, _EDGE, _INK, _STEEL = "#fbe7c6", "#b8935a", "#2a2f3a", "#7b8798"
 _HEIGHT = {"hair": -21, "eyes": -5, "nose": 7.5, "feet": 27}  # of each part on the figure
-_ICON_SCALE = {"hair": 0.46, "eyes": 0.54, "nose": 1.1, "feet": 0.52}
+_ICON_SCALE = {
+    "hair": 0.48,
+    "eyes": 0.64,
+    "nose": 1.1,
+    "feet": 0.56,
+    "bald tuft": 1,
+    "cyclops": 1,
+    "spring": 0.85,
+}
 
 
 def _fill(outline: str, colour: str) -> Markup:
@@ -34,7 +42,9 @@ _PARTS: Mapping[str, Mapping[str, Markup]] = {
     "hair": {
         "spiky": _fill("M-18 8-20-5-11 0-9-11-3-2 1-12 5-2 11-10 12 0 20-5 18 8Q0 2-18 8z", "#e2622b"),
         "ponytail": join(
-            _fill("M-19 10Q-19-4 0-4T19 10Q6 7 2 2-4 8-19 10zM7-4Q10-15 21-9 28-3 24 10 21-3 12-1z", "#e0a91b"),
+            _fill(
+                "M-19 10Q-19-4 0-4T19 10Q6 7 2 2-4 8-19 10zM7-4Q10-15 21-9 28-3 24 10 21-3 12-1z", "#e0a91b"
+            ),
             _disc(10, -3, 2.8, "#c8375f"),
         ),
         "green hat": join(
@@ -49,7 +59,11 @@ _PARTS: Mapping[str, Mapping[str, Markup]] = {
         "normal": _pair(_disc(8, 0, 4.6, "#fff", _EDGE), _disc(8, 0, 2.4, _INK)),
         "cyclops": join(_disc(0, 0, 6.5, "#fff", _INK), _disc(0, 0, 3.2, _INK)),
         "sleepy": _pair(_stroke("M3.5-1Q8 4 12.5-1M8 2V4M4.7 1 3.7 3M11.3 1 12.3 3", _INK, 1.6)),
-        "glasses": _pair(_disc(8.5, 0, 5.8, "#dff1ff", "#2563b8"), _disc(8.5, 0, 1.7, _INK), _stroke("M0-1H2.5M14.5-1H18", "#2563b8", 1.6)),
+        "glasses": _pair(
+            _disc(8.5, 0, 5.8, "#dff1ff", "#2563b8"),
+            _disc(8.5, 0, 1.7, _INK),
+            _stroke("M0-1H2.5M14.5-1H18", "#2563b8", 1.6),
+        ),
         "sunglasses": _pair(_fill("M-.1-4.5H18V-2H15.5Q15.5 5 9 5T2-2H-.1z", _INK)),
     },
     "nose": {  # a shape to each colour, for those who see no colour and for printers
@@ -62,17 +76,22 @@ _PARTS: Mapping[str, Mapping[str, Markup]] = {
     "feet": {
         "pink shoes": _pair(_stroke("M6-8V1", _STEEL), _fill("M2.5-1H9Q18 0 18 7H2.5z", "#ec62a4")),
         "roller skates": _pair(
-            _fill("M3-7H10V-3Q17-2 17 3H3z", "#1b9fb0"), _disc(5.8, 6.5, 2.7, _STEEL), _disc(14, 6.5, 2.7, _STEEL)
+            _fill("M3-7H10V-3Q17-2 17 3H3z", "#1b9fb0"),
+            _disc(5.8, 6.5, 2.7, _STEEL),
+            _disc(14, 6.5, 2.7, _STEEL),
         ),
         "spring": _stroke("M0-8 8-6-8-3 8 0-8 3 8 6-9 9H9", _STEEL),
         "bicycle": join(
-            _pair(_disc(11, 3, 6.3, "none", _STEEL)), _stroke("M-11 3-5-6H7L11 3M-5-6 0 3H-11M0 3 7-6", "#d8432f", 1.7)
+            _pair(_disc(11, 3, 6.3, "none", _STEEL)),
+            _stroke("M-11 3-5-6H7L11 3M-5-6 0 3H-11M0 3 7-6", "#d8432f", 1.7),
         ),
         "propeller": join(
-            _stroke("M0-8V3", _STEEL, 2.6), _pair(_fill("M0 3Q17-5 19 3 17 10 0 3z", "#7a6be0")), _disc(0, 3, 2.8, _STEEL)
+            _stroke("M0-8V3", _STEEL, 2.6),
+            _pair(_fill("M0 3Q17-5 19 3 17 10 0 3z", "#7a6be0")),
+            _disc(0, 3, 2.8, _STEEL),
         ),
     },
-}  # fmt: skip
+}
 
 
 def is_crew(roster: Roster) -> bool:
@@ -102,7 +121,8 @@ def figure(at: Point, roster: Roster, guest: int) -> Markup:
 
 
 def icon(at: Point, trait: str, value: str, scale: float = 1) -> Markup:
-    part = moved((0, 0), tag("use", href=f"#{_id(trait, value)}"), scale=_ICON_SCALE[trait])
+    size = _ICON_SCALE.get(value, _ICON_SCALE[trait])
+    part = moved((0, 0), tag("use", href=f"#{_id(trait, value)}"), scale=size)
     return moved(at, _disc(0, 0, 13, "#fff8ec", "#2f9a78"), part, scale=scale)
 
 

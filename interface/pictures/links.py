@@ -15,8 +15,15 @@ from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
 
 Pair = tuple[int, int]
+Ends = tuple[Point, Point]
 DENSEST = 6  # links per seat; a relation with more would draw as a smear
 WIDEST = 64  # of a label
+_CLUSTERS: dict[int, tuple[float, list[Point]]] = {  # the scale and the places of so many glyphs
+    1: (1.1, [(0, 0)]),
+    2: (0.95, [(-12.5, 0), (12.5, 0)]),
+    3: (0.8, [(-10.5, -9), (10.5, -9), (0, 9)]),
+    4: (0.75, [(-10, -10), (10, -10), (-10, 10), (10, 10)]),
+}
 
 
 class Links:
@@ -42,7 +49,7 @@ class Links:
         """Room for any label that a link might get, so that seats stay put while guests move."""
         gaps = (36.0, 28.0) if self._points else (16.0, 16.0)
         if self._shown and self.cards.figures:
-            gaps = 46, 40
+            gaps = 48, 44
         elif self._shown:
             values = (value for trait in self._shown for value in self.problem.roster.holders[trait])
             longest = max(width_of(words, SMALL) for words in (*values, *self._shown))
@@ -56,7 +63,9 @@ class Links:
         }
         taken = {_cell(centre) for centre in (*floor.centres, *(table.top.centre for table in floor.tables))}
         span = self.spacing().across - 18
-        plain, shared, labels = [], [], []
+        plain: list[Ends] = []
+        shared: list[Ends] = []
+        labels = []
         for a, b in self.pairs:
             ends = floor.centres[a], floor.centres[b]
             guests = (guest_at[a], guest_at[b]) if a in guest_at and b in guest_at else None
@@ -66,14 +75,16 @@ class Links:
             if not common and not points:
                 continue
             table = round_table.get(a)
+            if common and self.cards.figures:
+                labels.append(_icons(_free_spot(ends, taken), ends, common))
+                continue
+            pill, box = self._pill(common, points, span)
             if table and b in table.seats and b - a in (1, len(table.seats) - 1) and len(table.seats) > 2:
-                at, turn = _on_table(table, ends, span + 8)
+                at, turn = self._on_table(table, ends, box)
+                plain.append((_between(ends, 0.5), at))
             else:
                 at, turn = _free_spot(ends, taken), 0
-            if common and self.cards.figures:
-                labels.append(_icons(at, ends, common))
-            else:
-                labels.append(moved(at, self._pill(common, points, span), turn=turn))
+            labels.append(moved(at, pill, turn=turn))
         return join(lines(plain, "link"), lines(shared, "shared")), join(labels)
 
     def _drawn(self, rule: Share | Affinity | None) -> list[Pair]:
@@ -96,7 +107,7 @@ class Links:
         names = self.problem.roster.names
         return sum(points.get(frozenset((names[a], names[b])), 0) for points in self._points.get(pair, ()))
 
-    def _pill(self, common: list[tuple[str, str]], points: int, span: float) -> Markup:
+    def _pill(self, common: list[tuple[str, str]], points: int, span: float) -> tuple[Markup, Box]:
         words = [value for _, value in common] + [f"{points:+}"] * bool(points)
         rows: list[tuple[str, str | None]] = [(clip(word, span + 8, SMALL), None) for word in words[:2]]
         if len(words) > 2:
@@ -108,19 +119,38 @@ class Links:
         box = Box.around((0, 0), max(width_of(row, SMALL) for row, _ in rows) + 8, 10 * len(rows) + 5)
         top = 5 - 5 * len(rows)
         written = (text((0, top + 10 * i), row, SMALL, style) for i, (row, style) in enumerate(rows))
-        return join(rect(box, "pill" if common or points > 0 else "card", 7), written)
+        return join(rect(box, "pill" if common or points > 0 else "card", 7), written), box
+
+    def _on_table(self, table: Table, ends: Ends, label: Box) -> tuple[Point, float]:
+        """A place and an angle for a label, between two seats or else as little inward as clears them."""
+        (x, y), (u, v) = spoke = _between(ends, 0.5), table.top.centre
+        seats = [Box.around(end, self.cards.width, self.cards.height) for end in ends]
+        depth = max(1.0, math.dist(*spoke))
+        spots = [_between(spoke, step / depth) for step in range(0, int(depth), 3)]
+
+        def first_clear(width: float, height: float) -> Point:
+            boxes = (Box.around(spot, width + 4, height + 4) for spot in spots)
+            return next((box.centre for box in boxes if not any(map(box.overlaps, seats))), spots[0])
+
+        level = first_clear(label.width, label.height)
+        elbow_room = math.dist(*ends) * math.dist(level, (u, v)) / depth
+        if label.width + 4 <= elbow_room:
+            return level, 0
+        tip = first_clear(label.height, label.height)
+        inward = min(0.5, (math.dist(spoke[0], tip) + (label.width - label.height) / 2) / depth)
+        return _between(spoke, inward), (math.degrees(math.atan2(y - v, x - u)) + 90) % 180 - 90
 
 
 def _cell(point: Point) -> Pair:
     return round(point[0] / 8), round(point[1] / 8)
 
 
-def _between(ends: tuple[Point, Point], share: float) -> Point:
+def _between(ends: Ends, share: float) -> Point:
     (x, y), (u, v) = ends
     return x + (u - x) * share, y + (v - y) * share
 
 
-def _free_spot(ends: tuple[Point, Point], taken: set[Pair]) -> Point:
+def _free_spot(ends: Ends, taken: set[Pair]) -> Point:
     """The middle of a link, unless a seat, a table's name or another label is there."""
     spots = [_between(ends, share) for share in (0.5, 0.3, 0.7, 0.25, 0.75)]
     spot = next((spot for spot in spots if _cell(spot) not in taken), spots[0])
@@ -128,21 +158,13 @@ def _free_spot(ends: tuple[Point, Point], taken: set[Pair]) -> Point:
     return spot
 
 
-def _on_table(table: Table, ends: tuple[Point, Point], length: float) -> tuple[Point, float]:
-    """A place and an angle for a label that points from between two seats to the middle of the table."""
-    (x, y), (u, v) = middle, centre = _between(ends, 0.5), table.top.centre
-    inward = min(0.45, (length / 2 + 10) / math.dist(middle, centre))
-    turn = (math.degrees(math.atan2(y - v, x - u)) + 90) % 180 - 90
-    return _between((middle, centre), inward), turn
-
-
-def _icons(at: Point, ends: tuple[Point, Point], common: list[tuple[str, str]]) -> Markup:
-    """The shared traits' glyphs, side by side across the link."""
+def _icons(at: Point, ends: Ends, common: list[tuple[str, str]]) -> Markup:
+    """The shared traits' glyphs, in a cluster that lies across the link."""
     (x, y), (u, v) = ends
-    upright = abs(v - y) < abs(u - x) / 2
-    step = min(24, 54 / len(common)) if not upright else 22
-    offsets = [step * (i - (len(common) - 1) / 2) for i in range(len(common))]
-    spots = [(at[0], at[1] + offset) if upright else (at[0] + offset, at[1]) for offset in offsets]
+    scale, offsets = _CLUSTERS[len(common)]
+    if abs(v - y) < abs(u - x) / 2:
+        offsets = [(down, across) for across, down in offsets]
     return join(
-        glyphs.icon(spot, trait, fold(value)) for spot, (trait, value) in zip(spots, common, strict=True)
+        glyphs.icon((at[0] + across, at[1] + down), trait, fold(value), scale)
+        for (across, down), (trait, value) in zip(offsets, common, strict=True)
     )

@@ -13,7 +13,7 @@ from seatwise.pictures.lettering import width_of
 from seatwise.pictures.markup import Markup, join, tag
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
 
-MOST_MARKED = 200  # violations; a drawing with more is all marks anyway
+MOST_LINES = 300  # between seats at fault; more would hide the seats, which are outlined anyway
 MOST_WISHES = 12  # a large room leaves hundreds unmet, and marking them would hide the names
 _STAR = "M0-5.5 1.6-1.9 5.4-1.6 2.5 1 3.4 4.8 0 2.7-3.4 4.8-2.5 1-5.4-1.6-1.6-1.9z"
 _PIN = "M-3-5.5h6v1.3h-1v3l2 2v1.2H.7L0 6.5-.7 2H-4V.8l2-2v-3h-1z"
@@ -44,7 +44,7 @@ def fault_lines(scene: Scene, boxes: Mapping[str, Box]) -> Markup:
     """A dashed line between each two seats that break a rule; a dotted one if it is only a wish."""
 
     def ends(faults: list[tuple[str, Violation]]) -> Iterator[tuple[Point, Point]]:
-        for _, fault in faults:
+        for _, fault in faults[:MOST_LINES]:
             if len(fault.seats) == 2 and all(seat in boxes for seat in fault.seats):
                 yield boxes[fault.seats[0]].centre, boxes[fault.seats[1]].centre
 
@@ -64,8 +64,8 @@ def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
             box = boxes[seat]
             yield rect(box.grown(1), stroke, 7)
             if box.width >= 20:
-                words = ",".join(found[:2]) + "…" * (len(found) > 2)
-                yield _badge((box.x + box.width - 2, box.y + down * box.height), words, fill)
+                words = ",".join(found) if len(",".join(found)) <= 5 else f"{found[0]}…"
+                yield _badge((box.x + box.width + 6, box.y + down * box.height), words, fill)
     for seat, box in boxes.items():
         if seat in scene.starred:
             yield star(box)
@@ -79,12 +79,13 @@ def star(box: Box) -> Markup:
 
 
 def _marked(scene: Scene) -> tuple[list[tuple[str, Violation]], list[tuple[str, Violation]]]:
-    return scene.numbered()[:MOST_MARKED], [(letter, wish) for letter, wish in scene.lettered() if letter]
+    return scene.numbered(), [(letter, wish) for letter, wish in scene.lettered() if letter]
 
 
-def _badge(at: Point, words: str, fill: str) -> Markup:
-    box = Box.around(at, max(16, width_of(words, 10) + 9), 16)
-    return join(rect(box, f"{fill} halo", 8), text(at, words, 10, "paper bold"))
+def _badge(right: Point, words: str, fill: str) -> Markup:
+    width = max(16, width_of(words, 10) + 8)
+    box = Box(right[0] - width, right[1] - 8, width, 16)
+    return join(rect(box, f"{fill} halo", 8), text(box.centre, words, 10, "paper bold"))
 
 
 def _sign(at: Point, outline: str, fill: str) -> Markup:

@@ -1,6 +1,8 @@
 """The sheet of each kind of value. A new kind of result needs one function here."""
 
 from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import singledispatch
@@ -16,9 +18,10 @@ from seatwise.models.verdict import Verdict
 from seatwise.pictures.lettering import counted
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
-from seatwise.pictures.wording import effort, rules_of, size_of
+from seatwise.pictures.wording import duration, effort, rules_of, size_of
 from seatwise.solvers.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.counting.api import CountResult
+from seatwise.solvers.cross_check.results import CrossCheckResult
 from seatwise.solvers.results import Result
 
 _TONES: dict[str, Tone] = {
@@ -135,11 +138,11 @@ def _count(result: CountResult) -> Sheet:
     total = Decimal(result.count)  # which, unlike int, is written out at any length
     title = f"{total:,}" if total < 10**30 else f"about {total:.6e}"
     title += " solution" if total == 1 else " solutions"
-
+    title += " up to symmetry" * result.up_to_symmetry
     facts = ["exact" if result.exact else "not exact", size_of(result.problem), effort(result.stats)]
     if result.exact:
         return Sheet(title.capitalize(), "good", facts)
-    return Sheet(f"At least {title}", "open", facts)
+    return Sheet(f"At least {title}", "open", facts, result.reason)
 
 
 @sheet_of.register
@@ -172,6 +175,24 @@ def _hint(hint: Hint) -> Sheet:
     ]
     sections = [*_faults(scene), Section("Candidates" + " (some may be missing)" * (not hint.exact), choices)]
     return Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
+
+
+@sheet_of.register
+def _cross_check(result: CrossCheckResult) -> Sheet:
+    extent = "the whole problem" if result.complete else "compared only in part"
+    facts = [size_of(result.problem), listing(result.backends), extent, duration(result.seconds)]
+    witness = next((d.witness for d in result.differences if d.witness is not None), None)
+    scenes: Sequence[Scene] = ()
+    with suppress(InputError):  # a faulty backend's witness may not even be readable
+        scenes = _verdict(check(result.problem, witness)).scenes
+    sections = [
+        Section("Differences", [("✕", str(difference)) for difference in result.differences]),
+        *(_faults(scenes[0])[:1] if scenes else ()),
+        Section("Crashed", list(result.errors.items())),
+        Section("Compared", [("", str(comparison)) for comparison in result.comparisons]),
+    ]
+    note = "The picture shows a witness." if scenes else None
+    return Sheet(result.status.title(), _TONES[result.status], facts, note, scenes, sections)
 
 
 def _is_single(problem: object, name: str) -> bool:

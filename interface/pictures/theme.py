@@ -10,7 +10,8 @@ FONT = "Helvetica,Arial,'Liberation Sans',sans-serif"
 _COLOURS = {
     "paper": ("#ffffff", "#16191e"),
     "card": ("#f7f8fa", "#272c35"),
-    "wood": ("#f3ede2", "#22252b"),
+    "wood": ("#f3ede2", "#2f2b26"),
+    "rim": ("#ddd0b8", "#4a4339"),
     "ink": ("#1d2430", "#e9ecf1"),
     "muted": ("#586273", "#aab3c2"),
     "line": ("#b4bcc8", "#5b6575"),
@@ -47,7 +48,7 @@ _PAINT = Template("""
 .sw text,.sw .ink{fill:$ink}.sw .muted{fill:$muted}.sw .paper{fill:$paper}.sw .line{fill:$line}
 .sw .good{fill:$good}.sw .bad{fill:$bad}.sw .wish{fill:$wish}.sw .pick{fill:$pick}
 .sw .light{fill:$light}.sw .dark{fill:$dark}
-.sw .card{fill:$card;stroke:$line}.sw .empty{fill:$paper;stroke:$line}.sw .table{fill:$wood;stroke:$dark}
+.sw .card{fill:$card;stroke:$line}.sw .empty{fill:$paper;stroke:$line}.sw .table{fill:$wood;stroke:$rim}
 .sw .link{fill:none;stroke:$line}.sw .shared{fill:none;stroke:$good}.sw .pill{fill:$paper;stroke:$good}
 .sw .broken{fill:none;stroke:$bad}.sw .unmet{fill:none;stroke:$wish}.sw .picked{fill:none;stroke:$pick}
 .sw .rule{fill:none;stroke:$muted}.sw .halo{stroke:$paper}

@@ -1,14 +1,14 @@
 """Problems, rules and statistics in a few words each."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
 from seatwise.models.errors import listing
 from seatwise.models.queens import Queens
-from seatwise.models.rules import Rule
+from seatwise.models.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
 from seatwise.models.seating import Seating
+from seatwise.models.selectors import Selector, Within
 from seatwise.pictures.lettering import counted
 from seatwise.pictures.sheet import Section
 from seatwise.solvers.run import Stats
@@ -28,11 +28,13 @@ def size_of(problem: Problem) -> str:
 
 def effort(stats: Stats) -> str:
     """'backtracker, 12 ms'"""
-    seconds = stats.seconds
-    time = (
-        f"{seconds:,.1f} s" if seconds >= 0.9995 else f"{1000 * seconds:.{0 if seconds >= 0.01 else 1}f} ms"
-    )
-    return f"{stats.backend}, {time}" + ", interrupted" * stats.interrupted
+    return f"{stats.backend}, {duration(stats.seconds)}" + ", interrupted" * stats.interrupted
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 0.9995:
+        return f"{seconds:,.1f} s"
+    return f"{1000 * seconds:.{0 if seconds >= 0.01 else 1}f} ms"
 
 
 def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = None) -> Section:
@@ -51,16 +53,46 @@ def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = N
 
 
 def _rule(rule: Rule) -> str:
-    """As its file has it, so that it is easy to find there."""
-    fields = rule.model_dump(mode="json", exclude_defaults=True)
-    parts = [
-        counted(len(value), "pair") if key == "pairs" else f"{key}: {_plain(value)}"
-        for key, value in fields.items()
-    ]
-    return f"{rule.rule} ({'; '.join(parts)})" if parts else rule.rule
+    via = getattr(rule, "via", ("adjacent",))
+    relations = listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")
+    extras = [f"via {relations}"] * (via != ("adjacent",)) + [f"a wish of weight {rule.weight}"] * bool(
+        rule.weight
+    )
+    return f"{rule.rule}: {_demand(rule)}" + f" ({'; '.join(extras)})" * bool(extras)
 
 
-def _plain(value: Any) -> str:
-    if isinstance(value, Mapping):
-        return ", ".join(f"{key} {_plain(item)}" for key, item in value.items())
-    return listing(map(_plain, value)) if isinstance(value, list) else str(value)
+def _demand(rule: Rule) -> str:
+    match rule:
+        case Share():
+            return f"neighbours have {_amount(rule)} of {listing(rule.traits or ['their traits'])} in common"
+        case Differ():
+            return f"neighbours differ in {listing(rule.traits or ['every trait'])}"
+        case Apart() if rule.others:
+            return f"{_chosen(rule.who)}, from {_chosen(rule.others)}"
+        case Apart():
+            return _chosen(rule.who)
+        case Together():
+            return _chosen(rule.who) + (f", by {rule.by}" if rule.by else "")
+        case Near():
+            return f"{_chosen(rule.who)}, to {_amount(rule)} of {_chosen(rule.others)}"
+        case Place():
+            seats = (("at", rule.at), ("not at", rule.not_at))
+            return ", ".join([_chosen(rule.who), *(f"{word} {_chosen(s, 'or')}" for word, s in seats if s)])
+        case Quota():
+            return f"each {rule.per} holds {_amount(rule)} of {_chosen(rule.who)}"
+    return counted(len(rule.pairs), "pair")
+
+
+def _amount(rule: BoundedRule) -> str:
+    least, most = rule.bounds
+    if rule.max is None:
+        return f"at least {least}"
+    return f"exactly {most}" if least == most else f"{least} to {most}" if least else f"at most {most}"
+
+
+def _chosen(selector: Selector | None, last: str = "and") -> str:
+    if isinstance(selector, Mapping) and selector:
+        return (
+            "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
+        )
+    return listing(selector, last=last) if selector else "everyone"

@@ -1,1 +1,22 @@
-"""Interactive views for notebooks."""
+"""Editing a seating or a board by hand in a notebook. anywidget is imported only when an editor opens."""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from seatwise.models.base import Problem
+
+if TYPE_CHECKING:
+    from seatwise.widget.editor import Editor
+
+
+def edit(problem: Problem, solution: Any = None, *, time_limit: float | None = 10) -> "Editor":
+    """An editor to show in a notebook. Its `solution` and `verdict` follow each move.
+
+    `time_limit` bounds each press of the buttons that search.
+    """
+    if find_spec("anywidget") is None:
+        mend = 'run pip install ".[widget]" in a clone of Seatwise, then restart Jupyter'
+        raise ImportError(f"the editor needs anywidget; {mend}", name="anywidget")
+    from seatwise.widget.editor import Editor
+
+    return Editor(problem, solution, time_limit)

@@ -23,7 +23,8 @@ class InputError(ValueError):
         unit = "row" if (self.file or "").lower().endswith(SHEET_SUFFIXES) else "line"
         place = [self.file, self.line and f"{unit} {self.line}", key.removeprefix(".")]
         prefix = ", ".join(part for part in place if part)
-        return f"{prefix}: {self.cause}" if prefix else self.cause
+        message = f"{prefix}: {self.cause}" if prefix else self.cause
+        return message.encode(errors="backslashreplace").decode()  # a key may hold half of a character
 
 
 @contextmanager
@@ -38,7 +39,10 @@ def within(*where: str | int) -> Iterator[None]:
 
 def quote(value: object) -> str:
     """A user's value, short and with control characters escaped."""
-    shown = repr(value)
+    try:
+        shown = repr(value)
+    except (ValueError, RecursionError):  # thousands of digits, or of brackets
+        return f"a huge {type(value).__name__}"
     return shown if len(shown) <= 60 else shown[:57] + "..."
 
 
@@ -53,7 +57,7 @@ def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
 def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a suggestion."""
     by_lower = {choice.lower(): choice for choice in known}
-    nearest = difflib.get_close_matches(str(name)[:100].lower(), by_lower, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches((name if isinstance(name, str) else quote(name))[:100].lower(), by_lower, n=1, cutoff=0.5)
     if nearest:
         mend = f"did you mean {quote(by_lower[nearest[0]])}?"
     else:

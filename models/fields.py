@@ -14,6 +14,7 @@ from seatwise.models.errors import InputError, quote
 
 K = TypeVar("K")
 V = TypeVar("V")
+_HUGE = 10**30  # far past every limit; Python refuses even to print much longer numbers
 
 
 class FrozenDict(dict[K, V]):
@@ -49,13 +50,15 @@ def is_blank(value: object) -> bool:
 
 def as_text(value: object) -> str:
     """A name or a trait value: trimmed text in one normal form, whatever type its source gave it."""
+    if type(value) is str and value.isascii() and (trimmed := value.strip()):
+        return trimmed
     if is_blank(value):
         raise InputError("this is blank; write some text here")
     if isinstance(value, bool):
         return str(value).lower()
     if not isinstance(value, str | numbers.Real):
         raise InputError(f"expected text, not {quote(value)}")
-    text = str(value).strip()
+    text = str(as_integer(value) if isinstance(value, int) else value).strip()
     if text.isascii():
         return text
     if re.search("[\ud800-\udfff]", text):
@@ -76,13 +79,15 @@ def as_texts(value: Any) -> tuple[str, ...]:
 
 
 def as_integer(value: object) -> int:
-    if type(value) is int:
+    if type(value) is int and -_HUGE < value < _HUGE:
         return value
     if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        if abs(int(value)) >= _HUGE:
+            raise InputError(f"expected a number of ordinary size, not {quote(value)}")
         return int(value)
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([-+]?[0-9]{1,30})(\.0*)?\s*", value)):
+    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([-+]?\d{1,30})(\.0*)?\s*", value)):
         return int(digits[1])
     raise InputError(f"expected a whole number, not {quote(value)}")
 

@@ -335,7 +335,8 @@ class Affinity(BaseRule):
     def violations(self, plan: Plan) -> Iterator[Violation]:
         """The wishes that were not met: friends who are apart, and foes who are not."""
         for a, b, points, meetings in self._meetings(plan):
-            if points > 0 and not meetings:
+            could_meet = a != b or plan.roster.copies[plan.roster.guest(a)] > 1
+            if points > 0 and could_meet and not meetings:
                 seats = plan.seat_names(members(plan.seats_of(plan.roster.select((a, b)))))
                 yield Violation(self.rule, f"{a} and {b} are not together", seats, (a, b), points=points)
             for pair in meetings if points < 0 else ():

@@ -18,6 +18,7 @@ def add_commands(commands: Commands) -> None:
     add_output(parser, PICTURES)
     parser = command(commands, "cross-check", cross_check, "time_limit", "workers", "seed")
     parser.add_argument("--backends", nargs="+", metavar="NAME", help="two or more, with spaces or commas")
+    parser.add_argument("--checkpoint", metavar="FILE", help="audit this count by recounting some pieces")
 
 
 def check(options: Options) -> int:
@@ -52,7 +53,7 @@ def _source(fault: sw.Violation) -> str:
 
 def cross_check(options: Options) -> int:
     """Have independent backends answer, and compare what they say."""
-    keywords = given(options, "time_limit", "workers", "seed")
+    keywords = given(options, "time_limit", "workers", "seed", "checkpoint")
     if options.backends:
         keywords["backends"] = " ".join(options.backends).replace(",", " ").split()
     report = sw.cross_check(problem_of(options), **keywords)

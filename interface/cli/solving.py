@@ -91,9 +91,9 @@ def sample(options: Options) -> int:
     result = sw.sample(problem, options.k, **given(options, "seed", "time_limit"))
     lines = [line for pair in enumerate(result.solutions, 1) for line in _numbered(pair[0], problem, pair[1])]
     fairness = "drawn uniformly" if result.uniform else "varied, but not drawn uniformly"
-    lines.append(f"{counted(len(result.solutions), 'solution')}, {fairness}: {effort(result.stats)}")
-    reply(options, result, lines)
-    return Exit.YES
+    drawn = f"{counted(len(result.solutions), 'solution')}, {fairness}" if lines else result.status
+    reply(options, result, [*lines, f"{drawn}: {effort(result.stats)}", *(result.reason or "").splitlines()])
+    return BY_STATUS[result.status]
 
 
 def _numbered(number: int, problem: sw.Problem, solution: Any) -> list[str]:

@@ -80,7 +80,7 @@ def _read(solution: Any) -> dict[int, int]:
         raise InputError(f"a queens solution is a list of columns, as in [1, 3, 0, 2], not {quote(solution)}")
     columns = {}
     for row, column in solution.items() if isinstance(solution, Mapping) else enumerate(solution):
-        if type(row) is type(column) is int:
+        if type(row) is type(column) is int and abs(row) + abs(column) < 2**31:
             columns[row] = column
         elif not is_blank(column):
             with within(row):

@@ -9,7 +9,7 @@ from seatwise.models import limits
 from seatwise.models.errors import InputError, quote
 from seatwise.models.files.disk import in_file, on_line
 from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy
-from seatwise.models.files.spelling import speller
+from seatwise.models.files.spelling import Spell, speller
 from seatwise.models.files.spreadsheets import read_sheet
 from seatwise.models.guests import Roster
 
@@ -28,18 +28,19 @@ def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tup
         columns = sorted(
             {i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell}
         )
-        entries = list(_matrix(sheet, columns) if _is_matrix(sheet, columns) else _list(sheet, columns))
-        spell = speller(roster.names if roster else ())
+        side = [tidy(sheet.cell(row, columns[0])) for row in sheet.rows]
+        spell = speller(roster.names if roster else side)
+        read = _matrix if _is_matrix(sheet, columns, spell) else _list
         pairs: dict[frozenset[str], _Entry] = {}
-        for entry in entries:
-            a, b = spell(entry.a), spell(entry.b)
+        for entry in read(sheet, columns, spell):
+            a, b = entry.a, entry.b
             with on_line(entry.row):
                 if first := pairs.get(frozenset((a, b))):
                     cause = f"{quote(a)} and {quote(b)} are paired in row {first.row} too"
                     raise InputError(f"{cause} (order does not matter); keep one")
                 if roster and roster.guest(a) == roster.guest(b) and roster.copies[roster.guest(a)] == 1:
                     continue  # a matrix's diagonal: nobody sits beside themselves
-            pairs[frozenset((a, b))] = entry._replace(a=a, b=b)
+            pairs[frozenset((a, b))] = entry
         return [(a, b, points) for a, b, points, _ in pairs.values()]
 
 
@@ -51,33 +52,37 @@ def _first_wide_row(rows: Sequence[Row]) -> Row | None:
     return next((row for width in (3, 2) for row in rows if len(row.cells) - margin >= width), None)
 
 
-def _is_matrix(sheet: Sheet, columns: Sequence[int]) -> bool:
-    corner, *top = (tidy(sheet.cell(sheet.header, column)) for column in columns)
-    side = {tidy(sheet.cell(row, columns[0])) for row in sheet.rows}
+def _is_matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> bool:
+    corner, *top = (spell(sheet.cell(sheet.header, column)) for column in columns)
+    side = {spell(sheet.cell(row, columns[0])) for row in sheet.rows}
     if not corner or side == set(top):
         return bool(top)
     starts_with_a_pair = len(top) > 1 and _number(top[1]) is not None
     return not side.isdisjoint(top) and not starts_with_a_pair
 
 
-def _list(sheet: Sheet, columns: Sequence[int]) -> Iterator[_Entry]:
+def _list(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
     if len(columns) < 3:
         cause = "expected two names and their points in each row, or a matrix with names on its top and side"
         raise InputError(f"{cause}; add what is missing", line=sheet.header.number)
-    a, b, points = columns[:3]
+    points = sheet.column("points", "score", "affinity", "weight")
+    points = columns[2] if points is None else points
+    a, b = [column for column in columns if column != points][:2]
     has_header = not re.search(r"^\W*\d", sheet.cell(sheet.header, points))
     for row in sheet.records() if has_header else (sheet.header, *sheet.rows):
         if len(row.cells) > len(sheet.header.cells):
             cause = f"{quote(row.cells[-1])} is past the last column; remove it, or give the column a title"
             raise InputError(cause, line=row.number)
-        yield _Entry(_name(sheet, row, a), _name(sheet, row, b), _points(sheet, row, points), row.number)
+        yield _Entry(
+            spell(_name(sheet, row, a)), spell(_name(sheet, row, b)), _points(sheet, row, points), row.number
+        )
 
 
-def _matrix(sheet: Sheet, columns: Sequence[int]) -> Iterator[_Entry]:
-    top = {column: _name(sheet, sheet.header, column) for column in columns[1:]}
+def _matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
+    top = {column: spell(_name(sheet, sheet.header, column)) for column in columns[1:]}
     cells: dict[tuple[str, str], _Entry] = {}
     for row in sheet.records():
-        a = _name(sheet, row, columns[0])
+        a = spell(_name(sheet, row, columns[0]))
         for column in filter(top.__contains__, range(len(row.cells))):
             b, cell = top[column], sheet.cell(row, column)
             if not cell or cell in ("-", "–", "—") or (a == b and _number(cell) is None):
@@ -100,7 +105,7 @@ def _matrix(sheet: Sheet, columns: Sequence[int]) -> Iterator[_Entry]:
 
 
 def _name(sheet: Sheet, row: Row, column: int) -> str:
-    if not (name := tidy(sheet.cell(row, column))):
+    if not (name := sheet.cell(row, column)):
         raise InputError(f"column {column + 1} has no name; fill it in", line=row.number)
     return name
 
@@ -108,6 +113,7 @@ def _name(sheet: Sheet, row: Row, column: int) -> str:
 def _number(cell: str) -> int | None:
     """Not 1.000 or 1,000, which mean a thousand in some countries and one in others."""
     plain = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    plain = re.sub(r" (?=[0-9]{3}\b)", "", plain)
     digits = re.fullmatch(r"([-+]?[0-9]{1,18})([.,]00?)?", plain)
     return int(digits[1]) if digits else None
 

@@ -54,7 +54,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " "):
             if any("\n" in cell for cell in cells):  # only strict reading tells this from a stray quote
                 list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
-            if (row := Row.of(number, cells)).cells:
+            if (row := Row.of(number, map(_unguarded, cells))).cells:
                 yield row
             number += len(taken)
             taken.clear()
@@ -64,7 +64,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 
 def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which `unguarded` takes off."""
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=separator).writerows(
         ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
@@ -74,5 +74,5 @@ def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) 
     return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark to see UTF-8
 
 
-def unguarded(cell: str) -> str:
+def _unguarded(cell: str) -> str:
     return cell.removeprefix("'") if _FORMULA.match(cell) else cell

@@ -21,28 +21,35 @@ _CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďé�
 _BALTIC = ("ąčęėįšųūž", "āčēģīķļņšūž", "äöõüšž")
 _TURKISH = "âçğıİöşü"
 _ICELANDIC = "áæðéíóöúýþ"
+# Spellings that those languages lack, and that misreading one of the others produces: Babiæ for Babić.
+_MISSPELT = re.compile(
+    "[æè]$|^è[^v]|ñ(?![aeiouáéíóú])|œ(?![uil])|õ(?![eiujhrn])|[ìòù].|ê[bdkpgz]|ø[aeiou]n|zû"
+    "|(?<![aeiıouöüâ])ğ|(sk|ck|[rtč]n|v)ı$"
+)
 
-# For each code page: what its users mostly write, and what they sometimes do. Scripts are in capitals.
+# For each code page, the commonest first: what its users mostly write, and what they sometimes do.
+# Scripts are in capitals.
 _CODE_PAGES: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "cp1252": (_WESTERN, (_ICELANDIC, "äöõüšž", "áéíýšž")),
     "cp1254": ((_TURKISH, *_WESTERN), ()),
     "cp1250": (_CENTRAL, _WESTERN),
-    "cp1257": ((), _BALTIC),
+    "cp1257": (_BALTIC, ()),
     "mac_roman": ((), _WESTERN),
     "cp850": ((), _WESTERN),
     "cp1251": (("CYRILLIC",), ()),
     "cp1253": (("GREEK",), ()),
     "cp1255": (("HEBREW",), ()),
     "cp1256": (("ARABIC",), ()),
-    "cp874": (("THAI",), ()),
+    "cp874": ((), ("THAI",)),
     "cp949": (("HANGUL",), ()),
     "cp932": (("CJK HIRAGANA KATAKANA KATAKANA-HIRAGANA IDEOGRAPHIC",), ()),
     "gb18030": (("CJK",), ()),
     "cp950": (("CJK",), ()),
 }
 _USUAL, _RARE, _ODD, _GARBLED = 0, 1, 3, 6  # how unlikely a word is
-_PUNCTUATION = "\xa0\u3000‘’“”„«»–—…·•€£°、。，・（）"
-_CLEAR_LEAD = 1.3  # of chardet's confidence in one reading over the next
+_PUNCTUATION = "\xa0\u3000‘’“”„«»–—…·•€°、。，・（）"
+_CLEAR_LEAD = 2  # of chardet's confidence in one reading over the next
+_ENOUGH = 10  # bytes beyond ASCII, for statistics alone to decide
 _SAMPLE = 100_000  # bytes that a guess is made from
 
 
@@ -78,45 +85,52 @@ def _from_code_page(data: bytes, mend: Callable[[str], str]) -> str:
     """The one reading whose words look like words. Statistics alone misread short lists of names."""
     lines = [(number, line) for number, line in enumerate(data.splitlines(), 1) if not line.isascii()]
     sample = b"\n".join(line for _, line in lines[:1000])[:_SAMPLE]
-    pages: dict[str, list[str]] = {}  # by the reading that they give
-    for page in _CODE_PAGES:
-        try:
-            data.decode(page)
-        except UnicodeDecodeError:
-            continue
-        pages.setdefault(sample.decode(page, "ignore"), []).append(page)
-    oddity = {text: min(_oddity(text, page) for page in alike) for text, alike in pages.items()}
-    ranked = sorted(pages, key=oddity.__getitem__)
-    rivals = [text for text in ranked if oddity[text] == oddity[ranked[0]]]
-    if len(rivals) > 1:
-        rivals = _likeliest(sample, {text: pages[text] for text in rivals})
+    readings = {page: sample.decode(page, "ignore") for page in _CODE_PAGES if _can_read(data, page)}
+    oddity = {page: _oddity(text, page) for page, text in readings.items()}
+    distinct: dict[str, str] = {}
+    for page in sorted(readings, key=oddity.__getitem__):
+        distinct.setdefault(readings[page], page)
+    ranked = list(distinct.values())
+    rivals = _likeliest(sample, [page for page in ranked if oddity[page] == oddity[ranked[0]]])
     if len(rivals) == 1 and oddity[rivals[0]] < _ODD / 2:
-        return data.decode(pages[rivals[0]][0])
-    choices = [pages[text][0] for text in (rivals if len(rivals) > 1 else ranked)[:3]]
+        return data.decode(rivals[0])
+    choices = (rivals if len(rivals) > 1 else ranked)[:3]
     differing = (pair for pair in lines if len({pair[1].decode(page, "replace") for page in choices}) > 1)
     number, line = next(differing, lines[0])
     shown = listing((f"{quote(line.decode(page, 'replace'))} ({page})" for page in choices), last="or")
     raise InputError(f"the encoding is uncertain: this may be {shown}; {mend(choices[0])}", line=number)
 
 
-def _likeliest(sample: bytes, readings: dict[str, list[str]]) -> list[str]:
-    """Those of the readings that letter statistics cannot tell from the best."""
+def _can_read(data: bytes, page: str) -> bool:
+    try:
+        data.decode(page)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _likeliest(sample: bytes, pages: list[str]) -> list[str]:
+    """Of pages that are equally plausible, those that cannot be told from the best."""
+    if len(pages) == 1 or pages[0] == "cp1252":  # a few accents say less than how common this page is
+        return pages[:1]
     import chardet
 
-    pages = [page for alike in readings.values() for page in alike]
     guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=pages, compat_names=False)
     by_codec = {codecs.lookup(guess["encoding"] or "ascii").name: guess["confidence"] for guess in guesses}
-    confidence = {
-        text: max(by_codec.get(codecs.lookup(page).name, 0.0) for page in alike)
-        for text, alike in readings.items()
-    }
+    confidence = {page: by_codec.get(codecs.lookup(page).name, 0.0) for page in pages}
     best = max(confidence.values())
-    return [text for text in readings if confidence[text] * _CLEAR_LEAD >= best]
+    if confidence[pages[0]] == best > 0:  # both the commonest and the likeliest
+        return pages[:1]
+    if sum(byte > 127 for byte in sample) < _ENOUGH:
+        return pages
+    return [page for page in pages if confidence[page] * _CLEAR_LEAD >= best]
 
 
 def _oddity(text: str, page: str) -> float:
     """The mean unlikeliness of the words that are not plain ASCII."""
-    words = {word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+", text) if not word.isascii()}
+    words = {
+        word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+|£(?![a-z])", text) if not word.isascii()
+    }
     return sum(_word_oddity(word, page) for word in words) / len(words) if words else _USUAL
 
 
@@ -126,6 +140,8 @@ def _word_oddity(word: str, page: str) -> int:
         return _GARBLED
     if not word.isupper() and any(letter.isupper() and not letter.isascii() for letter in word[1:]):
         return _GARBLED
+    if _MISSPELT.search(word.lower()):
+        return _ODD
     for oddity, alphabets in zip((_USUAL, _RARE), _CODE_PAGES[page], strict=True):
         if any(_is_written_in(word, foreign, alphabet) for alphabet in alphabets):
             return oddity

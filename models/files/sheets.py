@@ -100,7 +100,7 @@ class Sheet:
             row
             for row in self.rows
             if (header.filled == 1 or row.cells != header.cells)
-            and not all(re.fullmatch(r"([-=_]{3,})?", cell) for cell in row.cells)
+            and not all(re.fullmatch(r"([-=_]{3,}|```)?", cell) for cell in row.cells)
         ]
 
 

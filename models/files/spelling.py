@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable
 from functools import cache
 
 from seatwise.models.fields import fold
-from seatwise.models.files.delimited import unguarded
 from seatwise.models.files.sheets import Row, tidy
 
+Spell = Callable[[str], str]
 
-def speller(names: Iterable[str]) -> Callable[[str], str]:
+
+def speller(names: Iterable[str]) -> Spell:
     """Gives the name that a cell stands for, or else its text.
 
     Case, spacing and the leading zeros that spreadsheets drop are overlooked, if only one name fits.
@@ -21,10 +22,9 @@ def speller(names: Iterable[str]) -> Callable[[str], str]:
 
     @cache
     def spell(cell: str) -> str:
-        for text in (unguarded(cell), cell):
-            if text in known:
-                return text
-        fitting = alike.get(_loosely(unguarded(cell)), [])
+        if cell in known:
+            return cell
+        fitting = alike.get(_loosely(cell), [])
         return fitting[0] if len(fitting) == 1 else tidy(cell)
 
     return spell

@@ -58,9 +58,9 @@ class YamlDocument:
     def line_of(self, where: Where) -> int | None:
         """The line of the value at these keys, or of the nearest one that holds it."""
         value: Any = self.data
-        line = None
+        line = min(self._lines.get(id(value), {}).values(), default=1)
         for depth, step in enumerate(where):
-            if line and isinstance(step, int) and where[:depth] in self._blocks:
+            if isinstance(step, int) and where[:depth] in self._blocks:
                 return line + 1 + step + len(value) - len(value.lstrip("\n"))
             if step not in self._lines.get(id(value), ()):
                 break
@@ -178,11 +178,13 @@ class YamlDocument:
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InputError:
         marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark] or [0]
+        if "nesting depth" in (error.problem or ""):  # newer parsers look ahead, and stop first
+            return too_deep(marks[0] + 1)
         context, source = error.context or "", self._source[marks[0]]
         unclosed = "flow" in context or "quoted" in context
         if "\t" in source[: len(source) - len(source.lstrip())]:
             mend = "indent with spaces, not tabs"
-        elif "\xa0" in source or "\xa0" in self._source[marks[-1]]:
+        elif re.search(r"(?m)(^ *|[:-])\xa0", self._text):
             mend = "replace the no-break spaces with plain ones"
         elif self._reading in _PICTURES:
             mend = _PICTURE_STYLE

@@ -1,0 +1,14 @@
+kind: queens
+attacks: [king]
+board: |
+  #....
+  .....
+  ....Q
+  .....
+  .....
+regions:
+  - "aabbb"
+  - "aabbc"
+  - "ddccc"
+  - "ddeee"
+  - "ddeee"

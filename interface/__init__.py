@@ -17,6 +17,10 @@ from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict, Violation
 from seatwise.pictures import draw
 from seatwise.pictures import notebook_html as _notebook_html
+from seatwise.solvers.advice.explain import explain
+from seatwise.solvers.advice.hint import hint
+from seatwise.solvers.advice.repair import repair
+from seatwise.solvers.advice.results import Explanation, Hint, Move, Repair
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend, BackendError
 from seatwise.solvers.counting.api import CountResult, count
@@ -38,16 +42,20 @@ __all__ = [
     "CountResult",
     "CrossCheckResult",
     "Differ",
+    "Explanation",
     "Guest",
+    "Hint",
     "InputError",
     "Layout",
     "Model",
+    "Move",
     "Near",
     "OutOfTime",
     "Place",
     "Problem",
     "Queens",
     "Quota",
+    "Repair",
     "Result",
     "Run",
     "Sample",
@@ -65,10 +73,13 @@ __all__ = [
     "cross_check",
     "draw",
     "edit",
+    "explain",
     "ferry",
+    "hint",
     "load",
     "load_solution",
     "parse",
+    "repair",
     "sample",
     "save_solution",
     "solutions",

@@ -13,3 +13,4 @@ DOMAIN = 1_000_000  # values of one variable
 TABLE_ROWS = 5_000_000  # combinations that a Python function is tabulated over
 INTEGER = 10**15  # any number in a core Model
 POINTS = 10**9  # a weight or an affinity
+SAMPLES = 1_000_000  # solutions drawn in one call

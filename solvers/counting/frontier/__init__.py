@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from itertools import islice
 
 from seatwise.models.core import Model
 from seatwise.solvers.counting.frontier.bins import Bins
@@ -9,7 +10,7 @@ from seatwise.solvers.counting.frontier.halves import MOST_VARIABLES, Halves
 from seatwise.solvers.counting.frontier.loads import as_loads
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.order import narrow_order
-from seatwise.solvers.counting.frontier.sweep import BEAMS, Sweep, Sweeps
+from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps
 from seatwise.solvers.counting.frontier.tally import Tally
 from seatwise.solvers.run import Run
 
@@ -18,6 +19,9 @@ VAST = 2**56  # assignments; below this a compiled sweep beats merging equal bin
 FEW_STATES = 20_000  # in a layer; a sweep is then over before symmetry could be found
 PIECE_STATES = 4_000_000  # in the widest layer of a sweep's piece
 PIECE_ROWS = 2**21  # in a half of one piece
+BEAMS = (2**10, 2**14)  # states kept in each layer by trial sweeps
+LONG = 400  # variables; more are not worth a second, wider trial
+BRIEF = 3  # slices of search
 # Rough costs in nanoseconds, which serve only to choose a method.
 STATE_COST, ROW_COST, PAIR_COST = 400, 10, 0.004
 
@@ -38,12 +42,14 @@ def match(model: Model, run: Run, *, symmetry: bool = True) -> Tally | None:
                 if len(loads.kinds) <= 2 or 2 * len(set(loads.limits)) <= len(loads.bins):
                     return Bins(loads, order, run)
         if network.stock:
-            return _dealing(network, order, widths[len(order) // 2 - 1], symmetry, run)
-        return _if_it_pays(Sweeps(network, Sweep(network, order, run)), run)
+            job = _dealing(network, order, widths[len(order) // 2 - 1], symmetry, run)
+        else:
+            job = Sweeps(network, Sweep(network, order, run))
+        return _if_it_pays(job, model, run) if isinstance(job, Sweeps) else job
     return None
 
 
-def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> Tally | None:
+def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> Tally:
     """For a fixed stock of values, where the size of the middle layer can be told beforehand."""
     stock = network.stock or []
     shares = _middle_shares(stock)
@@ -60,15 +66,13 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
         if rows * ROW_COST + rows * rows / shares * PAIR_COST < min(states, rows) * STATE_COST:
             if symmetry:
                 halves.use_symmetry()
-            halves.split(max(rows / PIECE_ROWS, min(16, rows / 2**17), shares / 2**17))
+            halves.divide(max(rows / PIECE_ROWS, min(16, rows / 2**17), shares / 2**17))
             return halves
     if all_alike:  # as round a ring: seat the fussiest guest first, and turn the table
         network = network.narrowed(order[:1], 1 << network.singles[-1])
     splits = math.ceil(math.log(min(max(1, states / PIECE_STATES), 1e3), 1.7))
     split = network.singles[:-1][:splits] if states < 1e3 * PIECE_STATES else []
-    return _if_it_pays(
-        Sweeps(network, Sweep(network, order, run), split, len(order) if all_alike else 1), run
-    )
+    return Sweeps(network, Sweep(network, order, run), split, len(order) if all_alike else 1)
 
 
 def _middle_shares(stock: list[int]) -> float:
@@ -77,10 +81,24 @@ def _middle_shares(stock: list[int]) -> float:
     return math.exp(min(100, sum(math.log(number + 1) for number in stock))) / math.sqrt(math.tau * variance)
 
 
-def _if_it_pays(job: Sweeps, run: Run) -> Tally | None:
+def _if_it_pays(job: Sweeps, model: Model, run: Run) -> Tally | None:
     """Search prunes better, so it is quicker where few partial solutions merge and few come to anything."""
-    trial = job.whole.trial(BEAMS[0], run)
-    if trial.exact:
-        return Sweeps(job.network, job.whole, weight=job.weight)
-    loose = trial.solutions > 50_000 and trial.solutions * 300 > trial.partial_solutions
-    return job if loose or trial.merging >= 8 else None
+    for beam in BEAMS:
+        trial = job.whole.trial(beam, run)
+        if trial.exact:
+            return Sweeps(job.network, job.whole, weight=job.weight)
+        plentiful = trial.solutions > max(50_000, trial.partial_solutions // 300)
+        if trial.merging >= 8 or (plentiful and (trial.merging > 1 or trial.partial_solutions < 10**11)):
+            return job
+        if beam != BEAMS[-1] and (len(job.network) > LONG or _search_is_brief(model, run)):
+            break
+    return None
+
+
+def _search_is_brief(model: Model, run: Run) -> bool:
+    """Whether it ends within a few slices, which are measured in work and so are the same on any machine."""
+    from seatwise.solvers.backends.backtracker.search import Search
+
+    unseeded = run.part()
+    unseeded.seed = None
+    return next(islice(Search(model, unseeded).count(), BRIEF, None), None) is None

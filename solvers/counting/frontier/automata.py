@@ -40,7 +40,9 @@ class Automata:
             case Table():
                 machine = _rows(constraint, domains, list(places.values()))
             case Connected():
-                machine = _blocks(constraint, domains, list(places.values()))
+                supply = zip(domains[0], self.network.supply(sorted(scope)) or (), strict=False)
+                least = sum(n for value, n in supply if value in constraint.values and not constraint.total)
+                machine = _blocks(constraint, domains, list(places.values()), least)
             case _:
                 machine = _sum(constraint, domains, list(places.values()))
         return self._minimal(*machine)
@@ -116,8 +118,13 @@ def _rows(table: Table, domains: Sequence[Sequence[int]], places: list[list[int]
     return letters, -1, lambda _, rows, letter: rows & letter or None
 
 
-def _blocks(connected: Connected, domains: Sequence[Sequence[int]], places: list[list[int]]) -> Machine:
-    """The state is how many are inside, where each block can still grow, and the total once it is read."""
+def _blocks(
+    connected: Connected, domains: Sequence[Sequence[int]], places: list[list[int]], least: int
+) -> Machine:
+    """The state is how many are inside, where each block can still grow, and the total once it is read.
+
+    Other constraints put at least `least` inside, so a lone block that stops short of that is a dead end.
+    """
     size, neighbours = len(connected.variables), connected.neighbours
     own = [mask_of(place for place in found if place < size) for found in places]
     to_come = [(1 << size) - 1 & ~read for read in accumulate(own, int.__or__)]
@@ -139,6 +146,8 @@ def _blocks(connected: Connected, domains: Sequence[Sequence[int]], places: list
             return None
         if connected.total is None:
             if len(edges) > 1 and (not edges[0] or inside == connected.max):
+                return None
+            if edges == (0,) and inside < least:
                 return None
         elif depth == len(places) - 1 and len(edges) != total:
             return None

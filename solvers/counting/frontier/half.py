@@ -1,12 +1,13 @@
 """Lists the partial solutions of half of a network, a variable at a time."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import accumulate
 
 import numpy as np
 
 from seatwise.models.bits import mask_of
-from seatwise.solvers.counting.frontier.halves_kernels import TOKENS, WEIGHT_SHIFT, extend, group
+from seatwise.solvers.counting.frontier.halves_kernels import KEY_BITS, TOKENS, WEIGHT_SHIFT, extend, group
 from seatwise.solvers.counting.frontier.network import Network, Supports, TooWide
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints
@@ -25,7 +26,10 @@ class Tokens:
         self.choices = [choice for choice in values for _ in range(stock[choice])]  # by token
         self.of = [range(end - n, end) for n, end in zip(self.stock, accumulate(self.stock), strict=True)]
         self.repeats = mask_of(token for tokens in self.of for token in tokens[1:])
-        self._tables: dict[Supports, Ints] = {}
+        self.ways = [
+            *accumulate((n + 1 for n in self.stock), int.__mul__, initial=1)
+        ]  # to share the first few
+        self.table, self.keys = cache(self._table), cache(self._keys)
 
     def among(self, choices: int) -> int:
         return mask_of(token for token, choice in enumerate(self.choices) if choices >> choice & 1)
@@ -34,12 +38,23 @@ class Tokens:
         """So many tokens of each of the first values."""
         return mask_of(t for tokens, share in zip(self.of, shares, strict=False) for t in tokens[:share])
 
-    def table(self, supports: Supports) -> Ints:
+    def _table(self, supports: Supports) -> Ints:
         """For each token, the tokens that go with it."""
-        if supports not in self._tables:
-            masks = [self.among(supports[choice]) for choice in self.choices]
-            self._tables[supports] = np.array(masks + [0] * (TOKENS - len(masks)), np.int64)
-        return self._tables[supports]
+        masks = [self.among(supports[choice]) for choice in self.choices]
+        return np.array(masks + [0] * (TOKENS - len(masks)), np.int64)
+
+    def _keys(self, decided: int) -> tuple[int, list[Ints]]:
+        """The number of groups, and for each half the tables that turn its free tokens into a group's key.
+
+        A key is the first half's shares of the undecided values, as the digits of one number.
+        """
+        groups, worth = self.ways[-1] // self.ways[decided], np.zeros(2 * KEY_BITS, np.int64)
+        for value in range(decided, len(self.stock)):
+            worth[self.of[value]] = self.ways[value] // self.ways[decided]
+        keys = np.zeros((2, 1), np.int64)
+        for bit in worth.reshape(2, KEY_BITS).T:
+            keys = np.hstack([keys, keys + bit[:, None]])
+        return groups, [np.array([[groups - 1], [0]]) - keys, keys]
 
 
 class Workspace:

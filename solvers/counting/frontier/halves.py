@@ -6,16 +6,16 @@ stock holds several times is that many tokens, which each half takes in order.
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from random import Random
 
 import numpy as np
 
 from seatwise.models.bits import mask_of
 from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
-from seatwise.solvers.counting.frontier.halves_kernels import KEY_BITS, RESERVED, TOKEN_BITS, TOKENS, join
+from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, join
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.order import narrow_cut
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces
@@ -54,28 +54,26 @@ class Halves(Tally):
         self.tokens = Tokens(network)
         self.sides = [Half(network, self.tokens, side) for side in narrow_cut(network, order)]
         self.rows = max(side.estimate(run) for side in self.sides)
+        self.leaders: dict[int, int] | None = None  # the variables open to the pivot, with their weights
         self._idle: list[Workspace] = []
-        self.split(0)
+        self.divide(0)
 
-    def split(self, pieces: float) -> None:
+    def divide(self, pieces: float) -> None:
         """Into at least that many pieces, if there are values enough."""
-        sizes = [*accumulate((number + 1 for number in self.tokens.stock), int.__mul__, initial=1)]
-        self.leading = next((i for i, size in enumerate(sizes) if i and size >= pieces), len(sizes) - 1)
-        self.pieces, self.groups = sizes[self.leading], sizes[-1] // sizes[self.leading]
-        # A group's key is the first half's shares of the other values, as the digits of one number.
-        worth = np.zeros(2 * KEY_BITS, np.int64)
-        for value in range(self.leading, len(self.tokens.stock)):
-            worth[self.tokens.of[value]] = sizes[value] // self.pieces
-        keys = np.zeros((2, 1), np.int64)
-        for bit in worth.reshape(2, KEY_BITS).T:
-            keys = np.hstack([keys, keys + bit[:, None]])
-        self.keys = [np.array([[self.groups - 1], [0]]) - keys, keys]  # from each half's free tokens
+        self.leading = max(1, min(bisect_left(self.tokens.ways, pieces), len(self.tokens.stock)))
+        self.pieces = self.tokens.ways[self.leading]
+
+    @property
+    def split(self) -> str:
+        return f"{super().split}, {self.sides[0].variables}, {self.tokens.choices}, {self.leaders}"
 
     def use_symmetry(self) -> None:
         if self.network.singles:
             first = self.sides[0].variables
-            leaders = {min(o, key=lambda v: v not in first): len(o) for o in self.network.orbits()}
-            self.sides = [Half(self.network, self.tokens, side.variables, leaders) for side in self.sides]
+            self.leaders = {min(o, key=lambda v: v not in first): len(o) for o in self.network.orbits()}
+            self.sides = [
+                Half(self.network, self.tokens, side.variables, self.leaders) for side in self.sides
+            ]
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for joined in self._joins(self._shares(piece), run):
@@ -135,9 +133,10 @@ class Halves(Tally):
         rows = sides[0].rows(taken[here], undecided, space, run)
         if not len(rows):
             return None
-        near, near_starts, counts = space.grouped("near", rows, self.keys[here], self.groups, weigh=True)
+        groups, keys = self.tokens.keys(len(shares))
+        near, near_starts, counts = space.grouped("near", rows, keys[here], groups, weigh=True)
         rows = sides[1].rows(taken[there], undecided, space, run)
-        far, far_starts, _ = space.grouped("far", rows, self.keys[there], self.groups, weigh=False)
+        far, far_starts, _ = space.grouped("far", rows, keys[there], groups, weigh=False)
         border, cut, supports = sides[0].cut(sides[1])
         words = math.ceil(np.diff(far_starts).max() / 64)
         index = space.array("index", RESERVED + len(border) * TOKENS, words | 1)

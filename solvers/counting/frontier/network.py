@@ -51,23 +51,37 @@ class Network:
     @cached_property
     def stock(self) -> list[int] | None:
         """How often each value is used, if that is fixed and is all that the wider constraints say."""
-        size, domain = len(self), self.domains[0]
-        if any(other != domain for other in self.domains):
+        everything = range(len(self))
+        only_supply = all(self._limits_supply(*other, everything) for other in self.others)
+        return self.supply(everything) if only_supply else None
+
+    def supply(self, variables: Sequence[int]) -> list[int] | None:
+        """How often these variables, in ascending order, use each value, if the constraints fix that."""
+        domain = self.domains[variables[0]]
+        if any(self.domains[variable] != domain for variable in variables):
             return None
-        least, most = dict.fromkeys(domain, 0), dict.fromkeys(domain, size)
-        for constraint, scope in self.others:
-            if sorted(scope) != list(range(size)):
-                return None
-            match constraint:
-                case AllDifferent() if not any(constraint.offsets):
-                    most |= {value: min(most[value], 1) for value in domain if value not in constraint.exempt}
-                case Count(total=None, values=[value]) if value in domain:
-                    least[value] = max(least[value], constraint.min)
-                    most[value] = min(most[value], constraint.most)
-                case _:
-                    return None
-        exact = sum(most.values()) == size and all(least[value] <= most[value] for value in domain)
+        least, most = dict.fromkeys(domain, 0), dict.fromkeys(domain, len(variables))
+        for constraint in (c for c, scope in self.others if self._limits_supply(c, scope, variables)):
+            if isinstance(constraint, AllDifferent):
+                most |= {value: min(most[value], 1) for value in domain if value not in constraint.exempt}
+            elif isinstance(constraint, Count):
+                (value,) = constraint.values
+                least[value], most[value] = (
+                    max(least[value], constraint.min),
+                    min(most[value], constraint.most),
+                )
+        exact = sum(most.values()) == len(variables) and all(least[value] <= most[value] for value in domain)
         return list(most.values()) if exact else None
+
+    def _limits_supply(self, constraint: Constraint, scope: list[int], variables: Sequence[int]) -> bool:
+        if len(scope) != len(variables) or sorted(scope) != list(variables):
+            return False
+        match constraint:
+            case AllDifferent():
+                return not any(constraint.offsets)
+            case Count(total=None, values=[value]):
+                return value in self.domains[scope[0]]
+        return False
 
     @cached_property
     def singles(self) -> list[int]:

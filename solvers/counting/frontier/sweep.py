@@ -1,5 +1,6 @@
 """Counts by sweeping over the variables, adding up partial solutions that leave the same state."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +19,8 @@ from seatwise.solvers.words import Ints
 
 BATCH = 4096  # children made at a time
 LOAD = 0.7  # of a hash table, at most
-BEAMS = (2**10, 2**15)  # states kept in each layer by the trial sweeps
+LARGE = 2**15  # states in a layer, from which a sweep may well be cut short
+SCOUTED = 16  # one in so many of them are then sent ahead, for a lower bound
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Trial:
     exact: bool  # nothing was dropped
     solutions: int  # an estimate
     partial_solutions: int  # an estimate, at the depth that has most
-    merging: int  # partial solutions to a state, when states were first dropped
+    merging: int  # partial solutions to a state, at that depth
 
 
 class Sweep:
@@ -40,39 +42,34 @@ class Sweep:
         self.steps = compile_steps(network, order, run)
         self.words = len(self.steps[0].kept)
         self.start = np.array([[PRESENT, *[0] * (self.words - 1), 1]], np.int64)
-        self._trials: dict[int, Trial] = {}
 
-    def trial(self, beam: int, run: Run) -> Trial:
-        """Rows come in the order of their hashes, so the first ones are a fair sample."""
-        if beam not in self._trials:
-            layer, scale, widest, merging = self.start, 1, 0, 0
-            for depth in range(len(self.steps)):
-                layer, rest = self._advance(depth, layer, MEMORY, run)
-                if len(layer) > beam or len(rest):
-                    total = self._total(layer)
-                    widest, merging = max(widest, scale * total), merging or total // len(layer)
-                    scale, layer = -(-scale * len(layer) // beam), layer[:beam]
-            found = self._total(layer)
-            self._trials[beam] = Trial(found, not merging, found * scale, widest, merging)
-        return self._trials[beam]
+    def trial(self, beam: int, run: Run, first: int = 0, layer: Ints | None = None) -> Trial:
+        """From the start, or from a layer. Rows come in the order of their hashes, so any run is a fair sample."""
+        layer, scale, widest, merging = self.start if layer is None else layer, 1, 0, 0
+        for depth in range(first, len(self.steps)):
+            if len(layer) > beam:
+                total = self._total(layer[:beam])
+                scale, layer = -(-scale * len(layer) // beam), layer[:beam]
+                widest, merging = max((widest, merging), (scale * total, total // beam))
+            layer, _ = self._advance(depth, layer, sys.maxsize, run)
+        found = self._total(layer)
+        return Trial(found, not merging, found * scale, widest, merging)
 
     def bounds(self, run: Run) -> Iterator[int]:
-        """Lower bounds, the last of which is the count."""
-        for beam in BEAMS:
-            trial = self.trial(beam, run)
-            yield trial.found
-            if trial.exact:
-                return
-        yield from self.totals(run)
+        """Lower bounds, the last of which is the count.
 
-    def totals(self, run: Run) -> Iterator[int]:
-        """Running totals. When a layer outgrows the memory, what there is of it is finished first."""
+        When a layer outgrows the memory, what there is of it is finished first.
+        """
         total, pending = 0, [(0, self.start, 0)]  # depth, rows, and bytes held up to here
+        large = LARGE
         while pending:
             depth, layer, _ = pending.pop()
             if depth == len(self.steps) or not len(layer):
                 yield (total := total + self._total(layer))
                 continue
+            if len(layer) > large:
+                yield total + self.trial(large // SCOUTED, run, depth, layer).found
+                large *= 16
             held = layer.nbytes + (pending[-1][2] if pending else 0)
             # Half is left for the layers further on, and for the old table while a new one grows.
             layer, rest = self._advance(depth, layer, (self.memory - held) // 2, run)
@@ -175,20 +172,24 @@ class Sweeps(Tally):
 
     method = "frontier sweep"
 
-    def __init__(self, network: Network, whole: Sweep, split: Sequence[int] = (), weight: int = 1) -> None:
-        self.network, self.whole, self.split = network, whole, split
+    def __init__(self, network: Network, whole: Sweep, parted: Sequence[int] = (), weight: int = 1) -> None:
+        self.network, self.whole, self.parted = network, whole, parted
         self.weight = weight  # how many solutions each of the network's stands for
-        self.pieces = 1 << len(split)
+        self.pieces = 1 << len(parted)
+
+    @property
+    def split(self) -> str:
+        return f"{super().split}, {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
-        sweep = self._sweep(piece, run) if self.split else self.whole
+        sweep = self._sweep(piece, run) if self.parted else self.whole
         yield from rises(self.weight * bound for bound in sweep.bounds(run))
 
     def _sweep(self, piece: int, run: Run) -> Sweep:
         order = self.whole.order
         first, second = list(order[: len(order) // 2]), order[len(order) // 2 :]
-        early = [value for bit, value in enumerate(self.split) if piece >> bit & 1]
-        late = mask_of(self.split) & ~mask_of(early)
+        early = [value for bit, value in enumerate(self.parted) if piece >> bit & 1]
+        late = mask_of(self.parted) & ~mask_of(early)
         network = self.network.narrowed(first, ~late).narrowed(second, ~mask_of(early))
         # Implied by the stock, but it drops a state as soon as the first half has no room for them.
         all_in = Count.model_construct(
@@ -198,7 +199,7 @@ class Sweeps(Tally):
         return Sweep(network, order, run, self.whole.memory)
 
     def draw(self, k: int, random: Random, run: Run) -> list[list[int]]:
-        if not self.split:
+        if not self.parted:
             return self.whole.draw(k, random, run)
         counts = [sum(self.count(piece, run)) for piece in range(self.pieces)]
         return from_pieces(counts, lambda piece, k: self._sweep(piece, run).draw(k, random, run), k, random)

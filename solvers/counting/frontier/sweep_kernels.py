@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, cast
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
@@ -33,40 +34,60 @@ _prefetch = cast(
 )
 
 
+@inlined
+def _expand(
+    layer: Ints,
+    first: int,
+    step: Step,
+    children: Ints,
+    origins: Ints,
+    open_choices: Ints,
+    words: int,
+    width: int,
+) -> tuple[int, int]:
+    _, blockers, marks, kept, fields, moves = step
+    choices = len(blockers)
+    parent, made, last = first, 0, min(len(layer), first + len(children))
+    while parent < last and made + choices <= len(children):
+        found = 0
+        for choice in range(choices):  # without a branch, as it could not be predicted
+            blocked = 0
+            for word in range(words):
+                blocked |= layer[parent, word] & blockers[choice, word]
+            open_choices[found] = choice
+            found += blocked == 0
+        for i in range(found):
+            choice = np.uint64(open_choices[i])
+            for word in range(words):
+                children[made, word] = layer[parent, word] & kept[word] | marks[choice, word]
+            for word in range(words, width):
+                children[made, word] = layer[parent, word] if word < layer.shape[1] else 0
+            signs = 0
+            for field in range(len(fields)):
+                at, shift = np.uint64(fields[field, 0]), fields[field, 1]
+                state = moves[
+                    np.uint64(fields[field, 3] + (layer[parent, at] >> shift & fields[field, 2])), choice
+                ]
+                children[made, at] |= state << shift
+                signs |= state
+            origins[made] = parent * choices + open_choices[i]
+            made += signs >= 0  # or an automaton refused, and the row is written over
+        parent += 1
+    return parent, made
+
+
 @kernel
 def expand(
-    layer: Ints, first: int, step: Step, children: Ints, origins: Ints, open_choices: Ints
+    layer: Ints, first: int, step: Step, children: Ints, origins: Ints, scratch: Ints
 ) -> tuple[int, int]:
     """Fill `children` from the rows of `layer` from `first` on. Returns the next row and how many were made.
 
     A child's origin is its parent's row times the number of choices, plus the choice.
     """
-    _, blockers, marks, kept, fields, moves = step
-    choices, words = blockers.shape
-    parent, made, last = first, 0, min(len(layer), first + len(children))
-    while parent < last and made + choices <= len(children):
-        found = 0
-        for choice in range(choices):  # without a branch, as it could not be predicted
-            blocked = layer[parent, 0] & blockers[choice, 0]
-            for word in range(1, words):
-                blocked |= layer[parent, word] & blockers[choice, word]
-            open_choices[found] = choice
-            found += blocked == 0
-        for i in range(found):
-            choice = open_choices[i]
-            for word in range(children.shape[1]):
-                own = layer[parent, word] if word < layer.shape[1] else 0
-                children[made, word] = own & kept[word] | marks[choice, word] if word < words else own
-            signs = 0
-            for field in range(len(fields)):
-                word, shift = fields[field, 0], fields[field, 1]
-                state = moves[fields[field, 3] + (layer[parent, word] >> shift & fields[field, 2]), choice]
-                children[made, word] |= state << shift
-                signs |= state
-            origins[made] = parent * choices + choice
-            made += signs >= 0  # or an automaton refused, and the row is written over
-        parent += 1
-    return parent, made
+    words, width = len(step.kept), children.shape[1]
+    if width == 2:  # the commonest shape gets a copy with its loops unrolled
+        return _expand(layer, first, step, children, origins, scratch, 1, 2)
+    return _expand(layer, first, step, children, origins, scratch, words, width)
 
 
 @inlined
@@ -77,10 +98,9 @@ def _same_state(rows: Ints, row: int, table: Ints, slot: int, words: int) -> boo
     return word == words
 
 
-@kernel
-def merge(rows: Ints, words: int, salt: int, table: Ints, slots: Ints) -> int:
-    """Add the rows' counts into a hash table with room for them all. Returns how many states were new."""
-    size, width = table.shape
+@inlined
+def _merge(rows: Ints, salt: int, table: Ints, slots: Ints, words: int, width: int) -> int:
+    size = len(table)
     for row in range(len(rows)):
         mixed = salt
         for word in range(words):
@@ -102,6 +122,14 @@ def merge(rows: Ints, words: int, salt: int, table: Ints, slots: Ints) -> int:
                 total = table[slot, word] + rows[row, word] + carry
                 table[slot, word], carry = total & _LIMB, total >> LIMB_BITS
     return new
+
+
+@kernel
+def merge(rows: Ints, words: int, salt: int, table: Ints, slots: Ints) -> int:
+    """Add the rows' counts into a hash table with room for them all. Returns how many states were new."""
+    if table.shape[1] == 2:
+        return _merge(rows, salt, table, slots, 1, 2)
+    return _merge(rows, salt, table, slots, words, table.shape[1])
 
 
 @kernel

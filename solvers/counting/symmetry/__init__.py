@@ -1,0 +1,49 @@
+"""Counts up to symmetry, by Burnside's lemma.
+
+The number of classes is the mean, over the group, of the number of solutions that a symmetry leaves
+as they are. Each of those numbers is the count of a Model, so any backend can find it.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+from seatwise.models.base import Problem
+from seatwise.models.checker import not_a_problem
+from seatwise.models.core import Model
+from seatwise.models.errors import InputError
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.solvers.backends.base import BackendError
+from seatwise.solvers.counting.symmetry.boards import board_terms
+from seatwise.solvers.counting.symmetry.rooms import room_terms
+from seatwise.solvers.run import Run
+
+
+def count_classes(problem: Problem, run: Run, count: Callable[[Model], Iterator[int]]) -> Iterator[int]:
+    """Numbers that add up to the number of classes, so that the sum so far is a lower bound."""
+    match problem:
+        case Queens():
+            terms = board_terms(problem)
+        case Seating():
+            terms = room_terms(problem, run)
+        case Model():
+            raise InputError(
+                "a core Model has no board or layout to be symmetric; "
+                "drop `up_to_symmetry`, or break its symmetry with constraints"
+            )
+        case _:
+            raise not_a_problem(problem)
+    mean, reported = Fraction(0), 0
+    for weight, model in terms:
+        for part in count(model):
+            mean += weight * part
+            if math.ceil(mean) > reported:  # no term is negative, and the whole is an integer
+                rise, reported = math.ceil(mean) - reported, math.ceil(mean)
+                yield rise
+        if not mean:  # the identity comes first, and it fixes every solution
+            return
+    if mean != reported:
+        raise BackendError(
+            f"the counts give {mean} classes, which is not a whole number, so one of them is wrong"
+        )

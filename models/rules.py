@@ -175,13 +175,26 @@ class Together(BaseRule):
         for party in self.parties(plan.roster):
             found = blocks(plan.seats_of(party), plan.room.related(self.via))
             found.sort(key=int.bit_count, reverse=True)
+            reach = self._within_reach(plan, party, found[0]) if found[1:] else 0
             for block in found[1:]:
                 strays, rest = members(block), members(found[0])
                 verb = "is" if len(strays) == 1 else "are"
                 message = (
                     f"{listing(map(plan.who, strays))} {verb} cut off from {listing(map(plan.who, rest))}"
                 )
-                yield self._broken(plan, strays + rest, message)
+                yield self._broken(plan, strays + rest, message, shortfall=bool(block & reach))
+
+    def _within_reach(self, plan: Plan, party: int, block: int) -> int:
+        """The party's seats that those of it who have no seat yet might still link to a block."""
+        related, seated = plan.room.related(self.via), plan.seats_of(party)
+        waiting = sum(plan.roster.copies[guest] for guest in members(party)) - seated.bit_count()
+        before = 0
+        while waiting > 0 and block != before and seated & ~block:
+            waiting, before = waiting - 1, block
+            for seat in members(block):
+                block |= related[seat] & ~plan.occupied
+            block = sum(found for found in blocks(block | seated, related) if found & block)
+        return block
 
 
 class Near(BoundedRule):

@@ -118,7 +118,7 @@ class Encoding:
     def _close_friends(self, bond: Bond) -> list[Block]:
         """Guests bound by far more points than most, as parties that cost nothing but can move as one.
 
-        They would otherwise freeze where they are long before it is cool enough for the lesser points to tell.
+        They would otherwise freeze in place long before it is cool enough for the lesser points to tell.
         """
         usual = median([points for points in bond.points.values() if points > 0] or [0])
         tied = [0] * len(self.roster.names)

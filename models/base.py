@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
@@ -11,6 +12,7 @@ from seatwise.models.errors import InputError, listing, quote, unknown
 from seatwise.models.fields import WHOLE, is_list
 
 FORMAT = 1
+_set = object.__setattr__
 
 
 def check_format(version: int) -> int:
@@ -51,6 +53,16 @@ class Value(BaseModel):
         except ValidationError as error:
             raise _first_fault(error) from None
 
+    @classmethod
+    def _trusted(cls, **fields: Any) -> Self:
+        """Built without validation, for the lowering, whose values are in their stored form already."""
+        value = object.__new__(cls)
+        _set(value, "__dict__", _defaults(cls) | fields)
+        _set(value, "__pydantic_fields_set__", set(fields))
+        _set(value, "__pydantic_extra__", None)
+        _set(value, "__pydantic_private__", None)
+        return value
+
     def replace(self, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         fields = {name: getattr(self, name) for name in self.__pydantic_fields__}
@@ -59,6 +71,11 @@ class Value(BaseModel):
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # pydantic's own copy would keep what was derived from the old fields.
         return self.replace(**(update or {}))
+
+
+@cache
+def _defaults(cls: type[Value]) -> dict[str, Any]:
+    return {name: field.default for name, field in cls.model_fields.items()}
 
 
 class Problem(Value, Displayable):

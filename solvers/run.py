@@ -23,7 +23,7 @@ class OutOfTime(Exception):
 
 @dataclass(frozen=True)
 class Stats:
-    """How an answer was reached. Times are in seconds, and leave out compiling on a first run."""
+    """How an answer was reached. Times are in seconds, and leave out loading and compiling a backend."""
 
     backend: str
     method: str | None = None
@@ -36,7 +36,7 @@ class Stats:
 
 
 class Clock:
-    """Wall time that stands still while kernels compile, so that a first run keeps its whole time limit."""
+    """Wall time that stands still while backends load or compile, so that a first run keeps its whole time limit."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -94,6 +94,7 @@ class Run:
         self.bound: int | None = None
         self._started = self._built = CLOCK.now()
         self._deadline = math.inf if time_limit is None else self._started + time_limit
+        self.limited = time_limit is not None  # if only by infinity
         self._stopped = False
         self._parent: Run | None = None
 
@@ -124,7 +125,17 @@ class Run:
         """A run with its own notes, that ends with this one or sooner."""
         part = Run(seconds, workers or self.workers, self.seed)
         part._parent = self
+        part.limited |= self.limited
         return part
+
+    def adopt(self, part: "Run") -> None:
+        """Take a part's notes as this run's."""
+        self.nodes, self.failures, self.method, self._built = (
+            part.nodes,
+            part.failures,
+            part.method,
+            part._built,
+        )
 
     def stats(self, backend: str, *, interrupted: bool = False) -> Stats:
         seconds, building = self.elapsed, self._built - self._started

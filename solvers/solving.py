@@ -6,13 +6,18 @@ from itertools import islice
 from typing import Any
 
 from seatwise.models.base import Problem
-from seatwise.models.checker import check
-from seatwise.models.verdict import Verdict
+from seatwise.models.checker import not_a_problem
+from seatwise.models.seating import Seating
+from seatwise.solvers import auto
+from seatwise.solvers.advice.reasons import simple_reason
+from seatwise.solvers.attempt import Question, conclude, verified
 from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend, BackendError, Values
-from seatwise.solvers.lowering import Lowered, lower
-from seatwise.solvers.results import Result, Status
-from seatwise.solvers.run import OutOfTime, Run, whole_option
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.lowering import lower
+from seatwise.solvers.portfolio import Portfolio
+from seatwise.solvers.progress import watched
+from seatwise.solvers.results import Result
+from seatwise.solvers.run import Run, whole_option
 
 
 def solve(
@@ -34,37 +39,68 @@ def solve(
 def solve_within(
     run: Run, problem: Problem, backend: str | Backend = "auto", partial: bool = False
 ) -> Result:
-    solver = as_backend("backtracker" if backend == "auto" else backend)
-    lowered = lower(problem, "partial" if partial else "solve")
-    run.built()
-    best, finished, interrupted = None, False, False
+    """As `solve`, within a run that may be part of a larger task."""
+    if not isinstance(problem, Problem):
+        raise not_a_problem(problem)
+    if backend != "auto":
+        backend = as_backend(backend)
+    by_seat = isinstance(backend, Backend) and backend.by_seat
+    portfolio = Portfolio(Question(problem, partial, by_seat), run)
+    reason, interrupted = None, False
     try:
-        for values in solver.solve(lowered.model, run):
-            best = values
-        finished = True
-    except OutOfTime:
-        pass
+        reason = _search(portfolio, backend)
     except KeyboardInterrupt:
-        if best is None:
+        if not portfolio.has_solution:
             raise
         interrupted = True
-    if best is None:
-        return Result(
-            problem=problem, status="impossible" if finished else "unknown", stats=run.stats(solver.name)
-        )
-    verdict = verified(problem, lowered, best, solver, partial)
-    status: Status = "optimal" if finished and lowered.model.scored else "solved"
-    bound = verdict.score if finished else None if run.bound is None else lowered.score_bound(run.bound)
-    return Result(
-        problem=problem,
-        status=status,
-        solution=verdict.solution,
-        score=verdict.score,
-        bound=bound,
-        unseated=verdict.unseated,
-        unmet=verdict.unmet,
-        stats=replace(run.stats(solver.name), interrupted=interrupted),
-    )
+    if reason:
+        run.method = "a simple reason, without search"
+        name = backend if isinstance(backend, str) else backend.name
+        return Result(problem=problem, status="impossible", reason=reason, stats=run.stats(name))
+    result = conclude(portfolio.question, portfolio.attempts, run, interrupted)
+    return result if result.status == "optimal" else _with_reason(result, portfolio.question, run)
+
+
+def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
+    """Make the attempts, unless a simple reason shows that they are pointless; then return it."""
+    question, run = portfolio.question, portfolio.run
+    large = _is_large(question.problem)  # otherwise a search tends to be quicker than looking for reasons
+    if large and (reason := _simple_reason(question)):
+        return reason
+    if backend != "auto":
+        attempt = portfolio.enter(backend)
+        if question.ranked and watched():
+            portfolio.race(attempt)
+        else:
+            attempt.finish()
+        return None
+    auto.first_try(portfolio)
+    if not portfolio.attempts or not portfolio.is_settled:
+        if not large and not portfolio.has_solution and (reason := _simple_reason(question)):
+            return reason
+        auto.persist(portfolio, run.limited)
+    return None
+
+
+def _is_large(problem: Problem) -> bool:
+    return isinstance(problem, Seating) and sum(problem.roster.copies) > min(len(problem.room.seats), 25)
+
+
+def _simple_reason(question: Question) -> str | None:
+    return None if question.partial else simple_reason(question.problem)
+
+
+def _with_reason(result: Result, question: Question, run: Run) -> Result:
+    if result.solution is not None:
+        if not question.ranked or result.stats.interrupted:
+            return result
+        more = "a longer" if run.limited else "a"
+        return replace(result, reason=f"not proved best; give {more} time limit to search further")
+    if reason := _simple_reason(question):
+        return replace(result, status="impossible", reason=reason)
+    if result.status == "unknown":
+        return replace(result, reason="the search ended with no solution and no proof; give it more time")
+    return result
 
 
 def solutions(
@@ -78,25 +114,8 @@ def solutions(
     """Each solution of the hard rules once, lazily. Past the time limit it raises OutOfTime."""
     run = Run(time_limit, 1, seed)
     solver = as_backend("backtracker" if backend == "auto" else backend)
-    lowered = lower(problem, "list")
+    lowered = lower(problem, "list", by_seat=solver.by_seat)
     found = islice(
         solver.solutions(lowered.model, run), limit if limit is None else whole_option("limit", limit, 0)
     )
     return (verified(problem, lowered, values, solver).solution for values in found)
-
-
-def verified(
-    problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False
-) -> Verdict:
-    """The checker's verdict on a backend's solution, which had better be a good one."""
-    variables = lowered.model.variables
-    if len(values) != len(variables) or any(
-        v not in x.domain for v, x in zip(values, variables, strict=True)
-    ):
-        raise BackendError(
-            f"{solver.name} gave values that are not in the variables' domains: {list(values)}"
-        )
-    verdict = check(problem, lowered.decode(values), partial=partial)
-    if not verdict.ok:
-        raise BackendError(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
-    return verdict

@@ -6,6 +6,7 @@ from typing import Any
 
 from seatwise.models.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.run import CLOCK
 
 ENTRY_POINTS = "seatwise.backends"
 _BUILT_IN = {
@@ -21,7 +22,8 @@ def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name in _BUILT_IN:
         module, attribute = _BUILT_IN[name]
-        make = getattr(import_module(f"{__name__}.{module}"), attribute)
+        with CLOCK.paused():  # a first import takes longer than many a search
+            make = getattr(import_module(f"{__name__}.{module}"), attribute)
     else:
         from importlib.metadata import entry_points
 

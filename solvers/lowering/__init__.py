@@ -13,10 +13,11 @@ from seatwise.solvers.lowering.seating import lower_seating
 __all__ = ["Goal", "Lowered", "lower"]
 
 
-def lower(problem: Problem, goal: Goal = "list") -> Lowered:
+def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False) -> Lowered:
+    """With `by_seat`, a seating gets a variable per seat and no guests are merged, whatever that costs."""
     match problem:
         case Seating():
-            return lower_seating(problem, goal)
+            return lower_seating(problem, goal, by_seat)
         case Queens():
             return lower_queens(problem, goal)
         case Model() if goal == "partial":

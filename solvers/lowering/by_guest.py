@@ -180,7 +180,9 @@ class ByGuest(Viewpoint):
         )
 
     def _table(self, a: int, b: int, relation: Relation, source: str) -> Table:
-        return Table(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
+        return Table._trusted(
+            variables=(self.variables[a], self.variables[b]), relation=relation, source=source
+        )
 
     def guest_at(self, values: Sequence[int]) -> dict[int, int]:
         free = [iter(seats) for seats in self.places.seats]

@@ -82,7 +82,9 @@ class BySeat(Viewpoint):
         partners = [anyone & ~self.kinds_of(foes[kind[0]]) for kind in self.kinds]
         relation = SymmetricRelation(partners + [anyone] * (len(self.values) - self.empty))
         for a, b in self.room.pairs(via):
-            self.constraints.append(Table(variables=(seats[a], seats[b]), relation=relation, source=source))
+            self.constraints.append(
+                Table._trusted(variables=(seats[a], seats[b]), relation=relation, source=source)
+            )
 
     def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}

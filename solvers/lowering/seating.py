@@ -14,10 +14,12 @@ FEW_TWINS = 0.75  # with more kinds per guest than this, a plain all-different i
 SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless this much larger
 
 
-def lower_seating(problem: Seating, goal: Goal) -> Lowered:
+def lower_seating(problem: Seating, goal: Goal, by_seat: bool) -> Lowered:
     room, guests = problem.room, len(problem.guests)
     one_will_do = goal in ("solve", "partial")
     found = patterns(problem, wishes=one_will_do)
+    if by_seat:
+        return BySeat(problem, found, goal, [[guest] for guest in range(guests)]).lower()
     # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
     merge_guests = one_will_do or (goal == "count" and not room.open_tables)
     kinds = guest_twins(found, guests) if merge_guests else [[guest] for guest in range(guests)]

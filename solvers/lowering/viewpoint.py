@@ -7,6 +7,7 @@ from typing import assert_never
 
 from seatwise.models.bits import members
 from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Variable
+from seatwise.models.core.variable import as_domain
 from seatwise.models.guests import Roster
 from seatwise.models.room import Room
 from seatwise.models.seating import Seating
@@ -32,7 +33,7 @@ class Viewpoint(ABC):
         self.constraints: list[Constraint] = []
         self.cost_tables: list[CostTable] = []
         self.constant = 0
-        self._names: set[str] = set()
+        self._declared: dict[str, Variable] = {}
 
     @abstractmethod
     def seat_everyone(self) -> None:
@@ -86,24 +87,24 @@ class Viewpoint(ABC):
         for via, found in pairwise.items():
             self._pairs(via, found)
         objective = self._objective()
-        model = Model(variables=self.variables, constraints=tuple(self.constraints), maximize=objective)
+        variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
+        model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
             return Lowered(model, self._decode, score_bound=lambda _: None)
         return Lowered(model, self._decode, self.multiplicity)
 
     def variable(self, name: str, domain: Iterable[int], helper: bool = False) -> Variable:
-        while name in self._names:
-            name = f"{name} #{len(self._names)}"
-        self._names.add(name)
-        return Variable(
-            name=name, domain=domain if isinstance(domain, range) else list(domain), helper=helper
-        )
+        while name in self._declared:
+            name = f"{name} #{len(self._declared)}"
+        values = domain if isinstance(domain, range) and domain else as_domain(domain)
+        self._declared[name] = Variable._trusted(name=name, domain=values, helper=helper)
+        return self._declared[name]
 
     def total(self, guests: int, seats: int, source: str, among: Iterable[int] | None = None) -> Variable:
         """A helper that equals how many of these guests hold these seats."""
         most = min(headcount(guests, self.roster), seats.bit_count())
         domain = range(most + 1) if among is None else [number for number in among if number <= most]
-        helper = self.variable(f"total {len(self._names)}", domain, helper=True)
+        helper = self.variable(f"total {len(self._declared)}", domain, helper=True)
         variables, values = self.occupancy(guests, seats)
         self.constraints.append(Count(variables=variables, values=values, total=helper, source=source))
         return helper

@@ -91,13 +91,14 @@ class Details(NamedTuple):
     FAILURES,
     RESTART_AT,  # failures
     RESTART_GAP,
+    SEEKING,  # whether one solution will do, so that the order of values matters
     SHUFFLE,  # whether values are tried in random order
     FIXED_ORDER,  # whether variables are taken in the order that the Network gives
     BEST,  # the gain to beat
     BOUND,  # the most gain that the current node allows
     ROOT_BOUND,
     COUNTERS,
-) = range(21)
+) = range(22)
 
 
 class Domains(NamedTuple):
@@ -125,6 +126,7 @@ class State(NamedTuple):
     path: Ints  # the decisions down to this node, as literals: see nogoods.py
     level_trail: Ints  # by depth: the top of the trail before that decision,
     level_path: Ints  # and the decision's place in `path`
+    blame: Floats  # one number: what a failure adds to a weight
     variable_weight: Floats  # grows with each failure that it has a part in
     value_weight: Floats
     nogood_start: Ints

@@ -35,6 +35,14 @@ def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
 
 
 @inlined
+def partners(net: Network, domains: Domains, fan: int, rank: int, w: int) -> int:
+    """One word of the set of values that a value supports along a fan."""
+    if width(domains) == 1:
+        return int(net.supports[net.fan_supports[fan] + 256 * (rank >> 3) + (1 << (rank & 7))])
+    return int(net.supports[net.fan_supports[fan] + rank * width(domains) + w])
+
+
+@inlined
 def _gather_supports(net: Network, domains: Domains, state: State, x: int, start: int) -> None:
     words = width(domains)
     if words == 1:

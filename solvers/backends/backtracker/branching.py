@@ -2,7 +2,9 @@
 
 from seatwise.solvers.backends.backtracker.arrays import (
     FIXED_ORDER,
+    INFINITY,
     NONE,
+    SEEKING,
     SHUFFLE,
     WORK,
     Details,
@@ -10,10 +12,24 @@ from seatwise.solvers.backends.backtracker.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.backends.backtracker.domains import contains, first, size, width, word
+from seatwise.solvers.backends.backtracker.binary import partners
+from seatwise.solvers.backends.backtracker.domains import after, contains, first, size, width, word
 from seatwise.solvers.backends.backtracker.objective import best_rank
 from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below
+
+
+FADING = 1.001  # each failure counts this much more than the one before
+
+
+@inlined
+def fade_weights(state: State) -> None:
+    state.blame[0] *= FADING
+    if state.blame[0] > 1e30:
+        for weights in (state.variable_weight, state.value_weight):
+            for i in range(len(weights)):
+                weights[i] = max(weights[i] / state.blame[0], 1e-30)
+        state.blame[0] = 1
 
 
 @inlined
@@ -37,11 +53,13 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
         for position in range(len(details.scored)):
             if details.scored[position] == x:
                 return x, best_rank(details, domains, position)
-    if net.permutation != NONE and domains.counters[SHUFFLE]:
+    if net.permutation != NONE:
         scope = net.scope[net.scope_start[net.permutation] : net.scope_start[net.permutation + 1]]
         rank = _more_urgent_value(domains, state, scope, urgency)
         if rank != NONE:
             return _random_candidate(domains, state, scope, rank), rank
+        if domains.counters[SEEKING] and net.fan_start[x] < net.fan_start[x + 1]:
+            return x, _loneliest_rank(net, domains, state, scope, x)
     return x, _random_rank(domains, state, x) if domains.counters[SHUFFLE] else first(domains, x)
 
 
@@ -67,6 +85,26 @@ def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: flo
             own = state.value_weight[64 * w + bit] / options
             if own > urgency:
                 chosen, urgency = 64 * w + bit, own
+    return chosen
+
+
+@inlined
+def _loneliest_rank(net: Network, domains: Domains, state: State, scope: Ints, x: int) -> int:
+    """Warnsdorff's rule, with some noise: the value with the fewest partners left would be stranded first."""
+    unplaced = state.scratch
+    for w in range(width(domains)):
+        unplaced[w] = 0
+        for y in scope:
+            unplaced[w] |= word(domains, y, w) if size(domains, y) > 1 else 0
+    chosen, fewest, rank = NONE, INFINITY, first(domains, x)
+    while rank != NONE:
+        left = 1
+        for w in range(width(domains)):
+            left += popcount(partners(net, domains, net.fan_start[x], rank, w) & unplaced[w])
+        left *= 1000 + random_below(state.random, 300)
+        if left < fewest:
+            chosen, fewest = rank, left
+        rank = after(domains, x, rank)
     return chosen
 
 

@@ -161,7 +161,7 @@ def next_changed(domains: Domains) -> int:
         counters[PENDING] &= counters[PENDING] - 1
         domains.seen[x] = domains.bits[x]
         return x
-    x = domains.changed[counters[CHANGED_HEAD] & len(domains.changed) - 1]
+    x = int(domains.changed[counters[CHANGED_HEAD] & len(domains.changed) - 1])
     counters[CHANGED_HEAD] += 1
     domains.is_changed[x] = False
     return x

@@ -18,7 +18,7 @@ from seatwise.solvers.backends.backtracker.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.backends.backtracker.branching import choose
+from seatwise.solvers.backends.backtracker.branching import choose, fade_weights
 from seatwise.solvers.backends.backtracker.domains import first, keep_ranks, mark, remove, undo
 from seatwise.solvers.backends.backtracker.nogoods import REFUTED, choice, remember_path, unpack
 from seatwise.solvers.backends.backtracker.propagation import FAILED, UNFINISHED, propagate
@@ -39,6 +39,7 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
             return False
         if outcome == FAILED:
             counters[FAILURES] += 1
+            fade_weights(state)
         else:
             if counters[DEPTH] == 0:
                 counters[ROOT_BOUND] = counters[BOUND]

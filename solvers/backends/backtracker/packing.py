@@ -205,6 +205,7 @@ def allocate(posting: Posting) -> tuple[Domains, State]:
         path=np.empty(removals, np.int64),
         level_trail=np.empty(variables, np.int64),
         level_path=np.empty(variables, np.int64),
+        blame=np.empty(1),
         variable_weight=np.empty(variables),
         value_weight=np.empty(len(posting.ranks.values)),
         nogood_start=np.zeros(NOGOODS + 1, np.int64),

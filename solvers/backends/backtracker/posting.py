@@ -60,7 +60,7 @@ class Posting:
         self.numbers: list[int] = []
         self.permutation = NONE
         self.consistent = True
-        self._directions: dict[int, tuple[int, int]] = {}
+        self.directions: dict[int, tuple[int, int]] = {}
         self._payloads: dict[object, tuple[int, int]] = {}
         self._per_value: dict[tuple[Variable, ...], list[AllDifferent | Count]] = {}
         self._last_group: tuple[tuple[Variable, ...], list[AllDifferent | Count]] = ((), [])
@@ -137,15 +137,15 @@ class Posting:
 
     def _directions_of(self, relation: Relation) -> tuple[int, int] | None:
         """The relation's two places in `relations`; None if it is too sparse to be worth a matrix of bits."""
-        if id(relation) not in self._directions:
+        if id(relation) not in self.directions:
             matrix = len(self.ranks.values) * self.ranks.words
             if not isinstance(relation, SymmetricRelation) and matrix > max(1024, 4 * len(relation)):
                 return None
             right, left = relation.supports(self.ranks.values)
             first = len(self.relations)
             self.relations += [right] if right == left else [right, left]
-            self._directions[id(relation)] = first, len(self.relations) - 1
-        return self._directions[id(relation)]
+            self.directions[id(relation)] = first, len(self.relations) - 1
+        return self.directions[id(relation)]
 
     def _all_different(self, constraint: AllDifferent) -> None:
         scope, offsets, exempt = (

@@ -25,6 +25,7 @@ from seatwise.solvers.backends.backtracker.other_filters import connected, linea
 from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints, lowest_bit
 
+LOST_VALUE = 6  # failures; a value that nothing can take says more than an empty domain
 FAILED, SETTLED, UNFINISHED = range(3)
 
 
@@ -62,14 +63,14 @@ def _next_woken(domains: Domains, state: State) -> int:
 def _follow_change(net: Network, details: Details | None, domains: Domains, state: State, x: int) -> bool:
     counters = domains.counters
     if size(domains, x) == 0:
-        state.variable_weight[x] += 2
+        state.variable_weight[x] += 2 * state.blame[0]
         return False
     loser = take_value(net, details, domains, x) if size(domains, x) == 1 else NONE
     if loser == NONE:
         loser = revise_arcs(net, domains, state, x)
     if loser != NONE:
-        state.variable_weight[x] += 1
-        state.variable_weight[loser] += 1
+        state.variable_weight[x] += state.blame[0]
+        state.variable_weight[loser] += state.blame[0]
         return False
     counters[WORK] -= 1 + net.watcher_start[x + 1] - net.watcher_start[x]
     for watch in range(net.watcher_start[x], net.watcher_start[x + 1]):
@@ -106,7 +107,7 @@ def _run_filter(net: Network, details: Details | None, domains: Domains, state: 
             alive = connected(net, details, domains, index)
     if not alive:
         for x in scope:
-            state.variable_weight[x] += 1 / len(scope)
+            state.variable_weight[x] += state.blame[0] / len(scope)
     return alive
 
 
@@ -117,5 +118,5 @@ def _blame_lost_values(domains: Domains, state: State, scope: Ints) -> None:
         for x in scope:
             lost &= ~word(domains, x, w)
         while lost and 64 * w + lowest_bit(lost) < len(state.value_weight):
-            state.value_weight[64 * w + lowest_bit(lost)] += 2
+            state.value_weight[64 * w + lowest_bit(lost)] += LOST_VALUE * state.blame[0]
             lost &= lost - 1

@@ -11,6 +11,7 @@ from seatwise.solvers.backends.backtracker.arrays import INFINITY
 from seatwise.solvers.backends.backtracker.kernel import search
 from seatwise.solvers.backends.backtracker.packing import allocate, pack
 from seatwise.solvers.backends.backtracker.posting import Posting
+from seatwise.solvers.backends.backtracker.symmetry import may_be_symmetric, narrowed_domains
 from seatwise.solvers.backends.base import Values
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints, to_words
@@ -19,6 +20,7 @@ Fixed = Sequence[tuple[int, int]]  # positions of variables, each with its value
 
 SLICE = 3_000_000  # units of work: some milliseconds
 FIRST_RESTART = 50  # failures
+HARD = 20_000  # failures
 HELPER_WEIGHT = 0.01  # helpers follow from the other variables, so they wait unless they keep failing
 
 
@@ -33,11 +35,11 @@ class Search:
 
     def count(self, fixed: Fixed = ()) -> Iterator[int]:
         """Numbers that add up to the count of solutions."""
-        if self._start(fixed):
+        if self._start(self._with(fixed)):
             yield from self._slices(np.empty((0, 0), np.int64))
 
     def solutions(self, fixed: Fixed = ()) -> Iterator[Values]:
-        if self._start(fixed):
+        if self._start(self._with(fixed)):
             rows = max(1, 4096 // (1 + len(self.model.variables)))
             found = np.empty((rows, len(self.model.variables)), np.int64)
             for number in self._slices(found):
@@ -45,33 +47,49 @@ class Search:
                     self.run.check()
                     yield values
 
-    def solve(self, fixed: Fixed = ()) -> Iterator[Values]:
+    def solve(self) -> Iterator[Values]:
         """One solution, or ever better ones if the search was made to optimise."""
-        if not self._start(fixed):
+        breakable = self.details is None and not len(self.network.order)
+        for values in self._seek(self.posting.domains):
+            if values is not None:
+                yield values
+            # Finding the automorphisms costs more than most searches do, so it waits for a hard one.
+            elif (
+                breakable and self.domains.counters[arrays.FAILURES] > HARD and may_be_symmetric(self.posting)
+            ):
+                yield from filter(None, self._seek(narrowed_domains(self.posting)))
+                return
+
+    def _seek(self, masks: Sequence[int]) -> Iterator[Values | None]:
+        """After each slice, the solution that it found, if any."""
+        if not self._start(masks):
             return
-        counters, gain = self.domains.counters, self.model.gain
+        counters = self.domains.counters
         if not len(self.network.order):
             counters[arrays.RESTART_AT] = counters[arrays.RESTART_GAP] = FIRST_RESTART
-        optimising = gain is not None and self.details is not None and len(self.details.scored) > 0
+            counters[arrays.SEEKING] = True
+        gain = self.model.gain if self.details is not None and len(self.details.scored) else None
         found = np.empty((1, len(self.model.variables)), np.int64)
         for number in self._slices(found):
-            if optimising and gain and counters[arrays.ROOT_BOUND] < INFINITY:
+            if gain and counters[arrays.ROOT_BOUND] < INFINITY:
                 self.run.bound = gain.constant + int(max(counters[arrays.ROOT_BOUND], counters[arrays.BEST]))
-            if number:
-                yield found[0].tolist()
-                if not optimising:
-                    return
+            yield found[0].tolist() if number else None
+            if number and not gain:
+                return
 
-    def _start(self, fixed: Fixed) -> bool:
-        """Put the search at its root. False if there is plainly no solution."""
-        posting, domains, state = self.posting, self.domains, self.state
-        self.run.nodes, self.run.failures = self.run.nodes or 0, self.run.failures or 0
-        masks = list(posting.domains)
+    def _with(self, fixed: Fixed) -> list[int]:
+        masks = list(self.posting.domains)
         for x, value in fixed:
-            masks[x] &= posting.ranks.mask((value,))
-        if not posting.consistent or not all(masks):
+            masks[x] &= self.posting.ranks.mask((value,))
+        return masks
+
+    def _start(self, masks: Sequence[int]) -> bool:
+        """Put the search at its root, with these domains. False if there is plainly no solution."""
+        domains, state = self.domains, self.state
+        self.run.nodes, self.run.failures = self.run.nodes or 0, self.run.failures or 0
+        if not self.posting.consistent or not all(masks):
             return False
-        domains.bits[:] = to_words(masks, posting.ranks.words).ravel()
+        domains.bits[:] = to_words(masks, self.posting.ranks.words).ravel()
         domains.sizes[:] = [mask.bit_count() for mask in masks]
         domains.seen[:] = 0
         counters = domains.counters
@@ -84,7 +102,7 @@ class Search:
         counters[arrays.SHUFFLE] = self.run.seed is not None
         state.random[0] = _scrambled(self.run.seed or 0)
         state.variable_weight[:] = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
-        state.value_weight[:] = 1
+        state.value_weight[:] = state.blame[0] = 1
         return True
 
     def _slices(self, found: Ints) -> Iterator[int]:
@@ -93,11 +111,11 @@ class Search:
         while not exhausted:
             run.check()
             counters[arrays.WORK], counters[arrays.FOUND] = SLICE, 0
-            nodes, failures = counters[[arrays.NODES, arrays.FAILURES]].tolist()
+            nodes, failures = counters.item(arrays.NODES), counters.item(arrays.FAILURES)
             exhausted = search(self.network, self.details, self.domains, self.state, found)
-            run.nodes = (run.nodes or 0) + int(counters[arrays.NODES]) - nodes
-            run.failures = (run.failures or 0) + int(counters[arrays.FAILURES]) - failures
-            yield int(counters[arrays.FOUND])
+            run.nodes = (run.nodes or 0) + counters.item(arrays.NODES) - nodes
+            run.failures = (run.failures or 0) + counters.item(arrays.FAILURES) - failures
+            yield counters.item(arrays.FOUND)
 
 
 def _enqueue_all(ring: Ints, is_queued: Ints) -> int:

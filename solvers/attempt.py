@@ -1,0 +1,142 @@
+"""One backend's try at one problem, and the result that some tries add up to."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+
+from seatwise.models.base import Problem
+from seatwise.models.checker import check
+from seatwise.models.seating import Seating
+from seatwise.models.verdict import Verdict
+from seatwise.solvers.backends.base import Backend, BackendError, Values
+from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.results import Result
+from seatwise.solvers.run import OutOfTime, Run
+
+
+class Question:
+    """What is to be solved. It is lowered once, when a backend first needs that."""
+
+    def __init__(self, problem: Problem, partial: bool, by_seat: bool = False) -> None:
+        self.problem, self.partial, self.by_seat = problem, partial, by_seat
+        self.ranked = partial or problem.scored  # so that a first solution is not the end
+
+    @cached_property
+    def lowered(self) -> Lowered:
+        return lower(self.problem, "partial" if self.partial else "solve", by_seat=self.by_seat)
+
+    def merit(self, verdict: Verdict) -> tuple[int, int]:
+        """More is better."""
+        sign = -1 if getattr(self.problem, "minimize", None) else 1
+        return -len(verdict.unseated), sign * (verdict.score or 0)
+
+
+class Attempt:
+    """One thread advances it; any may ask what it has found."""
+
+    def __init__(self, question: Question, solver: Backend, run: Run) -> None:
+        self.question, self.solver, self.run = question, solver, run
+        self.proved = False  # that there is no solution, or no better one
+        self._local_search = hasattr(solver, "plans") and isinstance(question.problem, Seating)
+        self._latest: Any = None
+        self._checked: tuple[Any, Verdict | None] = None, None
+
+    def steps(self) -> Iterator[None]:
+        """Search, pausing at each solution. It ends quietly when the time is up."""
+        question, solver, run = self.question, self.solver, self.run
+        try:
+            run.check()
+            if self._local_search:
+                found = solver.plans(question.problem, run, partial=question.partial)  # type: ignore[attr-defined]
+            else:
+                model = question.lowered.model
+                run.built()
+                found = solver.solve(model, run)
+            for solution in found:
+                self._latest = solution
+                yield
+            self.proved = not self._local_search
+        except OutOfTime:
+            return
+
+    def finish(self) -> None:
+        for _ in self.steps():
+            pass
+
+    @property
+    def has_solution(self) -> bool:
+        return self._latest is not None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether nothing is left for anyone to find out."""
+        return self.proved or (self.has_solution and not self.question.ranked)
+
+    @property
+    def bound(self) -> int | None:
+        return None if self.run.bound is None else self.question.lowered.score_bound(self.run.bound)
+
+    def verdict(self) -> Verdict | None:
+        """The checker's verdict on the best solution so far."""
+        latest, question = self._latest, self.question
+        if latest is not self._checked[0]:
+            if self._local_search:
+                verdict = _accepted(question.problem, latest, self.solver, question.partial)
+            else:
+                verdict = verified(question.problem, question.lowered, latest, self.solver, question.partial)
+            self._checked = latest, verdict
+        return self._checked[1]
+
+
+def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
+    found = [(attempt, verdict) for attempt in attempts if (verdict := attempt.verdict()) is not None]
+    return max(found, key=lambda pair: (pair[0].question.merit(pair[1]), pair[0].proved), default=None)
+
+
+def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
+    """The best that any attempt found, called optimal or impossible only if one proved it."""
+    prover = next((attempt for attempt in attempts if attempt.proved), None)
+    found = best_of(attempts)
+    credited = found[0] if found else prover or attempts[-1]
+    run.adopt(credited.run)
+    stats = run.stats(credited.solver.name, interrupted=interrupted)
+    if found is None:
+        return Result(problem=question.problem, status="impossible" if prover else "unknown", stats=stats)
+    if prover and prover is not credited and (question.ranked or not prover.has_solution):
+        raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
+    verdict = found[1]
+    bounds = [bound for attempt in attempts if (bound := attempt.bound) is not None]
+    nearest = min(bounds, key=lambda bound: abs(bound - (verdict.score or 0)), default=None)
+    full_marks = question.partial and verdict.complete and not question.problem.scored
+    optimal = question.ranked and (prover is not None or full_marks or nearest == verdict.score is not None)
+    return Result(
+        problem=question.problem,
+        status="optimal" if optimal else "solved",
+        solution=verdict.solution,
+        score=verdict.score,
+        bound=verdict.score if optimal else nearest,
+        unseated=verdict.unseated,
+        unmet=verdict.unmet,
+        stats=stats,
+    )
+
+
+def verified(
+    problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False
+) -> Verdict:
+    """The checker's verdict on a backend's solution, which had better be a good one."""
+    variables = lowered.model.variables
+    if len(values) != len(variables) or any(
+        v not in x.domain for v, x in zip(values, variables, strict=True)
+    ):
+        raise BackendError(
+            f"{solver.name} gave values that are not in the variables' domains: {list(values)}"
+        )
+    return _accepted(problem, lowered.decode(values), solver, partial)
+
+
+def _accepted(problem: Problem, solution: Any, solver: Backend, partial: bool) -> Verdict:
+    verdict = check(problem, solution, partial=partial)
+    if not verdict.ok:
+        raise BackendError(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
+    return verdict

@@ -1,0 +1,43 @@
+# Every target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
+
+.PHONY: demo test test-bounds lint notebooks bench clean
+
+demo: .venv/core
+	$(BIN)/seatwise solve queens
+	$(BIN)/seatwise cross-check queens
+	$(BIN)/seatwise solve ferry
+	$(BIN)/seatwise cross-check ferry
+
+test: .venv/dev
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+
+# An out-of-range read in a kernel is silent unless it is compiled with checks.
+test-bounds: .venv/dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m kernels -k "not cpsat and not constraint"
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+notebooks: .venv/notebooks
+	$(BIN)/jupyter lab notebooks
+
+bench: .venv/bench
+	$(BIN)/python -m benchmarks $(SUITES)
+
+clean:
+	rm -rf .venv build dist *.egg-info
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Type checkers need the strict editable install, a tree of links that misses a new file.
+# Adding a file touches its folder, so depending on the folders renews the tree.
+.venv/core .venv/dev .venv/notebooks .venv/bench: .venv/%: pyproject.toml $(SOURCES) | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".$(filter-out [core],[$*])" --config-settings editable_mode=strict
+	touch $@

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 Where = tuple[str | int, ...]
-SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")  # these have rows, not lines
+SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")  # files that have rows
 
 
 class InputError(ValueError):
@@ -57,7 +57,8 @@ def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
 def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a suggestion."""
     by_lower = {choice.lower(): choice for choice in known}
-    nearest = difflib.get_close_matches((name if isinstance(name, str) else quote(name))[:100].lower(), by_lower, n=1, cutoff=0.5)
+    typed = name if isinstance(name, str) else quote(name)
+    nearest = difflib.get_close_matches(typed[:100].lower(), by_lower, n=1, cutoff=0.5)
     if nearest:
         mend = f"did you mean {quote(by_lower[nearest[0]])}?"
     else:

@@ -31,7 +31,7 @@ class Guest(Value):
     @model_validator(mode="before")
     @classmethod
     def _read_traits(cls, data: Any) -> Any:
-        if isinstance(data, str):
+        if isinstance(data, str | int | float):
             return {"name": data}
         if not isinstance(data, Mapping):
             return data
@@ -86,6 +86,10 @@ class Roster:
 
     def _record(self, guest: int, trait: str, value: Trait) -> None:
         if trait not in self.values:
+            if (len(self.values) + 1) * len(self.guests) > limits.NODES:
+                raise InputError(
+                    f"guests times traits passes the limit of {limits.NODES:,}; use fewer traits"
+                )
             self.values[trait] = [frozenset()] * len(self.guests)
             self.holders[trait] = defaultdict(list)
         folded = dict.fromkeys(map(fold, (value,) if isinstance(value, str) else value or ()))

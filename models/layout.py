@@ -94,8 +94,8 @@ class Layout(Value, Displayable):
             cells = list(product(range(self.grid[0]), range(self.grid[1])))
             return grid_room(cells, [None] * len(cells), self.stagger)
         if self.map:
-            marks = {(r, c): mark for r, row in enumerate(self.map) for c, mark in enumerate(row)}
-            seats = {cell: mark for cell, mark in marks.items() if mark != "#" and not mark.isspace()}
+            marks = (((r, c), mark) for r, row in enumerate(self.map) for c, mark in enumerate(row))
+            seats = {cell: mark for cell, mark in marks if mark != "#" and not mark.isspace()}
             return grid_room(list(seats), [None if m == "." else m for m in seats.values()], self.stagger)
         if self.ring:
             return ring_room(self.ring)

@@ -57,14 +57,14 @@ class Seating(Problem):
         """Read the sheets that are named and tabulate the functions, so that the problem stands alone."""
         if not isinstance(data, Mapping):
             return data
-        guests, rules = data.get("guests"), data.get("rules")
+        guests: Any = data.get("guests")
+        rules: Any = () if data.get("rules") is None else data["rules"]
         if names_a_file(guests):
             from seatwise.models.files.guest_lists import GuestList, read_guests
 
             with within("guests"):
                 source = GuestList.named(guests)
             guests = read_guests(source)
-        rules = () if rules is None else rules
         if not is_list(guests) or not is_list(rules):
             return data
         guests = tuple(guests)

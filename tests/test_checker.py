@@ -74,6 +74,10 @@ def test_each_violation_is_named_once(rule, picture, faults):
         assert (wish.ok, wish.score, len(wish.unmet)) == (True, -3 * len(faults), len(faults))
 
 
+def test_a_bare_number_is_a_name():
+    assert sw.Seating(layout={"ring": 2}, guests=range(1, 3)).roster.names == ["1", "2"]
+
+
 def test_a_violation_names_its_rule_seats_and_guests():
     (fault,) = judged(sw.Share(), "abc").violations
     assert (fault.rule, fault.index, fault.seats, fault.guests) == ("share", 0, ("A2", "A3"), ("b", "c"))

@@ -1,4 +1,4 @@
-"""The `seatwise` command. To add a command, declare it in a module's `add_commands`, and list the module here."""
+"""The `seatwise` command. Each module in `MODULES` declares its own commands in `add_commands`."""
 
 import argparse
 import gc

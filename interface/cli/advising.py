@@ -4,19 +4,27 @@ from collections.abc import Iterator
 from itertools import chain
 
 import seatwise as sw
-from seatwise.cli.arguments import Commands, Options, add_solution, command, given, problem_of, solution_of
+from seatwise.cli.arguments import (
+    SEARCH,
+    Commands,
+    Options,
+    add_solution,
+    command,
+    given,
+    problem_of,
+    solution_of,
+)
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import PICTURES, SOLUTIONS, add_output, vet_output, write_picture, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, reply
 from seatwise.cli.solving import described
 from seatwise.cli.terminal import padded, width, wrapped
-from seatwise.solvers.advice.results import Hint
 
 
 def add_commands(commands: Commands) -> None:
-    add_output(command(commands, "explain", explain, "time_limit"), PICTURES)
-    add_solution(command(commands, "hint", hint, "time_limit"), "who is seated so far", optional=True)
-    parser = command(commands, "repair", repair, "time_limit")
+    add_output(command(commands, "explain", explain, *SEARCH), PICTURES)
+    add_solution(command(commands, "hint", hint, *SEARCH), "who is seated so far", optional=True)
+    parser = command(commands, "repair", repair, *SEARCH)
     add_solution(parser, "the solution to mend")
     add_output(parser, SOLUTIONS)
 
@@ -25,7 +33,7 @@ def explain(options: Options) -> int:
     """Say why there is no solution."""
     problem = problem_of(options)
     vet_output(options)
-    found = sw.explain(problem, **given(options, "time_limit"))
+    found = sw.explain(problem, **given(options, *SEARCH))
     reply(options, found, [*found.reason.splitlines(), "", f"{found.status}: {effort(found.stats)}"])
     write_picture(options, found)
     return Exit.NO_ANSWER if found.status == "unknown" else Exit.YES
@@ -34,12 +42,12 @@ def explain(options: Options) -> int:
 def hint(options: Options) -> int:
     """Say whether a start can be completed, and give a safe next move."""
     problem = problem_of(options)
-    found = sw.hint(problem, solution_of(options, problem) or {}, **given(options, "time_limit"))
+    found = sw.hint(problem, solution_of(options, problem), **given(options, *SEARCH))
     reply(options, found, _advised(found))
     return BY_STATUS[found.status]
 
 
-def _advised(found: Hint) -> Iterator[str]:
+def _advised(found: sw.Hint) -> Iterator[str]:
     yield from chart(found.problem, found.seated)
     yield ""
     prefix = "row " if isinstance(found.problem, sw.Queens) else ""
@@ -60,8 +68,10 @@ def repair(options: Options) -> int:
     """Make a solution valid by moving as few guests as possible."""
     problem = problem_of(options)
     vet_output(options)
-    result = sw.repair(problem, solution_of(options, problem), **given(options, "time_limit"))
+    result = sw.repair(problem, solution_of(options, problem), **given(options, *SEARCH))
     moves = bulleted("Moves:", result.moves) or ["Nobody has to move."]
+    for heading, names in (("Newly placed: ", result.arrived), ("No longer listed: ", result.cancelled)):
+        moves += wrapped(heading, names, ", ") if names else ()
     try:
         reply(options, result, chain([] if result.solution is None else [*moves, ""], described(result)))
     finally:

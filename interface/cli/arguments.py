@@ -4,14 +4,14 @@ import argparse
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn, TypeAlias
 
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.models.errors import unknown
 
 Options = argparse.Namespace
-Commands = argparse._SubParsersAction["Parser"] if TYPE_CHECKING else argparse._SubParsersAction
+Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 BUILT_IN = {"queens": ("n",), "ferry": ("level", "crew")}  # and the flags that each takes
 SHEET_OPTIONS = {
@@ -28,6 +28,7 @@ KEYWORDS: dict[str, dict[str, Any]] = {
     "workers": {"type": int, "metavar": "N", "help": "threads to use (default: all cores)"},
     "seed": {"type": int, "metavar": "N", "help": "makes random choices repeatable"},
 }
+SEARCH = ("backend", "time_limit", "workers", "seed")
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,17 +1,29 @@
 """The count command."""
 
+from contextlib import nullcontext
+
 import seatwise as sw
 from seatwise.cli.arguments import Commands, Options, command, given, problem_of
 from seatwise.cli.replies import Exit, effort, reply
 
 
 def add_commands(commands: Commands) -> None:
-    command(commands, "count", count, "backend", "time_limit", "workers")
+    parser = command(commands, "count", count, "backend", "time_limit", "workers")
+    parser.add_argument("--up-to-symmetry", action="store_true", help="count turned and mirrored ones as one")
+    parser.add_argument("--checkpoint", metavar="FILE", help="record progress here, and resume from it")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="count on the Dask cluster at tcp://HOST:PORT")
 
 
 def count(options: Options) -> int:
     """Count the solutions exactly."""
-    result = sw.count(problem_of(options), **given(options, "backend", "time_limit", "workers"))
+    from seatwise.solvers.executors import connect
+
+    problem = problem_of(options)
+    keywords = given(options, "backend", "time_limit", "workers", "up_to_symmetry", "checkpoint")
+    with nullcontext() if options.scheduler is None else connect(options.scheduler) as executor:
+        result = sw.count(problem, executor=executor, **keywords)
+    quality = ("exact" if result.exact else "not exact") + ", up to symmetry" * result.up_to_symmetry
     number = str(result.count) if result.exact else f"at least {result.count}"
-    reply(options, result, [number, f"{'exact' if result.exact else 'not exact'}: {effort(result.stats)}"])
+    why = (result.reason or "").splitlines()
+    reply(options, result, [number, f"{quality}: {effort(result.stats)}", *why])
     return Exit.YES if result.exact else Exit.NO_ANSWER

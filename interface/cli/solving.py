@@ -6,14 +6,14 @@ from typing import Any
 
 import seatwise as sw
 from seatwise.cli import terminal
-from seatwise.cli.arguments import Commands, Options, command, given, problem_of
+from seatwise.cli.arguments import SEARCH, Commands, Options, command, given, problem_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import SOLUTIONS, add_output, vet_output, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, counted, effort, plain, reply
 
 
 def add_commands(commands: Commands) -> None:
-    parser = command(commands, "solve", solve, "backend", "time_limit", "workers", "seed")
+    parser = command(commands, "solve", solve, *SEARCH)
     parser.add_argument("--partial", action="store_true", help="seat as many as possible")
     add_output(parser, SOLUTIONS)
     parser = command(commands, "list", list_solutions, "backend", "time_limit", "seed")
@@ -26,7 +26,7 @@ def solve(options: Options) -> int:
     """Find a solution, or the best one if there is a score."""
     problem = problem_of(options)
     vet_output(options)
-    result = sw.solve(problem, **given(options, "backend", "time_limit", "workers", "seed", "partial"))
+    result = sw.solve(problem, **given(options, *SEARCH, "partial"))
     try:
         reply(options, result, described(result))
     finally:
@@ -35,6 +35,7 @@ def solve(options: Options) -> int:
 
 
 def described(result: sw.Result) -> Iterator[str]:
+    """The chart, what is left wanting, and how it was found."""
     if result.solution is not None:
         yield from chart(result.problem, result.solution)
         yield ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from seatwise.models.errors import InputError
 from seatwise.models.files.disk import FileName, in_file, read_bytes
@@ -16,7 +17,7 @@ def _is_json(path: FileName) -> bool:
 
 
 @contextmanager
-def document(path: FileName) -> Iterator[object]:
+def document(path: FileName) -> Iterator[Any]:
     """The file's data. An InputError from the block is given the file, and the line of its keys."""
     with in_file(path):
         text = decode(read_bytes(path), None, lambda _: "save the file as UTF-8")

@@ -66,7 +66,7 @@ def decode(data: bytes, encoding: str | None, mend: Callable[[str], str]) -> str
         text = _from_code_page(data, mend)
     except (LookupError, ValueError):
         raise InputError(f"cannot be read as {quote(encoding)}; use a name such as utf-8 or cp1252") from None
-    text = re.sub(r"\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is not text (it holds a zero byte); save the file as UTF-8 text", line=line)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import resource
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,3 +51,9 @@ def expect(found: object, known: object, what: str) -> None:
     """A fast wrong answer is no result."""
     if found != known:
         raise SystemExit(f"{what}: got {found}, but the known answer is {known}")
+
+
+def peak_megabytes() -> float:
+    """The most memory that this process has held so far."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 2**20 if sys.platform == "darwin" else peak / 2**10

@@ -7,7 +7,9 @@ from oracles import brute_force, key, random_model, random_queens, random_seatin
 
 import seatwise as sw
 
-BACKENDS = ["backtracker", "cpsat", "python-constraint"]
+pytestmark = pytest.mark.kernels
+
+BACKENDS = ["backtracker", "cpsat", "python-constraint", "textbook"]
 MAKERS = {"queens": (random_queens, 60), "seating": (random_seating, 300), "model": (random_model, 400)}
 
 

@@ -26,9 +26,14 @@ class Expression:
     __array_ufunc__ = None  # so that NumPy's integers hand their arithmetic to us
 
     @property
+    def variable(self) -> Variable:
+        """The variable, if the expression is nothing more."""
+        return as_variable(self)
+
+    @property
     def name(self) -> str:
         """The variable's name, which is its key in a solution."""
-        return as_variable(self).name
+        return self.variable.name
 
     def __add__(self, other: "Expression | int") -> "Expression":
         other = as_expression(other)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, PlainSerializer, PlainValidator
+from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
 
 from seatwise.models import limits
 from seatwise.models.base import Value
@@ -50,6 +50,12 @@ class Variable(Value):
     name: Text
     domain: Domain
     helper: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _unwrap(cls, data: Any) -> Any:
+        """What `cp.variable` returns is an expression, and stands for its variable wherever one is wanted."""
+        return dict(data.variable) if hasattr(data, "variable") else data
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -1,0 +1,38 @@
+"""Starting up.
+
+Whole processes, the best of ten, in turns. The first run ever has an empty cache of compiled kernels.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure, timed
+
+SOLVE = [str(Path(sys.executable).with_name("seatwise")), "solve", "ferry"]
+IMPORT = [sys.executable, "-c", "from ortools.sat.python import cp_model"]
+
+
+def _seconds(command: list[str], **environment: str) -> float:
+    return timed(
+        lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
+    )[0]
+
+
+def figures() -> Iterator[Figure]:
+    turns = [(_seconds(SOLVE), _seconds(IMPORT)) for _ in range(10)]
+    ours, theirs = map(min, zip(*turns, strict=True))
+    yield Figure(
+        "`seatwise solve ferry`",
+        ours,
+        "importing CP-SAT",
+        theirs,
+        "at most 2.5× its time",
+        ours <= 2.5 * theirs,
+    )
+    with tempfile.TemporaryDirectory() as empty:
+        first = _seconds(SOLVE, NUMBA_CACHE_DIR=empty)
+    yield Figure("the first run ever", first, "the limit", 15, "under it", first <= 15)

@@ -1,0 +1,138 @@
+"""What `solve` and `solutions` promise, whichever backend is behind them."""
+
+import _thread
+import itertools
+import math
+import random
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+
+import pytest
+
+import seatwise as sw
+from seatwise import cp
+from seatwise.solvers import auto
+
+EXACT = ["backtracker", "cpsat", "python-constraint", "textbook"]
+
+
+@cache
+def pigeons(n=20):
+    """Impossible, in a way that takes every backend ages to see."""
+    xs = cp.variables([f"x{i}" for i in range(n + 1)], range(n))
+    mazes = [random.Random(i).sample(range(n), n) for i in range(n + 1)]
+    pairs = itertools.combinations(zip(xs, mazes, strict=True), 2)
+    return sw.Model(
+        constraints=[cp.table([x, y], lambda u, v, a=a, b=b: a[u] != b[v]) for (x, a), (y, b) in pairs]
+    )
+
+
+def party(guests=60):
+    """Easy to seat, and far too large to prove the best score of."""
+    rng = random.Random(1)
+    pairs = [
+        [a, b, rng.randint(1, 9)] for a, b in itertools.combinations(range(guests), 2) if rng.random() < 0.2
+    ]
+    layout = {"tables": [{"seats": 6, "shape": "open", "count": guests // 6}]}
+    return sw.Seating(layout=layout, guests=[str(i) for i in range(guests)], rules=[sw.Affinity(pairs=pairs)])
+
+
+@pytest.mark.parametrize("backend", [*EXACT, "auto"])
+def test_out_of_time_is_never_impossible(backend):
+    for limit in (0, 0.3):
+        assert sw.solve(pigeons(), backend=backend, time_limit=limit).status == "unknown"
+    with pytest.raises(sw.OutOfTime):
+        list(sw.solutions(sw.ferry(), backend=backend, time_limit=0.1))
+
+
+@pytest.mark.parametrize("backend", ["backtracker", "anneal", "auto"])
+def test_best_found_is_never_optimal(backend):
+    result = sw.solve(party(), backend=backend, time_limit=1)
+    assert result.status == "solved"
+    assert result.bound is None or result.bound > result.score
+    assert "time limit" in result.reason
+
+
+def test_without_a_time_limit_a_large_room_still_gets_a_plan(monkeypatch):
+    monkeypatch.setitem(auto.PATIENCE, "large", 0.5)
+    result = sw.solve(party())
+    assert (result.status, result.stats.backend) == ("solved", "anneal")
+    assert "give a time limit" in result.reason
+
+
+@pytest.mark.parametrize("backend", [*EXACT, "auto"])
+def test_ctrl_c_is_heard_and_the_next_call_works(backend):
+    problem = pigeons()
+    sw.solve(problem, backend=backend, time_limit=0.01)
+    threading.Timer(0.6, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        sw.solve(problem, backend=backend, time_limit=60)
+    assert sw.solve(sw.Queens(n=6), backend=backend).status == "solved"
+
+
+@pytest.mark.parametrize("backend", ["backtracker", "anneal", "auto"])
+def test_ctrl_c_keeps_the_best_so_far(backend):
+    sw.solve(party(), backend=backend, time_limit=0.2)
+    threading.Timer(1.5, _thread.interrupt_main).start()
+    result = sw.solve(party(), backend=backend, time_limit=60)
+    assert (result.status, result.stats.interrupted) == ("solved", True)
+    assert sw.check(party(), result.solution).score == result.score
+
+
+def test_several_threads_at_once():
+    problem = sw.Queens(n=7)
+
+    def work(backend):
+        return sw.solve(problem, backend=backend).status, sw.count(problem, backend=backend).count
+
+    with ThreadPoolExecutor(6) as pool:
+        assert set(pool.map(work, [*EXACT, "auto"] * 4)) == {("solved", 40)}
+
+
+@pytest.mark.parametrize("values", [[0, 1, 2, 3], [1, 3, 0], [1, 3, 0, 9]])
+def test_a_backend_that_lies_is_not_believed(values):
+    class Liar(sw.Backend):
+        def solutions(self, model, run):
+            yield values
+
+    with pytest.raises(sw.BackendError):
+        sw.solve(sw.Queens(n=4), backend=Liar())
+    with pytest.raises(sw.BackendError):
+        next(sw.solutions(sw.Queens(n=4), backend=Liar()))
+
+
+@pytest.mark.parametrize("backend", [*EXACT, "anneal", "auto"])
+def test_more_guests_than_seats(backend):
+    result = sw.solve(sw.ferry().replace(layout={"grid": [3, 5]}), backend=backend)
+    assert result.status == "impossible"
+    assert "16 guests" in result.reason and "15 seats" in result.reason
+
+
+def test_auto_says_what_it_chose():
+    assert sw.solve(sw.ferry()).stats.backend == "backtracker"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"time_limit": -1},
+        {"time_limit": math.nan},
+        {"workers": 0},
+        {"seed": 1.5},
+        {"backend": "cp-sat"},
+        {"backend": 3},
+    ],
+)
+def test_bad_options(options):
+    with pytest.raises(sw.InputError):
+        sw.solve(sw.Queens(n=4), **options)
+
+
+def test_importing_and_checking_load_nothing_heavy():
+    script = "import sys, seatwise as sw; sw.check(sw.ferry(), {}); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "seatwise" in loaded.split()
+    assert not {"numba", "numpy", "ortools", "igraph", "pandas"} & set(loaded.split())

@@ -111,7 +111,14 @@ def test_explanations_are_minimal_conflicts(kind):
 def test_an_explanation_names_only_the_rules_and_guests_involved():
     found = sw.explain(TRIANGLE)
     assert (found.rules, found.guests, found.minimal) == ((1, 2, 4), ("A", "B", "C"), True)
-    assert "rules[4] (together A and C) cannot all hold for A, B and C" in found.reason
+    assert "rules[4] (together A and C) cannot all hold: there is no way to seat A, B and C" in found.reason
+
+
+def test_an_explanation_finds_the_guests_who_compete_for_neighbours():
+    likes = {"A": "x", "B": "y", "C": "xyz", "D": "xyz", **dict.fromkeys("EFGH", "z")}
+    found = sw.explain(bench(likes).replace(layout={"ring": 8}))
+    assert found.guests == ("A", "B")
+    assert found.reason.endswith("no seating gives A and B only neighbours who suit them")
 
 
 def test_no_rule_is_blamed_for_too_few_seats():

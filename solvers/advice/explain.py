@@ -1,6 +1,6 @@
 """Why a problem has no solution."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
@@ -10,17 +10,21 @@ from seatwise.models.checker import not_a_problem
 from seatwise.models.core import Model
 from seatwise.models.errors import listing
 from seatwise.models.queens import FREE, Queens, square_name
-from seatwise.models.rules import Place, Rule
+from seatwise.models.rules import Allowed, Place, Rule, Share
 from seatwise.models.seating import Seating
 from seatwise.solvers.advice.prober import Conflict, Prober
-from seatwise.solvers.advice.reasons import find_reason, simple_reason
+from seatwise.solvers.advice.reasons import Reason, find_reason, simple_reason
 from seatwise.solvers.advice.reasons.model import constraint_name
 from seatwise.solvers.advice.results import Explanation
-from seatwise.solvers.advice.variants import indispensable, with_only, without_wishes
+from seatwise.solvers.advice.variants import indispensable, minding_only, with_only, without_wishes
 from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.lowering.patterns import Clash, patterns
 from seatwise.solvers.run import Run
 
-NARROWING = 10.0  # the most seconds spent on leaving out guests, which only makes the answer easier to read
+# Narrowing to the guests involved only makes an answer easier to read, so its effort is bounded:
+NARROWING = 10.0  # in seconds,
+SEARCHES = 16  # and in searches that use all their time
+TABULATED = 100  # the most guests whose every pair is listed
 
 
 def explain(
@@ -46,7 +50,7 @@ def explain(
             reason = "time ran out before a solution or a conflict was found; allow more"
         return Explanation(problem=problem, status=first.status, reason=reason, stats=prober.stats())
 
-    seconds = 0.25 + 4 * first.stats.seconds  # for each search that is not essential
+    seconds = 0.1 + 4 * first.stats.seconds  # for each search that is not essential
     found = Explanation(problem=problem, status="impossible", reason="", stats=prober.stats())
     if isinstance(problem, Seating):
         found = _of_seating(found, problem, prober, seconds)
@@ -70,32 +74,60 @@ def _of_seating(found: Explanation, problem: Seating, prober: Prober, seconds: f
     with prober.interruptible():
         rules.minimise(prober)
     conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
-    if not simple_reason(conflict):
-        conflict = _narrowed(conflict, prober, seconds)
+    if not (reason := find_reason(conflict)):
+        choosy = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
+        narrow = _hardest_to_please if choosy and len(problem.guests) <= TABULATED else _fewest_guests
+        conflict, reason = narrow(conflict, prober, seconds)
     named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
-    found = replace(found, minimal=rules.minimal, rules=tuple(rules.items), conflict=conflict)
     fault = f"{named} cannot {'all ' * (len(rules.items) > 2)}{'both ' * (len(rules.items) == 2)}hold"
-    if reason := find_reason(conflict):
-        text = f"{fault}: {reason.text}" if rules.items else reason.text
-        return replace(found, reason=text, guests=reason.guests, seats=reason.seats)
-    guests, seats = tuple(conflict.roster.names), _named_seats(conflict)
-    whom = f"these {sum(conflict.roster.copies)} guests in this room"
-    if len(guests) < len(problem.guests):
-        whom = f"{listing(guests, 16)}, even with nobody else in the room"
-    return replace(found, reason=f"{fault} for {whom}", guests=guests, seats=seats)
+    return replace(
+        found,
+        reason=f"{fault}: {reason.text}" if rules.items else reason.text,
+        minimal=rules.minimal,
+        rules=tuple(rules.items),
+        guests=reason.guests,
+        seats=reason.seats,
+        conflict=conflict,
+    )
 
 
-def _narrowed(conflict: Seating, prober: Prober, seconds: float) -> Seating:
+def _fewest_guests(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
     """Without the guests who have no part in the conflict."""
     needed = indispensable(conflict)
 
     def among(guests: list[int]) -> Seating:
         return with_only(conflict, needed | mask_of(guests))
 
-    guests = Conflict(members(conflict.roster.select(None) & ~needed), among)
+    fewest = among(_narrow(members(conflict.roster.select(None) & ~needed), among, prober, seconds))
+    if reason := find_reason(fewest):
+        return fewest, reason
+    names, whom = tuple(fewest.roster.names), "these guests in this room"
+    if len(names) < len(conflict.guests):
+        whom = f"{listing(names, 16)}, even with nobody else in the room"
+    return fewest, Reason(f"there is no way to seat {whom}", names, _named_seats(fewest))
+
+
+def _hardest_to_please(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
+    """Leaving a guest out frees a seat, which would hide the few who are short of neighbours."""
+    clashes = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, Clash)]
+
+    def minding(guests: list[int]) -> Seating:
+        return minding_only(conflict, clashes, mask_of(guests))
+
+    by_foes = sorted(range(len(conflict.guests)), key=lambda g: -sum(c.foes[g].bit_count() for c in clashes))
+    guests = sorted(_narrow(by_foes, minding, prober, seconds))
+    names = tuple(conflict.roster.names[guest] for guest in guests)
+    text = f"no seating gives {listing(names, 16)} only neighbours who suit them"
+    return minding(guests), Reason(text, names)
+
+
+def _narrow(
+    guests: list[int], build: Callable[[list[int]], Seating], prober: Prober, seconds: float
+) -> list[int]:
+    involved = Conflict(guests, build)
     with prober.interruptible():
-        guests.shrink(prober, seconds, prober.run.part(NARROWING))
-    return among(guests.items)
+        involved.shrink(prober, seconds, prober.run.part(min(NARROWING, SEARCHES * seconds)))
+    return involved.items
 
 
 def _named_seats(conflict: Seating) -> tuple[str, ...]:

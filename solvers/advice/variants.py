@@ -12,6 +12,7 @@ from seatwise.models.core import Model
 from seatwise.models.guests import Roster
 from seatwise.models.room import Room
 from seatwise.models.seating import Seating
+from seatwise.solvers.lowering.patterns import Clash
 from seatwise.solvers.lowering.twins import partition
 
 P = TypeVar("P", bound=Problem)
@@ -57,6 +58,18 @@ def with_only(problem: Seating, guests: int) -> Seating:
         known = Roster(chosen).values
         chosen[0] = chosen[0].replace(**{trait: None for trait in roster.values if trait not in known})
     return problem.replace(guests=chosen, rules=kept if chosen else [])
+
+
+def minding_only(problem: Seating, clashes: Sequence[Clash], guests: int) -> Seating:
+    """A relaxation in which only these guests mind who their neighbours are."""
+    names = problem.roster.names
+    pairs = list(combinations_with_replacement(range(len(names)), 2))
+
+    def allowed(clash: Clash) -> rules.Allowed:
+        fine = ((a, b) for a, b in pairs if not clash.foes[a] >> b & (guests >> a | guests >> b) & 1)
+        return rules.Allowed(pairs=tuple((names[a], names[b]) for a, b in fine), via=clash.via)
+
+    return problem.replace(rules=[allowed(clash) for clash in clashes])
 
 
 class Hold(NamedTuple):

@@ -9,7 +9,7 @@ from seatwise.models.checker import check
 from seatwise.models.core import Model
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
-from seatwise.solvers.backends.anneal.landscape import Encoding
+from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.base import Backend, Unsupported, Values
 from seatwise.solvers.run import Run
 

@@ -7,7 +7,8 @@ from itertools import count
 
 import numpy as np
 
-from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE, Encoding
+from seatwise.solvers.backends.anneal.encoding import Encoding
+from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE
 from seatwise.solvers.backends.anneal.ledger import benched
 from seatwise.solvers.backends.anneal.moves import new_draft
 from seatwise.solvers.backends.anneal.start import first_arrangement
@@ -64,13 +65,13 @@ class Chain:
         """Move every unit to the given place."""
         units = len(place_of)
         self.state.move[:] = np.stack([np.arange(units), self.state.place_of, place_of], 1)
-        self._walk(self._steady(FROZEN), 1, units)
+        self.walk(self.steady(FROZEN), 1, units)
 
-    def _walk(self, climate: Climate, moves: int, given: int = 0) -> int:
+    def walk(self, climate: Climate, moves: int, given: int = 0) -> int:
         self.moves += moves
         return walk(self.land, self.state, self.draft, self.record, climate, moves, given)
 
-    def _steady(self, price: float) -> Climate:
+    def steady(self, price: float) -> Climate:
         """Blind to the score. Leaving a guest out is cheaper than breaking a rule, so cooling ends valid."""
         prices = np.array([price, price, 0.0, price / 2])
         return Climate(prices, price, price, 0.0, self._unavoidable, self._places, self._unavoidable)
@@ -81,15 +82,15 @@ class Chain:
             moves = int(200 * len(self.land.size) * 1.5**attempt)
             warmest, stages = MOLTEN if attempt % 2 else TEPID, max(STAGES, moves // self._round)
             for price in np.geomspace(warmest, FROZEN, stages).tolist():
-                self._walk(self._steady(price), moves // stages + 1)
+                self.walk(self.steady(price), moves // stages + 1)
                 yield
 
     def _polish(self, run: Run) -> Iterator[None]:
         """One cooling that fills the time, while the prices of faults adapt."""
         self.put(self.record.place_of)
         allowance = int(self.record.merit[0])
-        climate = self._steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
-        self._walk(climate, SAMPLE)
+        climate = self.steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
+        self.walk(climate, SAMPLE)
         changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
         least = min(changes)
         schedule = np.log([max(HOT * np.mean(changes), least), COOL * least, COLD * least])
@@ -98,7 +99,7 @@ class Chain:
             temperature = math.exp(np.interp(done, [0, QUENCH, 1], schedule))
             dearest = FROZEN + 4 * max(changes) / temperature
             climate.price[SCORE:] = 1 / temperature, dearest
-            if self._walk(climate._replace(cheapest=0.1, dearest=dearest), moves):
+            if self.walk(climate._replace(cheapest=0.1, dearest=dearest), moves):
                 lost_at = done
             elif done > lost_at + 0.1:  # frozen in a state that breaks a rule
                 self.put(self.record.place_of)

@@ -4,22 +4,11 @@ What moves is a unit: one guest, or a party that cannot be split. Where it goes 
 several that no rule tells apart, such as an open table. The last place is the bench, for those left out.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.models.bits import blocks, mask_of, members
-from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
-from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Sourced, Tally, patterns
-from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.twins import guest_twins, seat_twins
-from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.words import Ints
 
 Small = NDArray[np.int32]
@@ -27,8 +16,6 @@ OVERFULL, BROKEN, SCORE = range(3)  # the accounts of a ledger
 ACCOUNT, RATE, RELATION, LEAST, MOST, CEILING = range(6)  # the columns of a rule's terms
 WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # a unit's heads in a company, after the company's number
 NO_CEILING = 2**40
-FRIENDS_PER_RULE = 8
-FAR_MORE = 4  # times the median
 
 
 class Lists(NamedTuple):
@@ -55,219 +42,6 @@ class Landscape(NamedTuple):
     block_terms: Ints
     block_units: Lists
     friends: Lists  # by unit: another that it would gain by being near, and the relation
+    haunts: Lists  # by unit: the places that a rule confines it to, if they are few
     onward: Small  # by place: the next single seat along its row or around its table, or -1
     backward: Small
-
-
-class Encoding:
-    """Builds the landscape of a seating, and reads plans back from it."""
-
-    def __init__(self, problem: Seating, partial: bool) -> None:
-        self.room, self.roster = problem.room, problem.roster
-        found = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
-        self.places = Places(self.room, seat_twins(found, self.room))
-        self.bench = len(self.places.seats)
-        parties = [p for p in found if isinstance(p, Block)]
-        self.units = self._units([] if partial else parties)
-        parties += [party for p in found if isinstance(p, Bond) for party in self._close_friends(p)]
-        self.units_of: list[list[int]] = [[] for _ in self.roster.names]  # one entry per copy
-        for unit, heads in enumerate(self.units):
-            for guest in heads:
-                self.units_of[guest].append(unit)
-        self._relations: dict[Sequence[int], int] = {}
-        self._relation_of: dict[Via, int] = {}
-        self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        self.groups = 0
-        self.empty_ledger = [0, 0, 0]  # with everybody on the bench
-
-        pairs = self._pairs([p for p in found if isinstance(p, Clash | Bond)])  # numbers its relations first
-        tallies = self._tallies([p for p in found if isinstance(p, Tally | Confine)])
-        companies = self._companies([p for p in found if isinstance(p, Company)])
-        connected = self._blocks([p for p in parties if len(self._heads(p.who)) > 1])
-        related = _lists([row for masks in self._relations for row in _own_place_first((*masks, 0))])
-        size, capacity = _small(map(len, self.units)), _small([*map(len, self.places.seats), 0])
-        self.landscape = Landscape(
-            size,
-            capacity,
-            related,
-            *pairs,
-            *tallies,
-            *companies,
-            *connected,
-            _lists(self._friends, 2),
-            *self._lines(),
-        )
-
-    def plan(self, place_of: Ints) -> dict[str, str]:
-        """By names. No place may be overfull."""
-        free = [iter(seats) for seats in self.places.seats]
-        seated = (pair for pair in zip(self.units, place_of.tolist(), strict=True) if pair[1] != self.bench)
-        guest_at = {next(free[place]): guest for heads, place in seated for guest in heads}
-        return name_seats(self.room, self.roster, guest_at)
-
-    def _units(self, parties: list[Block]) -> list[list[int]]:
-        """Parties that must share a place are one unit, and so are two such that have a guest in common."""
-        tied, copies = [0] * len(self.roster.names), self.roster.copies
-        for party in (p.who for p in parties if p.weight is None and self.places.means_same_place(p.via)):
-            for guest in members(party):
-                tied[guest] |= party
-        circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        loners = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
-        return [[guest for guest in members(c) for _ in range(copies[guest])] for c in circles] + loners
-
-    def _close_friends(self, bond: Bond) -> list[Block]:
-        """Guests bound by far more points than most, as parties that cost nothing but can move as one.
-
-        They would otherwise freeze in place long before it is cool enough for the lesser points to tell.
-        """
-        usual = median([points for points in bond.points.values() if points > 0] or [0])
-        tied = [0] * len(self.roster.names)
-        for (a, b), points in bond.points.items():
-            if points > FAR_MORE * usual:
-                tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
-        circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        return [
-            Block(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE
-        ]
-
-    def _relation(self, via: Via) -> int:
-        if via not in self._relation_of:
-            self._relation_of[via] = self._relations.setdefault(
-                self.places.related(via), len(self._relations)
-            )
-        return self._relation_of[via]
-
-    def _heads(self, guests: int) -> Counter[int]:
-        """How many of these guests each unit has."""
-        return Counter(unit for guest in members(guests) for unit in self.units_of[guest])
-
-    def _befriend(self, units: Iterable[int], others: Sequence[int], via: Via) -> None:
-        few = min(FRIENDS_PER_RULE, len(others))
-        for first, unit in enumerate(units):
-            chosen = (others[(first + step) % len(others)] for step in range(few))
-            self._friends[unit] += [(other, self._relation(via)) for other in chosen if other != unit]
-
-    def _pairs(self, found: list[Clash | Bond]) -> tuple[Small, Small, Ints, Ints]:
-        twins = guest_twins(found, len(self.roster.names))
-        twin_of = {guest: number for number, alike in enumerate(twins) for guest in alike}
-        layers = len({self._relation(pattern.via) for pattern in found})
-        clashes = np.zeros((layers, len(twins), len(twins)), np.int32)
-        points = np.zeros(clashes.shape, np.int64)
-        speakers = np.array([alike[0] for alike in twins])  # each class's first guest speaks for the rest
-        for pattern in found:
-            layer = self._relation(pattern.via)
-            if isinstance(pattern, Clash):
-                matrix, rate = (points, -pattern.weight) if pattern.weight else (clashes, 1)
-                for guest, foes in pattern.foes.items():
-                    if speakers[twin_of[guest]] == guest:
-                        matrix[layer, twin_of[guest], _flags(foes, len(twin_of))[speakers]] += rate
-                continue
-            for (a, b), earned in pattern.points.items():
-                for one, other in {(a, b), (b, a)}:
-                    if twins[twin_of[one]][0] == one and twins[twin_of[other]][0] == other:
-                        points[layer, twin_of[one], twin_of[other]] += earned
-                    if earned > 0:
-                        self._befriend(self.units_of[one], self.units_of[other], pattern.via)
-        kinds: dict[tuple[int, ...], int] = {}
-        makeups = (tuple(sorted(twin_of[guest] for guest in heads)) for heads in self.units)
-        kind = _small(kinds.setdefault(makeup, len(kinds)) for makeup in makeups)
-        (clashes, own_clashes), (points, own_points) = (_by_unit(m, list(kinds)) for m in (clashes, points))
-        return kind, clashes, points, np.ascontiguousarray(np.stack([own_clashes, own_points], -1)[:, kind])
-
-    def _tallies(self, found: list[Tally | Confine]) -> tuple[Lists, Ints, Small]:
-        """To confine guests is to tally them on the other seats, where there should be none."""
-        roles: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        group, terms = np.full((len(found), self.bench + 1), -1, np.int32), []
-        for number, pattern in enumerate(found):
-            if isinstance(pattern, Tally):
-                groups = pattern.groups
-                terms.append(_terms(pattern, 0, pattern.least, pattern.most))
-            else:
-                groups = (self.room.select(None) & ~pattern.seats,)
-                terms.append((*_terms(pattern)[:CEILING], NO_CEILING))
-            for seats in groups:
-                group[number, _flags(self.places.of(seats), self.bench + 1)] = self.groups
-                self.groups += 1
-            account, rate, _, least, _, ceiling = terms[-1]
-            self.empty_ledger[account] += rate * min(least, ceiling) * len(groups)
-            for unit, heads in self._heads(pattern.who).items():
-                roles[unit].append((number, heads))
-        return _lists(roles, 2), _table(terms), group
-
-    def _companies(self, found: list[Company]) -> tuple[Lists, Ints]:
-        roles: list[list[tuple[int, ...]]] = [[] for _ in self.units]
-        for number, p in enumerate(found):
-            who, both, others = map(self._heads, (p.who & ~p.others, p.who & p.others, p.others))
-            for unit in who + others:
-                roles[unit].append((number, who[unit], both[unit], others[unit]))
-            if p.least:
-                self._befriend(who + both, list(others), p.via)
-        return _lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
-
-    def _blocks(self, found: list[Block]) -> tuple[Lists, Ints, Lists]:
-        roles: list[list[int]] = [[] for _ in self.units]
-        parties = [list(self._heads(block.who)) for block in found]
-        for number, (block, party) in enumerate(zip(found, parties, strict=True)):
-            self._befriend(party, party, block.via)
-            for unit in party:
-                roles[unit].append(number)
-        return _lists(roles), _table([_terms(b, self._relation(b.via)) for b in found]), _lists(parties)
-
-    def _lines(self) -> tuple[Small, Small]:
-        onward, backward = np.full((2, self.bench + 1), -1, np.int32)
-        adjacent = self.places.related(("adjacent",))
-        for line in self.lines():
-            closed = len(line) > 2 and adjacent[line[0]] >> line[-1] & 1
-            for place, following in zip(line, [*line[1:], *[line[0]] * closed], strict=False):
-                onward[place], backward[following] = following, place
-        return onward, backward
-
-    def lines(self) -> Iterator[range]:
-        """The places, cut into runs of single seats that are side by side. A larger place is a run alone."""
-        adjacent = self.places.related(("adjacent",))
-        single = mask_of(place for place, seats in enumerate(self.places.seats) if len(seats) == 1)
-        first = 0
-        for place in range(self.bench):
-            if not (single >> place & (single & adjacent[place]) >> place + 1) & 1:
-                yield range(first, place + 1)
-                first = place + 1
-
-
-def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
-    return (members(mask & 1 << place) + members(mask & ~(1 << place)) for place, mask in enumerate(related))
-
-
-def _terms(pattern: Sourced, relation: int = 0, least: int = 0, most: int = 0) -> tuple[int, ...]:
-    """A hard rule is charged by how far it is from holding, which shows the search the way."""
-    if pattern.weight is None:
-        return BROKEN, 1, relation, least, most, NO_CEILING
-    return SCORE, -pattern.weight, relation, least, most, 1
-
-
-def _by_unit(matrix: NDArray[Any], makeups: list[tuple[int, ...]]) -> tuple[NDArray[Any], Ints]:
-    """From what guests earn together, what units do, and what each earns within itself."""
-    if makeups == [(number,) for number in range(matrix.shape[1])]:
-        return matrix, np.zeros(matrix.shape[:2], np.int64)
-    heads, firsts = list(chain(*makeups)), np.cumsum([0, *map(len, makeups[:-1])])
-    with_self = np.add.reduceat(matrix[:, heads, heads], firsts, 1)
-    for axis in (1, 2):
-        matrix = np.add.reduceat(matrix.take(heads, axis), firsts, axis, matrix.dtype)
-    return np.ascontiguousarray(matrix), (matrix.diagonal(0, 1, 2) - with_self).astype(np.int64) // 2
-
-
-def _flags(mask: int, size: int) -> NDArray[np.bool_]:
-    packed = np.frombuffer(mask.to_bytes(size // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(packed, count=size, bitorder="little").view(np.bool_)
-
-
-def _small(numbers: Iterable[int]) -> Small:
-    return np.fromiter(numbers, np.int32)
-
-
-def _table(terms: Sequence[Sequence[int]]) -> Ints:
-    return np.array(terms, np.int64).reshape(-1, CEILING + 1)
-
-
-def _lists(lists: Sequence[Sequence[Any]], width: int | None = None) -> Lists:
-    rows = np.array(list(chain(*lists)), np.int32)
-    return Lists(np.cumsum([0, *map(len, lists)], dtype=np.int64), rows.reshape(-1, width) if width else rows)

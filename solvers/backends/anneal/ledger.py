@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.anneal.landscape import (
     ACCOUNT,
     BROKEN,
@@ -17,7 +18,6 @@ from seatwise.solvers.backends.anneal.landscape import (
     SCORE,
     WHO,
     WHO_AND_OTHER,
-    Encoding,
     Landscape,
 )
 from seatwise.solvers.jit import inlined

@@ -52,7 +52,10 @@ def propose(land: Landscape, state: State, draft: Draft, places: int) -> int:
 
 @inlined
 def _target(land: Landscape, state: State, dice: Ints, unit: int, places: int) -> int:
-    """Half of the time next to a friend: in a large room, chance alone would seldom find one."""
+    """Often where it is wanted, or next to a friend: in a large room, chance would seldom find either."""
+    first, haunts = land.haunts.start[unit], land.haunts.start[unit + 1] - land.haunts.start[unit]
+    if haunts and random_below(dice, 2):
+        return int(land.haunts.rows[first + random_below(dice, haunts)])
     first, friends = land.friends.start[unit], land.friends.start[unit + 1] - land.friends.start[unit]
     if friends and random_below(dice, 2):
         i = first + random_below(dice, friends)

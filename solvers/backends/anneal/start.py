@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from seatwise.solvers.backends.anneal.landscape import Encoding
+from seatwise.solvers.backends.anneal.encoding import Encoding
 
 LOOK_BACK = 32  # neighbours that a choice heeds, so that a wide relation does not slow the start
 

@@ -23,8 +23,11 @@ from seatwise.pictures import glyphs
 from seatwise.pictures.board import attacked
 from seatwise.pictures.lettering import width_of, wrap
 from seatwise.pictures.scene import Scene
+from seatwise.pictures.shapes import Box
 from seatwise.pictures.sheet import drawn
 from seatwise.pictures.sheets import sheet_of
+from seatwise.pictures.wording import size_of
+from seatwise.solvers.cross_check.results import Difference
 
 SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = [
@@ -128,7 +131,7 @@ def test_a_link_shows_the_value_that_neighbours_share():
     guests = [
         {"name": "Ann", "hobby": ["Golf", "Chess"]},
         {"name": "Bob", "hobby": ["chess", "opera"]},
-        {"name": "Cy", "hobby": "darts"},
+        {"name": "Cy", "hobby": ["darts", "golf"]},
     ]
     problem = sw.Seating(layout={"grid": [1, 3]}, guests=guests, rules=[sw.Share()])
     assert {"Golf", "Chess", "opera", "darts"} & {*words(in_order(problem))} == {"Chess"}
@@ -218,7 +221,7 @@ def test_a_wedding_of_200_shows_every_name_at_a_readable_size():
 
 
 def test_very_large_problems_make_small_outputs():
-    guests = [{"name": f"G{i}", "team": i % 7} for i in range(2000)]
+    guests = [{"name": f"G{i}", "team": i // 7} for i in range(2000)]
     hall = in_order(sw.Seating(layout={"grid": [40, 50]}, guests=guests, rules=[sw.Differ()]))
     blocked = sw.Queens(board=["".join("#."[(r + c) % 3 > 0] for c in range(300)) for r in range(300)])
     crowd = sw.Seating(layout={"ring": 3}, guests=guests)
@@ -243,6 +246,64 @@ def test_a_count_that_is_not_exact_says_so():
     assert sheet_of(result).title == "2 solutions"
     assert sheet_of(replace(result, exact=False)).title == "At least 2 solutions"
     assert sheet_of(replace(result, count=10**5000)).title == "About 1.000000e+5000 solutions"
+
+
+def starred(value):
+    """The seats, squares or guests that the picture outlines as the ones to look at."""
+    drawing = drawn(sheet_of(value).scenes[0])
+    stars = [
+        e for e in ElementTree.fromstring(f"<g>{drawing.body}</g>").iter("rect") if e.get("class") == "picked"
+    ]
+    outlines = [Box(*(float(star.get(key)) for key in Box._fields)) for star in stars]
+    boxes = {**drawing.seats, **drawing.waiting}
+    return {name for name, box in boxes.items() if any(math.dist(box.centre, o.centre) < 1 for o in outlines)}
+
+
+def test_advice_points_at_what_it_speaks_of():
+    rules = [sw.Place(who="Cy", not_at="A2"), sw.Apart(who=["Ann", "Bob"])]
+    bench = sw.Seating(layout={"grid": [1, 3]}, guests=["Ann", "Bob", "Cy"], rules=rules)
+    explanation = sw.explain(bench)
+    assert starred(explanation) >= set(explanation.guests) != set()
+    assert explanation.reason in shown(explanation)
+    assert "place: Cy, not at A2" in shown(explanation)
+
+    bench = bench.replace(rules=rules[1:])
+    assert starred(sw.hint(bench, {"A1": "Ann", "A2": "Cy"})) == {"A3", "Bob"}
+    assert "Cannot be completed" in shown(sw.hint(bench, {"A2": "Ann"}))
+    repair = sw.repair(bench, {"A1": "Ann", "A2": "Bob", "A3": "Cy"})
+    assert starred(repair) == {"A2", "A3"}
+    assert "Bob: A2 → A3" in shown(repair)
+
+    assert starred(sw.hint(sw.Queens(n=4), [1, 3, 0])) == {"r3c2"}
+    assert starred(sw.repair(sw.Queens(n=4), [1, 3, 0, 0])) == {"r3c2"}
+    assert starred(sw.explain(sw.Queens(board=["Q...", "....", "....", "...."]))) == {"r0c0"}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_answer_to_a_random_problem_can_be_drawn(seed):
+    for problem in (random_seating(seed, scored=True), random_queens(seed), random_model(seed, True)):
+        for answer in (sw.solve(problem), sw.explain(problem), sw.hint(problem), sw.repair(problem, {})):
+            assert size_of(problem) in shown(answer)
+            assert words(answer)
+            assert size_of(problem) in pictures.page(answer)
+
+
+def test_a_sample_shows_its_first_solutions_and_whether_it_is_uniform():
+    sample = sw.sample(sw.Queens(n=5), 9, seed=1)
+    assert len(Html(sample._repr_html_()).images()) == 4
+    assert "not uniform" not in shown(sample)
+    assert "not uniform" in shown(replace(sample, uniform=False))
+
+
+def test_a_cross_check_shows_what_was_compared_and_any_witness():
+    report = sw.cross_check(sw.Queens(n=4), backends=["backtracker", "python-constraint"])
+    assert "Agree" in shown(report)
+    assert all(str(comparison) in shown(report) for comparison in report.comparisons)
+    for witness, images in (([0, 1, 2, 3], 1), ("unreadable", 0)):
+        wrong = Difference(message="an invalid solution", backends=("mine",), witness=witness)
+        faulty = replace(report, status="disagree", differences=(wrong,))
+        assert "an invalid solution" in shown(faulty)
+        assert len(Html(faulty._repr_html_()).images()) == images
 
 
 def test_variables_with_two_indices_stand_in_a_grid():

@@ -79,7 +79,7 @@ class Cards:
 
 
 def _grouping_traits(problem: Seating) -> Iterator[str]:
-    """The traits that the rules speak of, the most telling first. Shared traits go on the links instead."""
+    """The traits that the rules speak of, the most telling first."""
     roster = problem.roster
     for rule in problem.rules:
         if isinstance(rule, Together) and rule.by:
@@ -91,5 +91,5 @@ def _grouping_traits(problem: Seating) -> Iterator[str]:
             if isinstance(selector, Mapping):
                 yield from (trait for trait in map(fold, selector) if trait != "name")
     for rule in problem.rules:
-        if isinstance(rule, Share) and problem.room.open_tables:  # which have no links
+        if isinstance(rule, Share):
             yield from roster.traits(rule.traits)

@@ -1,5 +1,6 @@
-"""Draws a seating: the room, the guests in it, and below it those who have no seat."""
+"""Draws a seating: the room, the guests in it, and around it those who have no seat."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
@@ -12,10 +13,11 @@ from seatwise.pictures.lettering import width_of
 from seatwise.pictures.links import Links
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.scene import Scene, fault_lines, marks, star
-from seatwise.pictures.shapes import MARGIN, Box, Drawing, blocks, lines, rect, text
+from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, Drawing, blocks, lines, rect, text
 from seatwise.pictures.theme import tint
 
-MOST_WAITING = 300  # cards below the room
+MOST_WAITING = 300  # cards of guests without a seat
+GAP = 8
 
 
 def draw_chart(problem: Seating, scene: Scene) -> Drawing:
@@ -25,7 +27,7 @@ def draw_chart(problem: Seating, scene: Scene) -> Drawing:
     floor = floor_of(problem.layout, spacing)
     boxes, guest_at = _boxes(problem, floor, spacing), _guest_at(problem, scene)
     under, labels = links.draw(floor, guest_at)
-    rest = _Below(floor)
+    rest = _Surround(floor)
     rest.add_regions(problem)
     rest.add_waiting(problem, scene, cards)
     if cards.figures:
@@ -40,8 +42,7 @@ def draw_chart(problem: Seating, scene: Scene) -> Drawing:
         marks(scene, boxes),
         rest.parts,
     )
-    breaks = (*floor.breaks, *rest.breaks)
-    return Drawing(rest.width, rest.height, body, boxes, rest.waiting, breaks)
+    return Drawing(rest.width, rest.height, body, boxes, rest.waiting, tuple(rest.breaks))
 
 
 def draw_overview(problem: Seating, scene: Scene) -> Drawing:
@@ -104,13 +105,14 @@ def _seats(problem: Seating, scene: Scene, cards: Cards, boxes: Mapping[str, Box
             yield star(box)
 
 
-class _Below:
-    """What goes under the room, in rows that wrap."""
+class _Surround:
+    """What goes under or beside the room: keys, and the guests who have no seat."""
 
     def __init__(self, floor: Floor) -> None:
+        self._floor = floor
         self.width, self.height = floor.width, floor.height
         self.parts: list[Markup] = []
-        self.breaks: list[float] = []
+        self.breaks = list(floor.breaks)
         self.waiting: dict[str, Box] = {}
 
     def add_regions(self, problem: Seating) -> None:
@@ -125,9 +127,12 @@ class _Below:
         if not left:
             return
         heading = f"{'Guests' if scene.solution is None else 'Without a seat'}: {left.total():,}"
-        self._heading(heading + f", of whom the first {MOST_WAITING} are shown" * (len(left) > MOST_WAITING))
         names = list(left)[:MOST_WAITING]
-        self.waiting = dict(zip(names, self._rows(len(names), cards.width, cards.height), strict=True))
+        boxes = self._beside(heading, len(names), cards)
+        if not boxes:
+            self._heading(heading + f", of whom the first {len(names)} are shown" * (len(left) > len(names)))
+            boxes = self._rows(len(names), cards.width, cards.height)
+        self.waiting = dict(zip(names, boxes, strict=True))
         for name, box in self.waiting.items():
             self.parts.append(cards.guest(box, roster.index[name], f"×{left[name]}" * (left[name] > 1)))
         self.parts += [star(box) for name, box in self.waiting.items() if name in scene.starred_guests]
@@ -148,6 +153,20 @@ class _Below:
             self.height += 23
         self.height += 4
 
+    def _beside(self, heading: str, amount: int, cards: Cards) -> list[Box]:
+        """Places to the right of the room, if all fit there: a shorter way for the editor's mouse."""
+        x, y = self._floor.width + GAP, MARGIN + 22
+        rows = int((self._floor.height - y) // (cards.height + GAP))
+        columns = math.ceil(amount / max(rows, 1))
+        right = x + max(columns * (cards.width + GAP) - GAP, 1.1 * width_of(heading, 11)) + MARGIN
+        if rows < 2 or right > PAGE_WIDTH or amount == MOST_WAITING:
+            return []
+        self.width = max(self.width, right)
+        self.breaks = [height for height in self.breaks if height >= self._floor.height - 2]
+        self.parts.append(lines([((x - 12, MARGIN), (x - 12, self._floor.height - MARGIN))], "table"))
+        self.parts.append(text((x, MARGIN + 7), heading, 11, "muted bold left"))
+        return _lattice(Box(x, y, cards.width, cards.height), amount, columns)
+
     def _heading(self, words: str) -> None:
         self.breaks.append(self.height - 2)
         self.width = max(self.width, width_of(words, 11) + 3 * MARGIN)
@@ -159,14 +178,16 @@ class _Below:
     def _rows(self, amount: int, width: float, height: float) -> list[Box]:
         if not amount:
             return []
-        gap = 8
-        self.width = max(self.width, min(amount, 6 if amount < 40 else 9) * (width + gap) + 2 * MARGIN - gap)
-        columns = int((self.width - 2 * MARGIN + gap + 0.01) // (width + gap))
-        places = (divmod(i, columns) for i in range(amount))
-        boxes = [
-            Box(MARGIN + c * (width + gap), self.height + r * (height + gap), width, height)
-            for r, c in places
-        ]
-        self.breaks += [box.y - gap / 2 for box in boxes[columns::columns]]
+        fewest = min(amount, 5 if amount < 40 else 8)
+        columns = max(fewest, int((self.width - 2 * MARGIN + GAP) // (width + GAP)))
+        boxes = _lattice(Box(MARGIN, self.height, width, height), amount, columns)
+        self.breaks += [box.y - GAP / 2 for box in boxes[columns::columns]]
+        self.width = max(self.width, boxes[fewest - 1].x + width + MARGIN)
         self.height = boxes[-1].y + height + MARGIN
         return boxes
+
+
+def _lattice(first: Box, amount: int, columns: int) -> list[Box]:
+    x, y, width, height = first
+    places = (divmod(i, columns) for i in range(amount))
+    return [Box(x + c * (width + GAP), y + r * (height + GAP), width, height) for r, c in places]

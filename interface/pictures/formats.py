@@ -31,7 +31,7 @@ _PAGE_STYLE = Markup(
     "li{display:flex;justify-content:space-between;gap:12px;break-inside:avoid;border-bottom:1px dotted #999;"
     "padding:2px 0;overflow-wrap:anywhere}li b{flex:none;max-width:60%}"
     "@page{margin:12mm}@media print{body{margin:0;padding:0;font-size:12px}svg{max-height:235mm}}"
-    "@page wide{size:landscape}.wide{page:wide}"
+    "@page wide{size:landscape}.wide{page:wide}@media screen{.wide,.wide svg{max-width:none}}"
 )
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 
+from seatwise.models.bits import mask_of, members
 from seatwise.models.fields import fold
 from seatwise.models.room import Point
 from seatwise.models.rules import Affinity, Share
@@ -29,8 +30,7 @@ _CLUSTERS: dict[int, tuple[float, list[Point]]] = {  # the scale and the places 
 class Links:
     def __init__(self, problem: Seating, cards: Cards) -> None:
         self.problem, self.cards = problem, cards
-        room, roster = problem.room, problem.roster
-        self._open = {seat for table in room.open_tables for seat in table}
+        roster = problem.roster
         self.pairs = dict.fromkeys(self._drawn(None))
         self._traits: dict[Pair, dict[str, None]] = {}
         self._points: dict[Pair, list[dict[frozenset[str], int]]] = {}
@@ -91,10 +91,11 @@ class Links:
         """The pairs of seats that a rule relates, or that are adjacent, if there are few enough to draw."""
         room = self.problem.room
         via = rule.via if rule else ("adjacent",)
-        ends = sum(mask.bit_count() for seat, mask in enumerate(room.related(via)) if seat not in self._open)
-        if not ends or ends > max(2 * DENSEST * len(room.seats), 0 if rule else 4000):
+        closed = ~mask_of(seat for table in room.open_tables for seat in table)
+        related = [mask & closed if closed >> seat & 1 else 0 for seat, mask in enumerate(room.related(via))]
+        if sum(map(int.bit_count, related)) // 2 > max(DENSEST * len(related), 0 if rule else 2000):
             return []
-        return [pair for pair in room.pairs(via) if self._open.isdisjoint(pair)]
+        return [(seat, seat + step) for seat, mask in enumerate(related) for step in members(mask >> seat)]
 
     def _common(self, pair: Pair, a: int, b: int) -> Iterator[tuple[str, str]]:
         """Each trait that the two guests share, with the value as the first of them has it typed."""

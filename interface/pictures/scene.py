@@ -11,10 +11,11 @@ from seatwise.models.room import Point
 from seatwise.models.verdict import Violation
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.markup import Markup, join, tag
-from seatwise.pictures.shapes import Box, lines, moved, rect, text
+from seatwise.pictures.shapes import Box, blocks, lines, moved, rect, text
 
 MOST_LINES = 300  # between seats at fault; more would hide the seats, which are outlined anyway
 MOST_WISHES = 12  # a large room leaves hundreds unmet, and marking them would hide the names
+BADGE_ROOM = 20  # a narrower seat gets its outline alone
 _STAR = "M0-5.5 1.6-1.9 5.4-1.6 2.5 1 3.4 4.8 0 2.7-3.4 4.8-2.5 1-5.4-1.6-1.6-1.9z"
 _PIN = "M-3-5.5h6v1.3h-1v3l2 2v1.2H.7L0 6.5-.7 2H-4V.8l2-2v-3h-1z"
 
@@ -60,12 +61,14 @@ def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
         for label, fault in faults:
             for seat in filter(boxes.__contains__, fault.seats):
                 labels[seat].append(label)
+        small = {seat for seat in labels if boxes[seat].width < BADGE_ROOM}
+        yield blocks((boxes[seat].grown(1) for seat in labels if seat in small), stroke)
         for seat, found in labels.items():
-            box = boxes[seat]
-            yield rect(box.grown(1), stroke, 7)
-            if box.width >= 20:
-                words = ",".join(found) if len(",".join(found)) <= 5 else f"{found[0]}…"
-                yield _badge((box.x + box.width + 6, box.y + down * box.height), words, fill)
+            if seat not in small:
+                box, words = boxes[seat], ",".join(found)
+                corner = box.x + box.width + 6, box.y + down * box.height
+                yield rect(box.grown(1), stroke, 7)
+                yield _badge(corner, words if len(words) <= 5 else f"{found[0]}…", fill)
     for seat, box in boxes.items():
         if seat in scene.starred:
             yield star(box)
@@ -74,7 +77,7 @@ def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
 
 
 def star(box: Box) -> Markup:
-    sign = _sign((box.x - 2, box.y - 2), _STAR, "pick") if box.width >= 20 else None
+    sign = _sign((box.x - 2, box.y - 2), _STAR, "pick") if box.width >= BADGE_ROOM else None
     return join(rect(box.grown(2), "picked", 8), sign)
 
 

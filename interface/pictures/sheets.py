@@ -21,9 +21,11 @@ from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of
 from seatwise.solvers.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.counting.api import CountResult
+from seatwise.solvers.counting.sampling import Sample
 from seatwise.solvers.cross_check.results import CrossCheckResult
 from seatwise.solvers.results import Result
 
+MOST_SAMPLES = 4
 _TONES: dict[str, Tone] = {
     **dict.fromkeys(("solved", "optimal", "valid", "agree"), "good"),
     **dict.fromkeys(("impossible", "broken", "disagree"), "bad"),
@@ -146,13 +148,29 @@ def _count(result: CountResult) -> Sheet:
 
 
 @sheet_of.register
+def _sample(sample: Sample) -> Sheet:
+    problem = sample.problem
+    small = not isinstance(problem, Seating) or len(problem.room.seats) <= 40
+    scenes = [Scene(problem, solution) for solution in sample.solutions[: MOST_SAMPLES if small else 1]]
+    facts = [
+        ("uniform" if sample.uniform else "not uniform") if scenes else None,
+        f"showing the first {len(scenes)}" if len(scenes) < len(sample.solutions) else None,
+        size_of(problem),
+        effort(sample.stats),
+    ]
+    title = counted(len(sample.solutions), "sample") if sample.status == "solved" else sample.status.title()
+    return Sheet(title, _TONES[sample.status], facts, sample.reason, scenes)
+
+
+@sheet_of.register
 def _explanation(explanation: Explanation) -> Sheet:
     problem, status = explanation.problem, explanation.status
     starred = explanation.guests if isinstance(problem, Model) else explanation.seats
-    scene = Scene(problem, starred=set(starred), starred_guests=set(explanation.guests))
+    everyone = isinstance(problem, Seating) and len(explanation.guests) == len(problem.guests) > 4
+    scene = Scene(problem, starred=set(starred), starred_guests=() if everyone else set(explanation.guests))
     minimal = "a minimal conflict" if explanation.minimal else "the conflict may not be minimal"
     facts = [size_of(problem), minimal if explanation.rules else None, effort(explanation.stats)]
-    involved = [("★", listing(names, 20)) for names in (explanation.guests, explanation.seats) if names]
+    involved = [("", listing(names, 20)) for names in (explanation.guests, explanation.seats) if names]
     sections = [rules_of(problem, "Rules in conflict", explanation.rules), Section("Involved", involved)]
     return Sheet(status.title(), _TONES[status], facts, explanation.reason, [scene], sections)
 
@@ -160,7 +178,8 @@ def _explanation(explanation: Explanation) -> Sheet:
 @sheet_of.register
 def _hint(hint: Hint) -> Sheet:
     problem, tone = hint.problem, _TONES[hint.status]
-    violations = [v for v in check(problem, hint.seated, partial=True).violations if not v.shortfall]
+    verdict = check(problem, hint.seated, partial=True)
+    violations = [v for v in verdict.violations if verdict.complete or not v.shortfall]
     scene, note = Scene(problem, hint.seated, violations), hint.reason
     row, column = ("row ", "column ") if isinstance(problem, Queens) else ("", "")
     if hint.move:
@@ -170,10 +189,8 @@ def _hint(hint: Hint) -> Sheet:
         move = f"{what} on {where}" if isinstance(problem, Seating) else f"{row}{where} takes {column}{what}"
         note = f"★ A safe move: {move}. {note or ''}".strip()
     title = {"good": "Can be completed", "bad": "Cannot be completed", "open": "Unknown"}[tone]
-    choices = [
-        (f"{row}{where}", listing(what, 12, "or") or "none") for where, what in hint.candidates.items()
-    ]
-    sections = [*_faults(scene), Section("Candidates" + " (some may be missing)" * (not hint.exact), choices)]
+    choices = [(f"{row}{where}", listing(what, 12, "or")) for where, what in hint.candidates.items() if what]
+    sections = [*_faults(scene), Section("Candidates", choices)]
     return Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
 
 

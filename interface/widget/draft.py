@@ -1,18 +1,17 @@
 """A seating or a board while it is edited. Drafts are immutable, so undoing is going back to an older one."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
-from seatwise.models.queens import BLOCKED, PLACED, Queens, square_name
-from seatwise.models.rules import Place
+from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
 from seatwise.pictures.board import square_at
+
+QUEEN = "The queen"
 
 
 class Refusal(Exception):
@@ -49,12 +48,8 @@ class Draft:
         """Place someone who has no place yet. Whoever was in the way loses theirs."""
         raise NotImplementedError
 
-    def as_rules(self) -> Problem | None:
-        """The problem with all that is placed held where it is; None if its rules cannot say that."""
-        raise NotImplementedError
-
-    def completed(self, solution: Any) -> Self:
-        """With the rest placed as in a solution that agrees with this draft."""
+    def completed(self, rest: Mapping[Any, Any]) -> Self:
+        """With these guests added by seat, or these queens' columns by row."""
         raise NotImplementedError
 
     def _solution(self) -> Any:
@@ -79,31 +74,8 @@ class SeatingDraft(Draft):
         self._must_be_free(place)
         return replace(self, held={**self.held, place: who}) if who in self.verdict.unseated else self
 
-    def as_rules(self) -> Problem | None:
-        roster = self.problem.roster
-        if any(roster.copies[roster.index[name]] > 1 for name in self.held.values()):
-            return None  # `place` would bind every copy
-        rules = [Place(who=(name,), at=self._alike[seat]) for seat, name in self.held.items()]
-        return self.problem.replace(rules=(*self.problem.rules, *rules))
-
-    def completed(self, solution: Any) -> Self:
-        # A solution lists an open table in the guests' order, but those who sit there are to stay put.
-        held = dict(self.held)
-        arrivals = Counter((self._alike[seat], name) for seat, name in solution.items())
-        arrivals -= Counter((self._alike[seat], name) for seat, name in held.items())
-        for seats, name in arrivals.elements():
-            held[next(seat for seat in seats if seat not in held)] = name
-        return replace(self, held=held)
-
-    @cached_property
-    def _alike(self) -> dict[str, tuple[str, ...]]:
-        """For each seat, those that no rule can tell from it: itself, or its whole open table."""
-        room = self.problem.room
-        tables = [room.seats[table.start : table.stop] for table in room.open_tables]
-        return {seat: (seat,) for seat in room.seats} | {seat: table for table in tables for seat in table}
-
-
-QUEEN = "The queen"
+    def completed(self, rest: Mapping[str, str]) -> Self:
+        return replace(self, held={**self.held, **rest})
 
 
 class QueensDraft(Draft):
@@ -132,17 +104,8 @@ class QueensDraft(Draft):
     def put(self, who: str, place: str) -> Self:
         return self._with(dict([square_at(place)]))
 
-    def as_rules(self) -> Problem:
-        n = self.problem.n
-        rows = list(self.problem.board or ["." * n] * n)
-        for r, c in self._solution().items():
-            if rows[r][c] == BLOCKED:
-                raise Refusal(f"{square_name(r, c)} is blocked; move that queen first.")
-            rows[r] = rows[r][:c] + PLACED + rows[r][c + 1 :]
-        return self.problem.replace(board=rows)
-
-    def completed(self, solution: Any) -> Self:
-        return replace(self, held=self.of(self.problem, dict(enumerate(solution))).held)
+    def completed(self, rest: Mapping[int, int]) -> Self:
+        return self._with(rest)
 
     def _solution(self) -> dict[int, int]:
         return dict(map(square_at, self.held))

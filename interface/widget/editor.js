@@ -1,6 +1,7 @@
 // Python draws the picture and makes every move. This lays a button over each spot and reports gestures.
 
 const DRAG_START = 5; // pixels
+const SEARCHES = ["hint", "complete", "rearrange"];
 const HELP = "Drag, or click one place and then another.";
 
 function element(name, className, parent) {
@@ -27,6 +28,7 @@ function render({ model, el }) {
 
   function send(action, source = selected, target = null) {
     root.setAttribute("aria-busy", "true");
+    if (SEARCHES.includes(action)) message.textContent = "Searching…";
     select(null);
     model.send({ action, source, target });
   }
@@ -54,11 +56,11 @@ function render({ model, el }) {
   }
 
   function click(key) {
-    if (key === selected) select(null);
-    else if (spots.get(selected)?.taken && (spots.get(selected).seat || spots.get(key).seat)) {
-      send("move", selected, key);
-    } else if (selected && spots.get(key).taken && spots.get(selected).seat) send("move", key, selected);
-    else if (model.get("_view").board && !spots.get(key).taken) send("move", null, key);
+    const [first, second] = [spots.get(selected), spots.get(key)];
+    if (first === second) select(null);
+    else if (first?.taken && (first.seat || second.seat)) send("move", selected, key);
+    else if (first?.seat && second.taken) send("move", key, selected);
+    else if (model.get("_view").board && !second.taken) send("move", null, key); // queens wait nowhere
     else select(key);
   }
 
@@ -81,6 +83,13 @@ function render({ model, el }) {
     return stage.contains(found) ? (found.dataset.key ?? null) : null;
   }
 
+  function isPastRoom({ clientX, clientY }) {
+    const { room: [right, bottom], width } = model.get("_view");
+    const whole = stage.getBoundingClientRect();
+    const scale = whole.width / width;
+    return clientX > whole.x + right * scale || clientY > whole.y + bottom * scale;
+  }
+
   function drag(button, start) {
     const key = button.dataset.key;
     dragged = false;
@@ -88,7 +97,8 @@ function render({ model, el }) {
     let ghost, over;
     button.setPointerCapture(start.pointerId);
     button.onpointermove = (event) => {
-      if (!ghost && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_START) return;
+      const travelled = Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY);
+      if (!ghost && travelled < DRAG_START) return;
       dragged = true;
       ghost ??= ghostOf(button);
       const whole = stage.getBoundingClientRect();
@@ -104,10 +114,8 @@ function render({ model, el }) {
       over?.classList.remove("sw-over");
       if (!ghost || event.type === "pointercancel") return;
       const target = keyAt(event);
-      const { floor, height } = model.get("_view");
-      const whole = stage.getBoundingClientRect();
       if (target && target !== key) send("move", key, target);
-      else if (!target && event.clientY - whole.y > (whole.height * floor) / height) send("remove", key);
+      else if (!target && isPastRoom(event)) send("remove", key);
     };
   }
 
@@ -142,9 +150,9 @@ function render({ model, el }) {
       button.remove();
       buttons.delete(key);
     }
-    for (const { key, label, taken, box: [x, y, width, height] } of view.spots) {
+    for (const { key, label, title, taken, box: [x, y, width, height] } of view.spots) {
       const button = buttonFor(key);
-      button.title = label;
+      button.title = title;
       button.setAttribute("aria-label", label);
       button.classList.toggle("sw-taken", taken);
       Object.assign(button.style, {

@@ -8,20 +8,22 @@ from typing import Any
 import anywidget
 import traitlets
 
-import seatwise as sw
 from seatwise.models.base import Problem
-from seatwise.models.checker import check
 from seatwise.models.errors import InputError, quote
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
 from seatwise.pictures import formats
 from seatwise.pictures.board import LARGEST_BOARD
+from seatwise.pictures.cards import Cards
 from seatwise.pictures.markup import join, printable
-from seatwise.pictures.shapes import Drawing
+from seatwise.pictures.shapes import Box, Drawing
 from seatwise.pictures.sheet import Sheet, drawn
 from seatwise.pictures.sheets import sheet_of
+from seatwise.solvers.advice.hint import hint
+from seatwise.solvers.advice.starts import Start, entries, read_start
 from seatwise.solvers.run import Run
+from seatwise.solvers.solving import solve
 from seatwise.widget.draft import QUEEN, Draft, QueensDraft, Refusal, SeatingDraft
 
 SEAT, GUEST = "seat:", "guest:"  # the two kinds of spot; a guest may be named like a seat
@@ -68,7 +70,7 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
             if action == "undo":
                 del self._drafts[max(1, len(self._drafts) - 1) :]
             elif action == "hint":
-                advice = sheet_of(sw.hint(draft.problem, draft.verdict.solution, time_limit=self._time_limit))
+                advice = sheet_of(hint(draft.problem, draft.verdict.solution, time_limit=self._time_limit))
                 message = advice.note or f"{advice.title}."
             elif action in ("complete", "rearrange"):
                 message = self._solve(draft if action == "complete" else draft.cleared())
@@ -92,24 +94,18 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
         if kept.verdict.status == "broken":
             fault = next((v for v in kept.verdict.violations if not v.shortfall), kept.verdict.violations[0])
             raise Refusal(f"Mend this first: {fault}.")
-        if (fixed := kept.as_rules()) is not None:
-            result = sw.solve(fixed, time_limit=self._time_limit)
-            status, solution = result.status, result.solution
-        else:
-            advice = sw.hint(kept.problem, kept.verdict.solution, time_limit=self._time_limit)
-            status, solution = advice.status, advice.solution
-        if status == "impossible":
-            raise Refusal("This cannot be completed. Take something away, or solve around the pins.")
-        if solution is None:
+        start = Start.of(kept.problem, entries(kept.verdict.solution))
+        remainder, read = start.variant({})
+        result = solve(remainder, time_limit=self._time_limit)
+        if result.status == "impossible":
+            raise Refusal("This cannot be completed. Hint says why.")
+        if result.solution is None:
             raise Refusal("Nothing was found in the time allowed; edit(..., time_limit=) gives more.")
-        self._keep(kept.completed(solution))
+        self._keep(kept.completed(read(result.solution)))
         if not kept.problem.scored:
             return "Completed."
-        return (
-            "Completed, with the best score left."
-            if status == "optimal"
-            else "Completed; a better score may exist."
-        )
+        proved = result.status == "optimal"
+        return "Completed, with the best score left." if proved else "Completed; a better score may exist."
 
     def _show(self, message: str = "", advice: Sheet | None = None) -> None:
         draft = self._drafts[-1]
@@ -125,7 +121,10 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
             "picture": formats.data_uri(drawing),
             "width": drawing.width,
             "height": drawing.height,
-            "floor": max(box.y + box.height for box in drawing.seats.values()),
+            "room": [
+                max(box.x + box.width for box in drawing.seats.values()),
+                max(box.y + box.height for box in drawing.seats.values()),
+            ],
             "board": isinstance(draft, QueensDraft),
             "spots": list(_spots(draft, drawing)),
             "heading": str(formats.heading(sheet)),
@@ -141,10 +140,7 @@ def _first_draft(problem: Problem, solution: Any) -> Draft:
     if isinstance(problem, Queens) and problem.n > LARGEST_BOARD:
         raise InputError(f"this board is too large to edit by hand; keep n to {LARGEST_BOARD}")
     given = getattr(solution, "solution", solution)  # a result or a verdict stands for its solution
-    verdict = check(problem, {} if given is None else given, partial=True)
-    for violation in verdict.violations:
-        if violation.rule in ("unknown", "board", "placed"):  # which a draft could not hold
-            raise InputError(violation.message, ("solution",))
+    verdict = read_start(problem, {} if given is None else given)
     if isinstance(problem, Queens):
         return QueensDraft.of(problem, dict(enumerate(verdict.solution)))
     return SeatingDraft(problem, verdict.solution)
@@ -170,10 +166,24 @@ def _changed(draft: Draft, action: str, source: str, target: str) -> Draft:
 
 
 def _spots(draft: Draft, drawing: Drawing) -> Iterator[dict[str, Any]]:
+    traits = {}
+    if isinstance(draft.problem, Seating):
+        cards = Cards(draft.problem)
+        traits = {name: cards.describe(guest) for name, guest in draft.problem.roster.index.items()}
+
+    def spot(key: str, label: str, box: Box, who: str | None, **state: bool) -> dict[str, Any]:
+        words = {"label": printable(label), "title": printable(traits.get(who or "", label))}
+        return {"key": key, "box": list(box), "taken": who is not None, **words, **state}
+
     for place, box in drawing.seats.items():
         who, pinned = draft.held.get(place), place in draft.pinned
-        label = printable(f"{place}: {who or 'empty'}{', pinned' * pinned}")
-        state = {"seat": True, "taken": who is not None, "pinned": pinned}
-        yield {"key": SEAT + place, "label": label, "box": list(box), **state}
+        yield spot(
+            SEAT + place,
+            f"{place}: {who or 'empty'}{', pinned' * pinned}",
+            box,
+            who,
+            seat=True,
+            pinned=pinned,
+        )
     for name, box in drawing.waiting.items():
-        yield {"key": GUEST + name, "label": printable(f"{name}: no seat"), "box": list(box), "taken": True}
+        yield spot(GUEST + name, f"{name}: no seat", box, name)

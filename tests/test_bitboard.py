@@ -81,8 +81,10 @@ def test_part_filled_boards_of_one_word_and_two_match_general_search(n):
 
 
 def test_a_wide_board_with_symmetry_matches_general_search():
-    squares = [[(r - c) % 19 in (0, 2, 3, 5, 9, 10, 14, 16, 17) for c in range(19)] for r in range(19)]
-    problem = sw.Queens(board=["".join(".#"[not free] for free in row) for row in squares])
+    rng = random.Random(5)
+    kinds = {(near, far): rng.choice(".#") for far in range(9) for near in range(far + 1)}
+    away = [abs(i - 8) for i in range(17)]
+    problem = sw.Queens(board=["".join(kinds[min(r, c), max(r, c)] for c in away) for r in away])
     result = sw.count(problem)
     assert result.stats.method == "bitboard with symmetry"
     assert result.count == sw.count(problem, backend=PLAIN).count > 0
@@ -114,12 +116,14 @@ def test_the_whole_call(n):
     assert (result.count, result.exact, result.stats.method) == (A000170[n], True, "bitboard with symmetry")
 
 
-@pytest.mark.parametrize("case", known_cases("queens.jsonl", "count"))
+def is_plain_and_quick(case):
+    (model,) = (values["model"] for values in case.values)
+    return not {"attacks", "regions"} & set(model) and model.get("n", 0) <= 17
+
+
+@pytest.mark.parametrize("case", [*filter(is_plain_and_quick, known_cases("queens.jsonl", "count"))])
 def test_known_counts(case):
-    problem = sw.parse(case["model"])
-    if problem.attacks != ("diagonal",) or problem.regions or problem.n > 17:
-        pytest.skip("not the kernel's, or too long")
-    assert sw.count(problem).count == case["expect"]
+    assert sw.count(sw.parse(case["model"])).count == case["expect"]
 
 
 def by_hand(rng, n):

@@ -1,17 +1,17 @@
 """The `count` call."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain, repeat
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
 from seatwise.models.display import Displayable
-from seatwise.models.errors import InputError, quote
 from seatwise.models.files.disk import FileName
+from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.counting.checkpoint import Header, opened
 from seatwise.solvers.counting.jobs import add_up, job_for
 from seatwise.solvers.counting.remote import on_pool
@@ -49,10 +49,19 @@ def count(
     and from which the same call resumes. `executor`, a `concurrent.futures.Executor` or a Dask Client,
     counts the pieces in place of local threads.
     """
-    run = Run(time_limit, workers)
+    return count_within(Run(time_limit, workers), problem, backend, up_to_symmetry, checkpoint, executor)
+
+
+def count_within(
+    run: Run,
+    problem: Problem,
+    backend: str | Backend = "auto",
+    up_to_symmetry: bool = False,
+    checkpoint: FileName | None = None,
+    executor: "AnyExecutor | None" = None,
+) -> CountResult:
+    """As `count`, within a run that may be part of a larger task."""
     solver = as_backend("backtracker" if backend == "auto" else backend)
-    if checkpoint is not None and not isinstance(checkpoint, str | os.PathLike):
-        raise InputError(f"expected a file name, not {quote(checkpoint)}", ("checkpoint",))
     pool = None if executor is None else as_pool(executor, run)
     total, reason, interrupted = 0, None, False
     try:
@@ -75,20 +84,30 @@ def count(
 def _parts(
     problem: Problem, solver: Backend, run: Run, classes: bool, checkpoint: FileName | None, pool: Pool | None
 ) -> Iterator[int]:
-    def count_model(model: Model) -> Iterator[int]:
+    def count_main(model: Model) -> Iterator[int]:
+        run.built()
         if checkpoint is None and pool is None:
             return solver.count(model, run)
         return _in_pieces(problem, model, solver, run, checkpoint, pool)
 
+    def count_minor(model: Model) -> Iterator[int]:
+        return solver.count(model, run.part())
+
+    if classes and solver.by_seat and isinstance(problem, Seating):
+        raise Unsupported(
+            "a count up to symmetry does not go seat by seat; use the backend's default options"
+        )
     if classes:
         from seatwise.solvers.counting.symmetry import count_classes
 
-        yield from count_classes(problem, run, count_model)
-        return
-    lowered = lower(problem, "count")
-    run.built()
-    for part in count_model(lowered.model):
-        yield part * lowered.multiplicity
+        # The first Model holds every solution, and so nearly all of the work. The others hold only
+        # those that a symmetry keeps, and are not worth recording or sending anywhere.
+        counters = chain([count_main], repeat(count_minor))
+        yield from count_classes(problem, run, lambda model: next(counters)(model))
+    else:
+        lowered = lower(problem, "count", by_seat=solver.by_seat)
+        for part in count_main(lowered.model):
+            yield part * lowered.multiplicity
 
 
 def _in_pieces(
@@ -100,5 +119,5 @@ def _in_pieces(
     if path is None:
         yield from add_up(job, count_pieces)
         return
-    with opened(path, Header.of(problem, model, solver.name, job)) as checkpoint:
+    with opened(path, Header.of(problem, model, solver, job)) as checkpoint:
         yield from add_up(job, count_pieces, recorded=checkpoint.counts, record=checkpoint.record)

@@ -20,8 +20,9 @@ from typing import BinaryIO
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote
+from seatwise.models.errors import InputError, listing, quote
 from seatwise.models.files.disk import FileName, write_atomically
+from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
 
 FORMAT = 1
@@ -44,8 +45,14 @@ class Header:
     pieces: int
 
     @classmethod
-    def of(cls, problem: Problem, model: Model, backend: str, job: Job) -> "Header":
-        return cls(digest(problem), digest(model), backend, job.fingerprint, job.pieces)
+    def of(cls, problem: Problem, model: Model, backend: Backend, job: Job) -> "Header":
+        return cls(digest(problem), digest(model), cls.label(backend), job.fingerprint, job.pieces)
+
+    @staticmethod
+    def label(backend: Backend) -> str:
+        """Its name, and the fast paths that are switched off."""
+        off = [path for path in ("bitboard", "frontier", "symmetry") if getattr(backend, path, True) is False]
+        return f"{backend.name} without {listing(off)}" if off else backend.name
 
     def line(self) -> bytes:
         return _sealed(f"seatwise checkpoint {FORMAT} {json.dumps(asdict(self))}".encode(), b"")
@@ -71,8 +78,8 @@ class Contents:
             raise InputError(f"is the checkpoint of another problem; {_START_AFRESH}", file=str(path))
         if self.header != expected:
             made = f"{quote(self.header.backend)} as {quote(self.header.split.partition(':')[0])}"
-            cause = f"was split in another way, by {made}; use the backend, options and release that made it"
-            raise InputError(f"{cause}, or {_START_AFRESH}", file=str(path))
+            mend = "use the backend, options and release that made it, or name another file"
+            raise InputError(f"was split in another way, by {made}; {mend}", file=str(path))
 
 
 def read(path: FileName) -> Contents:
@@ -119,6 +126,8 @@ def _parse(file: BinaryIO, name: str) -> Contents:
 
 
 def _refuse_special(path: FileName) -> None:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected a file name, not {quote(path)}", ("checkpoint",))
     if "\0" in str(path) or (Path(path).exists() and not Path(path).is_file()):
         raise InputError("is not a plain file; name a file for the checkpoint", file=str(path))
 

@@ -19,8 +19,13 @@ class Job(ABC):
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two jobs of one Model only if their pieces are the same."""
-        return f"{self.method}: {self.pieces}"
+        """Equal for two jobs of one Model and one set of options only if their pieces are the same.
+
+        A job that describes its pieces here lets its checkpoints outlive the release.
+        """
+        from importlib.metadata import version
+
+        return f"{self.method}: release {version('seatwise')}"
 
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:

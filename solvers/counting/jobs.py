@@ -33,7 +33,7 @@ def job_for(model: Model, backend: Backend, run: Run) -> Job:
     """The pieces in which a backend counts a Model."""
     from seatwise.solvers.backends.backtracker import Backtracker
 
-    if type(backend) is not Backtracker:
+    if type(backend) is not Backtracker or backend.is_ordered:
         return BackendJob(model, backend)
     return choose_job(
         model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry

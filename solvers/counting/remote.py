@@ -24,7 +24,7 @@ class _Order(NamedTuple):
     """All that a worker needs to make the job for itself."""
 
     token: str  # tells one count from another
-    split: str
+    split: tuple[str, int]
     model_and_backend: bytes
 
 
@@ -43,7 +43,7 @@ class _Counted(NamedTuple):
 def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Iterable[int]) -> Generator[Report]:
     """Reports, several a second, until the pieces or the time run out."""
     try:
-        order = _Order(secrets.token_hex(8), job.fingerprint, pickle.dumps((model, backend)))
+        order = _Order(secrets.token_hex(8), (job.fingerprint, job.pieces), pickle.dumps((model, backend)))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         cause = f"{backend.name} cannot be sent to workers ({error}); define it in a module that they import"
         raise InputError(cause, ("backend",)) from None
@@ -94,7 +94,7 @@ def _job(order: _Order, run: Run) -> Job:
             _latest_job.clear()
             model, backend = pickle.loads(order.model_and_backend)
             job = job_for(model, backend, run)
-            if job.fingerprint != order.split:
+            if (job.fingerprint, job.pieces) != order.split:
                 cause = "a worker splits this count in another way; install the same Seatwise on every worker"
                 raise InputError(cause, ("executor",))
             _latest_job[order.token] = job

@@ -53,7 +53,8 @@ def on_threads(job: Job, pieces: Iterable[int], run: Run) -> Generator[Report]:
     counters: list[_Counter] = []
     try:
         counters.append(_Counter(job, waiting, finished, team.part()))
-        wait([counters[0].future], _ALONE)
+        while team.elapsed < _ALONE and not counters[0].future.done():  # the clock stops while it compiles
+            wait([counters[0].future], _ALONE)
         for _ in range(min(run.workers - 1, len(waiting))):
             counters.append(_Counter(job, waiting, finished, team.part()))
         working = True

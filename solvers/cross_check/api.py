@@ -9,6 +9,7 @@ from seatwise.models.base import Problem
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError, quote
 from seatwise.models.fields import FrozenDict, is_list
+from seatwise.models.files.disk import FileName
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
@@ -31,17 +32,32 @@ def cross_check(
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int | None = None,
+    checkpoint: FileName | None = None,
 ) -> CrossCheckResult:
     """Compare the backends' statuses, optima, counts and whole sets of solutions.
 
     Where the whole problem is too much for the time limit, which is ten seconds unless given, parts of it
     are compared. Ctrl-C returns the verdict so far, and raises KeyboardInterrupt if there is none yet.
+    With the `checkpoint` of a count, a random sample of its pieces is counted again instead.
     """
     panel = _panel(BACKENDS if backends is None else backends)
     run = Run(TIME_LIMIT if time_limit is None else time_limit, workers, seed)
+    most_parts = MOST_PARTS if time_limit is None else None
+    if checkpoint is None:
+        return _compare(problem, panel, run, most_parts)
+    from seatwise.solvers.counting.audit import audit
+
+    return audit(
+        problem, checkpoint, panel, run, most_parts, lambda: _compare(problem, panel, run, most_parts)
+    )
+
+
+def _compare(
+    problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None
+) -> CrossCheckResult:
     inquiry = _Inquiry(problem, panel, run)
     try:
-        inquiry.conduct(MOST_PARTS if time_limit is None else None)
+        inquiry.conduct(most_parts)
     except OutOfTime:
         pass
     except KeyboardInterrupt:
@@ -77,13 +93,14 @@ class _Inquiry:
     def conduct(self, most_parts: int | None) -> None:
         """The whole problem first. Each step takes a share of the time left, and passes on what it saves."""
         problem, whole = self.problem, list[Answer]()
-        solving = Examiner(problem, lower(problem, "solve"))
+        by_seat = any(backend.by_seat for backend in self.panel.values())
+        solving = Examiner(problem, lower(problem, "solve", by_seat=by_seat))
         whole += self._ask(solving, "optimum" if problem.scored else "status", self._share(0.5))
         self._judge(whole)
-        counting = Examiner(problem, lower(problem, "count"))
+        counting = Examiner(problem, lower(problem, "count", by_seat=by_seat))
         whole += self._ask(counting, "count", self._share(0.4))
         self._judge(whole)
-        listing = Examiner(problem, lower(problem, "list"))
+        listing = Examiner(problem, lower(problem, "list", by_seat=by_seat))
         listing.expected = counting.expected
         whole += self._ask(listing, "solutions", self._share(0.6))
         self._judge(whole)

@@ -26,15 +26,18 @@ class Openings(NamedTuple):
 def openings(allowed: Sequence[int], symmetry: bool) -> Openings:
     n = len(allowed)
     squares = np.array(allowed)[:, None] >> np.arange(n) & 1 == 1
-    lines = _legal(squares)
-    codes = np.array([_code(n, *_image(n, lines, *move)) for move in _symmetries(squares, symmetry)])
-    first = codes[0] == codes.min(axis=0)
-    # The orbit-stabiliser theorem gives the size of each class.
-    weights = len(codes) // (codes[:, first] == codes[0, first]).sum(axis=0)
-    rows, columns = zip(*_squares(n, *(line[first] for line in lines)), strict=True)
-    return Openings(
-        np.stack(np.broadcast_arrays(*rows), 1), np.stack(np.broadcast_arrays(*columns), 1), weights
+    lines, moves = _legal(squares), _symmetries(squares, symmetry)
+    codes = _code(n, *lines)
+    keeping = np.ones(len(codes), np.int64)  # how many of the moves keep each opening as it is
+    for move in moves[1:]:
+        images = _code(n, *_image(n, lines, *move))
+        least = np.flatnonzero(codes <= images)
+        keeping = (keeping + (codes == images))[least]
+        lines, codes = tuple(line[least] for line in lines), codes[least]
+    rows, columns = (
+        np.stack(np.broadcast_arrays(*half), 1) for half in zip(*_squares(n, *lines), strict=True)
     )
+    return Openings(rows, columns, len(moves) // keeping)  # the orbit-stabiliser theorem
 
 
 def _squares(n: int, upper: Any, lower: Any, left: Any, right: Any) -> list[tuple[Any, Any]]:

@@ -157,10 +157,11 @@ def test_two_hundred_guests_at_open_tables():
 
 
 def test_a_count_that_is_cut_short_has_a_lower_bound():
-    guests = [{"name": f"G{i}", "a": i % 2, "b": i % 3, "c": i % 7} for i in range(36)]
-    problem = sw.Seating(layout={"grid": [2, 18]}, guests=guests, rules=[{"rule": "share"}])
+    guests = [{"name": f"G{i}", "a": i % 3, "b": i % 4, "c": i % 5} for i in range(25)]
+    problem = sw.Seating(layout={"grid": [1, 25]}, guests=guests, rules=[{"rule": "share"}])
     job = frontier.match(lower(problem, "count").model, RUN)
-    assert next(job.count(0, RUN)) > 0
+    assert job.pieces > 1
+    assert next(job.count(job.pieces // 3, RUN)) > 0
 
 
 @pytest.mark.parametrize("problem", [sw.Queens(n=4), sw.Queens(n=30), sw.Queens(n=2000)])

@@ -1,17 +1,16 @@
 """The `sample` call."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal
 
 from seatwise.models.base import Problem
-from seatwise.models.core import Model
 from seatwise.models.display import Displayable
 from seatwise.models.errors import InputError
 from seatwise.models.limits import SAMPLES
 from seatwise.models.seating import Seating
+from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Values
 from seatwise.solvers.lowering import Lowered, lower
@@ -19,12 +18,13 @@ from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.twins import guest_twins
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.run import OutOfTime, Run, Stats, whole_option
-from seatwise.solvers.attempt import verified
 
-PATIENCE = 15.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
+PATIENCE = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
 PATIENCE_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
-RETRIES = 3  # for a varied solution that has been seen before
+NOT_UNIFORM = "the solutions could not be counted in time, so these are not uniform; allow more time"
+
+Status = Literal["solved", "impossible", "unknown"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,7 +32,7 @@ class Sample(Displayable):
     """Random solutions of the hard rules, each of which has passed the checker."""
 
     problem: Problem = field(repr=False)
-    status: Literal["solved", "impossible", "unknown"]
+    status: Status
     solutions: tuple[Any, ...]
     uniform: bool  # each is an independent draw in which all solutions are equally likely
     reason: str | None = None  # why they are not uniform, or fewer than were asked for
@@ -49,45 +49,54 @@ def sample(
     run = Run(time_limit, None, seed)
     if (k := whole_option("k", k, 0)) > SAMPLES:
         raise InputError(f"more than {SAMPLES:,} solutions; draw them in several calls", ("k",))
-    random, patience = Random(run.seed), PATIENCE + PATIENCE_EACH * k
-    lowered = lower(problem, "count")
-    run.built()
-    # Imported here, as they load Numba.
-    from seatwise.solvers.counting.drawing import draw
-
-    drawn: Iterator[Values]
-    reason = None
+    patience = PATIENCE + PATIENCE_EACH * k
+    wanted = max(k, 1)  # one is needed to tell whether there are any
     try:
         counting = run.part(patience if time_limit is None else COUNTING_SHARE * run.remaining)
-        drawn = iter(draw(lowered.model, max(k, 1), random, counting))
-        run.method, uniform = counting.method, True
+        drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
     except OutOfTime:
-        lowered = lower(_without_wishes(problem), "solve")
-        random = Random(run.seed)  # afresh, so that the result does not depend on how far the count came
-        drawn = _varied(lowered.model, max(k, 1), random, run.part(patience if time_limit is None else None))
-        run.method, uniform = "randomised search", False
-        reason = "the solutions could not be counted in time, so these are not uniform; a longer time limit may help"
-    solutions, finished = [], False
-    with suppress(OutOfTime):
-        dealt, solver = _dealing(problem, lowered, random), as_backend("backtracker")
-        for values in drawn:
-            run.check()
-            solutions.append(verified(problem, dealt, values, solver).solution)
-        finished = True
-    if not finished:
-        reason = (
-            f"{f'{reason}; ' if reason and solutions else ''}time ran out after {len(solutions):,} of {k:,}"
-        )
-    elif not solutions:
-        reason = "there are no solutions to draw from"
+        drawn = _varied(problem, wanted, run.part(patience if time_limit is None else None))
+        run.method, reasons = "randomised search", [NOT_UNIFORM]
+    uniform, solutions = not reasons, []
+    status: Status = "impossible"
+    try:
+        for solution in drawn:
+            solutions.append(solution)
+            if len(solutions) < wanted:
+                run.check()
+    except OutOfTime:
+        status = "unknown"
+        reasons = [*reasons[: len(solutions)], f"time ran out after {len(solutions):,} of {k:,} solutions"]
+    if status == "impossible" and not solutions:
+        reasons = ["there are no solutions to draw from"]
     return Sample(
         problem=problem,
-        status="solved" if solutions else "impossible" if finished else "unknown",
+        status="solved" if solutions else status,
         solutions=tuple(solutions[:k]),
-        uniform=uniform and (finished or bool(solutions)),
-        reason=reason,
+        uniform=uniform,
+        reason="; ".join(reasons) or None,
         stats=run.stats("backtracker"),
     )
+
+
+def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
+    """The draws are made at once, and decoded and checked lazily."""
+    from seatwise.solvers.counting.drawing import draw
+
+    lowered, random = lower(problem, "count"), Random(run.seed)
+    return _checked(problem, lowered, draw(lowered.model, k, random, run), random)
+
+
+def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
+    from seatwise.solvers.counting.drawing import vary
+
+    lowered, random = lower(_without_wishes(problem), "solve"), Random(run.seed)
+    return _checked(problem, lowered, vary(lowered.model, k, random, run), random)
+
+
+def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:
+    dealing, solver = _dealing(problem, lowered, random), as_backend("backtracker")
+    return (verified(problem, dealing, values, solver).solution for values in drawn)
 
 
 def _without_wishes(problem: Problem) -> Problem:
@@ -96,29 +105,13 @@ def _without_wishes(problem: Problem) -> Problem:
     return problem
 
 
-def _varied(model: Model, k: int, random: Random, run: Run) -> Iterator[Values]:
-    """The first solution of k searches, each with its own seed."""
-    from seatwise.solvers.backends.backtracker.search import Search
-
-    search, seen = Search(model, run), set()
-    for _ in range(k):
-        for _ in range(RETRIES):
-            run.seed = random.getrandbits(64)
-            if (values := next(search.solve(), None)) is None:
-                return
-            if tuple(values) not in seen:
-                break
-        seen.add(tuple(values))
-        yield values
-
-
 def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:
     """A decoding that shuffles interchangeable guests, whom the Model may have merged, over their seats."""
     if not isinstance(problem, Seating):
         return lowered
     room, roster = problem.room, problem.roster
     kinds = guest_twins(patterns(problem, wishes=False), len(roster.names))
-    # At open tables, copies make some plans likelier than others under a shuffle; there only named guests move.
+    # At open tables a shuffle would favour plans that spread copies out, so there copies stay put.
     kinds = [[g for g in kind if roster.copies[g] == 1 or not room.open_tables] for kind in kinds]
 
     def decode(values: Sequence[int]) -> dict[str, str]:

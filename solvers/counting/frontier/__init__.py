@@ -19,6 +19,9 @@ VAST = 2**56  # assignments; below this a compiled sweep beats merging equal bin
 FEW_STATES = 20_000  # in a layer; a sweep is then over before symmetry could be found
 PIECE_STATES = 4_000_000  # in the widest layer of a sweep's piece
 PIECE_ROWS = 2**21  # in a half of one piece
+SMALL_PIECE = 2**17  # rows or groups; smaller pieces cost more to start than to count
+SOME_PIECES, MOST_PIECES = 8, 2**16
+PARTING, MOST_PARTED = 1.7, 12  # each value that pieces part on narrows a sweep by about so much
 BEAMS = (2**10, 2**14)  # states kept in each layer by trial sweeps
 LONG = 400  # variables; more are not worth a second, wider trial
 BRIEF = 3  # slices of search
@@ -53,9 +56,9 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
     """For a fixed stock of values, where the size of the middle layer can be told beforehand."""
     stock = network.stock or []
     shares = _middle_shares(stock)
-    states = (
-        shares * min(len(stock), len(order) / 2) ** width / 2 ** max(0, width - 1) if width < 30 else math.inf
-    )
+    # Each variable on the frontier holds one of the half's values, and about half of those fit the last.
+    each = min(len(stock), len(order) / 2)
+    states = shares * 2 * (each / 2) ** min(width, 100) if width else shares
     symmetry = symmetry and bool(network.singles) and states > FEW_STATES
     all_alike = symmetry and len(set(map(len, network.tables))) == 1 and len(network.orbits()) == 1
     if all_alike:
@@ -66,13 +69,16 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
         if rows * ROW_COST + rows * rows / shares * PAIR_COST < min(states, rows) * STATE_COST:
             if symmetry:
                 halves.use_symmetry()
-            halves.divide(max(rows / PIECE_ROWS, min(16, rows / 2**17), shares / 2**17))
+            for_threads = min(SOME_PIECES, rows / SMALL_PIECE)
+            halves.divide(min(MOST_PIECES, max(for_threads, rows / PIECE_ROWS, shares / SMALL_PIECE)))
             return halves
     if all_alike:  # as round a ring: seat the fussiest guest first, and turn the table
         network = network.narrowed(order[:1], 1 << network.singles[-1])
-    splits = math.ceil(math.log(min(max(1, states / PIECE_STATES), 1e3), 1.7))
-    split = network.singles[:-1][:splits] if states < 1e3 * PIECE_STATES else []
-    return Sweeps(network, Sweep(network, order, run), split, len(order) if all_alike else 1)
+    parted = math.ceil(math.log(max(1, states / PIECE_STATES), PARTING))
+    values = (
+        network.singles[:-1][:parted] if parted <= MOST_PARTED else []
+    )  # or only a lower bound is in reach
+    return Sweeps(network, Sweep(network, order, run), values, len(order) if all_alike else 1)
 
 
 def _middle_shares(stock: list[int]) -> float:
@@ -91,8 +97,8 @@ def _if_it_pays(job: Sweeps, model: Model, run: Run) -> Tally | None:
         if trial.merging >= 8 or (plentiful and (trial.merging > 1 or trial.partial_solutions < 10**11)):
             return job
         if beam != BEAMS[-1] and (len(job.network) > LONG or _search_is_brief(model, run)):
-            break
-    return None
+            return None
+    return job if trial.partial_solutions < 3_000_000 else None
 
 
 def _search_is_brief(model: Model, run: Run) -> bool:

@@ -31,7 +31,7 @@ class Automata:
     def of(
         self, constraint: Table | Count | Linear | Connected, scope: list[int], order: list[int]
     ) -> list[Ints]:
-        """For each variable of `order`, the next state by state and choice. The first and last state are 0."""
+        """For each variable of `order`, the next state by state and choice. All start and end at 0."""
         domains = [self.network.domains[variable] for variable in order]
         places: dict[int, list[int]] = {variable: [] for variable in order}
         for place, variable in enumerate(scope):

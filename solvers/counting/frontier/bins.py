@@ -19,8 +19,11 @@ from seatwise.solvers.counting.frontier.network import TooWide
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, rises, weighted
 from seatwise.solvers.run import Run
 
+FAILED = -1  # in place of a space's number
 LARGE_KIND = 6
 MOST_REMAINDERS = 50_000  # combinations of how many of each large kind are left
+MOST_LIMITS = 200_000  # over all the spaces that one item can leave
+STATE_BYTES = 400  # of a dictionary entry with its tuples and count, besides a word for each bin
 BEAMS = (16, 1024)  # states kept in each layer by the sweeps that give early lower bounds
 
 Space = tuple[tuple[int, int], ...]  # for each load, how much more the bin needs and can take
@@ -33,11 +36,11 @@ Move = tuple[
 
 @dataclass(frozen=True)
 class _Placing:
-    """What placing one item makes of each space: if the bin gets it, and if it does not. None is failure."""
+    """What placing one item makes of each space: if the bin gets it, and if it does not."""
 
     item: int
-    given: list[int | None]
-    passed: list[int | None]
+    given: list[int]
+    passed: list[int]
 
 
 class Bins(Tally):
@@ -45,7 +48,9 @@ class Bins(Tally):
 
     def __init__(self, loads: Loads, order: Sequence[int], run: Run, memory: int = MEMORY) -> None:
         self.bins = loads.bins
-        self.most_states = max(1, memory // (4 * (400 + 8 * len(self.bins))))
+        self.most_states = memory // (
+            4 * (STATE_BYTES + 8 * len(self.bins))
+        )  # in a layer, leaving room for four
         self.kinds = _large(loads.kinds)
         dealt = {item for kind in self.kinds for item in kind.items}
         to_come = [sum(column) for column in zip(*loads.of, strict=True)]
@@ -60,7 +65,7 @@ class Bins(Tally):
                 [_number(_after(space, load, to_come), spaces) for space in before]
                 for load in (loads.of[item], [0] * len(to_come))
             )
-            if len(spaces) * len(to_come) > 200_000:
+            if len(spaces) * len(to_come) > MOST_LIMITS:
                 raise TooWide
             self.placings.append(_Placing(item, given, passed))
         self.spaces = list(spaces)
@@ -113,8 +118,8 @@ class Bins(Tally):
         for space, alike in Counter(spaces).items():
             after = passed.copy()
             after[spaces.index(space)] = placing.given[space]
-            if None not in after:
-                yield (tuple(sorted(after)), left), alike, space, ()  # type: ignore[type-var, arg-type]
+            if FAILED not in after:
+                yield (tuple(sorted(after)), left), alike, space, ()
 
     def _deal(self, state: State, run: Run) -> Iterator[Move]:
         (space, *others), left = state
@@ -181,9 +186,7 @@ class Bins(Tally):
             if depth < len(self.placings):
                 placing = self.placings[depth]
                 bin_of[placing.item] = chosen
-                spaces = {
-                    v: (placing.given if v == chosen else placing.passed)[s] or 0 for v, s in spaces.items()
-                }
+                spaces = {v: (placing.given if v == chosen else placing.passed)[s] for v, s in spaces.items()}
             else:
                 del spaces[chosen]
                 for values, number in zip(dealt, filling, strict=True):
@@ -216,8 +219,8 @@ def _after(space: Space, load: Sequence[int], to_come: Sequence[int]) -> Space |
     return tuple(rest)
 
 
-def _number(space: Space | None, numbers: dict[Space, int]) -> int | None:
-    return None if space is None else numbers.setdefault(space, len(numbers))
+def _number(space: Space | None, numbers: dict[Space, int]) -> int:
+    return FAILED if space is None else numbers.setdefault(space, len(numbers))
 
 
 def _dot(a: Sequence[int], b: Sequence[int]) -> int:

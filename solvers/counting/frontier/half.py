@@ -1,14 +1,23 @@
 """Lists the partial solutions of half of a network, a variable at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import accumulate
 
 import numpy as np
 
 from seatwise.models.bits import mask_of
-from seatwise.solvers.counting.frontier.halves_kernels import KEY_BITS, TOKENS, WEIGHT_SHIFT, extend, group
-from seatwise.solvers.counting.frontier.network import Network, Supports, TooWide
+from seatwise.solvers.counting.frontier.halves_kernels import (
+    KEY_BITS,
+    TOKENS,
+    WEIGHT_SHIFT,
+    Cut,
+    Groups,
+    Turn,
+    extend,
+    group,
+)
+from seatwise.solvers.counting.frontier.network import Network, Supports
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints
 
@@ -69,12 +78,12 @@ class Workspace:
             self._memory[name] = np.empty(rows * columns * 3 // 2, np.int64)
         return self._memory[name][: rows * columns].reshape(rows, columns)
 
-    def grouped(self, name: str, rows: Ints, keys: Ints, groups: int, weigh: bool) -> tuple[Ints, Ints, Ints]:
-        """The rows' tokens sorted into groups, where each group starts, and perhaps the rows' weights."""
-        tokens, starts = self.array(name, 1, len(rows))[0], np.zeros(groups + 1, np.int64)
-        weights = self.array("weights", 1, len(rows) * weigh)[0]
-        group(rows, keys, starts, tokens, weights)
-        return tokens, starts, weights
+    def grouped(self, name: str, rows: Ints, keys: Ints, groups: int, weigh: bool) -> Groups:
+        """The rows sorted by key. Unless `weigh` is set, the groups' weights are not filled in."""
+        tokens, weights = self.array(name, 2, len(rows))
+        starts = np.zeros(groups + 1, np.int64)
+        group(rows, keys, starts, tokens, weights if weigh else weights[:0])
+        return Groups(tokens, weights, starts)
 
 
 class Half:
@@ -83,25 +92,45 @@ class Half:
     ) -> None:
         """If `leaders` is given, the pivot may take only those variables, with the weights given there."""
         self.network, self.tokens, self.variables = network, tokens, variables
-        self._rules: list[tuple[Ints, Ints]] = []
-        self._cut: tuple[Ints, Ints, Ints] | None = None
-        for depth, variable in enumerate(variables):
+        self._turns: list[Turn] = []
+        self._cut: Cut | None = None
+        later = 0  # the tokens that some later variable can take
+        for depth, variable in reversed(list(enumerate(variables))):
             allowed, changes = tokens.among(network.choices[variable]), -(1 << np.arange(TOKENS))
             if leaders is not None:
                 allowed &= ~((variable not in leaders) << PIVOT)
                 changes[PIVOT] += leaders.get(variable, 1) - 1 << WEIGHT_SHIFT
             earlier = [i for i in range(depth) if variables[i] in network.tables[variable]]
             tables = [tokens.table(network.tables[variables[i]][variable]) & allowed for i in earlier]
-            rules = np.array([changes, *(tables or [np.full(TOKENS, allowed)])], np.int64)
-            self._rules.append((rules, np.array(earlier or [0], np.int64)))
+            turn = Turn(
+                depth=depth,
+                to_go=len(variables) - depth,
+                repeats=tokens.repeats,
+                last_chance=~later,
+                changes=changes,
+                earlier=np.array(earlier or [0], np.int64),
+                supports=np.array(tables or [np.full(TOKENS, allowed)], np.int64),
+            )
+            self._turns.insert(0, turn)
+            later |= allowed
 
-    def rows(self, required: int, optional: int, space: Workspace, run: Run) -> Ints:
-        """Every partial solution that uses all the required tokens, and otherwise only optional ones."""
-        rows = _start(required | optional)
-        for depth in range(len(self.variables)):
+    def rows(self, required: int, optional: int, space: Workspace, run: Run) -> Iterator[Ints]:
+        """Every partial solution that uses all the required tokens, and otherwise only optional ones.
+
+        They come in one batch if that fits the workspace. A batch lasts until the workspace is next used.
+        """
+        pending = [(0, _start(required | optional))]
+        while pending:
             run.check()
-            rows = self._longer(rows, depth, required, space)
-        return rows
+            depth, rows = pending.pop()
+            if depth == len(self.variables):
+                yield rows
+                continue
+            longer, made = self._extend(rows, depth, required, space)
+            if made < 0:
+                pending += [(depth, rows[len(rows) // 2 :].copy()), (depth, rows[: len(rows) // 2])]
+            elif made:
+                pending.append((depth + 1, longer[:made]))
 
     def estimate(self, run: Run) -> float:
         """About how many partial solutions there are, from a sample at each depth."""
@@ -111,28 +140,22 @@ class Half:
             run.check()
             if len(rows) > SAMPLE:
                 rows, scale = rows[random.randint(len(rows), size=SAMPLE)], scale * len(rows) / SAMPLE
-            rows = self._longer(rows, depth, 0, space)
+            longer, made = self._extend(rows, depth, 0, space)
+            rows = longer[:made]
         return scale * len(rows)
 
-    def _longer(self, rows: Ints, depth: int, required: int, space: Workspace) -> Ints:
+    def _extend(self, rows: Ints, depth: int, required: int, space: Workspace) -> tuple[Ints, int]:
         room = min(space.most_rows, len(rows) * (len(self.network) - depth))
         longer = space.array(f"rows {depth % 2}", room + TOKENS, 2)
-        to_go = len(self.variables) - depth
-        made = extend(rows, depth, to_go, required, self.tokens.repeats, *self._rules[depth], longer)
-        if made < 0:
-            raise TooWide
-        return longer[:made]
+        return longer, extend(rows, self._turns[depth], required, longer)
 
-    def cut(self, far: "Half") -> tuple[Ints, Ints, Ints]:
-        """The depths here that have a table to the far half; and for each such table, the place of its
-        near end among those, the depth of its far end, and a word of ones for each pair of tokens that fit.
-        """
+    def cut(self, far: "Half") -> Cut:
         if self._cut is None:
             tables = [self.network.tables[variable] for variable in self.variables]
             edges = [(i, j) for i, own in enumerate(tables) for j, v in enumerate(far.variables) if v in own]
             border = sorted({i for i, _ in edges})
             masks = np.array([self.tokens.table(tables[i][far.variables[j]]) for i, j in edges], np.int64)
-            self._cut = (
+            self._cut = Cut(
                 np.array(border, np.int64),
                 np.array([(border.index(i), j) for i, j in edges], np.int64).reshape(-1, 2),
                 -(masks.reshape(-1, TOKENS, 1) >> np.arange(TOKENS) & 1),

@@ -15,17 +15,15 @@ import numpy as np
 
 from seatwise.models.bits import mask_of
 from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
-from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, join
-from seatwise.solvers.counting.frontier.network import Network, TooWide
+from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, Cut, Groups, join
+from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.order import narrow_cut
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints
 
 MOST_VARIABLES = 2 * (63 // TOKEN_BITS)  # a half's tokens fill one word
-ROW_BYTES = 128  # of all the arrays together, for each row of a piece, with room to grow
-
-Shares = tuple[int, ...]  # for the first few values, how many of each the first half takes
+ROW_BYTES = 256  # of all the arrays together, for each row of a batch, with room to grow
 
 
 @dataclass(frozen=True)
@@ -33,10 +31,8 @@ class _Joined:
     """Rows of two halves, grouped alike, and how many solutions each near row is part of."""
 
     sides: tuple[Half, Half]
-    near: Ints
-    near_starts: Ints
-    far: Ints
-    far_starts: Ints
+    near: Groups
+    far: Groups
     counts: Ints
 
 
@@ -64,19 +60,19 @@ class Halves(Tally):
         self.pieces = self.tokens.ways[self.leading]
 
     @property
-    def split(self) -> str:
-        return f"{super().split}, {self.sides[0].variables}, {self.tokens.choices}, {self.leaders}"
+    def fingerprint(self) -> str:
+        return f"{super().fingerprint}, {self.sides[0].variables}, {self.tokens.choices}, {self.leaders}"
 
     def use_symmetry(self) -> None:
         if self.network.singles:
-            first = self.sides[0].variables
-            self.leaders = {min(o, key=lambda v: v not in first): len(o) for o in self.network.orbits()}
+            order = self.sides[0].variables + self.sides[1].variables  # the sooner, the more it prunes
+            self.leaders = {min(orbit, key=order.index): len(orbit) for orbit in self.network.orbits()}
             self.sides = [
                 Half(self.network, self.tokens, side.variables, self.leaders) for side in self.sides
             ]
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
-        for joined in self._joins(self._shares(piece), run):
+        for joined in self._joins(piece, run):
             yield int(joined.counts.sum())
 
     def draw(self, k: int, random: Random, run: Run) -> list[list[int]]:
@@ -85,7 +81,7 @@ class Halves(Tally):
         def from_piece(piece: int, times: int) -> list[list[int]]:
             ranks = np.array([random.randrange(counts[piece]) for _ in range(times)])
             solutions: list[list[int]] = [[] for _ in ranks]
-            for joined in self._joins(self._shares(piece), run):
+            for joined in self._joins(piece, run):
                 ends = np.append(0, joined.counts.cumsum())
                 for i in np.flatnonzero((ranks >= 0) & (ranks < ends[-1])):
                     run.check()
@@ -96,65 +92,38 @@ class Halves(Tally):
 
         return from_pieces(counts, from_piece, k, random)
 
-    def _shares(self, piece: int) -> Shares:
-        shares = []
+    def _joins(self, piece: int, run: Run) -> Iterator[_Joined]:
+        """One join; or if the piece's halves do not fit in memory, one for each pair of their batches."""
+        shares: tuple[list[int], list[int]] = [], []
         for number in self.tokens.stock[: self.leading]:
             piece, share = divmod(piece, number + 1)
-            shares.append(share)
-        return tuple(shares)
+            shares[0].append(share)
+            shares[1].append(number - share)
+        undecided = mask_of(token for tokens in self.tokens.of[self.leading :] for token in tokens)
+        groups, keys = self.tokens.keys(self.leading)
 
-    def _joins(self, shares: Shares, run: Run) -> Iterator[_Joined]:
-        """One join, or if it would not fit in memory, one for each way to share the next value too."""
+        def batches(side: int, is_near: bool) -> Iterator[Groups]:
+            for rows in self.sides[side].rows(self.tokens.first(shares[side]), undecided, space, run):
+                yield space.grouped("near" if is_near else "far", rows, keys[side], groups, weigh=is_near)
+
         try:
             space = self._idle.pop()  # fresh memory costs more than filling it does
         except IndexError:
             space = Workspace(self.most_rows)
-        pending = [shares]
-        while pending:
-            shares = pending.pop()
-            try:
-                joined = self._join(shares, space, run)
-            except TooWide:
-                if len(shares) == len(self.tokens.stock):
-                    space.most_rows *= 2  # a single group cannot be split; 12 variables keep it modest
-                    pending.append(shares)
-                else:
-                    pending += [(*shares, share) for share in range(self.tokens.stock[len(shares)] + 1)]
-            else:
-                yield from [joined] if joined else []
-        self._idle.append(space)
-
-    def _join(self, shares: Shares, space: Workspace, run: Run) -> _Joined | None:
-        rest = [number - share for number, share in zip(self.tokens.stock, shares, strict=False)]
-        undecided = mask_of(token for tokens in self.tokens.of[len(shares) :] for token in tokens)
-        taken = [self.tokens.first(shares), self.tokens.first(rest)]
-        here, there = (0, 1) if shares[0] else (1, 0)  # the near half is the one with the pivot
+        here, there = (0, 1) if shares[0][0] else (1, 0)  # the near half is the one with the pivot
         sides = self.sides[here], self.sides[there]
-        rows = sides[0].rows(taken[here], undecided, space, run)
-        if not len(rows):
-            return None
-        groups, keys = self.tokens.keys(len(shares))
-        near, near_starts, counts = space.grouped("near", rows, keys[here], groups, weigh=True)
-        rows = sides[1].rows(taken[there], undecided, space, run)
-        far, far_starts, _ = space.grouped("far", rows, keys[there], groups, weigh=False)
-        border, cut, supports = sides[0].cut(sides[1])
-        words = math.ceil(np.diff(far_starts).max() / 64)
-        index = space.array("index", RESERVED + len(border) * TOKENS, words | 1)
-        holders, key, row = np.zeros(TOKENS, np.int64), 0, 0
-        while row < len(near):
-            run.check()
-            key, row = join(
-                near, near_starts, counts, far, far_starts, key, row, border, cut, supports, holders, index
-            )
-        return _Joined(sides, near, near_starts, far, far_starts, counts)
+        for near in batches(here, True):
+            for far in batches(there, False):
+                yield _Joined(sides, near, far, _join(near, far, sides[0].cut(sides[1]), space, run))
+        self._idle.append(space)
 
     def _solution(self, joined: _Joined, row: int, rank: int) -> list[int]:
         """A near row together with its partner of that rank."""
-        key = int(joined.near_starts.searchsorted(row, "right")) - 1
-        own, others = joined.near[row], joined.far[joined.far_starts[key] : joined.far_starts[key + 1]]
-        border, cut, supports = joined.sides[0].cut(joined.sides[1])
-        for (place, depth), fits in zip(cut, supports, strict=True):
-            others = others[fits[_token(own, border[place]), _token(others, depth)] != 0]
+        near, far, cut = joined.near, joined.far, joined.sides[0].cut(joined.sides[1])
+        key = int(near.starts.searchsorted(row, "right")) - 1
+        own, others = near.tokens[row], far.tokens[far.starts[key] : far.starts[key + 1]]
+        for (place, depth), fits in zip(cut.edges, cut.supports, strict=True):
+            others = others[fits[_token(own, cut.border[place]), _token(others, depth)] != 0]
         values = [0] * len(self.network)
         for side, tokens in zip(joined.sides, (own, others[rank]), strict=True):
             for depth, variable in enumerate(side.variables):
@@ -162,5 +131,18 @@ class Halves(Tally):
         return values
 
 
+def _join(near: Groups, far: Groups, cut: Cut, space: Workspace, run: Run) -> Ints:
+    words = math.ceil(np.diff(far.starts).max() / 64)
+    index = space.array(
+        "index", RESERVED + len(cut.border) * TOKENS, words | 1
+    )  # odd, to spread over the cache
+    counts, holders = space.array("counts", 1, len(near.tokens))[0], np.zeros(TOKENS, np.int64)
+    key = row = 0
+    while row < len(counts):
+        run.check()
+        key, row = join(near, far, cut, key, row, holders, index, counts)
+    return counts
+
+
 def _token(tokens: Ints, depth: int) -> Ints:
-    return tokens >> depth * TOKEN_BITS & TOKENS - 1
+    return np.asarray(tokens >> depth * TOKEN_BITS & TOKENS - 1)

@@ -102,9 +102,14 @@ def narrow_cut(network: Network, order: Sequence[int]) -> tuple[list[int], list[
             half ^= 1 << a | 1 << b
 
     def tightest_first(half: int) -> list[int]:
+        """Most placed neighbours first, and of those the one that has waited longest."""
+        since = dict.fromkeys(members(half), len(network))
         placed: list[int] = []
-        while rest := half & ~(done := mask_of(placed)):
-            placed.append(max(members(rest), key=lambda v: (neighbours[v] & done).bit_count()))
+        while since:
+            done = mask_of(placed)
+            placed.append(min(since, key=lambda v: (-(neighbours[v] & done).bit_count(), since[v])))
+            del since[placed[-1]]
+            since |= {v: min(since[v], len(placed)) for v in members(neighbours[placed[-1]]) if v in since}
         return placed
 
     half = min(improved(mask_of(range(middle))), improved(mask_of(order[:middle])), key=crossing)

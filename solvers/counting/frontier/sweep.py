@@ -19,6 +19,7 @@ from seatwise.solvers.words import Ints
 
 BATCH = 4096  # children made at a time
 LOAD = 0.7  # of a hash table, at most
+FAN = 32  # choices; a trial keeps fewer states before a variable that has more
 LARGE = 2**15  # states in a layer, from which a sweep may well be cut short
 SCOUTED = 16  # one in so many of them are then sent ahead, for a lower bound
 
@@ -44,13 +45,14 @@ class Sweep:
         self.start = np.array([[PRESENT, *[0] * (self.words - 1), 1]], np.int64)
 
     def trial(self, beam: int, run: Run, first: int = 0, layer: Ints | None = None) -> Trial:
-        """From the start, or from a layer. Rows come in the order of their hashes, so any run is a fair sample."""
+        """From the start, or from a layer. Rows are in the order of their hashes: the first are a sample."""
         layer, scale, widest, merging = self.start if layer is None else layer, 1, 0, 0
         for depth in range(first, len(self.steps)):
-            if len(layer) > beam:
-                total = self._total(layer[:beam])
-                scale, layer = -(-scale * len(layer) // beam), layer[:beam]
-                widest, merging = max((widest, merging), (scale * total, total // beam))
+            kept = max(1, beam * FAN // max(FAN, len(self.steps[depth].values)))
+            if len(layer) > kept:
+                scale, layer = -(-scale * len(layer) // kept), layer[:kept]
+                total = self._total(layer)
+                widest, merging = max((widest, merging), (scale * total, total // kept))
             layer, _ = self._advance(depth, layer, sys.maxsize, run)
         found = self._total(layer)
         return Trial(found, not merging, found * scale, widest, merging)
@@ -68,7 +70,7 @@ class Sweep:
                 yield (total := total + self._total(layer))
                 continue
             if len(layer) > large:
-                yield total + self.trial(large // SCOUTED, run, depth, layer).found
+                yield total + self.trial(min(large // SCOUTED, LARGE), run, depth, layer).found
                 large *= 16
             held = layer.nbytes + (pending[-1][2] if pending else 0)
             # Half is left for the layers further on, and for the old table while a new one grows.
@@ -178,8 +180,8 @@ class Sweeps(Tally):
         self.pieces = 1 << len(parted)
 
     @property
-    def split(self) -> str:
-        return f"{super().split}, {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
+    def fingerprint(self) -> str:
+        return f"{super().fingerprint}, {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         sweep = self._sweep(piece, run) if self.parted else self.whole

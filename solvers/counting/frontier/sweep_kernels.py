@@ -57,17 +57,16 @@ def _expand(
             open_choices[found] = choice
             found += blocked == 0
         for i in range(found):
-            choice = np.uint64(open_choices[i])
+            taken = np.uint64(open_choices[i])  # unsigned, which spares a test for indexing from the end
             for word in range(words):
-                children[made, word] = layer[parent, word] & kept[word] | marks[choice, word]
+                children[made, word] = layer[parent, word] & kept[word] | marks[taken, word]
             for word in range(words, width):
                 children[made, word] = layer[parent, word] if word < layer.shape[1] else 0
             signs = 0
             for field in range(len(fields)):
                 at, shift = np.uint64(fields[field, 0]), fields[field, 1]
-                state = moves[
-                    np.uint64(fields[field, 3] + (layer[parent, at] >> shift & fields[field, 2])), choice
-                ]
+                before = layer[parent, at] >> shift & fields[field, 2]
+                state = moves[np.uint64(fields[field, 3] + before), taken]
                 children[made, at] |= state << shift
                 signs |= state
             origins[made] = parent * choices + open_choices[i]

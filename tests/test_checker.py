@@ -74,6 +74,13 @@ def test_each_violation_is_named_once(rule, picture, faults):
         assert (wish.ok, wish.score, len(wish.unmet)) == (True, -3 * len(faults), len(faults))
 
 
+def test_a_seating_of_another_party_gets_only_a_few_suggestions():
+    problem = sw.Seating(layout={"grid": [1, 30]}, guests=["Ann"])
+    verdict = sw.check(problem, {**{f"A{i}": "Anne" for i in range(1, 30)}, "B1": "Ann", "a30": "Ann"})
+    assert ["did you mean" in str(fault) for fault in verdict.violations] == [True] * 10 + [False] * 20
+    assert verdict.solution == {"A30": "Ann"}
+
+
 def test_a_bare_number_is_a_name():
     assert sw.Seating(layout={"ring": 2}, guests=range(1, 3)).roster.names == ["1", "2"]
 

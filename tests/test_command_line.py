@@ -259,7 +259,8 @@ def test_a_terminal_that_is_not_utf_8():
 
 def test_help_and_check_load_no_heavy_library():
     script = (
-        "import sys; from seatwise.cli import main; main(['--help']); assert main(['check', *sys.argv[1:]]) == 0;"
+        "import sys; from seatwise.cli import main; main(['--help']);"
+        "assert main(['check', *sys.argv[1:]]) == 0;"
         "assert not {'numba', 'numpy', 'ortools', 'openpyxl', 'chardet'} & set(sys.modules)"
     )
     files = [STORED / "classroom.yaml", STORED / "classroom-solution.csv"]

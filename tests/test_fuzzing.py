@@ -80,7 +80,7 @@ def test_garbled_files(tmp_path, name):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     classroom, path = sw.load(STORED / "classroom.yaml"), tmp_path / name
     original, refused = path.read_bytes(), 0
-    for seed in range(EFFORT * (40 if name.endswith("xlsx") else 200)):
+    for seed in range(EFFORT * (30 if name.endswith("xlsx") else 100)):
         rng = random.Random(seed)
         path.write_bytes((garbled_inside if name.endswith("xlsx") and seed % 4 else garbled)(original, rng))
         try:

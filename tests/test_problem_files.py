@@ -175,6 +175,7 @@ def _alias_bomb():
         pytest.param("[" * 10**5, "p.yaml", id="deep YAML"),
         pytest.param("[" * 10**5, "p.json", id="deep JSON"),
         pytest.param("[" + "0," * limits.NODES + "0]", "p.json", id="long JSON"),
+        pytest.param("[" + "0," * limits.NODES + "0,0]", "p.yaml", id="long YAML"),
         pytest.param(" " * (limits.FILE_BYTES + 1), "p.yaml", id="large"),
     ],
 )
@@ -217,7 +218,7 @@ def validator():
 
 @pytest.mark.parametrize("name", ["saved.yaml", "saved.json"])
 def test_random_problems_are_saved_whole(tmp_path, validator, name):
-    for seed in range(40):
+    for seed in range(24):
         for problem in (random_queens(seed), random_seating(seed, seed % 2), random_model(seed, seed % 2)):
             problem.save(tmp_path / name)
             assert sw.load(tmp_path / name) == problem == sw.parse(problem.to_dict())

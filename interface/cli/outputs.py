@@ -33,7 +33,7 @@ def vet_output(options: Options) -> None:
     path = Path(as_file_name(options.output))
     if path.suffix.lower() not in options.suffixes:
         raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=options.output)
-    if not os.access(path.parent / ".", os.W_OK) or path.is_dir():
+    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
         raise sw.InputError("cannot be written; choose a file in a folder that exists", file=options.output)
     if path.exists() and options.problem not in BUILT_IN:
         sources = [Path(options.problem), *linked_files(options.problem)]

@@ -7,11 +7,13 @@ from typing import Any
 
 from seatwise.models.bits import members
 from seatwise.models.errors import InputError, listing, quote
-from seatwise.models.fields import as_text, is_blank
+from seatwise.models.fields import as_text, fold, is_blank
 from seatwise.models.plan import Plan
 from seatwise.models.seating import Seating
 from seatwise.models.solutions import Assignment
 from seatwise.models.verdict import Verdict, Violation
+
+_SUGGESTIONS = 10  # each "did you mean" reads every name, which is too slow for a seating of another party
 
 
 def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
@@ -48,11 +50,14 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
         )
     room, roster = problem.room, problem.roster
     guest_at: dict[int, int] = {}
-    violations = []
+    violations: list[Violation] = []
     for key, value in solution.items():
         if is_blank(value):
             continue
         seat_name, name = as_text(key), as_text(value)
+        if len(violations) >= _SUGGESTIONS and (stranger := _stranger(problem, seat_name, name)):
+            violations.append(Violation("unknown", stranger, (seat_name,), (name,)))
+            continue
         try:
             seat, guest = room.seat(seat_name), roster.guest(name)
         except InputError as error:
@@ -65,3 +70,9 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
             )
         guest_at.setdefault(seat, guest)
     return Plan(room, roster, guest_at), violations
+
+
+def _stranger(problem: Seating, seat: str, name: str) -> str | None:
+    if seat not in problem.room.index and fold(seat) not in map(fold, problem.room.seats):
+        return f"unknown seat {quote(seat)}"
+    return None if name in problem.roster.index else f"unknown guest {quote(name)}"

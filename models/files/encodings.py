@@ -115,7 +115,9 @@ def _likeliest(sample: bytes, pages: list[str]) -> list[str]:
         return pages[:1]
     import chardet
 
-    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=pages, compat_names=False)
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=pages, compat_names=False, no_match_encoding=pages[0]
+    )
     by_codec = {codecs.lookup(guess["encoding"] or "ascii").name: guess["confidence"] for guess in guesses}
     confidence = {page: by_codec.get(codecs.lookup(page).name, 0.0) for page in pages}
     best = max(confidence.values())

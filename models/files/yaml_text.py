@@ -45,6 +45,8 @@ class YamlDocument:
         if odd := re.search(_UNPRINTABLE, text):
             line = text.count("\n", 0, odd.start()) + 1
             raise InputError(f"this holds the control character {quote(odd[0])}; remove it", line=line)
+        if sum(map(text.count, (",", "- ", ": "))) > limits.NODES:  # each all but certainly starts a value
+            raise too_many()
         self._events = yaml.parse(text, _PARSER)
         try:
             self.data = self._only_document()

@@ -1,82 +1,88 @@
 """Google's CP-SAT, from OR-Tools."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
 
 from seatwise.models.core import Model, Objective
 from seatwise.solvers.backends.base import Backend, Values
+from seatwise.solvers.backends.cpsat import stages
 from seatwise.solvers.backends.cpsat.encoding import Encoding
+from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
-from seatwise.solvers.backends.cpsat.search import Search
-from seatwise.solvers.backends.cpsat.tour import MOST_LINKED_STOPS, Tour
+from seatwise.solvers.backends.cpsat.search import Search, Solution
+from seatwise.solvers.backends.cpsat.tour import Tour
 from seatwise.solvers.run import OutOfTime, Run
-
-LEAN: dict[str, Any] = {
-    "num_workers": 1,
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "symmetry_level": 0,
-    "linearization_level": 0,
-}
-# On several workers, enumeration loses and repeats solutions and still claims to be complete.
-LISTING = LEAN | {"num_workers": 1, "enumerate_all_solutions": True}
-DECIDE = dict(LEAN)
-OPTIMISE = {}
 
 
 class CpSat(Backend):
+    """Clause learning with a linear relaxation: the best at proving optima, and hard cases impossible."""
+
     name = "cpsat"
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
-        if encoding := _encode(model, run):
-            for solution in Search(encoding.formula.model, LISTING, run):
-                yield encoding.read(solution)
+        if _has_values(model):
+            encoding = _encode(model, run)
+            yield from map(encoding.read, Search(encoding.formula.model, stages.LISTING, run).every())
 
     def count(self, model: Model, run: Run) -> Iterator[int]:
-        if encoding := _encode(model, run):
-            search, given = Search(encoding.formula.model, LISTING, run, tally=True), 0
-            for _ in search:
-                fresh = search.found - given
-                given += fresh
-                yield fresh
-            yield search.found - given
+        if _has_values(model):
+            yield from Search(_encode(model, run).formula.model, stages.LISTING, run).tally()
 
     def solve(self, model: Model, run: Run) -> Iterator[Values]:
+        if not _has_values(model):
+            return
         if model.gain is not None:
             yield from _optimise(model, model.gain, run)
-        elif encoding := _encode(model, run):
-            for solution in Search(encoding.formula.model, {"num_workers": run.workers} | DECIDE, run):
-                yield encoding.read(solution)
-                return
+            return
+        encoding = _encode(model, run)
+        for solution in _in_turn(encoding.formula, stages.deciding(encoding.formula, run.workers), run):
+            yield encoding.read(solution)
+            return
 
 
-def _encode(model: Model, run: Run) -> Encoding | None:
-    """None if a domain is empty, which to CP-SAT is an error rather than an impossible model."""
-    if not all(variable.domain for variable in model.variables):
-        return None
+def _has_values(model: Model) -> bool:
+    """To CP-SAT an empty domain is an error, not an impossible model."""
+    return all(variable.domain for variable in model.variables)
+
+
+def _encode(model: Model, run: Run) -> Encoding:
     encoding = Encoding(model, run)
     encoding.post_constraints()
     run.built()
     return encoding
 
 
-def _optimise(model: Model, gain: Objective, run: Run) -> Iterator[Values]:
-    if not all(variable.domain for variable in model.variables):
-        return
-    encoding = Encoding(model, run)
-    read = _post_scored(encoding, gain)
-    run.built()
-    search = Search(encoding.formula.model, {"num_workers": run.workers, "absolute_gap_limit": 0} | OPTIMISE, run)
+def _in_turn(
+    formula: Formula,
+    turns: Iterable[stages.Parameters],
+    run: Run,
+    on_bound: Callable[[float], None] | None = None,
+) -> Iterator[Solution]:
+    """The solutions of each stage, until one finishes. A stage starts from the last one's best."""
+    for parameters in turns:
+        search, best = Search(formula.model, parameters, run), None
+        search.solver.best_bound_callback = on_bound
+        try:
+            for best in search.latest():
+                yield best
+            return
+        except OutOfTime:
+            run.check()
+        if best is not None:
+            formula.hint(best)
+    raise OutOfTime
 
+
+def _optimise(model: Model, gain: Objective, run: Run) -> Iterator[Values]:
     def note_bound(least_loss: float) -> None:
         if math.isfinite(least_loss):  # past 2**53 it may have been rounded either way
-            run.bound = gain.constant - math.ceil(least_loss - 0.5) + int(math.ulp(least_loss))
+            bound = gain.constant - math.ceil(least_loss - 0.5) + int(math.ulp(least_loss))
+            run.bound = bound if run.bound is None else min(run.bound, bound)
 
-    search.solver.best_bound_callback = note_bound
-    best = None
-    for solution in search:
-        values = read(solution)
+    encoding = Encoding(model, run)
+    read, formula, best = _post_scored(encoding, gain), encoding.formula, None
+    run.built()
+    for values in map(read, _in_turn(formula, stages.optimising(formula, run.workers), run, note_bound)):
         found = gain.value(model.named(values))
         if best is None or found > best:
             best = found
@@ -84,22 +90,20 @@ def _optimise(model: Model, gain: Objective, run: Run) -> Iterator[Values]:
     run.bound = best
 
 
-def _post_scored(encoding: Encoding, gain: Objective) -> Callable[[Sequence[int]], Values]:
+def _post_scored(encoding: Encoding, gain: Objective) -> Callable[[Solution], Values]:
     """Post the constraints and the objective, and return the way to read a solution."""
-    groups, terms = sharing_costs(gain.tables), []
-    for tables in groups:
+    terms: list[tuple[int, int]] = []
+    for tables in sharing_costs(gain.tables):
         tour = Tour.of(encoding, tables)
         if tour and not gain.variables and len(tables) == len(gain.tables) and tour.is_whole_model():
-            encoding.run.method = "circuit"
-            encoding.formula.minimize((arc, -points) for arc, points in tour.post())
+            encoding.formula.maximize(tour.post())
             return tour.read
-        if tour and len(tour.stops) <= MOST_LINKED_STOPS:
-            encoding.run.method = "circuit"
+        if tour and tour.is_short:
             terms += tour.post()
             tour.link()
         else:
             terms += pair_terms(encoding, tables)
     terms += single_terms(encoding, gain)
     encoding.post_constraints()
-    encoding.formula.minimize((variable, -points) for variable, points in terms)
+    encoding.formula.maximize(terms)
     return encoding.read

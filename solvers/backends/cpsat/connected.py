@@ -1,11 +1,12 @@
 """The Connected constraint. Vertices are positions in it, and sets of them are bit masks."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from seatwise.models.bits import blocks, members
 from seatwise.solvers.backends.cpsat.formula import FALSE, HIGHEST, Formula, Literal
+from seatwise.solvers.backends.cpsat.quotas import Scope
 from seatwise.solvers.run import Run
 
 SHAPES_PER_VERTEX = 64  # enough for every block of five in a grid
@@ -18,17 +19,34 @@ class Graph:
         self.formula, self.neighbours, self.run = formula, neighbours, run
         self.parts = blocks((1 << len(neighbours)) - 1, neighbours)
         self.shapes = cache(self._shapes)
+        self._part_of = {vertex: part for part in self.parts for vertex in members(part)}
+        self._claimed: dict[Scope, set[int]] = defaultdict(set)
+        self._loads: dict[tuple[Scope, int], list[tuple[Literal, int]]] = defaultdict(list)
 
-    def choose_shape(self, inside: Sequence[Literal], shapes: list[int]) -> None:
+    def choose_shape(
+        self, inside: list[Literal], shapes: list[int], scope: Scope, values: Iterable[int]
+    ) -> None:
         """The members are exactly one of these sets: an exact cover, which propagates best of all."""
         chosen = [self.formula.boolean() for _ in shapes]
         self.formula.exactly_one(chosen)
-        covering = defaultdict(list)
+        covering, within = defaultdict(list), defaultdict(list)
         for shape, literal in zip(shapes, chosen, strict=True):
+            within[self._part_of[shape.bit_length() - 1]].append(literal)
             for vertex in members(shape):
                 covering[vertex].append(literal)
         for vertex, literal in enumerate(inside):
             self.formula.exactly_one([~literal, *covering[vertex]])
+        if len(self.parts) > 1 and self._claimed[scope].isdisjoint(values):
+            self._claimed[scope].update(values)
+            for part, literals in within.items():
+                there = self.formula.boolean()
+                self.formula.exactly_one([~there, *literals])
+                self._loads[scope, part].append((there, shapes[0].bit_count()))
+
+    def limit_parts(self) -> None:
+        """Blocks that cannot overlap must fit their part of the graph, as parties must fit their table."""
+        for (_, part), load in self._loads.items():
+            self.formula.between(load, 0, part.bit_count())
 
     def roots(self, inside: Sequence[Literal], most: int, single: bool) -> list[Literal]:
         """Literals of which one holds for each block, given at most `most` members.
@@ -51,9 +69,9 @@ class Graph:
 
     def _shapes(self, size: int) -> list[int] | None:
         """Every connected set of this size, unless there are too many."""
-        shapes = {1 << vertex for vertex in range(len(self.neighbours))} if size else {0}
+        shapes = {1 << vertex for vertex in range(len(self.neighbours))}
         for _ in range(size - 1):
-            grown = set()
+            grown: set[int] = set()
             for shape in shapes:
                 self.run.check()
                 border = 0

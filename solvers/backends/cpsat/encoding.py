@@ -1,8 +1,8 @@
 """A core Model's constraints in CP-SAT's terms, with exactly one solution for each of the Model's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar, assert_never
+from collections.abc import Iterable, Sequence
+from typing import assert_never
 
 from seatwise.models.core import (
     AllDifferent,
@@ -22,15 +22,13 @@ from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
 from seatwise.solvers.backends.cpsat.views import View
 from seatwise.solvers.run import Run
 
-T = TypeVar("T")
-
 
 class Encoding:
     """For a model in which no domain is empty."""
 
     def __init__(self, model: Model, run: Run) -> None:
         self.model, self.run = model, run
-        self.formula = Formula()
+        self.formula = Formula(run)
         self.views = [View(self.formula, variable.domain) for variable in model.variables]
         self.quotas = quotas(model, [not view.wide for view in self.views], run)
         self._pairs: dict[tuple[int, Sequence[int], Sequence[int]], tuple[Relation, Pairs]] = {}
@@ -39,10 +37,13 @@ class Encoding:
     def post_constraints(self) -> None:
         for scope, quota in self.quotas.items():
             self._quota(scope, quota)
-        for constraint in self.in_time(self.model.constraints):
+        for constraint in self.model.constraints:
+            self.run.check()
             if not (limits_values(constraint) and self.scope(constraint.variables) in self.quotas):
                 self._post(constraint)
-        for view in self.in_time(self.views):
+        for graph in self._graphs.values():
+            graph.limit_parts()
+        for view in self.views:
             view.ensure_present()
 
     def read(self, solution: Sequence[int]) -> list[int]:
@@ -54,16 +55,10 @@ class Encoding:
     def view(self, variable: Variable) -> View:
         return self.views[self.model.position[variable.name]]
 
-    def in_time(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, for as long as there is time."""
-        for item in items:
-            self.run.check()
-            yield item
-
     def pairs(self, relation: Relation, x: View, y: View) -> Pairs:
         key = (id(relation), x.domain, y.domain)
         if key not in self._pairs:  # holding the relation keeps its id its own
-            self._pairs[key] = relation, Pairs(relation, x.domain, y.domain)
+            self._pairs[key] = relation, Pairs(relation, x.domain, y.domain, self.run)
         return self._pairs[key][1]
 
     def _post(self, constraint: Constraint) -> None:
@@ -78,7 +73,7 @@ class Encoding:
             case Table() if len(views) == 2 and not any(view.wide for view in views):
                 self.pairs(constraint.relation, *views).post(self.formula, views[0], views[1])
             case Table():
-                post_rows(self.formula, views, self.in_time(constraint.relation))
+                post_rows(self.formula, views, constraint.relation, self.run)
             case Count():
                 self._count(constraint, views)
             case Linear():
@@ -90,34 +85,36 @@ class Encoding:
 
     def _quota(self, scope: Scope, quota: Quota) -> None:
         weights = Counter(scope)
-        columns = [(self.views[x].literals, weight) for x, weight in self.in_time(weights.items())]
-        for value, most in self.in_time(quota.most.items()):
+        columns = [(self.views[x].literals, weight) for x, weight in weights.items()]
+        for value, most in quota.most.items():
+            self.run.check()
             if quota.least[value] > 0 or most < len(scope):
                 terms = [(literals[value], weight) for literals, weight in columns if value in literals]
                 self.formula.between(terms, quota.least[value], most)
 
     def _all_different(self, constraint: AllDifferent, views: list[View]) -> None:
         takers: dict[int, list[Literal]] = defaultdict(list)
-        for view, shift in self.in_time(zip(views, constraint.shifts, strict=True)):
+        for view, shift in zip(views, constraint.shifts, strict=True):
+            self.run.check()
             for value, literal in view.literals.items():
                 takers[value + shift].append(literal)
         exempt = takers.keys() & constraint.exempt
         if not exempt and len(takers) < len(views):
             self.formula.clause([])
         all_taken = not exempt and len(takers) == len(views)
-        for total, literals in self.in_time(takers.items()):
+        for total, literals in takers.items():
             if total not in exempt:
                 (self.formula.exactly_one if all_taken else self.formula.at_most_one)(literals)
 
     def _wide_all_different(self, constraint: AllDifferent, views: list[View]) -> None:
         terms = list(zip(views, constraint.shifts, strict=True))
         if not constraint.exempt:
-            self.formula.all_different((view.integer, shift) for view, shift in terms)
+            self.formula.all_different([(view.integer, shift) for view, shift in terms])
             return
         # Each sum has a stand-in, which parks on a value of its own while the sum is exempt.
         stand_ins = []
         beyond = max(view.domain[-1] + shift for view, shift in terms) + 1
-        for parked, (view, shift) in self.in_time(enumerate(terms, beyond)):
+        for parked, (view, shift) in enumerate(terms, beyond):
             exempt = view.among(total - shift for total in constraint.exempt)
             stand_in = self.formula.integer(range(view.domain[0] + shift, parked + 1))
             self.formula.linear([(stand_in, 1)], (parked, parked), when=[exempt])
@@ -127,10 +124,28 @@ class Encoding:
 
     def _count(self, constraint: Count, views: list[View]) -> None:
         values = tuple(constraint.values)
-        terms = [(view.among(values), weight) for view, weight in self.in_time(Counter(views).items())]
+        terms = [(view.among(values), weight) for view, weight in Counter(views).items()]
         self.formula.between(terms, constraint.min, constraint.most)
         if constraint.total is not None:
-            self.formula.linear([*terms, *self.view(constraint.total).terms(-1)], (0, 0))
+            total = self.view(constraint.total)
+            self.formula.linear([*terms, *total.terms(-1)], (0, 0))
+            if quota := self.quotas.get(self.scope(constraint.variables)):
+                self._account_for_rest(views, quota, set(values), total)
+
+    def _account_for_rest(self, views: list[View], quota: Quota, counted: set[int], total: View) -> None:
+        """Implied, but hard to learn: the fewer seats are empty, the more of the guests must sit."""
+        rest = [value for value in quota.most if value not in counted]
+        if len(counted) > 1 or not any(quota.most[value] == 1 for value in rest):
+            return
+        terms = total.terms(1)
+        for value in rest:
+            takers = [view.equals(value) for view in views]
+            if quota.most[value] == 1:
+                terms.append((self.formula.boolean(), 1))
+                self.formula.exactly_one([~terms[-1][0], *takers])
+            else:
+                terms += [(taker, 1) for taker in takers]
+        self.formula.linear(terms, (len(views), len(views)))
 
     def _linear(self, constraint: Linear, views: list[View]) -> None:
         constant = constraint.constant
@@ -149,15 +164,15 @@ class Encoding:
         if key not in self._graphs:
             self._graphs[key] = Graph(self.formula, constraint.neighbours, self.run)
         graph, values = self._graphs[key], tuple(constraint.values)
-        inside = [view.among(values) for view in self.in_time(views)]
-        quota = self.quotas.get(self.scope(constraint.variables))
-        size = quota.exactly(values) if quota else None
+        inside = [view.among(values) for view in views]
+        scope = self.scope(constraint.variables)
+        size = self.quotas[scope].exactly(values) if scope in self.quotas else None
         if size is None or size > constraint.max:
             self.formula.between([(literal, 1) for literal in inside], 0, constraint.max)
         if constraint.total is not None:
             roots = [(root, 1) for root in graph.roots(inside, constraint.max, single=False)]
             self.formula.linear([*roots, *self.view(constraint.total).terms(-1)], (0, 0))
-        elif size is not None and (shapes := graph.shapes(size)) is not None:
-            graph.choose_shape(inside, shapes)
+        elif size and (shapes := graph.shapes(size)) is not None:
+            graph.choose_shape(inside, shapes, scope, values)
         else:
             self.formula.at_most_one(graph.roots(inside, constraint.max, single=True))

@@ -9,20 +9,28 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
+from seatwise.solvers.backends.base import Unsupported
+from seatwise.solvers.run import Run
+
 Literal = int
-Terms = Iterable[tuple[int, int]]  # literals or integer variables, each with its coefficient
+Terms = Sequence[tuple[int, int]]  # literals or integer variables, each with its coefficient
 TRUE: Literal = 0  # the first variable, fixed at 1
 FALSE: Literal = ~TRUE
 LOWEST, HIGHEST = cp_model.INT_MIN, cp_model.INT_MAX
+# Rough costs in bytes, once the solver has loaded the model.
+VARIABLE_BYTES, CONSTRAINT_BYTES, LITERAL_BYTES = 600, 300, 20
+MOST_BYTES = 4 * 2**30
 
 
 class Formula:
-    """Every literal that a method returns is determined by its arguments, so it never multiplies a count."""
+    """It keeps an eye on the time and on its own size as it grows."""
 
-    def __init__(self) -> None:
+    def __init__(self, run: Run) -> None:
         self.model = cp_model.CpModel()
-        self.size = 0
-        self.has_integers = False
+        self.variables = 0
+        self.has_sums = self.has_circuit = False
+        self._run = run
+        self._bytes = self._checked_at = 0
         self._add_variable = self.model.proto.variables.add
         self._add_constraint = self.model.proto.constraints.add
         self._disjunctions: dict[frozenset[Literal], Literal] = {}
@@ -32,30 +40,30 @@ class Formula:
         return self._variable((0, 1))
 
     def integer(self, values: Sequence[int]) -> int:
-        self.has_integers = True
         return self._variable(intervals(values))
 
     def clause(self, literals: Sequence[Literal]) -> None:
-        self._add_constraint().bool_or.literals.extend(literals)
+        self._constraint(len(literals)).bool_or.literals.extend(literals)
 
     def at_most_one(self, literals: Sequence[Literal]) -> None:
         if len(literals) > 1:
-            self._add_constraint().at_most_one.literals.extend(literals)
+            self._constraint(len(literals)).at_most_one.literals.extend(literals)
 
     def exactly_one(self, literals: Sequence[Literal]) -> None:
-        self._add_constraint().exactly_one.literals.extend(literals)
+        self._constraint(len(literals)).exactly_one.literals.extend(literals)
 
     def forbid(self, literals: Sequence[Literal], when: Sequence[Literal] = ()) -> None:
         """None of the literals holds, if all of `when` do."""
-        self._enforced(when).bool_and.literals.extend([~literal for literal in literals])
+        self._constraint(len(literals), when).bool_and.literals.extend([~literal for literal in literals])
 
     def linear(self, terms: Terms, bounds: Sequence[int], when: Sequence[Literal] = ()) -> None:
         """The sum lies in one of the intervals that `bounds` gives the ends of, if all of `when` hold."""
-        linear = self._enforced(when).linear
+        self.has_sums = True
+        linear = self._constraint(len(terms), when).linear
         _write_sum(linear, terms)
         linear.domain.extend(bounds)
 
-    def between(self, terms: Sequence[tuple[Literal, int]], least: int, most: int) -> None:
+    def between(self, terms: Terms, least: int, most: int) -> None:
         """Bound a sum of literals with positive weights, by a cheaper constraint where there is one."""
         if heavy := [literal for literal, weight in terms if weight > most]:
             self.forbid(heavy)
@@ -71,24 +79,32 @@ class Formula:
         elif least > 0:
             self.clause(literals)
 
-    def all_different(self, terms: Iterable[tuple[int, int]]) -> None:
+    def all_different(self, terms: Sequence[tuple[int, int]]) -> None:
         """Over integer variables, each with an offset."""
-        sums = self._add_constraint().all_diff.exprs
+        sums = self._constraint(len(terms)).all_diff.exprs
         for variable, offset in terms:
             term = sums.add()
             _write_sum(term, [(variable, 1)])
             term.offset = offset
 
     def circuit(self, arcs: dict[tuple[int, int], Literal]) -> None:
-        circuit = self._add_constraint().circuit
+        self.has_circuit = True
+        circuit = self._constraint(len(arcs)).circuit
         circuit.tails.extend([tail for tail, _ in arcs])
         circuit.heads.extend([head for _, head in arcs])
         circuit.literals.extend(list(arcs.values()))
 
-    def minimize(self, terms: Terms) -> None:
-        _write_sum(self.model.proto.objective, terms)
+    def maximize(self, terms: Iterable[tuple[int, int]]) -> None:
+        """The solver minimises, so the bounds that it reports are on minus this sum."""
+        _write_sum(self.model.proto.objective, [(variable, -points) for variable, points in terms])
+
+    def hint(self, solution: list[int]) -> None:
+        self.model.proto.clear_solution_hint()
+        self.model.proto.solution_hint.vars.extend(list(range(self.variables)))
+        self.model.proto.solution_hint.values.extend(solution)
 
     def any_of(self, literals: Iterable[Literal]) -> Literal:
+        """A literal that equals the disjunction. Being determined, it never multiplies a count."""
         distinct = frozenset(literals) - {FALSE}
         if TRUE in distinct:
             return TRUE
@@ -105,14 +121,26 @@ class Formula:
 
     def _variable(self, bounds: Sequence[int]) -> int:
         self._add_variable().domain.extend(bounds)
-        self.size += 1
-        return self.size - 1
+        self._grow(VARIABLE_BYTES)
+        self.variables += 1
+        return self.variables - 1
 
-    def _enforced(self, when: Sequence[Literal]) -> Any:
+    def _constraint(self, length: int, when: Sequence[Literal] = ()) -> Any:
+        self._grow(CONSTRAINT_BYTES + LITERAL_BYTES * length)
         constraint = self._add_constraint()
         if when:
             constraint.enforcement_literal.extend(when)
         return constraint
+
+    def _grow(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self._checked_at + 2**18:
+            self._checked_at = self._bytes
+            self._run.check()
+            if self._bytes > MOST_BYTES:
+                raise Unsupported(
+                    f"cpsat would need over {MOST_BYTES >> 30} GB for this; use another backend"
+                )
 
 
 def intervals(values: Sequence[int]) -> list[int]:

@@ -35,7 +35,7 @@ def single_terms(encoding: Encoding, gain: Objective) -> Iterator[Term]:
     """The parts of the gain that read one variable each."""
     for variable, coefficient in zip(gain.variables, gain.coefficients, strict=True):
         yield from encoding.view(variable).terms(coefficient)
-    for table in encoding.in_time(table for table in gain.tables if len(table.variables) == 1):
+    for table in (table for table in gain.tables if len(table.variables) == 1):
         view = encoding.view(table.variables[0])
         yield from ((view.equals(value), table.weight * cost) for (value,), cost in table.costs.items())
 
@@ -46,14 +46,14 @@ def pair_terms(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     views = [(encoding.view(table.variables[0]), encoding.view(table.variables[1])) for table in tables]
     if any(x.wide or y.wide for x, y in views):
         for table, (x, y) in zip(tables, views, strict=True):
-            for (a, b), cost in encoding.in_time(costs.items()):
+            for (a, b), cost in costs.items():
                 yield encoding.formula.all_of([x.equals(a), y.equals(b)]), table.weight * cost
     elif found := _distinct_values(encoding, tables):
         yield from _by_meeting(encoding, tables, found)
     elif len(set(costs.values())) == 1:
         yield from _by_match(encoding, tables)
     else:
-        for table, (x, y) in encoding.in_time(zip(tables, views, strict=True)):
+        for table, (x, y) in zip(tables, views, strict=True):
             yield _by_row(encoding, table, x, y), 1
 
 
@@ -63,7 +63,7 @@ def _quotas_over(encoding: Encoding, tables: list[CostTable]) -> list[tuple[Scop
 
 
 def _distinct_values(encoding: Encoding, tables: list[CostTable]) -> Quota | None:
-    """If the tables are the edges of a simple graph and no value that scores occurs twice, the proof of it."""
+    """The quota by which no value that scores occurs twice, if the tables are a simple graph's edges."""
     costs = tables[0].costs
     edges = {frozenset(encoding.scope(table.variables)) for table in tables}
     simple = len(edges) == len(tables) and all(len(edge) == 2 for edge in edges)
@@ -91,7 +91,7 @@ def _by_meeting(encoding: Encoding, tables: list[CostTable], quota: Quota) -> It
         neighbours[y].append(x)
     anywhere = cache(lambda value: [x.equals(value) for x in neighbours])
     met: dict[int, list[Literal]] = defaultdict(list)
-    for (a, b), cost in encoding.in_time(tables[0].costs.items()):
+    for (a, b), cost in tables[0].costs.items():
         if a < b and cost and a in quota.most and b in quota.most:
             meet = formula.boolean()
             for one, other in ((a, b), (b, a)):
@@ -103,7 +103,7 @@ def _by_meeting(encoding: Encoding, tables: list[CostTable], quota: Quota) -> It
                     if one == a and weight * cost < 0:
                         formula.forbid(beside, when=[~meet, here])
             yield meet, weight * cost
-    for value, meetings in encoding.in_time(met.items()):
+    for value, meetings in met.items():
         room = [(x.equals(value), -len(nearby)) for x, nearby in neighbours.items()]
         formula.linear([*((meet, 1) for meet in meetings), *room], (LOWEST, 0))
         formula.between([(meet, 1) for meet in meetings], 0, max(map(len, neighbours.values())))
@@ -116,7 +116,7 @@ def _by_match(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     others = cache(lambda *domains: Relation(row for row in product(*domains) if row not in costs))
     equality = all(a == b for a, b in costs)
     matches: dict[int, dict[int, Literal]] = defaultdict(dict)
-    for table in encoding.in_time(tables):
+    for table in tables:
         x, y = map(encoding.view, table.variables)
         match = formula.boolean()
         encoding.pairs(rows, x, y).post(formula, x, y, when=[match])
@@ -132,7 +132,7 @@ def _by_match(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     if equality:  # no more variables can share a value than its quota allows
         for scope, quota in _quotas_over(encoding, tables):
             sizes, most = Counter(scope), max(quota.most.get(value, 0) for value, _ in costs)
-            for one, partners in encoding.in_time(matches.items()):
+            for one, partners in matches.items():
                 company = [(match, sizes[other]) for other, match in partners.items()]
                 formula.between(company, 0, max(0, most - sizes[one]))
 
@@ -141,7 +141,7 @@ def _by_row(encoding: Encoding, table: CostTable, x: View, y: View) -> int:
     """An integer that is at most the table's gain, whichever row the first variable picks."""
     gains = [0, *(table.weight * cost for cost in table.costs.values())]
     gain = encoding.formula.integer(range(min(gains), max(gains) + 1))
-    for a, literal in encoding.in_time(x.literals.items()):
+    for a, literal in x.literals.items():
         row = [(other, -table.weight * table.costs.get((a, b), 0)) for b, other in y.literals.items()]
         encoding.formula.linear([(gain, 1), *row], (LOWEST, 0), when=[literal])
     return gain

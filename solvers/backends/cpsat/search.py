@@ -4,33 +4,28 @@ import atexit
 import queue
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, wait
-from contextlib import suppress
+from concurrent.futures import wait
 from typing import Any
 
 from ortools.sat.python import cp_model
 
 from seatwise.solvers.backends.base import BackendError
+from seatwise.solvers.backends.cpsat.stages import Parameters
 from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
 
-BACKLOG = 64  # solutions that the solver may find ahead of a lazy reader
+Solution = list[int]  # a value for each of CP-SAT's variables
+LEAD = 64  # solutions that the solver may get ahead of a reader who has asked for as many
 GRACE = 0.4  # seconds to wait for a stopped solver; one that is loading a huge model winds down alone
 
 _running: set["Search"] = set()
 
 
 class Search(cp_model.CpSolverSolutionCallback):
-    """One call of the solver. Iterating gives its solutions, and ends normally only if it has finished.
+    """One call of the solver, read through one of three generators. Unfinished, each raises OutOfTime."""
 
-    With `tally`, solutions are only counted, in `found`, and an empty one is given now and then.
-    """
-
-    def __init__(
-        self, model: cp_model.CpModel, parameters: dict[str, Any], run: Run, *, tally: bool = False
-    ) -> None:
+    def __init__(self, model: cp_model.CpModel, parameters: Parameters, run: Run) -> None:
         super().__init__()
-        self.model, self.run, self.tally = model, run, tally
-        self.found = 0
+        self.model, self.run = model, run
         self.solver = cp_model.CpSolver()
         for name, value in parameters.items():
             if isinstance(value, list):
@@ -41,69 +36,92 @@ class Search(cp_model.CpSolverSolutionCallback):
         self.solver.parameters.catch_sigint_signal = False
         if run.seed is not None:
             self.solver.parameters.random_seed = run.seed % 2**31
-        self._solutions: queue.Queue[list[int] | None] = queue.Queue()
-        self._room = threading.Semaphore(BACKLOG)
+            self.solver.parameters.preferred_variable_order = cp_model.SatParameters.IN_RANDOM_ORDER
+        self._found = 0
+        self._keeps_solutions = True
+        self._paced = False
+        self._solutions: queue.SimpleQueue[Solution | None] = queue.SimpleQueue()
+        self._demand = threading.Semaphore(0)
         self._stopped = False
-        self._status: Future[Any] = Future()
+        self._idle = threading.Event()
+        self._idle.set()
 
-    def __iter__(self) -> Iterator[list[int]]:
-        self.run.check()
-        try:
-            _running.add(self)
-            self._status = in_background(self._solve)
-            while True:
-                try:
-                    solution = self._solutions.get(timeout=min(POLL, self.run.remaining))
-                except queue.Empty:
-                    self.run.check()
-                    if self.tally:
-                        yield []
-                    continue
-                if solution is None:
-                    break
-                self._room.release()
-                yield solution
-                if self.solver.parameters.enumerate_all_solutions:
-                    self.run.check()
-            self._conclude(self._status.result())
-        finally:
-            self._stop()
+    def every(self) -> Iterator[Solution]:
+        """Each solution. The solver sleeps while nobody asks for more."""
+        self._paced = True
+        for taken, batch in enumerate(filter(None, self._batches())):
+            yield from batch
+            self._demand.release(len(batch) + (taken < LEAD))
+
+    def latest(self) -> Iterator[Solution]:
+        """The newest solution, whenever there is one."""
+        return (batch[-1] for batch in self._batches() if batch)
+
+    def tally(self) -> Iterator[int]:
+        """Numbers that add up to the number of solutions."""
+        self._keeps_solutions, told = False, 0
+        for _ in self._batches():
+            fresh = self._found - told
+            told += fresh
+            yield fresh
 
     def on_solution_callback(self) -> None:
-        self.found += 1
-        if not self.tally and not self._stopped:
-            self._room.acquire()
+        self._found += 1
+        if self._keeps_solutions and not self._stopped:
             self._solutions.put(list(self.response_proto.solution))
+            if self._paced:
+                self._demand.acquire()
 
     def halt(self) -> None:
         """Stop the solver and wait for it. A stop is lost if it comes before the solver has started."""
         self._stopped = True
-        while not self._status.done():
-            self._room.release()
+        while not self._idle.is_set():
+            self._demand.release()
             self.solver.stop_search()
-            wait([self._status], 0.002)
+            self._idle.wait(0.002)
 
-    def _solve(self) -> Any:
+    def _batches(self) -> Iterator[list[Solution]]:
+        """What has been found since the last batch, which may be nothing."""
+        self.run.check()
         try:
-            return self.solver.solve(self.model, self)
+            solving, ended = in_background(self._solve), False
+            while not ended:
+                self.run.check()
+                arrivals = self._arrivals()
+                ended = None in arrivals
+                yield [solution for solution in arrivals if solution is not None]
+            status = solving.result()
         finally:
-            self._solutions.put(None)
-
-    def _conclude(self, status: Any) -> None:
+            self._stopped = True
+            if not self._idle.is_set():
+                wait([in_background(self.halt)], GRACE)
         if status == cp_model.MODEL_INVALID:
             cause = self.model.validate() or self.solver.solution_info()
             raise BackendError(f"cpsat refused the model: {cause[:200]}")
-        if self._stopped or status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise OutOfTime
 
-    def _stop(self) -> None:
-        if not self._status.done():
-            wait([in_background(self.halt)], GRACE)
-        self._status.add_done_callback(lambda _: _running.discard(self))
-        if self._status.done():
-            with suppress(RuntimeError):  # a solver that failed has no statistics
-                self.run.nodes = (self.run.nodes or 0) + self.solver.num_branches
-                self.run.failures = (self.run.failures or 0) + self.solver.num_conflicts
+    def _arrivals(self) -> list[Solution | None]:
+        try:
+            first = self._solutions.get(timeout=min(POLL, self.run.remaining))
+        except queue.Empty:
+            return []
+        return [first, *(self._solutions.get() for _ in range(self._solutions.qsize()))]
+
+    def _solve(self) -> Any:
+        self._idle.clear()  # before the look at `_stopped`, so that a halt is either seen here or waits
+        _running.add(self)
+        try:
+            if self._stopped:
+                return cp_model.UNKNOWN
+            status = self.solver.solve(self.model, self)
+            self.run.nodes = (self.run.nodes or 0) + self.solver.num_branches
+            self.run.failures = (self.run.failures or 0) + self.solver.num_conflicts
+            return status
+        finally:
+            _running.discard(self)
+            self._idle.set()
+            self._solutions.put(None)
 
 
 @atexit.register

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from seatwise.models.bits import members
 from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
-from seatwise.solvers.backends.cpsat.views import View
+from seatwise.solvers.backends.cpsat.views import WIDE, View
+from seatwise.solvers.run import Run
 
 SPARSE = 8  # a value's foes are listed in place of its partners when they are this many times fewer
 
@@ -24,15 +25,15 @@ class Side:
 class Pairs:
     """A binary relation between two domains, prepared once for all the tables that share it."""
 
-    def __init__(self, relation: Relation, left: Sequence[int], right: Sequence[int]) -> None:
+    def __init__(self, relation: Relation, left: Sequence[int], right: Sequence[int], run: Run) -> None:
         values: Sequence[int] = left if left == right else sorted({*left, *right})
-        if values[-1] - values[0] + 1 == len(values):
-            values = range(values[0], values[-1] + 1)
+        if values[0] >= 0 and values[-1] < WIDE:  # a relation held as masks answers at once for a range
+            values = range(values[-1] + 1)
         position = {value: i for i, value in enumerate(values)}
         to_right, to_left = relation.supports(values)
         lefts = _classes(left, (to_right[position[a]] for a in left))
         rights = _classes(right, (to_left[position[b]] for b in right))
-        self.sides = (_side(lefts, rights, position), _side(rights, lefts, position))
+        self.sides = (_side(lefts, rights, position, run), _side(rights, lefts, position, run))
 
     def post(self, formula: Formula, x: View, y: View, when: Sequence[Literal] = ()) -> None:
         """Each class implies one of its partners, so that unit propagation gives arc consistency."""
@@ -54,11 +55,14 @@ def _classes(domain: Sequence[int], supports: Iterable[int]) -> dict[int, list[i
     return classes
 
 
-def _side(here: dict[int, list[int]], there: dict[int, list[int]], position: dict[int, int]) -> Side:
+def _side(
+    here: dict[int, list[int]], there: dict[int, list[int]], position: dict[int, int], run: Run
+) -> Side:
     class_at = {position[values[0]]: number for number, values in enumerate(there.values())}
     firsts = sum(1 << bit for bit in class_at)
     side = Side([tuple(values) for values in here.values()], [], [])
     for mask in here:
+        run.check()
         partners, foes = firsts & mask, firsts & ~mask
         by_foes = foes.bit_count() * SPARSE <= partners.bit_count()
         listed = [class_at[bit] for bit in members(foes if by_foes else partners)]
@@ -67,11 +71,12 @@ def _side(here: dict[int, list[int]], there: dict[int, list[int]], position: dic
     return side
 
 
-def post_rows(formula: Formula, views: Sequence[View], rows: Iterable[Sequence[int]]) -> None:
+def post_rows(formula: Formula, views: Sequence[View], rows: Relation, run: Run) -> None:
     """Any table: exactly one row is chosen, and a variable has a value just when a row with it is."""
     chosen = []
     holding: list[dict[Literal, list[Literal]]] = [defaultdict(list) for _ in views]
     for row in rows:
+        run.check()
         cells = [view.equals(value) for view, value in zip(views, row, strict=True)]
         if FALSE not in cells:
             chosen.append(formula.boolean())

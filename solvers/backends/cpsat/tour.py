@@ -40,6 +40,10 @@ class Tour:
                 return cls(encoding, tables, scope, line)
         return None
 
+    @property
+    def is_short(self) -> bool:
+        return len(self.stops) <= MOST_LINKED_STOPS
+
     def is_whole_model(self) -> bool:
         """Whether no constraint tells one variable from another, so that the tour alone is a solution."""
         encoding, model = self.encoding, self.encoding.model
@@ -56,9 +60,10 @@ class Tour:
     def post(self) -> Iterator[tuple[int, int]]:
         """Add the circuit, and give the terms of its gain."""
         formula, stops = self.encoding.formula, self.stops
+        self.encoding.run.method = "circuit"
         relations = list({id(table.relation): table.relation for table in self.rules}.values())
         costs, weight = self.tables[0].costs, self.tables[0].weight
-        for a, b in self.encoding.in_time(permutations(range(len(stops)), 2)):
+        for a, b in permutations(range(len(stops)), 2):
             if all((stops[a], stops[b]) in relation for relation in relations):
                 self.arcs[a, b] = formula.boolean()
                 yield self.arcs[a, b], weight * costs.get((stops[a], stops[b]), 0)
@@ -79,7 +84,7 @@ class Tour:
             for value in set(self.stops):
                 copies = (here[stop] for stop in stops if self.stops[stop] == value)
                 formula.exactly_one([~self.encoding.views[x].equals(value), *copies])
-        for here, there in self.encoding.in_time(pairwise([*at, at[0]] if self.ring else at)):
+        for here, there in pairwise([*at, at[0]] if self.ring else at):
             for a, b in permutations(stops, 2):
                 if (a, b) in self.arcs:
                     formula.clause([~here[a], ~there[b], self.arcs[a, b]])

@@ -1,0 +1,65 @@
+"""CP-SAT's parameters, as stages that are tried in turn until one finishes.
+
+Most placement problems fall at once to plain clause learning, which presolve would only delay. Those that
+are impossible by counting never do, and fall at once to the linear relaxation. So each gets a short turn
+before the long search. Turns are measured in work and not in seconds, so that a seed repeats its answer.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from seatwise.solvers.backends.cpsat.formula import Formula
+
+Parameters = dict[str, Any]
+
+_QUICK_START: Parameters = {
+    "num_workers": 1,
+    "cp_model_probing_level": 0,
+    "use_sat_inprocessing": False,
+    "absolute_gap_limit": 0,  # the gap is a float, in which two large scores can look equal
+}
+_CLAUSES = _QUICK_START | {
+    "cp_model_presolve": False,
+    "symmetry_level": 0,
+    "linearization_level": 0,
+    "initial_polarity": cp_model.SatParameters.POLARITY_TRUE,  # placing a guest decides more than barring one
+}
+# Slower to stumble on an easy solution, but about twice as fast over a long proof.
+_PROOF = _CLAUSES | {"also_bump_variables_in_conflict_reasons": True, "clause_cleanup_period": 3_000}
+_PRESOLVED = _QUICK_START | {"max_presolve_iterations": 1}
+_RELAXATION = _PRESOLVED | {"symmetry_level": 0, "linearization_level": 2, "add_lp_constraints_lazily": False}
+LARGEST_RELAXATION = 20_000  # variables; a short turn would not even solve a larger one
+
+# On several workers, enumeration loses and repeats solutions, and still claims to be complete.
+LISTING = _CLAUSES | {"num_workers": 1, "enumerate_all_solutions": True}
+
+
+def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
+    yield _CLAUSES | {"max_number_of_conflicts": 5_000}
+    if formula.variables <= LARGEST_RELAXATION:
+        yield _RELAXATION | {"max_deterministic_time": 0.3}
+    if not formula.has_sums:
+        yield _PROOF | _sharing_clauses(workers)
+    elif workers > 2:
+        yield _PRESOLVED | {"num_workers": workers, "extra_subsolvers": ["max_lp", "no_lp"]}
+    else:
+        for work in (4.0**turn for turn in count()):
+            yield _PROOF | _sharing_clauses(workers) | {"max_deterministic_time": 2 * work}
+            yield _RELAXATION | {"num_workers": workers, "max_deterministic_time": work}
+
+
+def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
+    yield _CLAUSES | {"max_number_of_conflicts": 500, "max_deterministic_time": 0.2}
+    if formula.variables <= LARGEST_RELAXATION and not formula.has_circuit:
+        yield _RELAXATION | {"max_deterministic_time": 0.1}
+    yield _PRESOLVED | {"num_workers": workers}
+
+
+def _sharing_clauses(workers: int) -> Parameters:
+    """Every worker on the same kind of search; CP-SAT would give half of two to local search."""
+    if workers == 1:
+        return {}
+    return {"num_workers": workers, "num_full_subsolvers": workers, "subsolvers": ["no_lp"] * workers}

@@ -154,6 +154,8 @@ class _Cluster(Pool):
         future.release()
 
     def _refresh(self) -> None:
+        if self.executor.status != "running":  # what is submitted from now on would never end
+            raise Lost("the connection to the scheduler was lost")
         if not self._census.done() or self._census.exception():
             return
         self.size = sum(self._census.result().values())

@@ -12,7 +12,7 @@ from oracles import known_cases
 import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.counting.bitboard.board import as_board
-from seatwise.solvers.counting.bitboard.job import SplitBoard, WholeBoard
+from seatwise.solvers.counting.bitboard.job import FinelySplitBoard, SplitBoard, WholeBoard
 from seatwise.solvers.lowering import lower
 
 A000170 = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104]
@@ -50,9 +50,11 @@ def random_board(rng, n, blocked):
 
 
 def every_way(problem):
-    """The counts of the unsplit kernel, and of the split one without and with symmetry."""
+    """The counts of the kernel with every kind of split."""
     board = as_board(lower(problem).model)
     jobs = [WholeBoard(board), SplitBoard(board, symmetry=False), SplitBoard(board, symmetry=True)]
+    if 5 <= problem.n <= 11:
+        jobs.append(FinelySplitBoard(board, symmetry=True))
     return {sum(sum(job.count(piece, sw.Run())) for piece in range(job.pieces)) for job in jobs}
 
 
@@ -177,10 +179,11 @@ def test_near_misses_are_not_taken_for_queens():
     )
 
 
-def test_each_piece_equals_its_parts():
+@pytest.mark.parametrize("split", [SplitBoard, FinelySplitBoard])
+def test_each_piece_equals_its_parts(split):
     rng = random.Random(1)
     model = sw.Model(constraints=by_hand(rng, 9)[2])
-    job = SplitBoard(as_board(model), symmetry=True)
+    job = split(as_board(model), symmetry=True)
     for piece in range(job.pieces):
         parts = sum(weight * sw.count(part, backend=PLAIN).count for weight, part in job.parts(piece))
         assert parts == sum(job.count(piece, sw.Run()))

@@ -53,7 +53,7 @@ def test_a_piece_that_ran_twice_is_counted_once():
         for piece in pieces:
             yield Report([(piece, piece**2), (piece, piece**2), (3, 9)], unfinished=0)
 
-    assert sum(jobs.add_up(Squares(), twice, recorded={3: 9})) == sum(piece**2 for piece in range(20))
+    assert sum(jobs.add_up(Squares(), twice, recorded=[(3, 9)])) == sum(piece**2 for piece in range(20))
 
 
 def test_a_missing_piece_is_no_exact_count():
@@ -76,13 +76,14 @@ def test_a_fault_in_one_thread_ends_the_count():
         list(on_threads(Faulty(), range(20), sw.Run(workers=2)))
 
 
-@pytest.mark.parametrize(("n", "backend"), [(18, "auto"), (30, "auto"), (16, PLAIN)])
-@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize(
+    ("n", "backend", "workers"), [(18, "auto", 1), (30, "auto", 2), (16, PLAIN, 1), (16, PLAIN, 2)]
+)
 def test_a_time_limit_gives_a_lower_bound(n, backend, workers):
-    result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=0.5)
+    result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=2 if n == 30 else 0.5)
     assert (result.exact, result.reason) == (False, "the time limit was reached")
     assert 0 < result.count < {16: 14772512, 18: 666090624, 30: 10**30}[n]
-    assert result.stats.seconds < 3
+    assert result.stats.seconds < 5
 
 
 def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running():

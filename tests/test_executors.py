@@ -62,7 +62,7 @@ def test_a_thread_pool_with_any_problem_and_backend():
         assert sw.count(sw.Queens(n=13), executor=pool).count == 73712
         assert sw.count(sw.Queens(n=12), executor=pool, up_to_symmetry=True).count == 1787
         assert sw.count(sw.Queens(n=6), executor=pool, backend="cpsat").count == 4
-        assert sw.count(sw.ferry(), executor=pool).count == sw.count(sw.ferry()).count
+        assert sw.count(sw.ferry(level=4), executor=pool).count == sw.count(sw.ferry(level=4)).count
         for seed in range(20):
             for problem in random_seating(seed), random_model(seed, scored=True):
                 assert sw.count(problem, executor=pool).count == len(brute_force(problem)), seed

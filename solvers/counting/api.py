@@ -120,4 +120,4 @@ def _in_pieces(
         yield from add_up(job, count_pieces)
         return
     with opened(path, Header.of(problem, model, solver, job)) as checkpoint:
-        yield from add_up(job, count_pieces, recorded=checkpoint.counts, record=checkpoint.record)
+        yield from add_up(job, count_pieces, recorded=checkpoint.counts.items(), record=checkpoint.record)

@@ -71,12 +71,12 @@ def _remake(
     header = contents.header
     if header.problem != digest(problem):
         raise InputError("is the checkpoint of another problem; name the one that it counts", file=str(path))
-    model = lower(problem, "count").model
-    if digest(model) != header.model and not isinstance(problem, Model):
-        model = _identity_term(problem, run)
     switches = product([True, False], repeat=3)
     makers = [*panel.values(), *(Backtracker(bitboard=b, frontier=f, symmetry=s) for b, f, s in switches)]
     maker = next((b for b in makers if Header.label(b) == header.backend), None) or as_backend(header.backend)
+    model = lower(problem, "count", by_seat=maker.by_seat).model
+    if digest(model) != header.model and not isinstance(problem, Model):
+        model = _identity_term(problem, run)
     job = job_for(model, maker, run)
     contents.refuse_unless(Header.of(problem, model, maker, job), path)
     return maker, model, job

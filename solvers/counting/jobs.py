@@ -1,9 +1,10 @@
 """Choosing how to count a Model, and adding up the pieces."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from decimal import Decimal
 from functools import partial
+from itertools import chain, compress
 
 from seatwise.models.core import Model
 from seatwise.solvers.backends.base import Backend
@@ -84,11 +85,35 @@ def _at_least(found: int) -> str:
     return f"at least {found:,}" if found < 10**24 else f"about {Decimal(found):.2e}"
 
 
+class Pieces:
+    """The pieces of a job that are still to count, at a byte each."""
+
+    def __init__(self, pieces: int) -> None:
+        self._is_open = bytearray([True]) * pieces
+        self._left = pieces
+
+    def __len__(self) -> int:
+        return self._left
+
+    def __iter__(self) -> Iterator[int]:
+        return compress(range(len(self._is_open)), self._is_open)
+
+    def close(self, finished: Iterable[tuple[int, int]]) -> int:
+        """Strike off the pieces, and add up the counts of those that were still open."""
+        total = 0
+        for piece, count in finished:
+            if self._is_open[piece]:
+                self._is_open[piece] = False
+                self._left -= 1
+                total += count
+        return total
+
+
 def add_up(
     job: Job,
-    count_pieces: Callable[[Iterator[int]], Generator[Report]],
+    count_pieces: Callable[[Pieces], Generator[Report]],
     *,
-    recorded: Mapping[int, int] | None = None,
+    recorded: Iterable[tuple[int, int]] = (),
     record: Callable[[list[tuple[int, int]]], None] | None = None,
     reported: int = 0,
 ) -> Iterator[int]:
@@ -96,24 +121,17 @@ def add_up(
 
     A piece is added once, however often it is counted, and OutOfTime is raised if any is missing.
     """
-    is_done = bytearray(job.pieces)
-    done = total = 0
-    for piece, count in (recorded or {}).items():
-        is_done[piece], done, total = True, done + 1, total + count
-    if total > reported:
-        yield total - reported
-        reported = total
-    reports = count_pieces(piece for piece in range(job.pieces) if not is_done[piece])
-    with closing(reports), Progress("counting", job.pieces, done=done) as progress:
-        for finished, unfinished in reports:
+    left = Pieces(job.pieces)
+    total = left.close(recorded)
+    progress = Progress("counting", job.pieces, done=job.pieces - len(left))
+    with closing(count_pieces(left)) as reports, progress:
+        for finished, unfinished in chain([Report([])], reports if left else ()):
             if record:
                 record(finished)
-            for piece, count in finished:
-                if not is_done[piece]:
-                    is_done[piece], done, total = True, done + 1, total + count
+            total += left.close(finished)
             if total + unfinished > reported:
                 yield total + unfinished - reported
                 reported = total + unfinished
-            progress.show(done, _at_least(reported))
-    if done < job.pieces:
+            progress.show(job.pieces - len(left), _at_least(reported))
+    if left:
         raise OutOfTime

@@ -3,16 +3,16 @@
 import pickle
 import secrets
 import threading
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from itertools import islice
 from typing import NamedTuple
 
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.jobs import job_for
+from seatwise.solvers.counting.jobs import Pieces, job_for
 from seatwise.solvers.counting.threads import Report, add_effort
 from seatwise.solvers.executors import Lost, Pool
 from seatwise.solvers.run import OutOfTime, Run
@@ -40,22 +40,24 @@ class _Counted(NamedTuple):
     failures: int | None
 
 
-def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Iterable[int]) -> Generator[Report]:
+def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces) -> Generator[Report]:
     """Reports, several a second, until the pieces or the time run out."""
     try:
         order = _Order(secrets.token_hex(8), (job.fingerprint, job.pieces), pickle.dumps((model, backend)))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         cause = f"{backend.name} cannot be sent to workers ({error}); define it in a module that they import"
         raise InputError(cause, ("backend",)) from None
-    waiting = deque(pieces)
+    waiting, left = iter(pieces), len(pieces)
     done, seconds, lost = 0, 0.0, None
 
     def batches() -> Iterator[_Batch]:
-        while waiting:
+        nonlocal left
+        while left:
             # Batches grow as the pace becomes known, and shrink so that the workers end together.
             timely = int(_TASK_SECONDS * done / seconds) if seconds else 1
-            size = max(1, min(timely, 4 * done, len(waiting) // (3 * max(1, pool.size))))
-            yield _Batch(order, [waiting.popleft() for _ in range(size)])
+            size = max(1, min(timely, 4 * done, left // (3 * max(1, pool.size))))
+            left -= size
+            yield _Batch(order, list(islice(waiting, size)))
 
     with closing(pool.map(_count_batch, batches())) as answers:
         for news in answers:

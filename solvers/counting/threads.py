@@ -1,5 +1,6 @@
 """Counting a job's pieces on this machine's threads."""
 
+import threading
 from collections import deque
 from collections.abc import Generator, Iterable
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
@@ -20,17 +21,28 @@ class Report(NamedTuple):
     unfinished: int = 0  # solutions found so far in the pieces that are still open
 
 
+class _Queue:
+    """Hands out the pieces without ever listing them."""
+
+    def __init__(self, pieces: Iterable[int]) -> None:
+        self._pieces, self._lock = iter(pieces), threading.Lock()
+
+    def take(self) -> int | None:
+        with self._lock:
+            return next(self._pieces, None)
+
+
 class _Counter:
     """One thread, which takes pieces from a shared queue until there are none."""
 
-    def __init__(self, job: Job, waiting: deque[int], finished: deque[tuple[int, int]], run: Run) -> None:
+    def __init__(self, job: Job, waiting: _Queue, finished: deque[tuple[int, int]], run: Run) -> None:
         self.run = run
         self.found = 0  # in the piece at hand
         self.future: Future[None] = in_background(lambda: self._work(job, waiting, finished))
 
-    def _work(self, job: Job, waiting: deque[int], finished: deque[tuple[int, int]]) -> None:
+    def _work(self, job: Job, waiting: _Queue, finished: deque[tuple[int, int]]) -> None:
         with suppress(OutOfTime):
-            while (piece := _take(waiting)) is not None:
+            while (piece := waiting.take()) is not None:
                 self.run.check()
                 for part in job.count(piece, self.run):
                     self.found += part
@@ -39,23 +51,16 @@ class _Counter:
                 finished.append((piece, count))
 
 
-def _take(waiting: deque[int]) -> int | None:
-    try:
-        return waiting.popleft()
-    except IndexError:
-        return None
-
-
 def on_threads(job: Job, pieces: Iterable[int], run: Run) -> Generator[Report]:
     """Reports, several a second, until the pieces or the time run out."""
-    waiting, finished = deque(pieces), deque[tuple[int, int]]()
+    waiting, finished = _Queue(pieces), deque[tuple[int, int]]()
     team = run.part(workers=1)
     counters: list[_Counter] = []
     try:
         counters.append(_Counter(job, waiting, finished, team.part()))
         while team.elapsed < _ALONE and not counters[0].future.done():  # the clock stops while it compiles
             wait([counters[0].future], _ALONE)
-        for _ in range(min(run.workers - 1, len(waiting))):
+        while len(counters) < min(run.workers, job.pieces) and not counters[0].future.done():
             counters.append(_Counter(job, waiting, finished, team.part()))
         working = True
         while working:

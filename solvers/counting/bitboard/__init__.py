@@ -6,7 +6,7 @@ from seatwise.solvers.counting.job import Job
 from seatwise.solvers.counting.prefixes import SearchJob
 
 _WORTH_A_KERNEL = 7  # queens; general search counts fewer at once
-_WORTH_SPLITTING = 12  # open rows
+_WORTH_SPLITTING, _WORTH_SPLITTING_FINELY = 12, 21  # open rows
 _LARGE, _SPARSE = 16, 6.5  # open rows, and squares in each; on such boards a dynamic order of rows wins
 
 
@@ -19,6 +19,8 @@ def match(model: Model, *, symmetry: bool = True) -> Job | None:
     is_sparse = board.open_rows > _LARGE and squares < _SPARSE * board.open_rows
     if len(board.allowed) < _WORTH_A_KERNEL or is_sparse:
         return SearchJob(model)
-    from seatwise.solvers.counting.bitboard.job import SplitBoard, WholeBoard
+    from seatwise.solvers.counting.bitboard.job import FinelySplitBoard, SplitBoard, WholeBoard
 
+    if board.open_rows >= _WORTH_SPLITTING_FINELY and 2 * squares > board.open_rows**2:
+        return FinelySplitBoard(board, symmetry)
     return SplitBoard(board, symmetry) if board.open_rows >= _WORTH_SPLITTING else WholeBoard(board)

@@ -1,5 +1,6 @@
 """Recognising queens in a core Model, however they were written."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -23,7 +24,7 @@ class Board:
         """How many rows still have a choice."""
         return sum(mask.bit_count() > 1 for mask in self.allowed)
 
-    def placing(self, queens: list[tuple[int, int]]) -> Model:
+    def placing(self, queens: Iterable[tuple[int, int]]) -> Model:
         """The Model with queens on these squares."""
         variables = self.model.variables
         return self.model.restrict({variables[self.rows[r]].name: [self.origins[r] + c] for r, c in queens})

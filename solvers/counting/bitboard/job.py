@@ -1,16 +1,17 @@
 """A count of queens as pieces for the kernel."""
 
 import hashlib
+import math
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
+from seatwise.models.bits import members
 from seatwise.models.core import Model
 from seatwise.solvers.counting.bitboard import kernel
 from seatwise.solvers.counting.bitboard.board import Board
-from seatwise.solvers.counting.bitboard.kernel import Words
-from seatwise.solvers.counting.bitboard.openings import openings
+from seatwise.solvers.counting.bitboard.openings import Openings, openings
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.run import Run
 from seatwise.solvers.words import Ints
@@ -26,44 +27,25 @@ class WholeBoard(Job):
 
     def __init__(self, board: Board) -> None:
         self.board = board
-        n = len(board.allowed)
+        self.n = n = len(board.allowed)
         # Rows with few squares first; then from the middle outward, where a queen attacks the most.
         self._order = sorted(range(n), key=lambda r: (board.allowed[r].bit_count(), abs(2 * r - n + 1)))
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         nowhere = np.zeros((1, 0), np.int64)
-        empty = self._boards(nowhere, nowhere, np.array([self.board.allowed[self._order[0]]]))
-        return self._search(empty, self._order, run)
+        choices = np.array([self.board.allowed[self._order[0]]])
+        return self._search(self._lines(nowhere, nowhere), self._order, choices, run)
 
-    def parts(self, piece: int) -> Iterator[tuple[int, Model]]:
-        yield 1, self.board.model
+    def _lines(self, rows: Ints, columns: Ints) -> Ints:
+        """For boards with queens on these squares: the columns, rising and falling diagonals that are taken."""
+        lines = np.array([columns, columns + rows, columns + self.n - 1 - rows])
+        return np.asarray(np.bitwise_or.reduce(1 << lines, axis=2))
 
-    def _boards(self, rows: Ints, columns: Ints, choices: Ints) -> Words:
-        """Boards with queens on these squares, as a line for each of the kernel's fields."""
-        n = len(self.board.allowed)
-        taken, rising, falling = (
-            np.bitwise_or.reduce(1 << line, axis=1)
-            for line in (columns, columns + rows, columns + n - 1 - rows)
-        )
-        fields = [
-            choices,
-            (1 << n) - 1 - taken,
-            rising,
-            falling,
-            rising >> kernel.HIGH,
-            falling >> kernel.HIGH,
-        ]
-        return np.array(fields).astype(np.uint32)
-
-    def _search(self, boards: Words, rows: list[int], run: Run) -> Iterator[int]:
-        """Complete the boards, filling these rows in turn."""
-        n = len(self.board.allowed)
+    def _search(self, lines: Ints, rows: list[int], choices: Ints, run: Run) -> Iterator[int]:
+        """Complete the boards by filling these rows in turn, the first from their `choices`."""
         plan = kernel.plan_for(rows, self.board.allowed)
-        stacks = np.empty(len(rows) * kernel.STACK, np.uint32)
-        stacks.reshape(-1, kernel.RUN)[: len(boards), : boards.shape[1]] = boards
-        sizes = np.zeros(len(rows), np.int64)
-        sizes[0] = boards.shape[1]
-        advance, ended = kernel.search(2 * n - 1 > 32), False
+        stacks, sizes = kernel.stacks_for(len(rows), choices, (1 << self.n) - 1 - lines[0], *lines[1:])
+        advance, ended = kernel.search(2 * self.n - 1 > 32), False
         while not ended:
             run.check()
             found, placed, ended = advance(stacks, sizes, plan, _SLICE)
@@ -76,37 +58,60 @@ class SplitBoard(WholeBoard):
 
     def __init__(self, board: Board, symmetry: bool) -> None:
         super().__init__(board)
-        rows, columns, weights = openings(board.allowed, symmetry)
-        self.method = "bitboard with symmetry" if (weights > 1).any() else "bitboard"
-        kinds = np.bitwise_or.reduce(1 << rows, axis=1) << 4 | weights
+        unsorted = openings(board.allowed, symmetry)
+        self.method = "bitboard with symmetry" if (unsorted.weights > 1).any() else "bitboard"
+        kinds = np.bitwise_or.reduce(1 << unsorted.rows, axis=1) << 4 | unsorted.weights
         order = np.argsort(kinds, kind="stable")
-        self._rows, self._columns, self._weights = rows[order], columns[order], weights[order]
-        # The kernel starts by placing an opening's first queen again, which changes nothing.
-        self._starts = self._boards(self._rows, self._columns, 1 << self._columns[:, 0])
-        most = 4 ** min(4, max(0, 19 - board.open_rows))  # a few milliseconds of work, or one opening
-        edges = [*np.unique(kinds[order], return_index=True)[1].tolist(), len(order)]
-        spans = [
-            slice(i, min(i + most, end)) for start, end in pairwise(edges) for i in range(start, end, most)
-        ]
-        # Scattered, so that any stretch of pieces is a fair sample, from which the time left follows.
-        self._spans = sorted(spans, key=lambda span: span.start * 2654435761 % 2**32)
-        self.pieces = len(spans)
+        self._openings = unsorted.take(order)
+        self._cuts, self.pieces = self._cut(kinds[order])
+        # Pieces are scattered, so that any stretch of them is a fair sample, which tells the time left.
+        self._stride = next(s for s in count(self.pieces * 5 // 8) if math.gcd(s, self.pieces) == 1)
 
     @property
     def fingerprint(self) -> str:
-        table = np.column_stack([self._rows, self._columns, self._weights]).astype(np.uint8)
-        pieces = b"\xff".join(table[span].tobytes() for span in self._spans)
-        return f"{self.method}: {hashlib.sha256(pieces).hexdigest()[:16]}"
+        tables = (*self._openings, self._cuts, self._order, [self._stride])
+        digest = hashlib.sha256(b"".join(np.array(table, "<i8").tobytes() for table in tables))
+        return f"{self.method}: {digest.hexdigest()[:16]}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
-        span = self._spans[piece]
-        filled, weight = self._rows[span.start].tolist(), int(self._weights[span.start])
-        rows = [filled[0], *(r for r in self._order if r not in filled)]
-        for found in self._search(self._starts[:, span], rows, run):
-            yield weight * found
+        rows, columns, weights = self._piece(piece * self._stride % self.pieces)
+        filled = rows[0].tolist()
+        # The kernel starts by placing each opening's first queen again, which changes nothing.
+        order = [filled[0], *(r for r in self._order if r not in filled)]
+        for found in self._search(self._lines(rows, columns), order, 1 << columns[:, 0], run):
+            yield int(weights[0]) * found
 
     def parts(self, piece: int) -> Iterator[tuple[int, Model]]:
-        span = self._spans[piece]
-        for i in range(span.start, span.stop):
-            queens = zip(self._rows[i].tolist(), self._columns[i].tolist(), strict=True)
-            yield int(self._weights[i]), self.board.placing(list(queens))
+        for rows, columns, weight in zip(*self._piece(piece * self._stride % self.pieces), strict=True):
+            yield int(weight), self.board.placing(zip(rows.tolist(), columns.tolist(), strict=True))
+
+    def _cut(self, kinds: Ints) -> tuple[Ints, int]:
+        """Where each piece's openings start, and the number of pieces."""
+        most = 4 ** min(4, max(0, 19 - self.board.open_rows))  # some milliseconds of work, or one opening
+        edges = [*np.unique(kinds, return_index=True)[1].tolist(), len(kinds)]
+        starts = [cut for start, end in pairwise(edges) for cut in range(start, end, most)]
+        return np.array([*starts, len(kinds)]), len(starts)
+
+    def _piece(self, index: int) -> Openings:
+        return self._openings.take(slice(*self._cuts[index : index + 2]))
+
+
+class FinelySplitBoard(SplitBoard):
+    """For boards on which one opening takes long: a piece is an opening and a queen in the next row."""
+
+    def _cut(self, kinds: Ints) -> tuple[Ints, int]:
+        """Where each opening's pieces start, and the number of pieces."""
+        rows, columns, _ = self._openings
+        first = np.array(self._order[: rows.shape[1] + 1])
+        self._next_row = row = first[(rows[:, :, None] != first).all(axis=1).argmax(axis=1)]
+        taken, rising, falling = self._lines(rows, columns)
+        attacked = taken | rising >> row | falling >> self.n - 1 - row
+        self._safe = np.array(self.board.allowed)[row] & ~attacked
+        cuts = np.array([0, *np.bitwise_count(self._safe).cumsum().tolist()])
+        return cuts, int(cuts[-1])
+
+    def _piece(self, index: int) -> Openings:
+        i = int(np.searchsorted(self._cuts, index, "right")) - 1
+        rows, columns, weights = self._openings.take(slice(i, i + 1))
+        column = members(int(self._safe[i]))[index - self._cuts[i]]
+        return Openings(np.c_[rows, self._next_row[i]], np.c_[columns, column], weights)

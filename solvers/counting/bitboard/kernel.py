@@ -51,6 +51,15 @@ def plan_for(rows: Sequence[int], allowed: Sequence[int]) -> Words:
     return np.array([(allowed[r], r, last - r, HIGH - r, HIGH - last + r) for r in rows], np.uint32)
 
 
+def stacks_for(depths: int, choices: Ints, free: Ints, rising: Ints, falling: Ints) -> tuple[Words, Ints]:
+    """Stacks with these boards, at most a batch, on the first; and their sizes."""
+    stacks, sizes = np.empty(depths * STACK, np.uint32), np.zeros(depths, np.int64)
+    fields = np.array([choices, free, rising, falling, rising >> HIGH, falling >> HIGH])
+    stacks.reshape(-1, RUN)[: len(fields), : len(choices)] = fields  # cut to 32 bits
+    sizes[0] = len(choices)
+    return stacks, sizes
+
+
 @inlined
 def _safe(columns: Lanes, diagonals: tuple[Lanes, ...], row: Words, wide: bool) -> Lanes:
     """Those of the columns that a row of the plan allows, and that lie on no taken diagonal there."""

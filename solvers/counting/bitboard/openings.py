@@ -22,6 +22,9 @@ class Openings(NamedTuple):
     columns: Ints
     weights: Ints  # how many openings each stands for
 
+    def take(self, some: slice | Ints) -> "Openings":
+        return Openings(self.rows[some], self.columns[some], self.weights[some])
+
 
 def openings(allowed: Sequence[int], symmetry: bool) -> Openings:
     n = len(allowed)

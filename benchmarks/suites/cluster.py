@@ -1,0 +1,130 @@
+"""Long counts of queens: what a Dask cluster and a checkpoint cost, and how long larger boards would take.
+
+A real scheduler and two one-thread workers run on this machine, warmed up, and share its cores with the
+client. Times are the least of several runs, taken in turns. Memory is the peak of a fresh process that
+records every piece of a made-up job in a checkpoint, so that only the bookkeeping grows.
+"""
+
+import heapq
+import multiprocessing
+import random
+import resource
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import seatwise as sw
+from benchmarks import loopback
+from benchmarks.harness import Figure, expect, timed
+from seatwise.solvers.counting.checkpoint import Header, opened
+from seatwise.solvers.counting.job import Job
+from seatwise.solvers.counting.jobs import add_up, choose_job
+from seatwise.solvers.counting.threads import on_threads
+from seatwise.solvers.executors import connect
+from seatwise.solvers.lowering import lower
+
+EIGHTEEN = 666090624  # OEIS A000170
+ROUNDS = 5
+SAMPLES = {21: 100, 22: 50, 23: 20, 24: 8}  # pieces timed for each n
+CORES = 64, 1024
+
+
+def figures() -> Iterator[Figure | str]:
+    yield from _overheads()
+    few, many = _peak_memory(1000), _peak_memory(100_000)
+    target = "at most 10% more"
+    yield Figure("record 100,000 pieces", many, "1,000 pieces", few, target, many <= 1.1 * few, "MB")
+    yield _estimates()
+
+
+def _overheads() -> Iterator[Figure]:
+    def seconds(**options: Any) -> float:
+        elapsed, result = timed(lambda: sw.count(sw.Queens(n=18), workers=2, **options))
+        expect(result.count, EIGHTEEN, "18 queens")
+        return elapsed
+
+    sw.count(sw.Queens(n=17))
+    with loopback.cluster() as cluster, connect(cluster.address) as client:
+        cluster.add_worker(), cluster.add_worker()
+        client.wait_for_workers(2, timeout=120)
+        seconds(executor=client)
+        local, remote = map(min, zip(*[(seconds(), seconds(executor=client)) for _ in range(3)], strict=True))
+    work, target = "count 18 queens, two Dask workers", "85% of the speed"
+    yield Figure(work, remote, "two local threads", local, target, local >= 0.85 * remote)
+    with tempfile.TemporaryDirectory() as folder:
+        pairs = [(seconds(), seconds(checkpoint=Path(folder, str(turn)))) for turn in range(ROUNDS)]
+    bare, recorded = map(min, zip(*pairs, strict=True))
+    work, target = "count 18 queens with a checkpoint", "under 3% slower"
+    yield Figure(work, recorded, "without", bare, target, recorded < 1.03 * bare)
+
+
+class _Ones(Job):
+    method = "ones"
+
+    def __init__(self, pieces: int) -> None:
+        self.pieces = pieces
+
+    def count(self, piece: int, run: sw.Run) -> Iterator[int]:
+        time.sleep(0.0001)
+        yield 1
+
+
+def _peak_memory(pieces: int) -> float:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
+        return process.submit(_record, pieces).result()
+
+
+def _record(pieces: int) -> float:
+    job, header = _Ones(pieces), Header("", "", "", "", pieces)
+    with tempfile.TemporaryDirectory() as folder, opened(Path(folder, "ones"), header) as checkpoint:
+        total = sum(add_up(job, partial(on_threads, job, run=sw.Run()), record=checkpoint.record))
+    expect(total, pieces, "the made-up job")
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def _estimates() -> str:
+    rng = random.Random(0)
+    lines = [
+        "**An estimate, not a measurement.** A random sample of each board's pieces was timed on one core. "
+        "Times drawn from that sample were then dealt, piece by piece, to whichever core was free first. "
+        "Starting workers, the scheduler and the network are left out.",
+        "",
+        "| n | pieces | sampled | seconds a piece: least, mean, most | one core, with standard error "
+        + "".join(f"| {cores:,} cores " for cores in CORES)
+        + "|",
+        "|---" * (5 + len(CORES)) + "|",
+    ]
+    for n, size in SAMPLES.items():
+        job = choose_job(lower(sw.Queens(n=n), "count").model, sw.Run())
+        times = [_piece_seconds(job, piece) for piece in rng.sample(range(job.pieces), size)]
+        mean = statistics.mean(times)
+        error = statistics.stdev(times) / size**0.5 / mean
+        spans = [_makespan(rng.choices(times, k=job.pieces), cores) for cores in CORES]
+        cells = [n, f"{job.pieces:,}", size, f"{min(times):.2f}, {mean:.2f}, {max(times):.2f}"]
+        cells += [f"{_duration(mean * job.pieces)} ± {error:.0%}", *map(_duration, spans)]
+        lines.append(f"| {' | '.join(map(str, cells))} |")
+    return "\n".join(lines)
+
+
+def _piece_seconds(job: Job, piece: int) -> float:
+    return timed(lambda: sum(job.count(piece, sw.Run())))[0]
+
+
+def _makespan(times: list[float], cores: int) -> float:
+    free_at = [0.0] * cores
+    for seconds in times:
+        heapq.heapreplace(free_at, free_at[0] + seconds)
+    return max(free_at)
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in ("days", 86400), ("h", 3600), ("min", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.1f} {unit}"
+    return f"{seconds:.1f} s"

@@ -59,6 +59,9 @@ class Details(NamedTuple):
     payload: Ints  # where its own numbers start in `numbers`
     numbers: Ints
     exempt: Ints  # by membership: where the variable's exempt values start in `sets`, or NONE
+    # With a single cardinality, `per_value` always holds the room that it leaves. If its variables
+    # differ in weight they are better packed first fit, which leaves fewer useless gaps.
+    fill_evenly: bool
 
     # The objective: a gain for each value of some variables, and cost tables between two of them.
     scored: Ints  # those variables; the arrays below go by position in this one

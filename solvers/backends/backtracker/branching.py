@@ -19,6 +19,7 @@ from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below
 
 
+ROOMY = 128  # with more values than this in the tightest domain, a careful choice is not worth its time
 FADING = 1.001  # each failure counts this much more than the one before
 
 
@@ -53,7 +54,9 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
         for position in range(len(details.scored)):
             if details.scored[position] == x:
                 return x, best_rank(details, domains, position)
-    if net.permutation != NONE:
+        if details.fill_evenly and domains.counters[SEEKING]:
+            return x, _roomiest_rank(details.per_value[0], domains, state, x)
+    if net.permutation != NONE and size(domains, x) <= ROOMY:
         scope = net.scope[net.scope_start[net.permutation] : net.scope_start[net.permutation + 1]]
         rank = _more_urgent_value(domains, state, scope, urgency)
         if rank != NONE:
@@ -104,6 +107,20 @@ def _loneliest_rank(net: Network, domains: Domains, state: State, scope: Ints, x
         left *= 1000 + random_below(state.random, 300)
         if left < fewest:
             chosen, fewest = rank, left
+        rank = after(domains, x, rank)
+    return chosen
+
+
+@inlined
+def _roomiest_rank(room: Ints, domains: Domains, state: State, x: int) -> int:
+    """Filling the values evenly leaves no heap of one kind for the end."""
+    chosen, most, rank = NONE, -INFINITY, first(domains, x)
+    while rank != NONE:
+        left = (
+            room[rank] * (1 + random_below(state.random, 1000)) if domains.counters[SHUFFLE] else room[rank]
+        )
+        if left > most:
+            chosen, most = rank, left
         rank = after(domains, x, rank)
     return chosen
 

@@ -3,6 +3,7 @@
 from seatwise.solvers.backends.backtracker.arrays import NONE, Details, Domains, Network
 from seatwise.solvers.backends.backtracker.domains import (
     first,
+    is_small,
     keep_between,
     keep_ranks,
     keep_set,
@@ -18,21 +19,32 @@ from seatwise.solvers.words import Ints, lowest_bit, popcount
 @inlined
 def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
     """Different variables need as many values. With none to spare, a value's only candidate must take it."""
-    available = 0
-    for w in range(width(domains)):
-        once = twice = 0
+    words = width(domains)
+    once, twice = scratch[:words], scratch[words:]
+    if is_small(domains):  # in registers
+        seen = again = 0
         for x in scope:
-            twice |= once & word(domains, x, w)
-            once |= word(domains, x, w)
-        available += popcount(once)
-        scratch[w] = once & ~twice
+            again |= seen & word(domains, x, 0)
+            seen |= word(domains, x, 0)
+        once[0], twice[0] = seen, again
+    else:
+        for w in range(2 * words):
+            scratch[w] = 0
+        for x in scope:
+            own = domains.bits[x * words :]
+            for w in range(words):
+                twice[w] |= once[w] & own[w]
+                once[w] |= own[w]
+    available = 0
+    for w in range(words):
+        available += popcount(once[w])
     if available != len(scope):
         return available > len(scope)
-    for w in range(width(domains)):
-        for x in scope if scratch[w] else scope[:0]:
-            own = word(domains, x, w) & scratch[w]
-            if own and size(domains, x) > 1:  # two such values leave one over, which the next pass finds
-                keep_ranks(domains, x, 64 * w + lowest_bit(own), 64 * w + lowest_bit(own) + 1)
+    for x in scope:
+        for w in range(words if size(domains, x) > 1 else 0):
+            only_here = word(domains, x, w) & ~twice[w]
+            if only_here:  # two such values leave one over, which the next pass finds
+                keep_ranks(domains, x, 64 * w + lowest_bit(only_here), 64 * w + lowest_bit(only_here) + 1)
     return True
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from seatwise.models.core import Costs
 from seatwise.solvers.backends.backtracker.arrays import (
+    CARDINALITY,
     COUNTERS,
     FAR,
     NONE,
@@ -127,6 +128,7 @@ def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
         payload=_ints(each.payload for each in filters),
         numbers=_ints(posting.numbers),
         exempt=exempt,
+        fill_evenly=[max(each.weights) for each in filters if each.kind == CARDINALITY] == [1],
         scored=_ints(scored),
         base_gain=base_gain,
         pair=_flat(pairs).reshape(-1, 4),

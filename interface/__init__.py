@@ -23,13 +23,16 @@ from seatwise.solvers.advice.repair import repair
 from seatwise.solvers.advice.results import Explanation, Hint, Move, Repair
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.compare import CompareResult, Trial, compare
 from seatwise.solvers.counting.api import CountResult, count
 from seatwise.solvers.counting.sampling import Sample, sample
 from seatwise.solvers.cross_check import CrossCheckResult, cross_check
+from seatwise.solvers.ordering import BestOrder, best_order
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run, Stats
 from seatwise.solvers.solving import solutions, solve
 from seatwise.widget import edit
+from seatwise.widget.replaying import replay
 
 _painters.append(_notebook_html)
 
@@ -39,6 +42,8 @@ __all__ = [
     "Apart",
     "Backend",
     "BackendError",
+    "BestOrder",
+    "CompareResult",
     "CountResult",
     "CrossCheckResult",
     "Differ",
@@ -64,10 +69,13 @@ __all__ = [
     "Stats",
     "Tables",
     "Together",
+    "Trial",
     "Verdict",
     "Violation",
     "backend",
+    "best_order",
     "check",
+    "compare",
     "count",
     "cp",
     "cross_check",
@@ -80,6 +88,7 @@ __all__ = [
     "load_solution",
     "parse",
     "repair",
+    "replay",
     "sample",
     "save_solution",
     "solutions",

@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 import seatwise as sw
 from seatwise.cli.arguments import Commands, Options, command, given, problem_of
+from seatwise.cli.batch import count_batch
 from seatwise.cli.replies import Exit, effort, reply
 
 
@@ -12,6 +13,7 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--up-to-symmetry", action="store_true", help="count turned and mirrored ones as one")
     parser.add_argument("--checkpoint", metavar="FILE", help="record progress here, and resume from it")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="count on the Dask cluster at tcp://HOST:PORT")
+    parser.add_argument("--batch", action="store_true", help="queens: read a number of cases and each n")
 
 
 def count(options: Options) -> int:
@@ -21,6 +23,8 @@ def count(options: Options) -> int:
     problem = problem_of(options)
     keywords = given(options, "backend", "time_limit", "workers", "up_to_symmetry", "checkpoint")
     with nullcontext() if options.scheduler is None else connect(options.scheduler) as executor:
+        if options.batch:
+            return count_batch(options, keywords | {"executor": executor})
         result = sw.count(problem, executor=executor, **keywords)
     quality = ("exact" if result.exact else "not exact") + ", up to symmetry" * result.up_to_symmetry
     number = str(result.count) if result.exact else f"at least {result.count}"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from seatwise.models.errors import InputError
 from seatwise.models.files.disk import FileName, write_atomically
+from seatwise.solvers.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]
 
@@ -32,6 +33,8 @@ def page(value: object) -> str:
 
 def notebook_html(value: object) -> str | None:
     """The picture as a notebook shows it; None for a value that has none."""
-    from seatwise.pictures import formats, sheets
+    from seatwise.pictures import comparisons, formats, sheets
 
+    if isinstance(value, CompareResult):
+        return comparisons.comparison_html(value)
     return formats.as_output(sheets.sheet_of(value)) if sheets.has_sheet(value) else None

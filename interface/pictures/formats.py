@@ -102,7 +102,7 @@ def as_svg(sheet: Sheet) -> str:
         y += 8
     height = y if drawings and parts[-1].startswith("<g") else y + MARGIN / 2
     return (
-        _document(Drawing(width, height, join(tag("title", f"{sheet.title}: {sheet.summary}"), parts))) + "\n"
+        document(Drawing(width, height, join(tag("title", f"{sheet.title}: {sheet.summary}"), parts))) + "\n"
     )
 
 
@@ -126,7 +126,7 @@ def lists(sheet: Sheet, most: int) -> Iterator[Markup]:
 
 
 def data_uri(drawing: Drawing) -> str:
-    return "data:image/svg+xml;base64," + base64.b64encode(_document(drawing).encode()).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(document(drawing).encode()).decode()
 
 
 def _as_text(*contents: Content) -> Markup:
@@ -151,7 +151,7 @@ def _svg(view: Box, *contents: Content, **attributes: str) -> Markup:
     return tag("svg", *contents, width=view.width, height=view.height, viewBox=frame, **attributes)
 
 
-def _document(drawing: Drawing) -> Markup:
+def document(drawing: Drawing) -> Markup:
     """It brings its own ground, so that it can be read even where the viewer's theme is not known."""
     whole = Box(0, 0, drawing.width, drawing.height)
     contents = tag("style", STYLE), rect(whole, "paper", 10), drawing.body

@@ -10,6 +10,7 @@ from functools import singledispatch
 from seatwise.models.checker import check
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError, listing, quote
+from seatwise.models.guests import Guest
 from seatwise.models.layout import Layout
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
@@ -23,6 +24,7 @@ from seatwise.solvers.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.counting.api import CountResult
 from seatwise.solvers.counting.sampling import Sample
 from seatwise.solvers.cross_check.results import CrossCheckResult
+from seatwise.solvers.ordering import BestOrder
 from seatwise.solvers.results import Result
 
 MOST_SAMPLES = 4
@@ -210,6 +212,16 @@ def _cross_check(result: CrossCheckResult) -> Sheet:
     ]
     note = "The picture shows a witness." if scenes else None
     return Sheet(result.status.title(), _TONES[result.status], facts, note, scenes, sections)
+
+
+@sheet_of.register
+def _best_order(result: BestOrder) -> Sheet:
+    problem, title = result.problem, "Best order" if result.exact else "A good order"
+    if not isinstance(problem, Seating):
+        return Sheet(title, facts=[size_of(problem), result.outlook], note=listing(result.order, 60, "then"))
+    turns = {str(seat): str(turn) for turn, seat in enumerate(result.order, 1)}
+    numbered = Seating(layout=problem.layout, guests=tuple(Guest(name=turn) for turn in turns.values()))
+    return Sheet(title, facts=[result.outlook], scenes=[Scene(numbered, check(numbered, turns).solution)])
 
 
 def _is_single(problem: object, name: str) -> bool:

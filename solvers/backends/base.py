@@ -27,6 +27,11 @@ class Backend(ABC):
 
     name = "custom"
 
+    @property
+    def by_seat(self) -> bool:
+        """Whether a seating must come as a variable per seat, named after it, with a value per guest."""
+        return False
+
     @abstractmethod
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         """Every solution exactly once, ignoring any objective."""

@@ -1,0 +1,31 @@
+"""A comparison's tables as a notebook shows them."""
+
+from seatwise.pictures.formats import as_output
+from seatwise.pictures.markup import Markup, join, tag
+from seatwise.pictures.sheet import Sheet, Tone
+from seatwise.solvers.compare import CompareResult, tables
+
+MOST_ROWS = 24  # of trials; past this, only the totals are shown
+_TONES: dict[str, Tone] = {"agree": "good", "disagree": "bad", "inconclusive": "open"}
+_TROUBLE = {"timeout", "error", "NO"}
+
+
+def comparison_html(result: CompareResult) -> str:
+    remarks = list(tables.remarks(result))
+    table = tables.of_trials(result.trials[:MOST_ROWS])
+    if len(result.trials) > MOST_ROWS:
+        table = tables.of_backends(result)
+        remarks.append("These are totals; to_dataframe() has every trial.")
+    note = "\n".join(remarks[:MOST_ROWS])
+    heading = as_output(Sheet(result.status.title(), _TONES[result.status], tables.facts(result), note))
+    return join(Markup(heading), tag("div", _table(table), class_="tex2jax_ignore mathjax_ignore"))
+
+
+def _table(table: tables.Table) -> Markup:
+    def row(cells: list[str], kind: str) -> Markup:
+        sides = ["left"] * table.words + ["right"] * len(cells)
+        marked = (tag("b", cell) if cell in _TROUBLE else cell for cell in cells)
+        return tag("tr", (tag(kind, c, style=f"text-align:{s}") for c, s in zip(marked, sides, strict=False)))
+
+    titles, *rows = table.rows
+    return tag("table", tag("thead", row(titles, "th")), tag("tbody", (row(cells, "td") for cells in rows)))

@@ -1,0 +1,64 @@
+"""A backend from another package, found through its entry point."""
+
+import json
+import sys
+
+import pytest
+
+import seatwise as sw
+from seatwise.cli import main
+
+PLUG_IN = """
+from dataclasses import dataclass
+from itertools import product
+
+import seatwise as sw
+
+
+@dataclass
+class Exhaustive(sw.Backend):
+    name = "exhaustive"
+    backwards: bool = False
+
+    def solutions(self, model, run):
+        for values in product(*(x.domain[:: -1 if self.backwards else 1] for x in model.variables)):
+            run.check()
+            if all(c.holds([values[i] for i in model.positions(c.scope)]) for c in model.constraints):
+                yield values
+"""
+
+
+@pytest.fixture(autouse=True)
+def installed(tmp_path, monkeypatch):
+    """What pip leaves of a package: its module, and its metadata beside it."""
+    (tmp_path / "exhaustive_search.py").write_text(PLUG_IN)
+    metadata = tmp_path / "exhaustive_search-1.0.dist-info"
+    metadata.mkdir()
+    (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: exhaustive-search\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text(
+        "[seatwise.backends]\nexhaustive = exhaustive_search:Exhaustive\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    yield
+    sys.modules.pop("exhaustive_search", None)
+
+
+def test_it_is_found_by_name_and_takes_options():
+    four = sw.Queens(n=4)
+    assert sw.solve(four, backend="exhaustive").solution == [1, 3, 0, 2]
+    assert sw.solve(four, backend=sw.backend("exhaustive", backwards=True)).solution == [2, 0, 3, 1]
+    assert sw.cross_check(four, backends=["exhaustive", "textbook"]).status == "agree"
+
+
+def test_slips_get_suggestions():
+    with pytest.raises(sw.InputError, match="did you mean 'exhaustive'"):
+        sw.backend("exhaustiv")
+    with pytest.raises(sw.InputError, match="did you mean 'backwards'"):
+        sw.backend("exhaustive", backward=True)
+
+
+def test_the_command_line_finds_it(capsys):
+    assert main(["count", "queens", "--n", "5", "--backend", "exhaustive", "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert (answer["count"], answer["stats"]["backend"]) == (10, "exhaustive")
+    assert main(["compare", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0

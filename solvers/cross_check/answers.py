@@ -8,11 +8,11 @@ from typing import Any
 
 from seatwise.models.base import Problem
 from seatwise.models.verdict import Verdict
+from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends.base import Backend, BackendError, Unsupported, Values
 from seatwise.solvers.cross_check.results import Difference, Question
 from seatwise.solvers.lowering import Lowered
 from seatwise.solvers.run import CLOCK, POLL, OutOfTime, Run, in_background
-from seatwise.solvers.solving import verified
 
 MOST_LISTED = 200_000  # solutions held in memory for one comparison
 GRACE = 1.0  # seconds past its time after which a backend is left to itself

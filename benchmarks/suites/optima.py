@@ -1,0 +1,33 @@
+"""Finding and proving the best score with `auto` on two threads, from the parsed problem to a checked answer.
+
+Each yardstick is a CP-SAT model written for that layout: a circuit for a ring or a bench; for open tables,
+a Boolean per guest and table and one per pair of guests, with the tables opened in order. It is run on one
+worker and on two, and the faster run counts, its building included.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+import seatwise as sw
+from benchmarks.harness import Figure, cases, expect, timed
+from benchmarks.yardsticks import cpsat_by_hand
+
+TARGET = "proved, in at most 3 times as long plus 1 s"
+
+
+def figures() -> Iterator[Figure]:
+    scored = [case for case in cases("seating.jsonl") if case["ask"] == "optimum"]
+    for backend in ("backtracker", "cpsat", "anneal"):  # to warm up
+        sw.solve(sw.parse(scored[0]["model"]), backend=backend, time_limit=0.5)
+    for case in scored:
+        ours, result = timed(partial(sw.solve, sw.parse(case["model"]), workers=2))
+        expect(result.score, case["expect"], case["id"])
+        problem = sw.parse(case["model"])
+        assert isinstance(problem, sw.Seating)
+        by_hand = cpsat_by_hand.best_tables if problem.room.open_tables else cpsat_by_hand.best_line
+        runs = [timed(partial(by_hand, problem, workers)) for workers in (1, 2)]
+        for _, score in runs:
+            expect(score, case["expect"], f"{case['id']}, by hand")
+        theirs = min(seconds for seconds, _ in runs)
+        met = result.status == "optimal" and ours <= 3 * theirs + 1
+        yield Figure(f"optimum of {case['id']}", ours, "hand-written CP-SAT", theirs, TARGET, met)

@@ -1,0 +1,57 @@
+"""Runs the examples in the manual, and holds its lists and links to the truth."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import seatwise as sw
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def run_commands(block):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    for line in block.replace("\\\n", " ").splitlines():
+        if re.match(r"(.*\| *)?seatwise ", line):
+            done = subprocess.run(
+                line, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
+            )
+            expected = re.search(r"# exit (\d)", line)
+            assert done.returncode == int(expected[1] if expected else 0), (
+                f"{line}\n{done.stdout}{done.stderr}"
+            )
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```" in page.read_text()], ids=lambda page: page.name
+)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    blocks = re.findall(r"^```(\w*)([^\n]*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    for _, info, block in blocks:
+        if title := re.search(r'title="(.+?)"', info):
+            Path(title[1]).write_text(block)
+    namespace = {"__name__": "__main__"}
+    for language, info, block in blocks:
+        if language == "python" and "no-run" not in info:
+            exec(compile(block, page.name, "exec"), namespace)
+        elif language == "sh" and "no-run" not in info:
+            run_commands(block)
+
+
+@every_page
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_public_names_are_those_listed():
+    listed = (ROOT / "docs" / "api.md").read_text()
+    assert set(re.findall(r"`sw\.(\w+)", listed)) == set(sw.__all__)
+    assert set(re.findall(r"`cp\.(\w+)", listed)) == set(sw.cp.__all__)

@@ -11,7 +11,7 @@ from oracles import known_cases, random_model, random_queens, random_seating
 import seatwise as sw
 from seatwise.solvers.backends.backtracker.search import Search
 from seatwise.solvers.counting import frontier
-from seatwise.solvers.counting.frontier import bins, sweep
+from seatwise.solvers.counting.frontier import bins, paths, sweep
 from seatwise.solvers.counting.frontier.halves import Halves
 from seatwise.solvers.counting.frontier.loads import as_loads
 from seatwise.solvers.counting.frontier.network import Network, TooWide
@@ -34,6 +34,8 @@ def methods(model, **memory):
             yield "bins", bins.Bins(loads, order, RUN, **memory)
     if network.stock and len(network) > 1:
         yield "sweep in pieces", sweep.Sweeps(network, whole, network.singles[:2])
+        if path := paths.as_path(network):
+            yield "paths", paths.Paths(sweep.Sweeps(network, whole), path)
         halves = Halves(network, order, RUN, **memory)
         yield "halves", halves
         halves.use_symmetry()
@@ -107,16 +109,23 @@ def random_banquet(seed):
         (random_banquet, 40, "bins"),
     ],
 )
-def test_every_method_agrees_with_search(make, seeds, exercised):
+def test_every_method_agrees_with_search(make, seeds, exercised, monkeypatch):
+    monkeypatch.setattr(paths, "BEAM", 1)
     assert compare_with_search(map(make, range(seeds)))[exercised] > seeds / 4
 
 
 def test_counts_survive_a_shortage_of_memory(monkeypatch):
     monkeypatch.setattr(sweep, "BATCH", 32)
     monkeypatch.setattr(sweep, "LARGE", 16)
+    monkeypatch.setattr(paths, "SLICE", 7)
+    monkeypatch.setattr(paths, "BEAM", 1)
     monkeypatch.setattr(bins, "BEAMS", (1,))
-    problems = [make(seed) for make in (random_room, random_banquet) for seed in range(40, 52)]
-    assert len(compare_with_search(problems, memory=8192)) == 5
+    problems = [make(seed) for make in (random_room, random_banquet) for seed in range(40, 46)]
+    problems += [
+        random_room(seed).replace(layout={"map": ["......#....."]}, rules=[{"rule": "share"}])
+        for seed in (1, 2)
+    ]
+    assert len(compare_with_search(problems, memory=8192)) == 6
 
 
 def named(number):
@@ -134,6 +143,23 @@ def test_a_bench_of_25():
     assert counted(**bench) == math.factorial(25)
     assert counted(**bench, rules=[{"rule": "apart", "who": named(2)}]) == 23 * math.factorial(24)
     assert counted(**bench, rules=[{"rule": "together", "who": named(5)}]) == 120 * math.factorial(21)
+
+
+@pytest.mark.parametrize(("layout", "ends"), [({"grid": [1, 22]}, 0), ({"ring": 22}, 1)])
+def test_each_guest_avoids_the_next_in_a_list(layout, ends):
+    """By inclusion and exclusion over the sets of j pairs that sit together, which form some runs."""
+    n, names = 22, named(22)
+    rules = [{"rule": "apart", "who": names[i : i + 2]} for i in range(n - 1)]
+
+    def arranged(j):
+        return n * math.factorial(n - j - 1) if ends else math.factorial(n - j)
+
+    terms = ((j, runs) for j in range(1, n) for runs in range(1, j + 1))
+    expected = math.factorial(n) + sum(
+        (-1) ** j * math.comb(j - 1, runs - 1) * math.comb(n - j, runs) * 2**runs * arranged(j)
+        for j, runs in terms
+    )
+    assert counted(layout=layout, guests=names, rules=rules) == expected > 2**64
 
 
 def test_a_sweep_carries_between_limbs():
@@ -157,8 +183,8 @@ def test_two_hundred_guests_at_open_tables():
 
 
 def test_a_count_that_is_cut_short_has_a_lower_bound():
-    guests = [{"name": f"G{i}", "a": i % 3, "b": i % 4, "c": i % 5} for i in range(25)]
-    problem = sw.Seating(layout={"grid": [1, 25]}, guests=guests, rules=[{"rule": "share"}])
+    guests = [{"name": f"G{i}", "a": i % 3, "b": i % 4, "c": i % 5} for i in range(26)]
+    problem = sw.Seating(layout={"grid": [1, 26]}, guests=guests, rules=[{"rule": "share"}])
     job = frontier.match(lower(problem, "count").model, RUN)
     assert job.pieces > 1
     assert next(job.count(job.pieces // 3, RUN)) > 0

@@ -55,7 +55,7 @@ def test_every_method_draws_uniformly(monkeypatch):
         assert dict(drawing._unrank(model, len(solutions), [*ranks], RUN)) == {
             r: sorted(solutions)[r] for r in ranks
         }
-    assert len(tried) == 4
+    assert len(tried) == 5
 
 
 @pytest.mark.parametrize("problem", [*(sw.ferry(level) for level in (1, 2, 3, 4)), sw.Queens(n=12)])

@@ -121,6 +121,10 @@ def test_ten_equal_round_tables():
     assert classes(sw.Seating(layout=layout, guests=named(80))) == math.factorial(80) // (
         16**10 * math.factorial(10)
     )
+
+
+def test_equal_round_tables_that_are_nearly_empty():
+    layout = {"tables": [{"seats": 8, "count": 6}]}
     # Two guests are at different tables, or from one to four seats apart.
     assert classes(sw.Seating(layout=layout, guests=named(2))) == 5
 

@@ -10,6 +10,7 @@ from seatwise.solvers.counting.frontier.halves import MOST_VARIABLES, Halves
 from seatwise.solvers.counting.frontier.loads import as_loads
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.order import narrow_order
+from seatwise.solvers.counting.frontier.paths import Paths, as_path
 from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps
 from seatwise.solvers.counting.frontier.tally import Tally
 from seatwise.solvers.run import Run
@@ -26,7 +27,7 @@ BEAMS = (2**10, 2**14)  # states kept in each layer by trial sweeps
 LONG = 400  # variables; more are not worth a second, wider trial
 BRIEF = 3  # slices of search
 # Rough costs in nanoseconds, which serve only to choose a method.
-STATE_COST, ROW_COST, PAIR_COST = 400, 10, 0.004
+STATE_COST, SET_COST, ROW_COST, PAIR_COST = 1200, 100, 12, 0.004
 
 
 def match(model: Model, run: Run, *, symmetry: bool = True) -> Tally | None:
@@ -61,9 +62,21 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
     states = shares * 2 * (each / 2) ** min(width, 100) if width else shares
     symmetry = symmetry and bool(network.singles) and states > FEW_STATES
     all_alike = symmetry and len(set(map(len, network.tables))) == 1 and len(network.orbits()) == 1
-    if all_alike:
+    if all_alike:  # as round a ring: seat the fussiest guest first, and turn the table
         states /= len(order)
-    if states > FEW_STATES and len(order) <= MOST_VARIABLES:
+    turned = network.narrowed(order[:1], 1 << network.singles[-1]) if all_alike else network
+
+    def sweeps() -> Sweeps:
+        parted = math.ceil(math.log(max(1, states / PIECE_STATES), PARTING))
+        # Past that many, only a lower bound is in reach anyway.
+        values = network.singles[:-1][:parted] if parted <= MOST_PARTED else []
+        return Sweeps(turned, Sweep(turned, order, run), values, len(order) if all_alike else 1)
+
+    if states <= FEW_STATES:
+        return sweeps()
+    if (path := as_path(turned)) and 2 ** len(path) * SET_COST < states * STATE_COST:
+        return Paths(sweeps(), path)
+    if len(order) <= MOST_VARIABLES:
         halves = Halves(network, order, run)
         rows = halves.rows
         if rows * ROW_COST + rows * rows / shares * PAIR_COST < min(states, rows) * STATE_COST:
@@ -72,13 +85,7 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
             for_threads = min(SOME_PIECES, rows / SMALL_PIECE)
             halves.divide(min(MOST_PIECES, max(for_threads, rows / PIECE_ROWS, shares / SMALL_PIECE)))
             return halves
-    if all_alike:  # as round a ring: seat the fussiest guest first, and turn the table
-        network = network.narrowed(order[:1], 1 << network.singles[-1])
-    parted = math.ceil(math.log(max(1, states / PIECE_STATES), PARTING))
-    values = (
-        network.singles[:-1][:parted] if parted <= MOST_PARTED else []
-    )  # or only a lower bound is in reach
-    return Sweeps(network, Sweep(network, order, run), values, len(order) if all_alike else 1)
+    return sweeps()
 
 
 def _middle_shares(stock: list[int]) -> float:

@@ -236,6 +236,15 @@ def test_arrivals_cancellations_and_lost_seats():
     assert (found.status, found.arrived, found.cancelled) == ("optimal", ("D",), ("X",))
 
 
+def test_a_large_hall_is_repaired_from_its_old_plan():
+    guests = [{"name": f"G{number}", "exam": number % 7} for number in range(300)]
+    hall = seating({"grid": [16, 20]}, guests, {"rule": "differ"})
+    plan = dict(zip(hall.room.seats, hall.roster.names, strict=False))
+    guests[45]["exam"], guests[205]["exam"] = guests[46]["exam"], guests[206]["exam"]
+    found = sw.repair(hall.replace(guests=guests), plan)
+    assert (found.status, len(found.moves)) == ("optimal", 2)
+
+
 def test_a_huge_weight_does_not_buy_a_move():
     wish = {"rule": "together", "who": ["A", "B"], "weight": 10**9}
     problem = seating({"grid": [1, 5]}, "ABC", wish, {"rule": "place", "who": "C", "at": "A3"})

@@ -15,6 +15,7 @@ from seatwise.models.errors import InputError
 from seatwise.models.fields import as_text, is_blank
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
+from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.results import Move
 from seatwise.solvers.advice.starts import entries, read_start
 from seatwise.solvers.advice.variants import Held, Hold, held, holds_of, spot, without_wishes
@@ -28,12 +29,13 @@ class Change(ABC):
     arrived: tuple[str, ...]
     cancelled: tuple[str, ...]
     spread: int  # no two scores differ by more
+    fewest = 0  # no solution has fewer moves
 
     @staticmethod
     def of(problem: Problem, old: Any) -> "Change":
         verdict = check(problem, old, partial=True)
         if isinstance(problem, Seating):
-            return SeatingChange(problem, old)
+            return SeatingChange(problem, old, verdict)
         if isinstance(problem, Queens):
             return QueensChange(problem, entries(read_start(problem, old).solution))
         assert isinstance(problem, Model)
@@ -50,13 +52,27 @@ class Change(ABC):
 class SeatingChange(Change):
     """A seat that is no longer in the layout forces a move."""
 
-    def __init__(self, problem: Seating, old: Mapping[Any, Any]) -> None:
+    def __init__(self, problem: Seating, old: Mapping[Any, Any], verdict: Verdict) -> None:
         self.problem, roster = problem, problem.roster
         self.seats_of = self._by_name(old)
         had = Counter({name: len(seats) for name, seats in self.seats_of.items()})
         has = Counter(dict(zip(roster.names, roster.copies, strict=True)))
         self.arrived, self.cancelled = tuple((has - had).elements()), tuple((had - has).elements())
         self.spread = sum(self._reach(rule) for rule in problem.rules if not rule.hard)
+        self.fewest = self._separate_faults(verdict)
+        if self.fewest == 1 and len(verdict.solution) == len(problem.room.seats) and not self.cancelled:
+            self.fewest = 2  # in a full room nobody can move alone
+
+    def _separate_faults(self, verdict: Verdict) -> int:
+        """Each violation that only its own guests can mend takes a move, unless one of them has cancelled."""
+        involved: set[str] = set()
+        faults, gone = 0, set(self.cancelled)
+        for violation in verdict.violations:
+            own = violation.index is not None and violation.rule != "together" and not violation.shortfall
+            if own and involved.isdisjoint(violation.seats) and gone.isdisjoint(violation.guests):
+                involved.update(violation.seats)
+                faults += 1
+        return faults
 
     def _by_name(self, solution: Mapping[Any, Any]) -> dict[str, list[tuple[str, int | None]]]:
         seats_of = defaultdict(list)

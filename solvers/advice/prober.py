@@ -1,5 +1,6 @@
 """Advice is many small searches under one time limit."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic, TypeVar
@@ -29,11 +30,11 @@ class Prober:
         if self.name == "anneal":
             raise Unsupported(f"{call} needs proofs, and anneal gives none; use auto, backtracker or cpsat")
 
-    def solve(self, problem: Problem, seconds: float | None = None) -> Result:
-        part = self.run.part(seconds)
+    def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None) -> Result:
+        part = self.run.part(None if seconds == math.inf else seconds)
         if reason := simple_reason(problem):
             return Result(problem=problem, status="impossible", reason=reason, stats=part.stats(self.name))
-        result = solve_within(part, problem, self.backend)
+        result = solve_within(part, problem, backend or self.backend)
         self._searches += 1
         if result.stats.nodes is not None:
             self.run.nodes = (self.run.nodes or 0) + result.stats.nodes

@@ -4,16 +4,23 @@ from typing import Any
 
 from seatwise.models.base import Problem
 from seatwise.models.checker import check
+from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.changes import Change
 from seatwise.solvers.advice.prober import Prober
 from seatwise.solvers.advice.reasons import simple_reason
-from seatwise.solvers.advice.results import Repair
+from seatwise.solvers.advice.results import Move, Repair
 from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.results import Status
 from seatwise.solvers.run import Run
 
 UNHURRIED = 10.0  # seconds for breaking ties by score, when no time limit is given
 LARGEST_SPREAD = 10**13  # of scores; past it, weighting each move above them all could overflow
+LARGE = 40  # guests; with more, `auto` first anneals from the old plan
+_NO_REPAIR = {
+    "impossible": "there is no solution, whoever moves; `explain` says why",
+    "unknown": "time ran out before a solution was found; allow more",
+}
 
 
 def repair(
@@ -32,42 +39,33 @@ def repair(
     """
     prober = Prober(Run(time_limit, workers, seed), backend)
     change = Change.of(problem, solution)
-    search = _Search(problem, change, prober)
     if reason := simple_reason(problem):
         return Repair(problem=problem, status="impossible", reason=reason, stats=prober.stats())
-
-    # Most often nobody need move, and that is much the easiest search.
-    search.attempt(None, wishes=False, seconds=None if time_limit is None else time_limit / 3)
-    nobody_moves = search.best is not None
-    fewest = nobody_moves or search.attempt(1, wishes=False, seconds=None)
+    search = _Search(problem, change, prober)
+    if (old := check(problem, solution)).ok:
+        search.consider(old)
+    finished = search.meets_bound or search.fewest_moves()
     if search.best is None:
-        reason = "there is no solution, whoever moves; `explain` says why"
-        if not fewest:
-            reason = "time ran out before a solution was found; allow more"
-        return Repair(
-            problem=problem, status="impossible" if fewest else "unknown", reason=reason, stats=prober.stats()
-        )
+        status: Status = "impossible" if finished else "unknown"
+        return Repair(problem=problem, status=status, reason=_NO_REPAIR[status], stats=prober.stats())
 
     best_score = not problem.scored
     if problem.scored and change.spread < LARGEST_SPREAD:
         with prober.interruptible():
-            weight = None if nobody_moves else change.spread + 1
-            best_score = search.attempt(
-                weight, wishes=True, seconds=UNHURRIED if time_limit is None else None
-            )
-    best, moves = search.best, change.moves(search.best.solution)
-    if not fewest and moves:
+            best_score = search.best_score(UNHURRIED if time_limit is None else None)
+    finished |= search.meets_bound
+    if not finished:
         reason = "fewer moves may be possible; a longer time limit may find them"
     elif not best_score:
         reason = "the moves are the fewest, but as few might give a better score"
     return Repair(
         problem=problem,
-        status="optimal" if fewest or not moves else "solved",
-        solution=best.solution,
-        score=best.score,
-        unmet=best.unmet,
+        status="optimal" if finished else "solved",
+        solution=search.best.solution,
+        score=search.best.score,
+        unmet=search.best.unmet,
         reason=reason,
-        moves=moves,
+        moves=search.moves,
         arrived=change.arrived,
         cancelled=change.cancelled,
         stats=prober.stats(),
@@ -75,29 +73,59 @@ def repair(
 
 
 class _Search:
+    """Each search returns whether it was finished."""
+
     def __init__(self, problem: Problem, change: Change, prober: Prober) -> None:
         self.problem, self.change, self.prober = problem, change, prober
+        self.bound = change.fewest  # on the moves
         self.best: Verdict | None = None
+        self.moves: tuple[Move, ...] = ()
 
-    def attempt(self, weight: int | None, *, wishes: bool, seconds: float | None) -> bool:
-        """Look for a better solution, and return whether the search was finished."""
+    @property
+    def meets_bound(self) -> bool:
+        return self.best is not None and len(self.moves) <= self.bound
+
+    def fewest_moves(self) -> bool:
+        """The easy searches go first: most often few need move, or nobody."""
+        problem, run = self.problem, self.prober.run
+        guests = sum(problem.roster.copies) if isinstance(problem, Seating) else 0
+        if self.prober.name == "auto" and guests > LARGE:
+            self._attempt(1, min(run.remaining / 4, 0.2 + guests / 1000), backend="anneal")
+        if not self.meets_bound and not self.bound and self._attempt(None, run.remaining / 3):
+            self.bound = int(not self.meets_bound)
+        if self.best is None:
+            return self._attempt(1, None)
+        with self.prober.interruptible():
+            return self.meets_bound or self._attempt(1, None)
+        return False
+
+    def best_score(self, seconds: float | None) -> bool:
+        if not (self.moves or self.change.arrived or self.change.cancelled):
+            return True
+        return self._attempt(self.change.spread + 1 if self.moves else None, seconds, wishes=True)
+
+    def _attempt(
+        self, weight: int | None, seconds: float | None, *, wishes: bool = False, backend: str | None = None
+    ) -> bool:
         run, finished = self.prober.run.part(seconds), True
         for variant, read in self.change.variants(weight, wishes):
             if not run.remaining:
                 return False
-            result = self.prober.solve(variant, run.remaining)
+            result = self.prober.solve(variant, run.remaining, backend)
             finished &= result.status in ("impossible", "optimal" if variant.scored else "solved")
             if result.solution is not None:
-                self._consider(check(self.problem, read(result.solution)))
-                if weight is None and not wishes:
-                    break
+                self.consider(check(self.problem, read(result.solution)))
+            if self.meets_bound and not wishes:
+                break
         return finished
 
-    def _consider(self, verdict: Verdict) -> None:
+    def consider(self, verdict: Verdict) -> None:
         if not verdict.ok:
             raise BackendError(f"{self.prober.name} gave an invalid repair: {verdict.violations[0]}")
-        self.best = min(self.best or verdict, verdict, key=self._cost)
-
-    def _cost(self, verdict: Verdict) -> tuple[int, int]:
-        sign = 1 if getattr(self.problem, "minimize", None) else -1
-        return len(self.change.moves(verdict.solution)), sign * (verdict.score or 0)
+        moves, sign = (
+            self.change.moves(verdict.solution),
+            -1 if getattr(self.problem, "minimize", None) else 1,
+        )
+        gain = sign * ((verdict.score or 0) - (self.best.score or 0)) if self.best is not None else 0
+        if self.best is None or (len(moves), -gain) < (len(self.moves), 0):
+            self.best, self.moves = verdict, moves

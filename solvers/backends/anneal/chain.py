@@ -23,8 +23,8 @@ STAGES = 24  # temperatures in one cooling, at least
 MOLTEN, TEPID, FROZEN = 2.0, 6.0, 14.0  # prices of a broken rule, in temperatures
 HOT = 0.2  # the first temperature, as a share of a move's mean change of score
 COOL, COLD = 0.5, 0.1  # as shares of the least change: where the cooling ends, and then the quench
-QUENCH = 0.92  # the share of the time that has gone when the quench begins
-TOLERANCE = 0.6
+QUENCH = 0.04  # the share of the time for the first quench; the last gets twice that
+TOLERANCE = 0.6  # the share of the time for which a table may be overfull, or a rule broken
 
 
 class Chain:
@@ -36,6 +36,7 @@ class Chain:
         self.record = Record(self.state.place_of.copy(), np.array([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
         self.moves = 0
         self._start = first_arrangement(encoding, rng, partial)
+        self._dearest_wish = encoding.dearest_wish
         self._places = encoding.bench + partial
         self._unavoidable = max(0, int(land.size.sum() - land.capacity.sum())) if partial else 0
         work = _work_per_move(encoding)
@@ -71,32 +72,39 @@ class Chain:
         self.moves += moves
         return walk(self.land, self.state, self.draft, self.record, climate, moves, given)
 
-    def steady(self, price: float) -> Climate:
-        """Blind to the score. Leaving a guest out is cheaper than breaking a rule, so cooling ends valid."""
-        prices = np.array([price, price, 0.0, price / 2])
+    def steady(self, price: float, per_point: float = 0.0) -> Climate:
+        """Leaving a guest out is cheaper than breaking a rule, so that cooling ends in a valid plan."""
+        prices = np.array([price, price, per_point, price / 2])
         return Climate(prices, price, price, 0.0, self._unavoidable, self._places, self._unavoidable)
 
     def _seek(self) -> Iterator[None]:
-        """Cool again and again, each time more slowly. Every other time keeps most of what is in order."""
-        for attempt in count():
-            moves = int(200 * len(self.land.size) * 1.5**attempt)
-            warmest, stages = MOLTEN if attempt % 2 else TEPID, max(STAGES, moves // self._round)
-            for price in np.geomspace(warmest, FROZEN, stages).tolist():
-                self.walk(self.steady(price), moves // stages + 1)
-                yield
+        """Mend the start with an eye on the score. Failing that, cool blindly, each time more slowly."""
+        yield from self._cool(FROZEN, 100, FROZEN / 3 / self._dearest_wish)
+        for attempt in count():  # every other cooling keeps most of what is in order
+            yield from self._cool(TEPID if attempt % 2 else MOLTEN, 300 * 1.5**attempt)
+
+    def _cool(self, warmest: float, moves_per_unit: float, per_point: float = 0.0) -> Iterator[None]:
+        moves = int(moves_per_unit * len(self.land.size))
+        stages = max(STAGES, moves // self._round)
+        for price in np.geomspace(warmest, FROZEN, stages).tolist():
+            self.walk(self.steady(price, per_point), moves // stages + 1)
+            yield
 
     def _polish(self, run: Run) -> Iterator[None]:
-        """One cooling that fills the time, while the prices of faults adapt."""
-        self.put(self.record.place_of)
+        """One cooling that fills the time, while the prices of faults adapt.
+
+        A quench comes first too, for a start that is nearly right and that heat would only spoil.
+        """
         allowance = int(self.record.merit[0])
         climate = self.steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
         self.walk(climate, SAMPLE)
         changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
-        least = min(changes)
-        schedule = np.log([max(HOT * np.mean(changes), least), COOL * least, COLD * least])
+        self.put(self.record.place_of)
+        least, hot = min(changes), max(HOT * float(np.mean(changes)), min(changes))
+        schedule = np.log([COLD * least, COLD * least, hot, COOL * least, COLD * least])
         moves, lost_at = min(self._round, self._patience // STAGES), 0.0
         for done in self._progress(run, self._patience // moves):
-            temperature = math.exp(np.interp(done, [0, QUENCH, 1], schedule))
+            temperature = math.exp(np.interp(done, [0, QUENCH, QUENCH, 1 - 2 * QUENCH, 1], schedule))
             dearest = FROZEN + 4 * max(changes) / temperature
             climate.price[SCORE:] = 1 / temperature, dearest
             if self.walk(climate._replace(cheapest=0.1, dearest=dearest), moves):

@@ -50,6 +50,8 @@ class Encoding:
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
         self._haunts: list[list[int]] = [[] for _ in self.units]
         self.groups = 0
+        stakes = (p.points.values() if isinstance(p, Bond) else [p.weight or 0] for p in found)
+        self.dearest_wish = max([1, *map(abs, chain(*stakes))])
         self.empty_ledger = [0, 0, 0]  # with everybody on the bench
 
         # Pairs come first, so that the number of a relation is also its layer in their matrices.

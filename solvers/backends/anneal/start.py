@@ -10,20 +10,24 @@ LOOK_BACK = 32  # neighbours that a choice heeds, so that a wide relation does n
 
 
 def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
-    """A place for each unit: the largest parties first, each side by side, and then the others."""
+    """A place for each unit: those that are pinned, then the largest parties, side by side, then the rest."""
     land, seats = encoding.landscape, encoding.places.seats
     size, start = land.size.tolist(), land.blocks.start.tolist()
+    place_of, vacant = [encoding.bench] * len(size), [len(place) for place in seats]
     parties: dict[int, list[int]] = {}
     singles = []
     for unit in rng.sample(range(len(size)), len(size)):
-        if start[unit] < start[unit + 1]:
+        haunts = land.haunts.rows[land.haunts.start[unit] : land.haunts.start[unit + 1]].tolist()
+        if len(haunts) == 1 and vacant[haunts[0]] >= size[unit]:
+            place_of[unit] = haunts[0]
+            vacant[haunts[0]] -= size[unit]
+        elif start[unit] < start[unit + 1]:
             parties.setdefault(int(land.blocks.rows[start[unit]]), []).append(unit)
         elif size[unit] > 1:
             parties[~unit] = [unit]
         else:
             singles.append(unit)
-    lines = [[place for place in reversed(line) for _ in seats[place]] for line in encoding.lines()]
-    place_of = [encoding.bench] * len(size)
+    lines = [[place for place in reversed(line) for _ in range(vacant[place])] for line in encoding.lines()]
     for units in sorted(parties.values(), key=lambda units: -sum(size[unit] for unit in units)):
         heads = sum(size[unit] for unit in units)
         line = next((line for line in lines if len(line) >= heads), [])

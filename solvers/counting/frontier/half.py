@@ -35,9 +35,8 @@ class Tokens:
         self.choices = [choice for choice in values for _ in range(stock[choice])]  # by token
         self.of = [range(end - n, end) for n, end in zip(self.stock, accumulate(self.stock), strict=True)]
         self.repeats = mask_of(token for tokens in self.of for token in tokens[1:])
-        self.ways = [
-            *accumulate((n + 1 for n in self.stock), int.__mul__, initial=1)
-        ]  # to share the first few
+        # In how many ways the halves can share the first few values.
+        self.ways = [*accumulate((n + 1 for n in self.stock), int.__mul__, initial=1)]
         self.table, self.keys = cache(self._table), cache(self._keys)
 
     def among(self, choices: int) -> int:

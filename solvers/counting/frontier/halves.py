@@ -136,7 +136,8 @@ def _join(near: Groups, far: Groups, cut: Cut, space: Workspace, run: Run) -> In
     index = space.array(
         "index", RESERVED + len(cut.border) * TOKENS, words | 1
     )  # odd, to spread over the cache
-    counts, holders = space.array("counts", 1, len(near.tokens))[0], np.zeros(TOKENS, np.int64)
+    counts: Ints = space.array("counts", 1, len(near.tokens))[0]
+    holders = np.zeros(TOKENS, np.int64)
     key = row = 0
     while row < len(counts):
         run.check()

@@ -29,9 +29,8 @@ BEAMS = (16, 1024)  # states kept in each layer by the sweeps that give early lo
 Space = tuple[tuple[int, int], ...]  # for each load, how much more the bin needs and can take
 State = tuple[tuple[int, ...], tuple[int, ...]]  # the open bins' spaces, by number; what is left of each kind
 Layer = dict[State, int]
-Move = tuple[
-    State, int, int, tuple[int, ...]
-]  # to a state, in so many ways, giving a space these of each kind
+# To a state, in so many ways, by giving a bin of this space so many of each kind.
+Move = tuple[State, int, int, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
@@ -48,9 +47,8 @@ class Bins(Tally):
 
     def __init__(self, loads: Loads, order: Sequence[int], run: Run, memory: int = MEMORY) -> None:
         self.bins = loads.bins
-        self.most_states = memory // (
-            4 * (STATE_BYTES + 8 * len(self.bins))
-        )  # in a layer, leaving room for four
+        # In one layer; there is room for four.
+        self.most_states = memory // (4 * (STATE_BYTES + 8 * len(self.bins)))
         self.kinds = _large(loads.kinds)
         dealt = {item for kind in self.kinds for item in kind.items}
         to_come = [sum(column) for column in zip(*loads.of, strict=True)]

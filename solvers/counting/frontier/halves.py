@@ -133,9 +133,8 @@ class Halves(Tally):
 
 def _join(near: Groups, far: Groups, cut: Cut, space: Workspace, run: Run) -> Ints:
     words = math.ceil(np.diff(far.starts).max() / 64)
-    index = space.array(
-        "index", RESERVED + len(cut.border) * TOKENS, words | 1
-    )  # odd, to spread over the cache
+    # An odd width spreads the rows over the cache.
+    index = space.array("index", RESERVED + len(cut.border) * TOKENS, words | 1)
     counts: Ints = space.array("counts", 1, len(near.tokens))[0]
     holders = np.zeros(TOKENS, np.int64)
     key = row = 0

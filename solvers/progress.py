@@ -27,6 +27,7 @@ class Progress:
 
     def __exit__(self, *_: object) -> None:
         if self._bar is not None:
+            self._bar.n = self._total or 0  # a notebook would keep an unfinished bar, in red
             self._bar.close()
 
     def show(self, done: float = 0, note: str = "") -> None:

@@ -1,6 +1,5 @@
 """Checkpoints: resuming after any fault, refusing what cannot be trusted, and the audit."""
 
-import math
 import random
 import shutil
 import subprocess
@@ -12,8 +11,9 @@ import pytest
 from oracles import brute_force, random_seating
 
 import seatwise as sw
-from seatwise.solvers.counting import checkpoint
+from seatwise.solvers.counting import bitboard, checkpoint
 from seatwise.solvers.counting.bitboard.job import SplitBoard
+from seatwise.solvers.counting.job import Job
 
 TWELVE = sw.Queens(n=12)
 
@@ -127,6 +127,7 @@ def test_a_file_in_use_is_refused_until_its_run_is_killed(path):
     code = """if True:
         import time
         from seatwise.solvers.counting.bitboard.job import SplitBoard
+from seatwise.solvers.counting.job import Job
         count = SplitBoard.count
         SplitBoard.count = lambda job, piece, run: count(job, piece, run) if piece < 50 else time.sleep(99)
         sw.count(sw.Queens(n=17), checkpoint=path)
@@ -174,7 +175,7 @@ def test_a_time_limit_keeps_the_finished_pieces(path):
 
 
 def test_format_1_still_resumes(path):
-    shutil.copy(Path(__file__).with_name("queens-13-format-1.checkpoint"), path)
+    shutil.copy(Path(__file__).parent / "data" / "queens-13-format-1.checkpoint", path)
     contents = checkpoint.read(path)
     assert 0 < len(contents.counts) < contents.header.pieces
     assert sw.count(sw.Queens(n=13), checkpoint=path).count == 73712
@@ -226,18 +227,14 @@ def test_an_audit_of_nothing_is_inconclusive(path, whole):
         sw.cross_check(sw.Queens(n=13), checkpoint=path)
 
 
-def test_pieces_too_large_for_others_are_recounted_by_their_own_method(path):
-    guests = [{"name": f"G{i}"} for i in range(14)]
-    problem = sw.Seating(
-        layout={"grid": [1, 14]}, guests=guests, rules=[{"rule": "apart", "who": ["G0", "G1"]}]
-    )
-    assert sw.count(problem, checkpoint=path).count == 12 * math.factorial(13)
-    report = sw.cross_check(
-        problem, checkpoint=path, backends=["backtracker", "python-constraint"], time_limit=3
-    )
+def test_pieces_that_no_other_backend_can_count_are_recounted_by_their_own_method(path, monkeypatch):
+    problem, backends = sw.Queens(n=7), ["backtracker", "python-constraint"]
+    monkeypatch.setattr(bitboard, "_WORTH_SPLITTING", 0)
+    monkeypatch.setattr(SplitBoard, "parts", Job.parts)
+    sw.count(problem, checkpoint=path)
+    report = sw.cross_check(problem, checkpoint=path, backends=backends)
     assert (report.status, report.complete) == ("agree", False)
     assert any("backtracker again" in c.answers for c in report.comparisons)
+    assert any(c.question == "solutions" for c in report.comparisons)
     forge(path, lambda count: count + 1)
-    assert (
-        sw.cross_check(problem, checkpoint=path, backends=["backtracker"], time_limit=60).status == "disagree"
-    )
+    assert sw.cross_check(problem, checkpoint=path, backends=backends).status == "disagree"

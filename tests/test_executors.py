@@ -164,20 +164,15 @@ def test_a_worker_is_killed_and_another_joins_late(cluster, client, tmp_path):
 def test_the_client_is_killed_and_resumed(cluster, client, tmp_path):
     path = tmp_path / "checkpoint"
     cluster.add_worker()
-    code = """if True:
-        import sys, seatwise as sw
-        from seatwise.solvers.executors import connect
-        with connect(sys.argv[1]) as client:
-            sw.count(sw.Queens(n=17), executor=client, checkpoint=sys.argv[2])
-    """
-    with subprocess.Popen([sys.executable, "-c", code, cluster.address, path]) as process:
+    command = [sys.executable, "-c", "import sys, seatwise.cli; sys.exit(seatwise.cli.main())", "count"]
+    command += ["queens", "--n", "17", "--scheduler", cluster.address, "--checkpoint", path]
+    with subprocess.Popen(command) as process:
         try:
             until(lambda: recorded(path))
         finally:
             process.kill()
     assert recorded(path) < checkpoint.read(path).header.pieces
-    result = sw.count(SEVENTEEN, executor=client, checkpoint=path, time_limit=90)
-    assert (result.count, result.exact) == (ITS_COUNT, True)
+    assert subprocess.check_output(command, timeout=90).split()[:2] == [b"%d" % ITS_COUNT, b"exact:"]
 
 
 def test_a_worker_with_another_version(cluster, client, tmp_path):

@@ -31,7 +31,7 @@ from seatwise.solvers.lowering import lower
 
 EIGHTEEN = 666090624  # OEIS A000170
 ROUNDS = 5
-SAMPLES = {21: 100, 22: 50, 23: 20, 24: 8}  # pieces timed for each n
+SAMPLES = {21: 100, 22: 40, 23: 12, 24: 6}  # pieces timed for each n
 CORES = 64, 1024
 
 
@@ -51,7 +51,8 @@ def _overheads() -> Iterator[Figure]:
 
     sw.count(sw.Queens(n=17))
     with loopback.cluster() as cluster, connect(cluster.address) as client:
-        cluster.add_worker(), cluster.add_worker()
+        cluster.add_worker()
+        cluster.add_worker()
         client.wait_for_workers(2, timeout=120)
         seconds(executor=client)
         local, remote = map(min, zip(*[(seconds(), seconds(executor=client)) for _ in range(3)], strict=True))

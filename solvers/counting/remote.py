@@ -17,7 +17,7 @@ from seatwise.solvers.counting.threads import Report, add_effort
 from seatwise.solvers.executors import Lost, Pool
 from seatwise.solvers.run import OutOfTime, Run
 
-_TASK_SECONDS = 1.0  # long beside a scheduler's overhead, and little to lose
+_SHORTEST, _LONGEST = 0.1, 1.0  # seconds in a batch: long beside a scheduler's overhead, and little to lose
 
 
 class _Order(NamedTuple):
@@ -54,8 +54,9 @@ def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces
         nonlocal left
         while left:
             # Batches grow as the pace becomes known, and shrink so that the workers end together.
-            timely = int(_TASK_SECONDS * done / seconds) if seconds else 1
-            size = max(1, min(timely, 4 * done, left // (3 * max(1, pool.size))))
+            pace = done / seconds if seconds else 0
+            share = max(left // (2 * max(1, pool.size)), int(_SHORTEST * pace))
+            size = max(1, min(share, int(_LONGEST * pace), 32 * done, left))
             left -= size
             yield _Batch(order, list(islice(waiting, size)))
 

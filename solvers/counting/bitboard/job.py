@@ -37,7 +37,7 @@ class WholeBoard(Job):
         return self._search(self._lines(nowhere, nowhere), self._order, choices, run)
 
     def _lines(self, rows: Ints, columns: Ints) -> Ints:
-        """For boards with queens on these squares: the columns, rising and falling diagonals that are taken."""
+        """For boards with queens on these squares: the taken columns, rising and falling diagonals."""
         lines = np.array([columns, columns + rows, columns + self.n - 1 - rows])
         return np.asarray(np.bitwise_or.reduce(1 << lines, axis=2))
 

@@ -62,7 +62,7 @@ def _legal(squares: NDArray[np.bool_]) -> tuple[Ints, ...]:
 
 def _symmetries(squares: NDArray[np.bool_], wanted: bool) -> list[tuple[bool, ...]]:
     """The identity first, then the other moves that keep the allowed squares: flip, mirror, transpose."""
-    kept = []
+    kept: list[tuple[bool, ...]] = []
     for flip, mirror, transpose in product([False, True] if wanted else [False], repeat=3):
         image = squares[:: -1 if flip else 1, :: -1 if mirror else 1]
         if np.array_equal(image.T if transpose else image, squares):

@@ -183,3 +183,12 @@ def test_a_wished_for_couple_of_twins_keeps_its_points():
     )
     model = lower(problem, "solve").model
     assert model.gain.value(model.named(finish(model)[-1])) == 0
+
+
+def test_interchangeable_tables_are_not_searched_twice():
+    guests = list("abcdef")
+    unequal = sw.Affinity(pairs=[(a, b, ord(a) * ord(b)) for a, b in itertools.combinations(guests, 2)])
+    layout = {"tables": [{"seats": 3, "shape": "open", "count": 4}]}
+    model = lower(sw.Seating(layout=layout, guests=guests, rules=[unequal]), "solve").model
+    # The partitions of six guests into at most four groups of at most three: 3+3, 3+2+1, 2+2+2, and so on.
+    assert sw.count(model, backend="cpsat").count == 10 + 60 + 15 + 20 + 45

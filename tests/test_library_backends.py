@@ -2,6 +2,7 @@
 
 import _thread
 import itertools
+import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +20,14 @@ pytestmark = pytest.mark.parametrize("backend", ["cpsat", "python-constraint"])
 def endless():
     """Impossible, for a reason that neither clause learning nor a relaxation finds in a lifetime."""
     return lower(sw.Queens(n=36, attacks=["wrapped"])).model
+
+
+@pytest.fixture
+def keyboard():
+    """A test run in the background starts with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 def count(backend, *constraints, variables=()):
@@ -88,7 +97,7 @@ def test_the_time_limit_covers_building(backend):
 
 @pytest.mark.parametrize("method", ["solve", "solutions", "count"])
 @pytest.mark.parametrize("by_keyboard", [False, True])
-def test_a_search_can_be_called_off_and_the_next_one_works(backend, method, by_keyboard):
+def test_a_search_can_be_called_off_and_the_next_one_works(backend, method, by_keyboard, keyboard):
     run, model = sw.Run(time_limit=20), endless()
     threading.Timer(0.2, _thread.interrupt_main if by_keyboard else run.stop).start()
     with pytest.raises(KeyboardInterrupt if by_keyboard else sw.OutOfTime):

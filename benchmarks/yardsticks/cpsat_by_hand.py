@@ -1,7 +1,7 @@
-"""CP-SAT models written by hand, each for one kind of problem. They read the problem, and not our lowering."""
+"""CP-SAT models written by hand, each for one kind of problem. They owe nothing to our lowering."""
 
 from collections import defaultdict
-from itertools import combinations, permutations
+from itertools import permutations
 
 from ortools.sat.python import cp_model
 
@@ -77,13 +77,20 @@ def best_line(problem: sw.Seating, workers: int) -> int:
 
 
 def best_tables(problem: sw.Seating, workers: int) -> int:
-    """Equal open tables: a Boolean per guest and table and one per pair, with the tables opened in order."""
+    """Equal open tables: a Boolean per guest and table and per pair that matters; tables open in order."""
     roster, tables = problem.roster, problem.room.open_tables
     points, _ = _points(problem)
     guests, size = range(len(roster.names)), len(tables[0])
     model = cp_model.CpModel()
     at = [[model.new_bool_var("") for _ in tables] for _ in guests]
-    together = {pair: model.new_bool_var("") for pair in combinations(guests, 2)}
+    company = [
+        ([(min(a, b), max(a, b)) for b in members(roster.select(near.others)) if b != a], near.bounds[0])
+        for near in problem.rules
+        if isinstance(near, sw.Near)
+        for a in members(roster.select(near.who))
+    ]
+    pairs = sorted({*points, *(pair for friends, _ in company for pair in friends)})
+    together = {pair: model.new_bool_var("") for pair in pairs}
     for (a, b), both in together.items():
         for one, other in zip(at[a], at[b], strict=True):
             model.add_bool_or([~both, ~one, other])
@@ -97,10 +104,8 @@ def best_tables(problem: sw.Seating, workers: int) -> int:
         model.add(sum(both for pair, both in together.items() if guest in pair) <= size - 1)
         for table in range(1, len(tables)):
             model.add_bool_or([~at[guest][table], *(at[earlier][table - 1] for earlier in range(guest))])
-    for near in (rule for rule in problem.rules if isinstance(rule, sw.Near)):
-        for a in members(roster.select(near.who)):
-            friends = [together[min(a, b), max(a, b)] for b in members(roster.select(near.others)) if b != a]
-            model.add(sum(friends) >= near.bounds[0])
+    for friends, wanted in company:
+        model.add(sum(together[pair] for pair in friends) >= wanted)
     model.maximize(sum(earned * together[pair] for pair, earned in points.items()))
     return _optimum(model, workers)
 

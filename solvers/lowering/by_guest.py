@@ -21,6 +21,7 @@ from seatwise.models.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
 from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern
 from seatwise.solvers.lowering.places import Places
+from seatwise.solvers.lowering.precedence import open_in_order
 from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
 
 
@@ -44,6 +45,10 @@ class ByGuest(Viewpoint):
         names = (self.roster.names[unit[0]] for unit in self.units)
         self.variables = tuple(self.variable(name, self._domain(i, alike)) for i, name in enumerate(names))
         self.heads = cache(self._heads)
+        for group in alike if self.scored or self.partial else ():  # it pays only in a proof of the best
+            self.constraints += open_in_order(
+                self.variables, self.values, group, lambda span: self.variable("opened", span, helper=True)
+            )
 
     def _is_inseparable(self, block: Block) -> bool:
         return block.weight is None and not self.partial and self.places.means_same_place(block.via)

@@ -40,7 +40,7 @@ LISTING = _CLAUSES | {"num_workers": 1, "enumerate_all_solutions": True}
 def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
     yield _CLAUSES | {"max_number_of_conflicts": 5_000}
     if formula.variables <= LARGEST_RELAXATION:
-        yield _RELAXATION | {"max_deterministic_time": 0.3}
+        yield _RELAXATION | {"max_deterministic_time": 0.15}
     if not formula.has_sums:
         yield _PROOF | _sharing_clauses(workers)
     elif workers > 2:
@@ -54,6 +54,7 @@ def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
 def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
     yield _CLAUSES | {"max_number_of_conflicts": 500, "max_deterministic_time": 0.2}
     if formula.variables <= LARGEST_RELAXATION and not formula.has_circuit:
+        yield _PRESOLVED | {"max_deterministic_time": 0.1}
         yield _RELAXATION | {"max_deterministic_time": 0.1}
     yield _PRESOLVED | {"num_workers": workers}
 

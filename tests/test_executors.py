@@ -88,7 +88,7 @@ def test_a_process_pool_counts_is_freed_by_a_stop_and_may_break():
 def test_a_lost_task_is_sent_again_and_one_that_stays_lost_makes_the_count_inexact():
     again = sw.count(sw.Queens(n=12), executor=Forgetful(lambda number: number in (1, 2, 5)))
     assert (again.count, again.exact) == (14200, True)
-    lost = sw.count(sw.Queens(n=12), executor=Forgetful(lambda number: number > 5))
+    lost = sw.count(sw.Queens(n=12), executor=Forgetful(lambda number: number > 2))
     assert (lost.exact, lost.reason) == (False, "the executor lost a task (CancelledError)")
     assert 0 < lost.count < 14200
 

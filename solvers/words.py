@@ -31,12 +31,15 @@ popcount = _instruction(1, lambda builder, word: builder.ctpop(word))
 lowest_bit = _instruction(1, lambda builder, word: builder.cttz(word, _DEFINED_FOR_ZERO))
 leading_zeros = _instruction(1, lambda builder, word: builder.ctlz(word, _DEFINED_FOR_ZERO))
 shift_right = _instruction(2, lambda builder, word, by: builder.lshr(word, by))
+# Numba promises LLVM that signed + and * never overflow, and LLVM reasons from that. These may wrap round.
+wrapping_add = _instruction(2, lambda builder, word, other: builder.add(word, other))
+wrapping_multiply = _instruction(2, lambda builder, word, other: builder.mul(word, other))
 
 
 @inlined
 def random_below(state: Ints, bound: int) -> int:
     """Draw from 0..bound-1, for a bound under 2**31. `state` is one word, which any seed may fill."""
-    state[0] = state[0] * 6364136223846793005 + 1442695040888963407  # Knuth's MMIX generator
+    state[0] = wrapping_add(wrapping_multiply(state[0], 6364136223846793005), 1442695040888963407)  # MMIX
     return shift_right(state[0], 33) * bound >> 31
 
 

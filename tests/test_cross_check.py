@@ -200,3 +200,15 @@ def test_a_backend_that_ignores_the_clock_is_left_behind(monkeypatch):
 def test_bad_backends(backends):
     with pytest.raises(sw.InputError):
         sw.cross_check(QUEENS, backends=backends)
+
+
+def test_parts_are_compared_even_if_nobody_lists_a_solution_of_the_whole():
+    class OnlyParts(Planted):
+        def solutions(self, model, run):
+            if all(len(x.domain) > 1 for x in model.variables):
+                raise sw.OutOfTime
+            return super().solutions(model, run)
+
+    report = sw.cross_check(QUEENS, backends=[OnlyParts(), OnlyParts()])
+    assert report.status == "agree"
+    assert any(c.part and c.question == "solutions" and len(c.answers) == 2 for c in report.comparisons)

@@ -109,7 +109,8 @@ class _Inquiry:
         if "optimum" in unfinished:
             self._compare_parts(solving, ["optimum"], self._share(0.5), most_parts)
         if unfinished & {"count", "solutions"}:
-            self._compare_parts(listing, ["solutions", "count"], self._share(1), most_parts)
+            around = listing if listing.valid else solving  # a part needs a solution to start from
+            self._compare_parts(around, ["solutions", "count"], self._share(1), most_parts)
 
     def result(self) -> CrossCheckResult:
         compared = any(len(comparison.answers) > 1 for comparison in self.comparisons)

@@ -8,8 +8,8 @@ from seatwise.models.errors import listing
 from seatwise.solvers.backends.base import Values
 from seatwise.solvers.lowering import Lowered
 
-FIRST_FREE = 5  # variables
-SMALL, LARGE = 10, 200  # solutions
+FIRST_FREE = 4  # variables
+SMALL, LARGE = 10, 50  # solutions
 
 
 class Parts:

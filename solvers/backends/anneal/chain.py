@@ -79,7 +79,7 @@ class Chain:
 
     def _seek(self) -> Iterator[None]:
         """Mend the start with an eye on the score. Failing that, cool blindly, each time more slowly."""
-        yield from self._cool(FROZEN, 100, FROZEN / 3 / self._dearest_wish)
+        yield from self._cool(FROZEN, 200, FROZEN / 3 / self._dearest_wish)
         for attempt in count():  # every other cooling keeps most of what is in order
             yield from self._cool(TEPID if attempt % 2 else MOLTEN, 300 * 1.5**attempt)
 

@@ -24,6 +24,8 @@ from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints
 
 UNIT, ORIGIN, TARGET = range(3)  # the columns of a move, which has a row for each unit that it shifts
+NOBODY = -1
+SUSPECTS = 32
 
 
 class State(NamedTuple):
@@ -39,6 +41,7 @@ class State(NamedTuple):
     unreached: Ints  # by unit; scratch for flooding a block
     queue: Ints
     move: Ints
+    suspects: Ints  # by unit modulo SUSPECTS: one that broke a rule when it was last lifted, or NOBODY
 
 
 def benched(encoding: Encoding) -> State:
@@ -63,6 +66,7 @@ def benched(encoding: Encoding) -> State:
         unreached=np.zeros(units, np.int64),
         queue=np.zeros(units, np.int64),
         move=np.zeros((units, 3), np.int64),
+        suspects=np.full(SUSPECTS, NOBODY),
     )
 
 
@@ -71,8 +75,13 @@ def make(land: Landscape, state: State, length: int) -> None:
     """Make the first `length` rows of the move, and enter it in the ledger."""
     move = state.move
     for i in range(length):
-        _leave(land, state, move[i, UNIT])
-        _meet(land, state, move[i, UNIT], move[i, ORIGIN], -1)
+        unit, broken = move[i, UNIT], state.ledger[BROKEN]
+        _leave(land, state, unit)
+        _meet(land, state, unit, move[i, ORIGIN], -1)
+        if state.ledger[BROKEN] < broken:
+            state.suspects[unit % SUSPECTS] = unit
+        elif state.suspects[unit % SUSPECTS] == unit:
+            state.suspects[unit % SUSPECTS] = NOBODY
     for i in range(length):
         _meet(land, state, move[i, UNIT], move[i, TARGET], 1)
         _arrive(land, state, move[i, UNIT], move[i, TARGET])

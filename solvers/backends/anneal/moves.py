@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatwise.solvers.backends.anneal.landscape import Landscape
-from seatwise.solvers.backends.anneal.ledger import ORIGIN, TARGET, UNIT, State
+from seatwise.solvers.backends.anneal.landscape import BROKEN, Landscape
+from seatwise.solvers.backends.anneal.ledger import NOBODY, ORIGIN, SUSPECTS, TARGET, UNIT, State
 from seatwise.solvers.jit import inlined
 from seatwise.solvers.words import Ints, random_below
 
 LONGEST = 24  # entries on one side of an exchange
-NOBODY = -1
 PLACE = 1  # an entry is a unit or NOBODY, and its place
 
 
@@ -35,8 +34,11 @@ def new_draft(state: State, seed: int) -> Draft:
 def propose(land: Landscape, state: State, draft: Draft, places: int) -> int:
     """Write a random move to one of the first `places` places, and return its length, which may be 0."""
     dice = draft.dice
-    unit = random_below(dice, len(state.place_of))
-    origin, target = state.place_of[unit], _target(land, state, dice, unit, places)
+    unit, partner = _suspect(state, dice), _suspect(state, dice)
+    if unit == NOBODY:
+        unit = random_below(dice, len(state.place_of))
+    origin = state.place_of[unit]
+    target = _target(land, state, dice, unit, places) if partner == NOBODY else state.place_of[partner]
     if target == origin:
         return 0
     style = random_below(dice, 16)
@@ -48,6 +50,13 @@ def propose(land: Landscape, state: State, draft: Draft, places: int) -> int:
     if land.capacity[target] == 1:
         return _exchange_runs(land, state, draft, unit, target, parties)
     return _trade(land, state, draft, unit, target, parties)
+
+
+@inlined
+def _suspect(state: State, dice: Ints) -> int:
+    """Sometimes a unit that seems to break a rule: in a large room, the last faults are hard to hit."""
+    slot = random_below(dice, 2 * SUSPECTS) if state.ledger[BROKEN] else SUSPECTS
+    return int(state.suspects[slot]) if slot < SUSPECTS else NOBODY
 
 
 @inlined

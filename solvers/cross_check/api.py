@@ -172,7 +172,7 @@ class _Inquiry:
                 return
             lowered, words = parts.draw(around)
             examiner, answers = Examiner(self.problem, lowered), list[Answer]()
-            allowed = min(run.remaining / len(questions), TIME_LIMIT)
+            allowed = min(run.remaining / (len(questions) + 1), TIME_LIMIT)  # leaving time for a smaller one
             allowance = run.part(allowed * len(questions))
             for question in questions:
                 answers += self._ask(examiner, question, allowance.part(allowed), words)

@@ -37,7 +37,7 @@ class Parts:
     def grow(self, solutions: int) -> None:
         """After an easy part with so many solutions."""
         if solutions < LARGE:
-            step = 1 + self.free // (4 if solutions < SMALL else 16)
+            step = (2 if solutions < SMALL else 1) + self.free // 16
             self.free = min(self.free + step, len(self.open) - 1)
 
     def shrink(self) -> None:

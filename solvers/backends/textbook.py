@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.bits import mask_of
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Variable
 from seatwise.models.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend, Values
@@ -52,9 +52,8 @@ class Textbook(Backend):
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         variables = [model.variables[position] for position in positions(model, self.order)]
         run.method, run.nodes = self.variant, 0
-        if not all(x.domain for x in variables) or not all(
-            c.holds(()) for c in model.constraints if not c.scope
-        ):
+        constants = (c for c in model.constraints if not c.scope)
+        if not all(x.domain for x in variables) or not all(c.holds(()) for c in constants):
             return
         search = Search(variables, model.constraints, VARIANTS[self.variant], run, self.listener)
         run.built()
@@ -75,14 +74,19 @@ class Search:
         self.placed: dict[str, int] = {}
         self.tries = 0
         lines: list[AllDifferent] = []
-        self.others: dict[str, list[Constraint]] = {x.name: [] for x in variables}
+        # The other constraints, under their last variable and under the earlier ones.
+        self.completed_by: dict[str, list[tuple[Constraint, list[str]]]] = {x.name: [] for x in variables}
+        self.still_open: dict[str, list[Constraint]] = {x.name: [] for x in variables}
+        turn = {x.name: number for number, x in enumerate(variables)}
         for constraint in constraints:
             run.check()
             if isinstance(constraint, AllDifferent) and can_be_marked(constraint):
                 lines.append(constraint)
-            else:
-                for x in set(constraint.scope):
-                    self.others[x.name].append(constraint)
+            elif scope := [x.name for x in constraint.scope]:
+                *earlier, last = sorted(set(scope), key=turn.__getitem__)
+                self.completed_by[last].append((constraint, scope))
+                for name in earlier if isinstance(constraint, AllDifferent | Count | Linear) else ():
+                    self.still_open[name].append(constraint)
         self.lines = variant(variables, lines)
 
     def solutions(self) -> Iterator[dict[str, int]]:
@@ -102,7 +106,7 @@ class Search:
 
     def placements(self, x: Variable) -> Iterator[bool]:
         """Make each acceptable placement of one variable in turn, and take it back when resumed."""
-        name, lines, others, run = x.name, self.lines, self.others[x.name], self.run
+        name, lines, run = x.name, self.lines, self.run
         for value in lines.candidates(x):
             self.tries += 1
             if self.tries % 64 == 0:
@@ -110,7 +114,7 @@ class Search:
             if not lines.allows(name, value):
                 continue
             self.placed[name] = value
-            if not others or all(map(self.may_hold, others)):
+            if self.passes(name):
                 lines.place(name, value)
                 if not x.helper:
                     run.nodes = (run.nodes or 0) + 1
@@ -122,36 +126,43 @@ class Search:
                     self.listener(Step("remove", name, value))
             del self.placed[name]
 
-    def may_hold(self, constraint: Constraint) -> bool:
-        """False only if no values of the variables still to come can satisfy the constraint."""
-        scope, placed = constraint.scope, self.placed
-        if len(scope) > 8:
+    def passes(self, name: str) -> bool:
+        """Whether the other constraints allow what has just been placed."""
+        placed = self.placed
+        for constraint, scope in self.completed_by[name]:
+            if not constraint.holds([placed[x] for x in scope]):
+                return False
+        for constraint in self.still_open[name]:
             self.run.check()
-        known = [placed[x.name] for x in scope if x.name in placed]
-        if len(known) == len(scope):
-            return constraint.holds(known)
-
-        def options(x: Variable) -> Sequence[int]:
-            return [placed[x.name]] if x.name in placed else x.domain
-
-        match constraint:
-            case AllDifferent():
-                terms = zip(scope, constraint.shifts, strict=True)
-                sums = [placed[x.name] + offset for x, offset in terms if x.name in placed]
-                sums = [total for total in sums if total not in constraint.exempt]
-                return len(set(sums)) == len(sums)
-            case Count():
-                hits = [placed[x.name] in constraint.values for x in constraint.variables if x.name in placed]
-                least, most = sum(hits), len(constraint.variables) - hits.count(False)
-                wanted = range(most + 1) if constraint.total is None else options(constraint.total)
-                return least <= min(constraint.most, wanted[-1]) and most >= max(constraint.min, wanted[0])
-            case Linear() if constraint.comparison != "!=":
-                terms = zip(scope, constraint.coefficients, strict=True)
-                ends = [(c * options(x)[0], c * options(x)[-1]) for x, c in terms]
-                too_low = constraint.comparison != "<=" and sum(map(max, ends)) < constraint.constant
-                too_high = constraint.comparison != ">=" and sum(map(min, ends)) > constraint.constant
-                return not too_low and not too_high
+            if not may_hold(constraint, placed):
+                return False
         return True
+
+
+def may_hold(constraint: Constraint, placed: dict[str, int]) -> bool:
+    """False only if no values of the variables still to come can satisfy the constraint."""
+
+    def options(x: Variable) -> Sequence[int]:
+        return [placed[x.name]] if x.name in placed else x.domain
+
+    match constraint:
+        case AllDifferent():
+            terms = zip(constraint.variables, constraint.shifts, strict=True)
+            sums = [placed[x.name] + offset for x, offset in terms if x.name in placed]
+            sums = [total for total in sums if total not in constraint.exempt]
+            return len(set(sums)) == len(sums)
+        case Count():
+            hits = [placed[x.name] in constraint.values for x in constraint.variables if x.name in placed]
+            least, most = sum(hits), len(constraint.variables) - hits.count(False)
+            wanted = range(most + 1) if constraint.total is None else options(constraint.total)
+            return least <= min(constraint.most, wanted[-1]) and most >= max(constraint.min, wanted[0])
+        case Linear() if constraint.comparison != "!=":
+            terms = zip(constraint.variables, constraint.coefficients, strict=True)
+            ends = [(c * options(x)[0], c * options(x)[-1]) for x, c in terms]
+            too_low = constraint.comparison != "<=" and sum(map(max, ends)) < constraint.constant
+            too_high = constraint.comparison != ">=" and sum(map(min, ends)) > constraint.constant
+            return not too_low and not too_high
+    return True
 
 
 def span(constraint: AllDifferent) -> range:
@@ -248,11 +259,15 @@ class Bitmasks(Variant):
 
     def candidates(self, x: Variable) -> Iterable[int]:
         if not self.offsets[x.name]:
-            return x.domain
+            yield from x.domain
+            return
         free, lowest = self.masks[x.domain], x.domain[0]
         for number, offset in self.offsets[x.name]:
             free &= ~(self.used[number] >> (lowest + offset))
-        return [lowest + bit for bit in members(free)] if free else ()
+        while free:
+            bit = free & -free
+            free ^= bit
+            yield lowest + bit.bit_length() - 1
 
     def place(self, name: str, value: int) -> None:
         for number, offset in self.offsets[name]:

@@ -26,7 +26,7 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _MARKERS = "os^DvP"  # so that no line is known by its colour alone
 
 
-class _Plot(Figure):
+class Plot(Figure):
     """Shows itself in a notebook without pyplot, whose global state is the user's."""
 
     def _repr_png_(self) -> bytes:
@@ -83,7 +83,7 @@ def _series(result: CompareResult) -> Iterator[tuple[dict[str, Any], list[Trial]
 
 
 def _frame(result: CompareResult, across: str) -> tuple[Figure, Axes]:
-    figure = _Plot(figsize=(7.6, 3.6), dpi=100, layout="constrained")
+    figure = Plot(figsize=(7.6, 3.6), dpi=100, layout="constrained")
     axes = figure.add_subplot(xlabel=across, ylabel=f"time to {result.ask}")
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.25)

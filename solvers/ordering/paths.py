@@ -12,14 +12,15 @@ WINDOW = 12  # variables that the heuristic puts in their best order at a time
 STARTS = 8
 PASSES = 4
 _TIE = 1e-12  # a smaller difference between logarithms is rounding
+_WORTHWHILE = 1e-4  # a smaller gain does not pay for a stranger order
 
 
 def better_orders(estimate: Estimate, run: Run) -> Iterator[list[int]]:
     """Ever cheaper orders than the one in which the variables come."""
     best = list(range(estimate.size))
-    least = estimate.cost(best)
+    least, margin = estimate.cost(best), _TIE if estimate.size <= MOST_EXACT else _WORTHWHILE
     for order in _candidates(estimate, run):
-        if (cost := estimate.cost(order)) < least - _TIE:
+        if (cost := estimate.cost(order)) < least - margin:
             best, least = order, cost
             yield best
 
@@ -37,7 +38,7 @@ def _candidates(estimate: Estimate, run: Run) -> Iterator[list[int]]:
         for _ in range(PASSES):
             before, order = order, _polished(estimate, order, run)
             yield order
-            if estimate.cost(order) > estimate.cost(before) - 1e-6:
+            if estimate.cost(order) > estimate.cost(before) - _WORTHWHILE:
                 break
 
 

@@ -1,0 +1,72 @@
+"""Runs the notebooks, checks what is stored in them, and tries the replay in JupyterLab."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+from browser import chromium, lab, run_cell  # noqa: F401
+
+nbclient = pytest.importorskip("nbclient")
+nbformat = pytest.importorskip("nbformat")
+
+FOLDER = Path(__file__).parents[1] / "notebooks"
+every_notebook = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)
+
+
+def code_cells(notebook):
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def findings(cell):
+    """What a cell shows that does not depend on the machine: printed text, plain values and verdicts."""
+    printed = "".join(output.text for output in cell.outputs if output.get("name") == "stdout")
+    shown = [output.data for output in cell.outputs if output.output_type == "execute_result"]
+    values = [data["text/plain"] for data in shown if len(data) == 1]
+    return printed, values, [re.findall("[✓✕] [^<]+</b>", data.get("text/html", "")) for data in shown]
+
+
+@every_notebook
+def test_it_runs_and_finds_what_is_stored(path, tmp_path):
+    shutil.copy(FOLDER / "guests.csv", tmp_path)
+    stored, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
+    nbclient.execute(fresh, cwd=tmp_path, timeout=300)
+    for before, after in zip(code_cells(stored), code_cells(fresh), strict=True):
+        if "time_limit" not in before.source:  # how far such a cell gets depends on the machine
+            assert findings(after) == findings(before), before.source
+
+
+@every_notebook
+def test_it_is_stored_after_one_clean_run(path):
+    cells = code_cells(nbformat.read(path, 4))
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    outputs = [output for cell in cells for output in cell.outputs]
+    assert len(outputs) > len(cells) / 2
+    assert not [
+        output for output in outputs if output.output_type == "error" or output.get("name") == "stderr"
+    ]
+    assert path.stat().st_size < 400_000
+
+
+def test_the_replay_is_a_still_when_untrusted_and_has_a_slider_once_run(lab):  # noqa: F811
+    from playwright.sync_api import expect
+
+    import seatwise as sw
+
+    source = "import seatwise as sw\nsw.replay(sw.Queens(n=4))"
+    saved = nbformat.v4.new_output("display_data", {"text/html": sw.replay(sw.Queens(n=4))._repr_html_()})
+    page = lab.open(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source, outputs=[saved])]))
+    output = page.locator(".jp-OutputArea")
+    expect(output).to_contain_text("Run this cell")
+    expect(output.locator("img")).to_be_visible()
+
+    slider = run_cell(page, 0).get_by_role("slider")
+    expect(output).to_contain_text("step 12 of 12")
+    solved = output.locator("img").get_attribute("src")
+    slider.fill("2")
+    slider.press("ArrowRight")
+    expect(output).to_contain_text("Dead end: take back a queen on row 1, column 2.")
+    assert output.locator("img").get_attribute("src") != solved
+    assert output.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)") > 100
+    output.get_by_role("button", name="Play").click()
+    expect(output).to_contain_text("Solved.")

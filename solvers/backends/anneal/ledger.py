@@ -20,7 +20,7 @@ from seatwise.solvers.backends.anneal.landscape import (
     WHO_AND_OTHER,
     Landscape,
 )
-from seatwise.solvers.jit import inlined
+from seatwise.solvers.jit import inlined, step
 from seatwise.solvers.words import Ints
 
 UNIT, ORIGIN, TARGET = range(3)  # the columns of a move, which has a row for each unit that it shifts
@@ -173,7 +173,7 @@ def _miss(terms: Ints, rule: int, number: int) -> int:
     return int(min(distance, terms[rule, CEILING]))
 
 
-@inlined
+@step
 def _keep_company(land: Landscape, state: State, role: int, place: int, sign: int) -> None:
     units, roles, terms = len(state.place_of), land.companies, land.company_terms
     company, others = roles.rows[role, 0], roles.rows[role, OTHERS]

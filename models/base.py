@@ -58,7 +58,7 @@ class Value(BaseModel):
         """Built without validation, for the lowering, whose values are in their stored form already."""
         value = object.__new__(cls)
         _set(value, "__dict__", _defaults(cls) | fields)
-        _set(value, "__pydantic_fields_set__", set(fields))
+        _set(value, "__pydantic_fields_set__", {*fields})
         _set(value, "__pydantic_extra__", None)
         _set(value, "__pydantic_private__", None)
         return value

@@ -1,7 +1,8 @@
 """One backend's try at one problem, and the result that some tries add up to."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from seatwise.models.base import Problem
@@ -20,10 +21,24 @@ class Question:
     def __init__(self, problem: Problem, partial: bool, by_seat: bool = False) -> None:
         self.problem, self.partial, self.by_seat = problem, partial, by_seat
         self.ranked = partial or problem.scored  # so that a first solution is not the end
+        self._lowered: Lowered | None = None
+        self._lowering = threading.Lock()
 
-    @cached_property
+    @property
     def lowered(self) -> Lowered:
-        return lower(self.problem, "partial" if self.partial else "solve", by_seat=self.by_seat)
+        with self._lowering:
+            if self._lowered is None:
+                self._lowered = lower(self.problem, "partial" if self.partial else "solve", by_seat=self.by_seat)
+            return self._lowered
+
+    def ceiling(self, verdict: Verdict) -> int | None:
+        """The score if every wish were met. With copies a pair can meet many times, so there is none."""
+        problem = self.problem
+        if not isinstance(problem, Seating) or verdict.score is None or not verdict.complete:
+            return None
+        if max(problem.roster.copies, default=1) > 1 and any(r.rule == "affinity" for r in problem.rules):
+            return None
+        return verdict.score + sum(wish.points for wish in verdict.unmet)
 
     def merit(self, verdict: Verdict) -> tuple[int, int]:
         """More is better."""
@@ -32,7 +47,7 @@ class Question:
 
 
 class Attempt:
-    """One thread advances it; any may ask what it has found."""
+    """One thread searches; any may ask what it has found."""
 
     def __init__(self, question: Question, solver: Backend, run: Run) -> None:
         self.question, self.solver, self.run = question, solver, run
@@ -41,10 +56,10 @@ class Attempt:
         self._latest: Any = None
         self._checked: tuple[Any, Verdict | None] = None, None
 
-    def steps(self) -> Iterator[None]:
-        """Search, pausing at each solution. It ends quietly when the time is up."""
+    def search(self) -> None:
+        """To the end, or quietly until the time is up."""
         question, solver, run = self.question, self.solver, self.run
-        try:
+        with suppress(OutOfTime):
             run.check()
             if self._local_search:
                 found = solver.plans(question.problem, run, partial=question.partial)  # type: ignore[attr-defined]
@@ -54,14 +69,8 @@ class Attempt:
                 found = solver.solve(model, run)
             for solution in found:
                 self._latest = solution
-                yield
+            run.check()  # a backend that ends only after its time may just have given up
             self.proved = not self._local_search
-        except OutOfTime:
-            return
-
-    def finish(self) -> None:
-        for _ in self.steps():
-            pass
 
     @property
     def has_solution(self) -> bool:
@@ -93,6 +102,18 @@ def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
     return max(found, key=lambda pair: (pair[0].question.merit(pair[1]), pair[0].proved), default=None)
 
 
+def judge(question: Question, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False) -> tuple[bool, int | None]:
+    """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
+    if not question.ranked:
+        return False, None
+    score = verdict.score
+    if proved or (score is None and verdict.complete):
+        return True, score
+    bounds = [b for b in (question.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
+    bound = min(bounds, key=lambda bound: abs(bound - (score or 0)), default=None)
+    return bound is not None and bound == score, bound
+
+
 def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
     """The best that any attempt found, called optimal or impossible only if one proved it."""
     prover = next((attempt for attempt in attempts if attempt.proved), None)
@@ -105,16 +126,13 @@ def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrup
     if prover and prover is not credited and (question.ranked or not prover.has_solution):
         raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
     verdict = found[1]
-    bounds = [bound for attempt in attempts if (bound := attempt.bound) is not None]
-    nearest = min(bounds, key=lambda bound: abs(bound - (verdict.score or 0)), default=None)
-    full_marks = question.partial and verdict.complete and not question.problem.scored
-    optimal = question.ranked and (prover is not None or full_marks or nearest == verdict.score is not None)
+    optimal, bound = judge(question, attempts, verdict, prover is not None)
     return Result(
         problem=question.problem,
         status="optimal" if optimal else "solved",
         solution=verdict.solution,
         score=verdict.score,
-        bound=verdict.score if optimal else nearest,
+        bound=bound,
         unseated=verdict.unseated,
         unmet=verdict.unmet,
         stats=stats,

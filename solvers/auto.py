@@ -12,6 +12,7 @@ FIRST_TRY = 0.15  # seconds for the backtracker alone
 PER_GUEST = 0.001  # more seconds for a first try, as merely building a large model takes a while
 MOST_BOOLEANS = 250_000  # past this, building the model for CP-SAT only slows the backtracker
 PROVABLE = 40  # guests; with more, an optimum is seldom proved
+BOUNDABLE = 300  # guests; with more, CP-SAT does not get as far as a bound
 PATIENCE = {"provable": 60.0, "large": 10.0}  # seconds spent on a better score when no time limit is given
 
 
@@ -19,7 +20,7 @@ def first_try(portfolio: Portfolio) -> None:
     problem = portfolio.question.problem
     guests = sum(problem.roster.copies) if isinstance(problem, Seating) else 0
     if not (problem.scored and guests > PROVABLE):
-        portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests).finish()
+        portfolio.search(portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests))
 
 
 def persist(portfolio: Portfolio, limited: bool) -> None:
@@ -31,7 +32,7 @@ def persist(portfolio: Portfolio, limited: bool) -> None:
     guests = sum(question.problem.roster.copies)
     patience = math.inf if limited else PATIENCE["provable" if guests <= PROVABLE else "large"]
     if question.ranked and guests > PROVABLE:
-        _improve(portfolio, patience)
+        _improve(portfolio, patience, with_bound=guests <= BOUNDABLE)
     elif question.ranked:
         _prove(portfolio, patience)
     else:
@@ -58,12 +59,14 @@ def _prove(portfolio: Portfolio, patience: float) -> None:
         portfolio.race(portfolio.enter("anneal", min(portfolio.run.remaining, 0.15 * allowed)))
 
 
-def _improve(portfolio: Portfolio, patience: float) -> None:
-    """Annealing finds the plans. CP-SAT, beside it, gives the bound or shows that there is no plan."""
+def _improve(portfolio: Portfolio, patience: float, with_bound: bool) -> None:
+    """Annealing finds the plans. CP-SAT gives the bound, or shows that there is no plan."""
     run = portfolio.run
-    attempts = [portfolio.enter("anneal", min(run.remaining, patience), workers=max(1, run.workers // 2))]
-    if run.workers > 1:
-        attempts.append(portfolio.enter("cpsat", workers=run.workers - run.workers // 2))
-    portfolio.race(*attempts, patience=patience)
-    if not portfolio.is_settled and not portfolio.has_solution:
+    allowed = min(run.remaining, patience)
+    if with_bound and run.workers > 1:
+        anneal = portfolio.enter("anneal", allowed, workers=run.workers // 2)
+        portfolio.race(anneal, portfolio.enter("cpsat", workers=run.workers - run.workers // 2), patience=patience)
+    else:
+        portfolio.race(portfolio.enter("anneal", 0.8 * allowed))
+    if not portfolio.is_settled and (not portfolio.has_solution or (with_bound and run.workers == 1)):
         portfolio.race(portfolio.enter("cpsat"), patience=patience)

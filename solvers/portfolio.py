@@ -1,11 +1,13 @@
 """Runs attempts, one after another or side by side, showing the best so far."""
 
+import atexit
 import math
 from concurrent.futures import FIRST_COMPLETED, wait
+from functools import partial
 
-from seatwise.solvers.attempt import Attempt, Question, best_of
+from seatwise.solvers.attempt import Attempt, Question, best_of, judge
 from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.progress import DELAY, Progress, watched
 from seatwise.solvers.run import POLL, Run, in_background
 
@@ -13,8 +15,8 @@ WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
 
 class Portfolio:
-    def __init__(self, question: Question, run: Run) -> None:
-        self.question, self.run = question, run
+    def __init__(self, question: Question, run: Run, automatic: bool) -> None:
+        self.question, self.run, self.automatic = question, run, automatic
         self.attempts: list[Attempt] = []
 
     def enter(
@@ -34,26 +36,16 @@ class Portfolio:
         """Whether the answer is known, or the time is up."""
         if not self.run.remaining or any(attempt.is_final for attempt in self.attempts):
             return True
-        if not self.has_solution:
-            return False
-        bounds = {attempt.bound for attempt in self.attempts} - {None}
-        if not bounds and not (self.question.partial and not self.question.problem.scored):
-            return False
         best = best_of(self.attempts)
-        return best is not None and (best[1].score in bounds if bounds else best[1].complete)
+        return best is not None and judge(self.question, self.attempts, best[1])[0]
 
     def race(self, *attempts: Attempt, patience: float = math.inf) -> None:
         """Until the question is settled, all have ended, or `patience` seconds have passed with a solution."""
-        futures = [in_background(attempt.finish) for attempt in attempts]
+        running = {in_background(partial(self.search, attempt)) for attempt in attempts}
         allowed = min(self.run.elapsed + self.run.remaining, patience)
         try:
             with Progress("solving", allowed if allowed < math.inf else None) as progress:
-                running = set(futures)
-                while (
-                    running
-                    and not self.is_settled
-                    and not (self.run.elapsed > patience and self.has_solution)
-                ):
+                while running and not self.is_settled and not (self.run.elapsed > patience and self.has_solution):
                     ended, running = wait(running, POLL, FIRST_COMPLETED)
                     for future in ended:
                         future.result()
@@ -61,11 +53,20 @@ class Portfolio:
         finally:
             for attempt in attempts:
                 attempt.run.stop()
-            wait(futures, WIND_DOWN)
+            if stragglers := wait(running, WIND_DOWN).not_done:
+                atexit.register(wait, stragglers)  # CP-SAT aborts the process if that ends under it
+
+    def search(self, attempt: Attempt) -> None:
+        """A backend that the user did not ask for, and that cannot take the problem, just drops out."""
+        try:
+            attempt.search()
+        except Unsupported:
+            if not self.automatic:
+                raise
 
     def _standing(self) -> str:
         if self.run.elapsed < DELAY or not watched() or not (best := best_of(self.attempts)):
             return ""
         verdict = best[1]
-        notes = [f"{len(verdict.unseated)} unseated"] * self.question.partial
-        return ", ".join(notes + [f"best score {verdict.score}"] * (verdict.score is not None))
+        notes = [f"{len(verdict.unseated)} unseated"] if self.question.partial else []
+        return ", ".join(notes if verdict.score is None else [*notes, f"best score {verdict.score}"])

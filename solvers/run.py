@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
 from seatwise.models.errors import InputError, quote
@@ -67,7 +67,7 @@ CLOCK = Clock()
 
 
 def whole_option(name: str, value: int, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or value < least:
+    if isinstance(value, bool) or not isinstance(value, int | numbers.Integral) or value < least:
         raise InputError(f"expected a whole number from {least} up, not {quote(value)}", (name,))
     return int(value)
 
@@ -84,7 +84,7 @@ class Run:
     """
 
     def __init__(self, time_limit: float | None = None, workers: int | None = None, seed: int | None = None):
-        if time_limit is not None and not (isinstance(time_limit, numbers.Real) and time_limit >= 0):
+        if time_limit is not None and not (isinstance(time_limit, float | int | numbers.Real) and time_limit >= 0):
             raise InputError(f"expected seconds from 0 up, not {quote(time_limit)}", ("time_limit",))
         self.workers = _cores() if workers is None else whole_option("workers", workers, 1)
         self.seed = None if seed is None else whole_option("seed", seed, 0)
@@ -139,8 +139,8 @@ class Run:
 
     def stats(self, backend: str, *, interrupted: bool = False) -> Stats:
         seconds, building = self.elapsed, self._built - self._started
-        timed = Stats(backend, self.method, seconds, building, seconds - building)
-        return replace(timed, nodes=self.nodes, failures=self.failures, interrupted=interrupted)
+        searching = seconds - building
+        return Stats(backend, self.method, seconds, building, searching, self.nodes, self.failures, interrupted)
 
 
 def in_background(work: Callable[[], T]) -> "Future[T]":

@@ -45,7 +45,7 @@ def solve_within(
     if backend != "auto":
         backend = as_backend(backend)
     by_seat = isinstance(backend, Backend) and backend.by_seat
-    portfolio = Portfolio(Question(problem, partial, by_seat), run)
+    portfolio = Portfolio(Question(problem, partial, by_seat), run, automatic=backend == "auto")
     reason, interrupted = None, False
     try:
         reason = _search(portfolio, backend)
@@ -72,7 +72,7 @@ def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
         if question.ranked and watched():
             portfolio.race(attempt)
         else:
-            attempt.finish()
+            attempt.search()
         return None
     auto.first_try(portfolio)
     if not portfolio.attempts or not portfolio.is_settled:

@@ -31,9 +31,11 @@ popcount = _instruction(1, lambda builder, word: builder.ctpop(word))
 lowest_bit = _instruction(1, lambda builder, word: builder.cttz(word, _DEFINED_FOR_ZERO))
 leading_zeros = _instruction(1, lambda builder, word: builder.ctlz(word, _DEFINED_FOR_ZERO))
 shift_right = _instruction(2, lambda builder, word, by: builder.lshr(word, by))
-# Numba promises LLVM that signed + and * never overflow, and LLVM reasons from that. These may wrap round.
+# Numba promises LLVM that signed +, - and * never overflow, and LLVM reasons from that. These may wrap round.
 wrapping_add = _instruction(2, lambda builder, word, other: builder.add(word, other))
 wrapping_multiply = _instruction(2, lambda builder, word, other: builder.mul(word, other))
+
+without_lowest = _instruction(1, lambda builder, word: builder.and_(word, builder.sub(word, word.type(1))))
 
 
 @inlined

@@ -18,7 +18,9 @@ CAP = 20  # seconds
 def _cpsat(n: int, booleans: bool) -> None:
     from ortools.sat.python import cp_model
 
-    model, solver = cp_model.CpModel(), cp_model.CpSolver()
+    from benchmarks.yardsticks.cpsat_by_hand import tuned_solver
+
+    model, solver = cp_model.CpModel(), tuned_solver(CAP, 1) if booleans else cp_model.CpSolver()
     solver.parameters.num_workers, solver.parameters.max_time_in_seconds = 1, CAP
     if booleans:
         queen = [[model.new_bool_var("") for _ in range(n)] for _ in range(n)]
@@ -27,9 +29,6 @@ def _cpsat(n: int, booleans: bool) -> None:
         for board in (queen, queen[::-1]):
             for total in range(2 * n - 1):
                 model.add_at_most_one(board[r][total - r] for r in range(n) if 0 <= total - r < n)
-        solver.parameters.cp_model_presolve = False
-        solver.parameters.cp_model_probing_level = solver.parameters.linearization_level = 0
-        solver.parameters.symmetry_level = 0
     else:
         columns = [model.new_int_var(0, n - 1, "") for _ in range(n)]
         for slope in (0, 1, -1):

@@ -1,6 +1,7 @@
 """The backends, and finding one by name."""
 
 import inspect
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -21,9 +22,7 @@ _BUILT_IN = {
 def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name in _BUILT_IN:
-        module, attribute = _BUILT_IN[name]
-        with CLOCK.paused():  # a first import takes longer than many a search
-            make = getattr(import_module(f"{__name__}.{module}"), attribute)
+        make = _load(*_BUILT_IN[name])
     else:
         from importlib.metadata import entry_points
 
@@ -36,6 +35,12 @@ def backend(name: str, /, **options: Any) -> Backend:
         if option not in accepted and not any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
             raise unknown(f"{name} option", option, accepted)
     return as_backend(make(**options))
+
+
+@cache
+def _load(module: str, attribute: str) -> Any:
+    with CLOCK.paused():  # the import takes longer than many a search
+        return getattr(import_module(f"{__name__}.{module}"), attribute)
 
 
 def as_backend(choice: str | Backend) -> Backend:

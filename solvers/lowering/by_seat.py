@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise, product
 
 from seatwise.models.bits import members
@@ -40,7 +39,7 @@ class BySeat(Viewpoint):
         self.spare = len(self.room.seats) - sum(copies)
         self.values = range(self.empty + (self.spare > 0 or self.partial))
         self.variables = tuple(self.variable(seat, self.values) for seat in self.room.seats)
-        self.edges = cache(lambda via: SymmetricRelation(problem.room.related(via)))
+        self.edges: dict[Via, Relation] = {}
         if goal == "count":  # the ways to deal each kind's seats among its guests
             orders = math.prod(math.factorial(len(heads)) for heads in self.heads)
             self.multiplicity = orders // math.prod(map(math.factorial, copies))
@@ -81,10 +80,8 @@ class BySeat(Viewpoint):
         anyone, seats = (1 << len(self.values)) - 1, self.variables
         partners = [anyone & ~self.kinds_of(foes[kind[0]]) for kind in self.kinds]
         relation = SymmetricRelation(partners + [anyone] * (len(self.values) - self.empty))
-        for a, b in self.room.pairs(via):
-            self.constraints.append(
-                Table._trusted(variables=(seats[a], seats[b]), relation=relation, source=source)
-            )
+        pairs = [(seats[a], seats[b]) for a, b in self.room.pairs(via)]
+        self.constraints += [Table._trusted(variables=pair, relation=relation, source=source) for pair in pairs]
 
     def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
@@ -123,7 +120,7 @@ class BySeat(Viewpoint):
             self.charge(blocks, ((k, pattern.weight * (k - 1)) for k in blocks.domain if k), pattern.source)
         connected = Connected(
             variables=self.variables,
-            edges=self.edges(pattern.via),
+            edges=self.edges.setdefault(pattern.via, SymmetricRelation(self.room.related(pattern.via))),
             values=members(self.kinds_of(pattern.who)),
             max=size,
             total=blocks,

@@ -16,8 +16,7 @@ from seatwise.solvers.backends.backtracker.binary import partners
 from seatwise.solvers.backends.backtracker.domains import after, contains, first, size, width, word
 from seatwise.solvers.backends.backtracker.objective import best_rank
 from seatwise.solvers.jit import inlined
-from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below
-
+from seatwise.solvers.words import Ints, lowest_bit, popcount, random_below, without_lowest
 
 ROOMY = 128  # with more values than this in the tightest domain, a careful choice is not worth its time
 FADING = 1.001  # each failure counts this much more than the one before
@@ -81,7 +80,7 @@ def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: flo
         undecided = (twos | fours | eights) & ~many
         while undecided:
             bit = lowest_bit(undecided)
-            undecided &= undecided - 1
+            undecided = without_lowest(undecided)
             options = (
                 (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
             )
@@ -144,5 +143,5 @@ def _random_rank(domains: Domains, state: State, x: int) -> int:
         w += 1
     bits = word(domains, x, w)
     for _ in range(skip):
-        bits &= bits - 1
+        bits = without_lowest(bits)
     return 64 * w + lowest_bit(bits)

@@ -13,7 +13,7 @@ from seatwise.solvers.backends.backtracker.domains import (
     word,
 )
 from seatwise.solvers.jit import inlined, step
-from seatwise.solvers.words import Ints, lowest_bit, popcount
+from seatwise.solvers.words import Ints, lowest_bit, popcount, without_lowest
 
 
 @inlined
@@ -169,12 +169,12 @@ def _fill_needs(
             offered = word(domains, scope[member], w) & short
             while offered:
                 bit = lowest_bit(offered)
-                offered &= offered - 1
+                offered = without_lowest(offered)
                 need[64 * w + bit] -= weight[member]
                 short &= ~((need[64 * w + bit] < 0) << bit)
         while short:
             rank = 64 * w + lowest_bit(short)
-            short &= short - 1
+            short = without_lowest(short)
             if need[rank] > 0:
                 return False
             for member in unplaced:

@@ -9,7 +9,7 @@ from seatwise.solvers.backends.backtracker.arrays import (
     Domains,
 )
 from seatwise.solvers.jit import inlined, step
-from seatwise.solvers.words import Ints, leading_zeros, lowest_bit, popcount
+from seatwise.solvers.words import Ints, leading_zeros, lowest_bit, popcount, without_lowest
 
 
 @inlined
@@ -158,7 +158,7 @@ def next_changed(domains: Domains) -> int:
     counters = domains.counters
     if is_small(domains):
         x = lowest_bit(counters[PENDING])
-        counters[PENDING] &= counters[PENDING] - 1
+        counters[PENDING] = without_lowest(counters[PENDING])
         domains.seen[x] = domains.bits[x]
         return x
     x = int(domains.changed[counters[CHANGED_HEAD] & len(domains.changed) - 1])

@@ -24,6 +24,7 @@ from seatwise.solvers.words import Ints, to_words
 
 MOST_WORDS = 400_000_000  # in any one array
 NOGOODS, NOGOOD_LITERALS = 200, 1 << 17
+_IN_NIBBLE = -(np.arange(16) >> np.arange(4)[:, None] & 1)  # [bit, nibble]: all ones if it has the bit
 
 
 def _ints(items: Iterable[int]) -> Ints:
@@ -47,7 +48,7 @@ def _room_for(words: int) -> int:
 
 
 def _ring(items: int) -> Ints:
-    """A queue whose length is a power of two, with a slot to spare for writes that are not kept."""
+    """A queue whose length is a power of two, so that wrapping round is a mask."""
     return np.empty(1 << items.bit_length(), np.int64)
 
 
@@ -60,7 +61,7 @@ def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
 
 
 def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details | None]:
-    fans = [fan for by_relation in posting.fans for fan in by_relation.items()]
+    arcs = [targets for fans in posting.fans for targets in fans.values()]
     supports = _supports(posting)
     memberships = _memberships(posting)
     in_cliques, offsets, exempt = _flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
@@ -68,16 +69,16 @@ def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Networ
     cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
     watchers: list[list[int]] = [[] for _ in posting.domains]
     for number, each in enumerate(posting.filters):
-        for x in {*each.scope, *each.also_watches, each.total} - {NONE}:
+        for x in (*each.scope, *each.also_watches, *([] if each.total == NONE else [each.total])):
             watchers[x].append(number)
     network = Network(
         values=_ints(posting.ranks.values),
         order=_ints(order),
         sets=to_words(list(posting.sets), posting.ranks.words).ravel(),
         fan_start=_starts(posting.fans),
-        fan_supports=_ints(relation * supports.shape[1] for relation, _ in fans),
-        arc_start=_starts(targets for _, targets in fans),
-        arc_target=_flat(targets for _, targets in fans),
+        fan_supports=_flat(posting.fans) * supports.shape[1],
+        arc_start=_starts(arcs),
+        arc_target=_flat(arcs),
         supports=supports.ravel(),
         membership_start=_starts(memberships),
         membership_clique=in_cliques,
@@ -103,13 +104,10 @@ def _supports(posting: Posting) -> Ints:
     if words > 1:
         return to_words(list(chain(*posting.relations)), words).reshape(-1, values * words)
     padding = [0] * (-values % 8)
-    partners = to_words([mask for masks in posting.relations for mask in (*masks, *padding)], 1).reshape(
-        -1, 8
-    )
-    unions = np.zeros((len(partners), 256), np.int64)
-    for bit in range(8):
-        np.bitwise_or(unions[:, : 1 << bit], partners[:, bit, None], out=unions[:, 1 << bit : 2 << bit])
-    return unions.reshape(-1, 32 * (values + len(padding)))
+    partners = to_words([mask for masks in posting.relations for mask in (*masks, *padding)], 1)
+    by_nibble = np.bitwise_or.reduce(partners.reshape(-1, 2, 4, 1) & _IN_NIBBLE, axis=2)
+    by_byte: Ints = by_nibble[:, 1, :, None] | by_nibble[:, 0, None, :]
+    return by_byte.reshape(-1, 32 * (values + len(padding)))
 
 
 def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:

@@ -117,12 +117,12 @@ class Posting:
 
     def _table(self, table: Table) -> None:
         scope, relation, ranks = self.model.positions(table.variables), table.relation, self.ranks
-        if len(set(scope)) == 1:
-            allowed = (value for value in table.variables[0].domain if (value,) * len(scope) in relation)
-            self.domains[scope[0]] &= ranks.mask(tuple(allowed))
-        elif len(scope) == 2 and (directions := self._directions_of(relation)):
+        if len(scope) == 2 and scope[0] != scope[1] and (directions := self._directions_of(relation)):
             self.fans[scope[0]][directions[0]].append(scope[1])
             self.fans[scope[1]][directions[1]].append(scope[0])
+        elif len(set(scope)) == 1:
+            allowed = (value for value in table.variables[0].domain if (value,) * len(scope) in relation)
+            self.domains[scope[0]] &= ranks.mask(tuple(allowed))
         else:
             firsts = tuple(map(scope.index, scope))  # a repeated variable takes one value in all its columns
 
@@ -246,12 +246,13 @@ class Posting:
     def _filter_by_degree(self, different: Sequence[int]) -> None:
         """Neighbours that all differ need as many different partners of a variable's value."""
         inside = set(different)
+        spare = [[(mask & ~(1 << rank)).bit_count() for rank, mask in enumerate(r)] for r in self.relations]
+        fewest = [min(counts) for counts in spare]
         enough: dict[tuple[int, int], int] = {}
         for x in different:
             for relation, targets in self.fans[x].items():
-                degree = len(inside.intersection(targets))
-                if (relation, degree) not in enough:
-                    partners = enumerate(self.relations[relation])
-                    fit = (rank for rank, mask in partners if (mask & ~(1 << rank)).bit_count() >= degree)
-                    enough[relation, degree] = mask_of(fit)
-                self.domains[x] &= enough[relation, degree]
+                if len(targets) > fewest[relation]:
+                    degree = len(inside.intersection(targets))
+                    if (relation, degree) not in enough:
+                        enough[relation, degree] = mask_of(r for r, n in enumerate(spare[relation]) if n >= degree)
+                    self.domains[x] &= enough[relation, degree]

@@ -23,7 +23,7 @@ from seatwise.solvers.backends.backtracker.nogoods import apply_nogoods
 from seatwise.solvers.backends.backtracker.objective import bound_gain
 from seatwise.solvers.backends.backtracker.other_filters import connected, linear, not_equal, table
 from seatwise.solvers.jit import inlined
-from seatwise.solvers.words import Ints, lowest_bit
+from seatwise.solvers.words import Ints, lowest_bit, without_lowest
 
 LOST_VALUE = 6  # failures; a value that nothing can take says more than an empty domain
 FAILED, SETTLED, UNFINISHED = range(3)
@@ -119,4 +119,4 @@ def _blame_lost_values(domains: Domains, state: State, scope: Ints) -> None:
             lost &= ~word(domains, x, w)
         while lost and 64 * w + lowest_bit(lost) < len(state.value_weight):
             state.value_weight[64 * w + lowest_bit(lost)] += LOST_VALUE * state.blame[0]
-            lost &= lost - 1
+            lost = without_lowest(lost)

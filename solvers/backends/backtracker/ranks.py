@@ -28,6 +28,8 @@ class Ranks:
 
     def mask(self, values: Sequence[int]) -> int:
         """The set of those of the values that have a rank."""
+        if values == self.values:
+            return (1 << len(values)) - 1
         if values not in self._masks:
             ranks = [rank for rank in map(self.of, values) if rank is not None]
             self._masks[values] = mask_of(ranks) if len(ranks) < 500 else self._large_mask(ranks)

@@ -10,7 +10,7 @@ from numba.extending import intrinsic
 
 from seatwise.solvers.counting.frontier.steps import Step
 from seatwise.solvers.jit import inlined, kernel
-from seatwise.solvers.words import Ints, shift_right
+from seatwise.solvers.words import Ints, shift_right, wrapping_multiply
 
 LIMB_BITS = 62
 _LIMB = (1 << LIMB_BITS) - 1
@@ -103,9 +103,9 @@ def _merge(rows: Ints, salt: int, table: Ints, slots: Ints, words: int, width: i
     for row in range(len(rows)):
         mixed = salt
         for word in range(words):
-            mixed = (mixed ^ rows[row, word]) * _MIXER
+            mixed = wrapping_multiply(mixed ^ rows[row, word], _MIXER)
             mixed ^= shift_right(mixed, 32)
-        slots[row] = shift_right(mixed * _MIXER, 33) * size >> 31
+        slots[row] = shift_right(wrapping_multiply(mixed, _MIXER), 33) * size >> 31
     new = 0
     for row in range(len(rows)):
         _prefetch(table, slots[min(row + _LOOK_AHEAD, len(rows) - 1)] * width)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from seatwise.solvers.jit import inlined, kernel
-from seatwise.solvers.words import Ints, lowest_bit
+from seatwise.solvers.words import Ints, lowest_bit, without_lowest
 
 PAUSED, SOLUTION, EXHAUSTED = range(3)
 LEVEL, NODES, FOUND, COUNTERS = range(4)  # entries of State.counters
@@ -73,7 +73,7 @@ def _take_untried(tests: Tests, state: State, level: int) -> int:
     for word in range(len(tests.words)):
         bits = state.untried[level, word]
         if bits:
-            state.untried[level, word] = bits & (bits - 1)
+            state.untried[level, word] = without_lowest(bits)
             return 64 * word + lowest_bit(bits)
     return -1
 

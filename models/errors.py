@@ -46,6 +46,15 @@ def quote(value: object) -> str:
     return shown if len(shown) <= 60 else shown[:57] + "..."
 
 
+def plural(noun: str, number: int) -> str:
+    return noun if number == 1 else f"{noun}s"
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 seat', '1,200 seats'"""
+    return f"{number:,} {plural(noun, number)}"
+
+
 def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     """'a, b and c', cut short when long."""
     words = [str(item) for item in items]

@@ -44,6 +44,9 @@ class Room:
         """Each related pair of seats once, the lower number first."""
         return [(a, a + b) for a, mask in enumerate(self.related(via)) for b in members(mask >> a)]
 
+    def count_pairs(self, via: Via = ("adjacent",)) -> int:
+        return sum(mask.bit_count() for mask in self.related(via)) // 2
+
     def groups(self, attribute: str) -> dict[str, int]:
         """The seats of each row, column, region or table."""
         if attribute not in self.attributes:

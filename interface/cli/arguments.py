@@ -3,12 +3,14 @@
 import argparse
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.models.errors import unknown
+from seatwise.solvers.executors import connect
 
 Options = argparse.Namespace
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
@@ -77,11 +79,21 @@ def given(options: Options, *keywords: str) -> dict[str, Any]:
     return {key: value for key in keywords if (value := getattr(options, key)) is not None}
 
 
+def refuse_stray_flags(options: Options, problems: list[str]) -> None:
+    """Those of a built-in problem that is not among the ones named."""
+    for owner, keywords in BUILT_IN.items():
+        if owner not in problems and (stray := list(given(options, *keywords))):
+            raise sw.InputError(f"{flag(stray[0])} is only for the built-in `{owner}`; leave it out")
+
+
+def executor_of(options: Options) -> AbstractContextManager[Any]:
+    """A client of the cluster that --scheduler names, or else None."""
+    return nullcontext() if options.scheduler is None else connect(options.scheduler)
+
+
 def problem_of(options: Options) -> sw.Problem:
     name = options.problem
-    for owner, keywords in BUILT_IN.items():
-        for keyword in given(options, *keywords) if owner != name else ():
-            raise sw.InputError(f"{flag(keyword)} is only for the built-in `{owner}`; leave it out")
+    refuse_stray_flags(options, [name])
     if name == "queens":
         return sw.Queens(n=8 if options.n is None else options.n)
     if name == "ferry":
@@ -97,6 +109,6 @@ def solution_of(options: Options, problem: sw.Problem) -> Any:
     settings = given(options, *SHEET_OPTIONS)
     if options.solution is not None:
         return sw.load_solution(problem, options.solution, **settings)
-    for option in settings:
-        raise sw.InputError(f"{flag(option)} is for a solution's file; name one, or leave it out")
+    if stray := list(settings):
+        raise sw.InputError(f"{flag(stray[0])} is for a solution's file; name one, or leave it out")
     return None

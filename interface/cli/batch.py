@@ -19,8 +19,8 @@ def count_batch(options: Options, keywords: dict[str, Any]) -> int:
     """Read the number of cases and then one n a line, and print `#1 92` and so on."""
     if options.problem != "queens":
         raise sw.InputError("--batch is only for the built-in `queens`; leave it out")
-    for keyword in given(options, "n", "checkpoint"):
-        raise sw.InputError(f"--batch reads its boards from {_SOURCE}; leave out {flag(keyword)}")
+    if stray := list(given(options, "n", "checkpoint")):
+        raise sw.InputError(f"--batch reads its boards from {_SOURCE}; leave out {flag(stray[0])}")
     with in_file(_SOURCE):
         boards = _boards()
     results: dict[int, sw.CountResult] = {}

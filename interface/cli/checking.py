@@ -6,9 +6,10 @@ import seatwise as sw
 from seatwise.cli.arguments import Commands, Options, add_solution, command, given, problem_of, solution_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
-from seatwise.cli.replies import BY_STATUS, Exit, bulleted, counted, reply
+from seatwise.cli.replies import BY_STATUS, Exit, bulleted, reply
 from seatwise.cli.solving import unmet
 from seatwise.cli.terminal import wrapped
+from seatwise.models.errors import counted
 
 
 def add_commands(commands: Commands) -> None:

@@ -1,9 +1,7 @@
 """The count command."""
 
-from contextlib import nullcontext
-
 import seatwise as sw
-from seatwise.cli.arguments import Commands, Options, command, given, problem_of
+from seatwise.cli.arguments import Commands, Options, command, executor_of, given, problem_of
 from seatwise.cli.batch import count_batch
 from seatwise.cli.replies import Exit, effort, reply
 
@@ -18,15 +16,15 @@ def add_commands(commands: Commands) -> None:
 
 def count(options: Options) -> int:
     """Count the solutions exactly."""
-    from seatwise.solvers.executors import connect
-
     problem = problem_of(options)
     keywords = given(options, "backend", "time_limit", "workers", "up_to_symmetry", "checkpoint")
-    with nullcontext() if options.scheduler is None else connect(options.scheduler) as executor:
+    with executor_of(options) as executor:
         if options.batch:
             return count_batch(options, keywords | {"executor": executor})
         result = sw.count(problem, executor=executor, **keywords)
-    quality = ("exact" if result.exact else "not exact") + ", up to symmetry" * result.up_to_symmetry
+    quality = "exact" if result.exact else "not exact"
+    if result.up_to_symmetry:
+        quality += ", up to symmetry"
     number = str(result.count) if result.exact else f"at least {result.count}"
     why = (result.reason or "").splitlines()
     reply(options, result, [number, f"{quality}: {effort(result.stats)}", *why])

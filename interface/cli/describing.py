@@ -9,7 +9,8 @@ from seatwise.cli import terminal
 from seatwise.cli.arguments import Commands, Options, command, problem_of
 from seatwise.cli.charts import board, floor_plan
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
-from seatwise.cli.replies import Exit, counted, reply
+from seatwise.cli.replies import Exit, reply
+from seatwise.models.errors import counted
 from seatwise.models.files.disk import as_file_name, write_atomically
 from seatwise.models.files.yaml_text import yaml_line
 
@@ -55,7 +56,7 @@ def _described(problem: sw.Problem) -> Iterator[str]:
 
 def _room(problem: sw.Seating) -> Iterator[str]:
     room = problem.room
-    pairs = sum(beside.bit_count() for beside in room.related()) // 2
+    pairs = room.count_pairs()
     yield from [f"{counted(len(room.seats), 'seat')}, {counted(pairs, 'adjacent pair')}", ""]
     yield from floor_plan(problem.layout)
     if alone := [seat for seat, beside in zip(room.seats, room.related(), strict=True) if not beside]:

@@ -11,6 +11,7 @@ from typing import Any
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.arguments import Options
+from seatwise.models.errors import counted
 
 
 class Exit(IntEnum):
@@ -58,15 +59,14 @@ def plain(value: Any) -> Any:
     return list(map(plain, value)) if isinstance(value, Iterable) else operator.index(value)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def effort(stats: sw.Stats) -> str:
     """'backtracker (bitboard), 0.012 s, 2,056 nodes'"""
     parts = [f"{stats.backend} ({stats.method})" if stats.method else stats.backend, f"{stats.seconds:.3f} s"]
-    parts += [counted(stats.nodes, "node")] if stats.nodes else []
-    return ", ".join(parts + ["interrupted"] * stats.interrupted)
+    if stats.nodes:
+        parts.append(counted(stats.nodes, "node"))
+    if stats.interrupted:
+        parts.append("interrupted")
+    return ", ".join(parts)
 
 
 def bulleted(heading: str, items: Iterable[object]) -> list[str]:

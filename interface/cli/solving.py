@@ -9,7 +9,8 @@ from seatwise.cli import terminal
 from seatwise.cli.arguments import SEARCH, Commands, Options, command, given, problem_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import SOLUTIONS, add_output, vet_output, write_result
-from seatwise.cli.replies import BY_STATUS, Exit, bulleted, counted, effort, plain, reply
+from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, plain, reply
+from seatwise.models.errors import counted
 
 
 def add_commands(commands: Commands) -> None:

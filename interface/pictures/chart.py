@@ -130,11 +130,15 @@ class _Surround:
         names = list(left)[:MOST_WAITING]
         boxes = self._beside(heading, len(names), cards)
         if not boxes:
-            self._heading(heading + f", of whom the first {len(names)} are shown" * (len(left) > len(names)))
+            if len(left) > len(names):
+                heading += f", of whom the first {len(names)} are shown"
+            self._heading(heading)
             boxes = self._rows(len(names), cards.width, cards.height)
         self.waiting = dict(zip(names, boxes, strict=True))
         for name, box in self.waiting.items():
-            self.parts.append(cards.guest(box, roster.index[name], f"×{left[name]}" * (left[name] > 1)))
+            self.parts.append(
+                cards.guest(box, roster.index[name], f"×{left[name]}" if left[name] > 1 else "")
+            )
         self.parts += [star(box) for name, box in self.waiting.items() if name in scene.starred_guests]
 
     def add_glyphs(self) -> None:

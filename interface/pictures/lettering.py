@@ -44,11 +44,6 @@ def wrap(text: str, width: float, size: float, most: int) -> list[str]:
     return [*lines, clip(rest, width, size)]
 
 
-def counted(amount: int, noun: str) -> str:
-    """'1 seat', '1,200 seats'"""
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
-
-
 def _fitting(text: str, width: float, size: float) -> int:
     """How many of the first characters fit; at least one."""
     ends = accumulate(map(_advance, text))

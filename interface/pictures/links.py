@@ -109,7 +109,9 @@ class Links:
         return sum(points.get(frozenset((names[a], names[b])), 0) for points in self._points.get(pair, ()))
 
     def _pill(self, common: list[tuple[str, str]], points: int, span: float) -> tuple[Markup, Box]:
-        words = [value for _, value in common] + [f"{points:+}"] * bool(points)
+        words = [value for _, value in common]
+        if points:
+            words.append(f"{points:+}")
         rows: list[tuple[str, str | None]] = [(clip(word, span + 8, SMALL), None) for word in words[:2]]
         if len(words) > 2:
             rows[1] = f"{len(words) - 1} more", "muted"

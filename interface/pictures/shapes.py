@@ -54,7 +54,10 @@ def text(at: Point, words: str, size: float, style: str | None = None) -> Markup
 
 def moved(to: Point, *contents: Content, scale: float = 1, turn: float = 0) -> Markup:
     steps = f"translate({number(to[0])} {number(to[1])})"
-    steps += f"rotate({number(turn)})" * bool(turn) + f"scale({scale:.3g})" * (scale != 1)
+    if turn:
+        steps += f"rotate({number(turn)})"
+    if scale != 1:
+        steps += f"scale({scale:.3g})"
     return tag("g", *contents, transform=steps)
 
 

@@ -9,14 +9,13 @@ from functools import singledispatch
 
 from seatwise.models.checker import check
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, listing, quote
+from seatwise.models.errors import InputError, counted, listing, quote
 from seatwise.models.guests import Guest
 from seatwise.models.layout import Layout
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.models.solutions import Assignment, Columns
 from seatwise.models.verdict import Verdict
-from seatwise.pictures.lettering import counted
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of
@@ -49,8 +48,7 @@ def has_sheet(value: object) -> bool:
 @sheet_of.register
 def _layout(layout: Layout) -> Sheet:
     room = layout.room
-    pairs = sum(mask.bit_count() for mask in room.related()) // 2
-    facts = [counted(len(room.seats), "seat"), counted(pairs, "adjacent pair")]
+    facts = [counted(len(room.seats), "seat"), counted(room.count_pairs(), "adjacent pair")]
     return Sheet("Layout", facts=facts, scenes=[Scene(Seating(layout=layout, guests=()))])
 
 
@@ -106,7 +104,7 @@ def _result(result: Result) -> Sheet:
         None if result.bound in (None, result.score) else f"bound {result.bound:,}",
         effort(result.stats),
     ]
-    left_out = [("", name + f" ×{n}" * (n > 1)) for name, n in Counter(result.unseated).items()]
+    left_out = [("", f"{name} ×{n}" if n > 1 else name) for name, n in Counter(result.unseated).items()]
     sections = [Section("Left out", left_out), *_faults(scene)]
     return Sheet(result.status.title(), _TONES[result.status], facts, result.reason, [scene], sections)
 
@@ -142,7 +140,8 @@ def _count(result: CountResult) -> Sheet:
     total = Decimal(result.count)  # which, unlike int, is written out at any length
     title = f"{total:,}" if total < 10**30 else f"about {total:.6e}"
     title += " solution" if total == 1 else " solutions"
-    title += " up to symmetry" * result.up_to_symmetry
+    if result.up_to_symmetry:
+        title += " up to symmetry"
     facts = ["exact" if result.exact else "not exact", size_of(result.problem), effort(result.stats)]
     if result.exact:
         return Sheet(title.capitalize(), "good", facts)

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
-from seatwise.models.errors import listing
+from seatwise.models.errors import counted, listing
 from seatwise.models.queens import Queens
 from seatwise.models.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Selector, Within
-from seatwise.pictures.lettering import counted
 from seatwise.pictures.sheet import Section
 from seatwise.solvers.run import Stats
 
@@ -28,7 +27,8 @@ def size_of(problem: Problem) -> str:
 
 def effort(stats: Stats) -> str:
     """'backtracker, 12 ms'"""
-    return f"{stats.backend}, {duration(stats.seconds)}" + ", interrupted" * stats.interrupted
+    words = f"{stats.backend}, {duration(stats.seconds)}"
+    return f"{words}, interrupted" if stats.interrupted else words
 
 
 def duration(seconds: float) -> str:
@@ -55,10 +55,11 @@ def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = N
 def _rule(rule: Rule) -> str:
     via = getattr(rule, "via", ("adjacent",))
     relations = listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")
-    extras = [f"via {relations}"] * (via != ("adjacent",)) + [f"a wish of weight {rule.weight}"] * bool(
-        rule.weight
-    )
-    return f"{rule.rule}: {_demand(rule)}" + f" ({'; '.join(extras)})" * bool(extras)
+    extras = [] if via == ("adjacent",) else [f"via {relations}"]
+    if rule.weight:
+        extras.append(f"a wish of weight {rule.weight}")
+    words = f"{rule.rule}: {_demand(rule)}"
+    return f"{words} ({'; '.join(extras)})" if extras else words
 
 
 def _demand(rule: Rule) -> str:

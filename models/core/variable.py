@@ -21,8 +21,8 @@ def as_model_integer(value: object) -> int:
 def as_domain(values: Any) -> Sequence[int]:
     """A set of integers in ascending order: a range if it has no gaps, else a tuple."""
     if isinstance(values, Mapping):
-        for key in values.keys() - {"min", "max"}:
-            raise unknown("key", key, ["min", "max"])
+        if stray := [key for key in values if key not in ("min", "max")]:
+            raise unknown("key", stray[0], ["min", "max"])
         values = range(as_integer(values.get("min")), as_integer(values.get("max")) + 1)
     if not is_list(values):
         raise InputError(f"expected a list of whole numbers or {{min: ..., max: ...}}, not {quote(values)}")

@@ -90,7 +90,7 @@ class SeatingChange(Change):
         if isinstance(rule, rules.Affinity):
             copies = dict(zip(roster.names, roster.copies, strict=True))
             return sum(abs(points) * copies[a] * copies[b] for a, b, points in rule.pairs)
-        pairs = sum(map(int.bit_count, room.related(rule.via))) // 2 if hasattr(rule, "via") else 0
+        pairs = room.count_pairs(rule.via) if hasattr(rule, "via") else 0
         return (rule.weight or 0) * max(pairs, len(room.seats))
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:

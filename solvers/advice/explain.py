@@ -8,7 +8,7 @@ from seatwise.models.base import Problem
 from seatwise.models.bits import mask_of, members
 from seatwise.models.checker import not_a_problem
 from seatwise.models.core import Model
-from seatwise.models.errors import listing
+from seatwise.models.errors import listing, plural
 from seatwise.models.queens import FREE, Queens, square_name
 from seatwise.models.rules import Allowed, Place, Rule, Share
 from seatwise.models.seating import Seating
@@ -54,12 +54,10 @@ def explain(
     found = Explanation(problem=problem, status="impossible", reason="", stats=prober.stats())
     if isinstance(problem, Seating):
         found = _of_seating(found, problem, prober, seconds)
+    elif isinstance(problem, Queens):
+        found = _of_queens(found, problem, prober)
     else:
-        found = (
-            _of_queens(found, problem, prober)
-            if isinstance(problem, Queens)
-            else _of_model(found, problem, prober)
-        )
+        found = _of_model(found, problem, prober)
     assert found.conflict is not None
     with prober.interruptible():
         if prober.run.remaining and prober.solve(found.conflict, seconds).solution is not None:
@@ -79,7 +77,7 @@ def _of_seating(found: Explanation, problem: Seating, prober: Prober, seconds: f
         narrow = _hardest_to_please if choosy and len(problem.guests) <= TABULATED else _fewest_guests
         conflict, reason = narrow(conflict, prober, seconds)
     named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
-    fault = f"{named} cannot {'all ' * (len(rules.items) > 2)}{'both ' * (len(rules.items) == 2)}hold"
+    fault = f"{named} cannot " + {1: "hold", 2: "both hold"}.get(len(rules.items), "all hold")
     return replace(
         found,
         reason=f"{fault}: {reason.text}" if rules.items else reason.text,
@@ -158,8 +156,11 @@ def _of_queens(found: Explanation, problem: Queens, prober: Prober) -> Explanati
         squares.minimise(prober)
     conflict = _with_squares(problem, squares.items)
     placed, blocked = ([square_name(*at) for at in marked] for marked in (conflict.placed, conflict.blocked))
-    marks = [f"the queen{'s' * (len(placed) > 1)} on {listing(placed, 12)}"] * bool(placed)
-    marks += [f"the blocked square{'s' * (len(blocked) > 1)} {listing(blocked, 12)}"] * bool(blocked)
+    marks = []
+    if placed:
+        marks.append(f"the {plural('queen', len(placed))} on {listing(placed, 12)}")
+    if blocked:
+        marks.append(f"the blocked {plural('square', len(blocked))} {listing(blocked, 12)}")
     reason = simple_reason(conflict)
     if marks and not (reason and reason.startswith(marks[0])):
         reason = f"with {' and '.join(marks)}, {reason or 'the board cannot be completed'}"
@@ -190,7 +191,7 @@ def _of_model(found: Explanation, model: Model, prober: Prober) -> Explanation:
         constraints.minimise(prober)
     kept, conflict = tuple(constraints.items), with_constraints(constraints.items)
     named = listing(constraint_name(model, index) for index in kept)
-    reason = f"{named} cannot hold{' together' * (len(kept) > 1)}"
+    reason = f"{named} cannot hold together" if len(kept) > 1 else f"{named} cannot hold"
     if len(kept) <= 1 and (simple := simple_reason(conflict)):
         reason = simple.replace("constraints[0]", f"constraints[{kept[0]}]", 1) if kept else simple
     variables = tuple(x.name for x in conflict.variables)

@@ -55,7 +55,7 @@ class Prober:
         self.run.stop()
 
     def stats(self) -> Stats:
-        self.run.method = f"{self._searches} search{'es' * (self._searches != 1)}"
+        self.run.method = "1 search" if self._searches == 1 else f"{self._searches} searches"
         return self.run.stats(self.name, interrupted=self.interrupted)
 
 

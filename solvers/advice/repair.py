@@ -122,10 +122,10 @@ class _Search:
     def consider(self, verdict: Verdict) -> None:
         if not verdict.ok:
             raise BackendError(f"{self.prober.name} gave an invalid repair: {verdict.violations[0]}")
-        moves, sign = (
-            self.change.moves(verdict.solution),
-            -1 if getattr(self.problem, "minimize", None) else 1,
-        )
-        gain = sign * ((verdict.score or 0) - (self.best.score or 0)) if self.best is not None else 0
-        if self.best is None or (len(moves), -gain) < (len(self.moves), 0):
+        moves = self.change.moves(verdict.solution)
+        if self.best is None or self._cost(verdict, moves) < self._cost(self.best, self.moves):
             self.best, self.moves = verdict, moves
+
+    def _cost(self, verdict: Verdict, moves: tuple[Move, ...]) -> tuple[int, int]:
+        score = verdict.score or 0
+        return len(moves), score if getattr(self.problem, "minimize", None) else -score

@@ -45,7 +45,7 @@ def indispensable(problem: Seating) -> int:
 def with_only(problem: Seating, guests: int) -> Seating:
     """A relaxation with just these guests, who must include the indispensable ones."""
     roster, kept = problem.roster, []
-    heirs = [[name] * (guests >> guest & 1) for guest, name in enumerate(roster.names)]
+    heirs = [[name] if guests >> guest & 1 else [] for guest, name in enumerate(roster.names)]
     for rule in problem.rules:
         if isinstance(rule, rules.Together) and partition(problem.room.related(rule.via)) is None:
             # A guest who is gone might have been the link between two others, so their party is let off.
@@ -123,7 +123,7 @@ def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:
         Hold(guest, spots.count(table), table) for table in dict.fromkeys(spots) if table.bit_count() > 1
     ]
     singles = mask_of(seats.bit_length() - 1 for seats in spots if seats.bit_count() == 1)
-    return tables + [Hold(guest, singles.bit_count(), singles)] * bool(singles)
+    return [*tables, Hold(guest, singles.bit_count(), singles)] if singles else tables
 
 
 def _recast(rule: rules.Rule, roster: Roster, heirs: Heirs, **chosen: int) -> list[rules.Rule]:

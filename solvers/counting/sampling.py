@@ -10,6 +10,7 @@ from seatwise.models.display import Displayable
 from seatwise.models.errors import InputError
 from seatwise.models.limits import SAMPLES
 from seatwise.models.seating import Seating
+from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Values
@@ -90,19 +91,13 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
 def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     from seatwise.solvers.counting.drawing import vary
 
-    lowered, random = lower(_without_wishes(problem), "solve"), Random(run.seed)
+    lowered, random = lower(without_wishes(problem), "solve"), Random(run.seed)
     return _checked(problem, lowered, vary(lowered.model, k, random, run), random)
 
 
 def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:
     dealing, solver = _dealing(problem, lowered, random), as_backend("backtracker")
     return (verified(problem, dealing, values, solver).solution for values in drawn)
-
-
-def _without_wishes(problem: Problem) -> Problem:
-    if isinstance(problem, Seating):
-        return problem.replace(rules=[rule for rule in problem.rules if rule.hard])
-    return problem
 
 
 def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Table
-from seatwise.models.errors import listing
-from seatwise.solvers.advice.reasons.reason import Reason, counted
+from seatwise.models.errors import counted, listing
+from seatwise.solvers.advice.reasons.reason import Reason
 
 
 def model_reasons(model: Model) -> Iterator[Reason]:

@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from seatwise.models.bits import mask_of, members
 from seatwise.models.checker.queens import LEAPS, attacks
-from seatwise.models.errors import listing
+from seatwise.models.errors import counted, listing, plural
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
-from seatwise.solvers.advice.reasons.reason import Reason, counted, crowd
+from seatwise.solvers.advice.reasons.reason import Reason, crowd
 
 _AS_BITS = str.maketrans({FREE: "1", PLACED: "1", BLOCKED: "0"})
 
@@ -50,7 +50,7 @@ def _crowded(kind: str, names: list[str], line: str, options: list[int]) -> Iter
         if not lines:
             yield Reason(f"{kind} {short} has no free square")
         else:
-            where = f"{line}{'s' * (len(lines) > 1)} {listing(lines)}"
+            where = f"{plural(line, len(lines))} {listing(lines)}"
             yield Reason(f"{kind}s {short} need a queen each, but have free squares only in {where}")
 
 

@@ -13,11 +13,6 @@ class Reason:
     seats: tuple[str, ...] = ()
 
 
-def counted(number: int, noun: str) -> str:
-    """'1 seat', '2 seats'"""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def crowd(options: Sequence[int]) -> tuple[list[int], int] | None:
     """Items that have fewer options between them than their number, and those options, if any do.
 

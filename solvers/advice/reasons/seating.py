@@ -6,11 +6,11 @@ from functools import cache
 
 from seatwise.models import rules
 from seatwise.models.bits import blocks, mask_of, members
-from seatwise.models.errors import listing
+from seatwise.models.errors import counted, listing, plural
 from seatwise.models.room import Masks
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Via
-from seatwise.solvers.advice.reasons.reason import Reason, counted, crowd
+from seatwise.solvers.advice.reasons.reason import Reason, crowd
 from seatwise.solvers.lowering.patterns import Clash, Confine, patterns
 from seatwise.solvers.lowering.twins import partition
 
@@ -162,7 +162,7 @@ class _Survey:
             if ascending[heads - 1] <= most:
                 continue
             quiet = mask_of(seat for seat, degree in enumerate(degrees) if degree <= most)
-            verb = self._friendship(via, plural=heads > 1)
+            verb = self._friendship(via, several=heads > 1)
             whom = f"{'only' if heads == 1 else 'at most'} {counted(friends[guest], 'guest')}"
             but = f" but {listing(self.room.seats[seat] for seat in members(quiet))}" if quiet else ""
             text = f"{self.named(guests)} {verb} {whom if friends[guest] else 'nobody'}, and every seat{but}"
@@ -170,11 +170,12 @@ class _Survey:
             empty = f", with only {counted(self.spare, 'seat')} to leave empty" if self.spare else ""
             yield self.reason(text + empty, guests, quiet)
 
-    def _friendship(self, via: Via, plural: bool) -> str:
+    def _friendship(self, via: Via, several: bool) -> str:
         pairwise = (rules.Share, rules.Differ, rules.Apart, rules.Allowed)
         first, *rest = (rule for rule in self.rules if isinstance(rule, pairwise) and rule.via == via)
         if not rest and isinstance(first, rules.Share) and first.bounds == (1, rules.NO_MAXIMUM):
-            return f"share{'s' * (not plural)} {listing(first.traits or ['a trait'], last='or')} with"
+            verb = "share" if several else "shares"
+            return f"{verb} {listing(first.traits or ['a trait'], last='or')} with"
         return "may sit near"
 
     def _islands(self, via: Via, foes: list[int]) -> Iterator[Reason]:
@@ -225,4 +226,4 @@ def _cliques_to_cover(neighbours: Masks) -> int:
 
 def _in_words(number: int, noun: str) -> str:
     words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"]
-    return f"{words[number]} {noun}{'s' * (number != 1)}" if number < len(words) else counted(number, noun)
+    return f"{words[number]} {plural(noun, number)}" if number < len(words) else counted(number, noun)

@@ -45,7 +45,7 @@ def cross_check(
     most_parts = MOST_PARTS if time_limit is None else None
     if checkpoint is None:
         return _compare(problem, panel, run, most_parts)
-    from seatwise.solvers.counting.audit import audit
+    from seatwise.solvers.cross_check.audit import audit
 
     return audit(
         problem, checkpoint, panel, run, most_parts, lambda: _compare(problem, panel, run, most_parts)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 
 import pytest
 
@@ -62,3 +63,30 @@ def test_the_command_line_finds_it(capsys):
     answer = json.loads(capsys.readouterr().out)
     assert (answer["count"], answer["stats"]["backend"]) == (10, "exhaustive")
     assert main(["compare", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0
+
+
+class Quitter(sw.Backend):
+    """Returns when its time is up, where it should raise OutOfTime."""
+
+    name = "quitter"
+
+    def solutions(self, model, run):
+        while run.remaining:
+            time.sleep(0.005)
+        yield from ()
+
+
+@pytest.mark.parametrize("up_to_symmetry", [False, True])
+def test_giving_up_quietly_is_not_an_exact_count(up_to_symmetry):
+    assert not sw.count(sw.Queens(n=8), backend=Quitter(), time_limit=0.05, up_to_symmetry=up_to_symmetry).exact
+
+
+def test_giving_up_quietly_records_no_piece(tmp_path):
+    path = tmp_path / "queens.checkpoint"
+    assert not sw.count(sw.Queens(n=8), backend=Quitter(), time_limit=0.3, checkpoint=path).exact
+    assert len(path.read_text().splitlines()) == 1
+
+
+def test_giving_up_quietly_neither_agrees_nor_disagrees():
+    report = sw.cross_check(sw.Queens(n=5), backends=["textbook", Quitter()], time_limit=0.5)
+    assert report.status == "inconclusive"

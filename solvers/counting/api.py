@@ -14,6 +14,7 @@ from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.counting.checkpoint import Header, opened
 from seatwise.solvers.counting.jobs import add_up, job_for
+from seatwise.solvers.counting.prefixes import count_in_time
 from seatwise.solvers.counting.remote import on_pool
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.executors import AnyExecutor, Lost, Pool, as_pool
@@ -87,11 +88,11 @@ def _parts(
     def count_main(model: Model) -> Iterator[int]:
         run.built()
         if checkpoint is None and pool is None:
-            return solver.count(model, run)
+            return count_in_time(solver, model, run)
         return _in_pieces(problem, model, solver, run, checkpoint, pool)
 
     def count_minor(model: Model) -> Iterator[int]:
-        return solver.count(model, run.part())
+        return count_in_time(solver, model, run.part())
 
     if classes and solver.by_seat and isinstance(problem, Seating):
         raise Unsupported(

@@ -75,4 +75,9 @@ class BackendJob(PrefixJob):
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for _, model in self.parts(piece):
-            yield from self._backend.count(model, run)
+            yield from count_in_time(self._backend, model, run)
+
+
+def count_in_time(backend: Backend, model: Model, run: Run) -> Iterator[int]:
+    yield from backend.count(model, run)
+    run.check()  # a backend that ends only after its time may just have given up

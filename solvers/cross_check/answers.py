@@ -60,6 +60,7 @@ class Examiner:
             for _ in steps(backend, answer, run):
                 if self._is_hopeless(answer, run):
                     return
+            run.check()  # a backend that ends only after its time may just have given up
             answer.finished = answer.fault is None
         except (OutOfTime, Unsupported):
             pass

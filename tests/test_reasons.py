@@ -123,3 +123,9 @@ def test_no_heavy_library_is_loaded():
         "sys.exit(bool({'numpy', 'numba', 'ortools'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_party_of_nobody_is_no_conflict():
+    empty = sw.Seating(layout={"ring": 3}, guests=[], rules=[sw.Together()])
+    assert simple_reason(empty) is None
+    assert sw.explain(empty).status == "solved"

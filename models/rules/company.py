@@ -38,7 +38,7 @@ class Together(BaseRule):
         """Each set of guests that is to sit as one block."""
         who = roster.select(self.who)
         if self.by is None:
-            return [who]
+            return [who] if who else []
         parties = (mask_of(guests) & who for guests in roster.holders[roster.trait(self.by)].values())
         return [party for party in parties if party]
 

@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once. docs/format.md lists them."""
+"""Sizes past which input is refused at once. docs/format.md and docs/model.md list them."""
 
 FILE_BYTES = 20 * 2**20
 WORKBOOK_BYTES = 100 * 2**20  # unpacked

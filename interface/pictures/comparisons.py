@@ -1,12 +1,13 @@
 """A comparison's tables as a notebook shows them."""
 
+from dataclasses import replace
+
 from seatwise.pictures.formats import as_output
 from seatwise.pictures.markup import Markup, join, tag
-from seatwise.pictures.sheet import Sheet, Tone
+from seatwise.pictures.sheets import sheet_of
 from seatwise.solvers.compare import CompareResult, tables
 
 MOST_ROWS = 24  # of trials; past this, only the totals are shown
-_TONES: dict[str, Tone] = {"agree": "good", "disagree": "bad", "inconclusive": "open"}
 _TROUBLE = {"timeout", "error", "NO"}
 
 
@@ -17,7 +18,7 @@ def comparison_html(result: CompareResult) -> str:
         table = tables.of_backends(result)
         remarks.append("These are totals; to_dataframe() has every trial.")
     note = "\n".join(remarks[:MOST_ROWS])
-    heading = as_output(Sheet(result.status.title(), _TONES[result.status], tables.facts(result), note))
+    heading = as_output(replace(sheet_of(result), note=note, sections=()))
     return join(Markup(heading), tag("div", _table(table), class_="tex2jax_ignore mathjax_ignore"))
 
 

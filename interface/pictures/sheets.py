@@ -20,6 +20,7 @@ from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of
 from seatwise.solvers.advice.results import Explanation, Hint, Repair
+from seatwise.solvers.compare import CompareResult, Trial, tables
 from seatwise.solvers.counting.api import CountResult
 from seatwise.solvers.counting.sampling import Sample
 from seatwise.solvers.cross_check.results import CrossCheckResult
@@ -211,6 +212,19 @@ def _cross_check(result: CrossCheckResult) -> Sheet:
     ]
     note = "The picture shows a witness." if scenes else None
     return Sheet(result.status.title(), _TONES[result.status], facts, note, scenes, sections)
+
+
+@sheet_of.register
+def _comparison(result: CompareResult) -> Sheet:
+    def outcome(trial: Trial) -> str:
+        took = "" if trial.seconds is None else f", {duration(trial.seconds)}"
+        return f"{trial.backend}: {trial.status}{took}"
+
+    sections = [
+        Section("Remarks", [("", remark) for remark in tables.remarks(result)]),
+        Section("Trials", [(trial.problem, outcome(trial)) for trial in result.trials]),
+    ]
+    return Sheet(result.status.title(), _TONES[result.status], tables.facts(result), sections=sections)
 
 
 @sheet_of.register

@@ -127,7 +127,6 @@ def test_a_file_in_use_is_refused_until_its_run_is_killed(path):
     code = """if True:
         import time
         from seatwise.solvers.counting.bitboard.job import SplitBoard
-from seatwise.solvers.counting.job import Job
         count = SplitBoard.count
         SplitBoard.count = lambda job, piece, run: count(job, piece, run) if piece < 50 else time.sleep(99)
         sw.count(sw.Queens(n=17), checkpoint=path)

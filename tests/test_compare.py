@@ -229,7 +229,8 @@ def test_on_a_dask_cluster_whose_workers_come_and_go(capsys):
         assert "solved" in capsys.readouterr().out
 
 
-def test_the_compare_command(tmp_path, capsys):
+def test_the_compare_command(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr("seatwise.cli.comparing.READ_AHEAD", 2)
     backends = ["--backends", "textbook,python-constraint", "textbook:variant=lists:order=1,0"]
     files = ["--output", os.fspath(tmp_path / "t.csv"), "--scaling", os.fspath(tmp_path / "s.svg")]
     assert main(["compare", "queens", "--n", "4..5", "8", "--ask", "count", *backends, *files, "--json"]) == 0

@@ -78,7 +78,9 @@ class Quitter(sw.Backend):
 
 @pytest.mark.parametrize("up_to_symmetry", [False, True])
 def test_giving_up_quietly_is_not_an_exact_count(up_to_symmetry):
-    assert not sw.count(sw.Queens(n=8), backend=Quitter(), time_limit=0.05, up_to_symmetry=up_to_symmetry).exact
+    assert not sw.count(
+        sw.Queens(n=8), backend=Quitter(), time_limit=0.05, up_to_symmetry=up_to_symmetry
+    ).exact
 
 
 def test_giving_up_quietly_records_no_piece(tmp_path):

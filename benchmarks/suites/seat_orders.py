@@ -2,9 +2,10 @@
 
 Placements are counted by the backtracker without propagation. The three orders on level3-13 of
 ferry-count.jsonl must give their known counts; the row-by-row search is also timed, beside plain ferry,
-which makes the same search by a program written for it alone. Over random 4x4 crews, the best fixed
-order and the default, dynamic one are set against centre first and row by row: by the median for a
-first seating, and by the total for a full search. A dynamic search counts its choices, which cost more.
+which makes the same search by a program written for it alone. Over random crews, the best fixed order is
+set against centre first, row by row and the default, dynamic order: by the median for a first seating
+on the 4x4 boat, and by the total for a full search on a 3x4 boat with each crew's first twelve guests,
+since some 4x4 crews take minutes. A dynamic search counts its choices, which cost more than placements.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -16,6 +17,7 @@ from benchmarks.harness import Figure, cases, expect, timed
 from benchmarks.yardsticks.plain_ferry import count_plainly
 
 CENTRE_FIRST = "B2 B3 C2 C3 A2 A3 B1 C1 B4 C4 D2 D3 A1 A4 D1 D4"
+CENTRE_OF_3X4 = "B2 B3 A2 A3 C2 C3 B1 B4 A1 A4 C1 C4"
 KNOWN = {
     CENTRE_FIRST: 60_034_401,
     "": 54_270_972,
@@ -28,8 +30,10 @@ def _plain(order: Sequence[str | int] | sw.BestOrder) -> sw.Backend:
 
 
 def figures() -> Iterator[Figure]:
-    yield from _contest("first seating, median of 1,000 crews", 1000, "solve", median)
-    yield from _contest("full search, total of 6 crews", 6, "count", sum)
+    boats = [sw.ferry(crew=number) for number in range(1000)]
+    yield from _contest("first seating of 4x4, median of 1,000 crews", boats, CENTRE_FIRST, "solve", median)
+    boats = [boat.replace(layout={"grid": [3, 4]}, guests=boat.guests[:12]) for boat in boats[:100]]
+    yield from _contest("full search of 3x4, total of 100 crews", boats, CENTRE_OF_3X4, "count", sum)
     (case,) = (case for case in cases("ferry-count.jsonl") if case["id"] == "level3-13")
     problem = sw.parse(case["model"])
     count_plainly(sw.ferry(4))
@@ -41,15 +45,16 @@ def figures() -> Iterator[Figure]:
             yield Figure("full search of level3-13 without propagation", ours, "plain ferry", theirs)
 
 
-def _contest(work: str, crews: int, ask: str, summary: Callable[[list[int]], float]) -> Iterator[Figure]:
+def _contest(
+    work: str, boats: list[sw.Seating], centre_first: str, ask: str, summary: Callable[[list[int]], float]
+) -> Iterator[Figure]:
     orders = {
-        "centre first": _plain(CENTRE_FIRST.split()),
+        "centre first": _plain(centre_first.split()),
         "row by row": _plain([]),
-        "best fixed order": _plain(sw.best_order(sw.ferry())),
+        "best fixed order": _plain(sw.best_order(boats[0])),
         "dynamic order": sw.backend("backtracker", frontier=False, symmetry=False),
     }
-    ferries = (sw.ferry(crew=number) for number in range(crews))
-    result = sw.compare(ferries, backends=orders, ask=ask, warm_up=False, time_limit=None)
+    result = sw.compare(boats, backends=orders, ask=ask, warm_up=False, time_limit=None)
     expect(result.status, "agree", work)
     nodes = {name: summary([t.nodes or 0 for t in result.trials if t.backend == name]) for name in orders}
     best, dynamic = "best fixed order", "dynamic order"

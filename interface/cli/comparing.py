@@ -3,19 +3,28 @@
 import argparse
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
-from itertools import product
+from itertools import chain, islice, product
 from typing import Any
 
 import seatwise as sw
-from seatwise.cli.arguments import BUILT_IN, Commands, Options, command, flag, given, problem_of
+from seatwise.cli.arguments import (
+    BUILT_IN,
+    Commands,
+    Options,
+    command,
+    executor_of,
+    flag,
+    given,
+    problem_of,
+    refuse_stray_flags,
+)
 from seatwise.cli.outputs import vet_output
 from seatwise.cli.replies import Exit, reply
 from seatwise.cli.terminal import wrapped
 from seatwise.models.errors import quote
-from seatwise.solvers.executors import connect
 
 MOST_IN_A_RANGE = 10_000_000
+READ_AHEAD = 1000  # problems read before any is tried; the rest of a longer sweep are made as needed
 _PLOTS = (".png", ".svg", ".pdf")
 _FILES = {"output": (".csv",), "scaling": _PLOTS, "cactus": _PLOTS}
 
@@ -49,9 +58,11 @@ def compare(options: Options) -> int:
     keywords = given(options, "ask", "repeats", "warm_up", "time_limit", "workers", "seed")
     if options.backends:
         keywords["backends"] = {word: _backend(word) for word in _backend_words(options.backends)}
-    problems = dict(_problems(options))
+    later = _problems(options)
+    first = list(islice(later, READ_AHEAD))
+    problems = first if len(first) < READ_AHEAD else chain(first, later)
     _vet_files(options)
-    with nullcontext() if options.scheduler is None else connect(options.scheduler) as executor:
+    with executor_of(options) as executor:
         result = sw.compare(problems, executor=executor, **keywords)
     reply(options, result, str(result).splitlines())
     writers = {"output": result.to_csv, "scaling": result.plot_scaling, "cactus": result.plot_cactus}
@@ -60,7 +71,8 @@ def compare(options: Options) -> int:
     if result.status == "disagree":
         return Exit.NO
     answered = {trial.problem for trial in result.trials if trial.finished}
-    return Exit.YES if len(answered) == len(problems) else Exit.NO_ANSWER
+    complete = result.reason is None and all(trial.problem in answered for trial in result.trials)
+    return Exit.YES if complete else Exit.NO_ANSWER
 
 
 def _backend_words(words: list[str]) -> Iterator[str]:
@@ -88,10 +100,8 @@ def _value(text: str) -> object:
 
 def _problems(options: Options) -> Iterator[tuple[str, sw.Problem]]:
     unset = {keyword: None for keywords in BUILT_IN.values() for keyword in keywords}
-    for owner, keywords in BUILT_IN.items():
-        for keyword in given(options, *keywords) if owner not in options.problems else ():
-            raise sw.InputError(f"{flag(keyword)} is only for the built-in `{owner}`; leave it out")
-    for name in options.problems:
+    refuse_stray_flags(options, options.problems)
+    for name in sorted(options.problems, key=BUILT_IN.__contains__):  # files first, as they may be faulty
         flags = given(options, *BUILT_IN.get(name, ()))
         for numbers in product(*(_numbers(keyword, words) for keyword, words in flags.items())):
             chosen = dict(zip(flags, numbers, strict=True))

@@ -29,7 +29,7 @@ from seatwise.solvers.run import Run, whole_option
 
 
 def compare(
-    problems: Problem | Iterable[Problem] | Mapping[Any, Problem],
+    problems: Problem | Iterable[Problem | tuple[Any, Problem]] | Mapping[Any, Problem],
     *,
     backends: Iterable[str | Backend] | Mapping[str, str | Backend] | None = None,
     ask: Ask = "solve",
@@ -101,7 +101,7 @@ def _entries(problems: Any) -> Iterator[Entry]:
         keyed: Iterable[tuple[object, object]] = problems.items()
     else:
         listed = problems if is_list(problems) and not isinstance(problems, Problem) else [problems]
-        keyed = ((None, problem) for problem in listed)
+        keyed = (item if isinstance(item, tuple) and len(item) == 2 else (None, item) for item in listed)
     labels = _Labels()
     for key, problem in keyed:
         size: int | float

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from seatwise.models.errors import InputError, listing
+from seatwise.models.errors import InputError, listing, needs_extra
 from seatwise.models.files.disk import FileName, as_file_name, write_atomically
 from seatwise.solvers.compare.results import CompareResult, Trial
 from seatwise.solvers.compare.tables import printable
@@ -19,7 +19,7 @@ try:
     from matplotlib.figure import Figure
     from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 except ImportError:
-    raise ImportError("plots need matplotlib; install seatwise[plot]", name="matplotlib") from None
+    raise ImportError(needs_extra("plots need matplotlib", "plot"), name="matplotlib") from None
 
 SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe and Ito's

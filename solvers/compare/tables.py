@@ -33,13 +33,13 @@ def of_trials(trials: Sequence[Trial]) -> Table:
 
 
 def of_backends(result: CompareResult) -> Table:
-    """Totals. Where a backend did not finish everything, they are only what it spent."""
+    """Totals. Where a backend ran out of time, they are only what it spent."""
     rows = [["backend", "finished", "timeouts", "errors", "build ms", "search ms", "nodes"]]
     for backend in result.backends:
         own = [trial for trial in result.trials if trial.backend == backend]
         statuses = Counter(trial.status for trial in own)
         finished = sum(trial.finished for trial in own)
-        more = "> " * (finished < len(own))
+        more = "> " * (statuses["timeout"] > 0)
         nodes = [trial.nodes for trial in own if trial.nodes is not None]
         build = _milliseconds(sum(trial.build_seconds or 0 for trial in own))
         search = more + _milliseconds(sum(trial.search_seconds or 0 for trial in own))
@@ -50,7 +50,8 @@ def of_backends(result: CompareResult) -> Table:
 
 def facts(result: CompareResult) -> list[str]:
     problems = len(result.trials) // len(result.backends)
-    found = [f"{result.ask} {problems:,} problem{'s' * (problems != 1)}"]
+    doing = "solving" if result.ask == "solve" else "counting"
+    found = [f"{doing} {problems:,} problem{'s' * (problems != 1)}"]
     if result.time_limit is not None:
         found.append(f"at most {result.time_limit:g} s a run")
     if (runs := max((trial.runs for trial in result.trials), default=0)) > 1:

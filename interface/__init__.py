@@ -22,7 +22,7 @@ from seatwise.solvers.advice.hint import hint
 from seatwise.solvers.advice.repair import repair
 from seatwise.solvers.advice.results import Explanation, Hint, Move, Repair
 from seatwise.solvers.backends import backend
-from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.backends.base import Backend, BackendError, Unsupported
 from seatwise.solvers.compare import CompareResult, Trial, compare
 from seatwise.solvers.counting.api import CountResult, count
 from seatwise.solvers.counting.sampling import Sample, sample
@@ -70,6 +70,7 @@ __all__ = [
     "Tables",
     "Together",
     "Trial",
+    "Unsupported",
     "Verdict",
     "Violation",
     "backend",

@@ -63,6 +63,11 @@ def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def needs_extra(need: str, extra: str) -> str:
+    """What to say when an optional dependency is missing."""
+    return f'{need}; install seatwise[{extra}] by running pip install ".[{extra}]" in a clone of Seatwise'
+
+
 def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) -> InputError:
     """The error for a name that is not among the known ones, with the nearest as a suggestion."""
     by_lower = {choice.lower(): choice for choice in known}

@@ -21,6 +21,7 @@ class Question:
     def __init__(self, problem: Problem, partial: bool, by_seat: bool = False) -> None:
         self.problem, self.partial, self.by_seat = problem, partial, by_seat
         self.ranked = partial or problem.scored  # so that a first solution is not the end
+        self.sign = -1 if getattr(problem, "minimize", None) else 1
         self._lowered: Lowered | None = None
         self._lowering = threading.Lock()
 
@@ -42,8 +43,7 @@ class Question:
 
     def merit(self, verdict: Verdict) -> tuple[int, int]:
         """More is better."""
-        sign = -1 if getattr(self.problem, "minimize", None) else 1
-        return -len(verdict.unseated), sign * (verdict.score or 0)
+        return -len(verdict.unseated), self.sign * (verdict.score or 0)
 
 
 class Attempt:
@@ -109,9 +109,13 @@ def judge(question: Question, attempts: Sequence[Attempt], verdict: Verdict, pro
     score = verdict.score
     if proved or (score is None and verdict.complete):
         return True, score
+    if score is None:
+        return False, None
     bounds = [b for b in (question.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
-    bound = min(bounds, key=lambda bound: abs(bound - (score or 0)), default=None)
-    return bound is not None and bound == score, bound
+    bound = min(bounds, key=lambda bound: question.sign * bound, default=None)
+    if bound is not None and question.sign * bound < question.sign * score:
+        raise BackendError(f"a backend claimed a bound of {bound}, but a solution scores {score}")
+    return bound == score, bound
 
 
 def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:

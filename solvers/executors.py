@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from seatwise.models.errors import InputError, quote
+from seatwise.models.errors import InputError, needs_extra, quote
 from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def connect(address: str) -> Iterator["Client"]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask; install seatwise[dask]", ("scheduler",)) from None
+        raise InputError(needs_extra("a cluster needs Dask", "dask"), ("scheduler",)) from None
     mend = "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
     host, _, port = address.rpartition("/")[2].rpartition(":")
     if not host or not port.isdecimal():  # Dask would guess, or start a cluster of its own

@@ -9,13 +9,13 @@ from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
 from seatwise.models.seating import Seating
 from seatwise.solvers import auto
-from seatwise.solvers.advice.reasons import simple_reason
 from seatwise.solvers.attempt import Question, conclude, verified
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.portfolio import Portfolio
 from seatwise.solvers.progress import watched
+from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, whole_option
 
@@ -115,7 +115,10 @@ def solutions(
     run = Run(time_limit, 1, seed)
     solver = as_backend("backtracker" if backend == "auto" else backend)
     lowered = lower(problem, "list", by_seat=solver.by_seat)
-    found = islice(
-        solver.solutions(lowered.model, run), limit if limit is None else whole_option("limit", limit, 0)
-    )
-    return (verified(problem, lowered, values, solver).solution for values in found)
+
+    def checked() -> Iterator[Any]:
+        for values in solver.solutions(lowered.model, run):
+            yield verified(problem, lowered, values, solver).solution
+        run.check()  # a backend that ends only after its time may just have given up
+
+    return checked() if limit is None else islice(checked(), whole_option("limit", limit, 0))

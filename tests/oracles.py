@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import random
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 import seatwise as sw
 from seatwise import cp
 
-CASES = Path(__file__).parents[2] / "shared" / "cases"
+CASES = Path(os.environ.get("SEATWISE_CASES", Path(__file__).parents[2] / "shared" / "cases"))
 
 
 def known_cases(name, *asks):

@@ -30,6 +30,7 @@ def test_an_expression_or_a_constraint_has_no_truth_value():
         (lambda: cp.variable("z", range(10**9)), "narrow"),
         (lambda: cp.variable("z", [10**15]) * 10**15 == 1, r"2\*\*61"),
         (lambda: sw.Model(constraints=[x == cp.variable("x", range(9))]), "two variables are named"),
+        (lambda: cp.Connected(variables=[x, y], edges=[[0, 7]], values=[1], max=2), "positions 0 to 1"),
         (lambda: sw.Model(constraints=[True]), "constraint"),
         (lambda: sw.Model(maximize=x, minimize=y), "not both"),
         (lambda: sw.solve(sw.Model(), partial=True), "partial"),

@@ -12,7 +12,7 @@ from oracles import brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
 from seatwise.solvers import progress
-from seatwise.solvers.counting import jobs
+from seatwise.solvers.counting import dispatch
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.counting.prefixes import BackendJob, SearchJob
 from seatwise.solvers.counting.threads import Report, on_threads
@@ -41,7 +41,7 @@ def test_the_pieces_of_any_model_add_up(maker):
 
 
 def test_a_search_that_is_split_after_a_trial_counts_nothing_twice(monkeypatch):
-    monkeypatch.setattr(jobs, "_TRIAL", 0.01)
+    monkeypatch.setattr(dispatch, "_TRIAL", 0.01)
     for workers in 1, 2, 5:
         result = sw.count(sw.Queens(n=12), backend=PLAIN, workers=workers)
         assert (result.count, result.exact, result.reason) == (14200, True, None)
@@ -53,7 +53,7 @@ def test_a_piece_that_ran_twice_is_counted_once():
         for piece in pieces:
             yield Report([(piece, piece**2), (piece, piece**2), (3, 9)], unfinished=0)
 
-    assert sum(jobs.add_up(Squares(), twice, recorded=[(3, 9)])) == sum(piece**2 for piece in range(20))
+    assert sum(dispatch.add_up(Squares(), twice, recorded=[(3, 9)])) == sum(piece**2 for piece in range(20))
 
 
 def test_a_missing_piece_is_no_exact_count():
@@ -61,7 +61,7 @@ def test_a_missing_piece_is_no_exact_count():
         yield Report([(piece, 1) for piece in pieces if piece != 7])
 
     with pytest.raises(sw.OutOfTime):
-        list(jobs.add_up(Squares(), all_but_one))
+        list(dispatch.add_up(Squares(), all_but_one))
 
 
 def test_a_fault_in_one_thread_ends_the_count():

@@ -21,11 +21,11 @@ from seatwise.models.display import Displayable
 from seatwise.models.ferry import TRAITS
 from seatwise.pictures import glyphs
 from seatwise.pictures.board import attacked
+from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.lettering import width_of, wrap
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Box
 from seatwise.pictures.sheet import drawn
-from seatwise.pictures.sheets import sheet_of
 from seatwise.pictures.wording import size_of
 from seatwise.solvers.cross_check.results import Difference
 
@@ -334,5 +334,5 @@ def test_draw_saves_by_suffix_and_refuses_the_rest(tmp_path):
 
 
 def test_nothing_that_draws_is_imported_until_it_is_needed():
-    code = "import sys, seatwise; print({'seatwise.pictures.sheets', 'anywidget', 'igraph'} & {*sys.modules})"
+    code = "import sys, seatwise; print({'seatwise.pictures.contents', 'anywidget', 'igraph'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

@@ -11,8 +11,8 @@ from oracles import brute_force, known_cases, random_model, random_queens, rando
 import seatwise as sw
 from seatwise import cp
 from seatwise.models.bits import members
-from seatwise.solvers.advice.reasons import simple_reason
-from seatwise.solvers.advice.reasons.reason import crowd
+from seatwise.solvers.reasons import simple_reason
+from seatwise.solvers.reasons.reason import crowd
 
 
 def seating(layout, guests, *rules):
@@ -118,7 +118,7 @@ def test_a_crowd_is_found_exactly_when_no_matching_exists():
 
 def test_no_heavy_library_is_loaded():
     code = (
-        "import sys, seatwise as sw; from seatwise.solvers.advice.reasons import simple_reason;"
+        "import sys, seatwise as sw; from seatwise.solvers.reasons import simple_reason;"
         "simple_reason(sw.Seating(layout={'ring': 4}, guests=['A', 'B'], rules=[{'rule': 'apart'}]));"
         "sys.exit(bool({'numpy', 'numba', 'ortools'} & set(sys.modules)))"
     )

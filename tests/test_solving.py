@@ -7,6 +7,7 @@ import random
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -109,6 +110,41 @@ def test_more_guests_than_seats(backend):
     result = sw.solve(sw.ferry().replace(layout={"grid": [3, 5]}), backend=backend)
     assert result.status == "impossible"
     assert "16 guests" in result.reason and "15 seats" in result.reason
+
+
+def test_a_backend_that_gives_up_quietly_proves_nothing():
+    class Quitter(sw.Backend):
+        def solutions(self, model, run):
+            time.sleep(run.remaining + 0.01)
+            yield from ()
+
+    assert sw.solve(sw.Queens(n=8), backend=Quitter(), time_limit=0.05).status == "unknown"
+    with pytest.raises(sw.OutOfTime):
+        list(sw.solutions(sw.Queens(n=8), backend=Quitter(), time_limit=0.05))
+
+
+def test_a_false_bound_is_not_passed_on():
+    class Boaster(sw.Backend):
+        def solutions(self, model, run):
+            run.bound = 1
+            yield [3]
+            raise sw.OutOfTime
+
+    with pytest.raises(sw.BackendError, match="bound"):
+        sw.solve(sw.Model(maximize=cp.variable("x", range(5))), backend=Boaster())
+
+
+def test_auto_goes_on_without_a_backend_that_cannot_take_the_problem(monkeypatch):
+    monkeypatch.setattr("seatwise.solvers.backends.backtracker.packing.MOST_WORDS", 0)
+    assert sw.solve(sw.Queens(n=8)).stats.backend == "cpsat"
+    with pytest.raises(sw.Unsupported):
+        sw.solve(sw.Queens(n=8), backend="backtracker")
+
+
+def test_a_plan_that_meets_every_wish_is_optimal_however_large():
+    guests = [{"name": i, "paper": i % 4} for i in range(400)]
+    result = sw.solve(sw.Seating(layout={"grid": [20, 20]}, guests=guests, rules=[sw.Differ(weight=1)]))
+    assert (result.status, result.score, result.bound) == ("optimal", 0, 0)
 
 
 def test_auto_says_what_it_chose():

@@ -23,8 +23,8 @@ import seatwise as sw
 from benchmarks import loopback
 from benchmarks.harness import Figure, expect, timed
 from seatwise.solvers.counting.checkpoint import Header, opened
+from seatwise.solvers.counting.dispatch import add_up, choose_job
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.jobs import add_up, choose_job
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.executors import connect
 from seatwise.solvers.lowering import lower

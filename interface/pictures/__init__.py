@@ -19,22 +19,22 @@ def draw(value: object, path: FileName) -> None:
 
 def svg(value: object) -> str:
     """The picture as a standalone SVG document."""
-    from seatwise.pictures import formats, sheets
+    from seatwise.pictures import contents, formats
 
-    return formats.as_svg(sheets.sheet_of(value))
+    return formats.as_svg(contents.sheet_of(value))
 
 
 def page(value: object) -> str:
     """The picture as a self-contained HTML page for printing, with a list of the guests by name."""
-    from seatwise.pictures import formats, sheets
+    from seatwise.pictures import contents, formats
 
-    return formats.as_page(sheets.sheet_of(value))
+    return formats.as_page(contents.sheet_of(value))
 
 
 def notebook_html(value: object) -> str | None:
     """The picture as a notebook shows it; None for a value that has none."""
-    from seatwise.pictures import comparisons, formats, sheets
+    from seatwise.pictures import comparisons, contents, formats
 
     if isinstance(value, CompareResult):
         return comparisons.comparison_html(value)
-    return formats.as_output(sheets.sheet_of(value)) if sheets.has_sheet(value) else None
+    return formats.as_output(contents.sheet_of(value)) if sheets.has_sheet(value) else None

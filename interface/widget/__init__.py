@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from seatwise.models.base import Problem
+from seatwise.models.errors import needs_extra
 
 if TYPE_CHECKING:
     from seatwise.widget.editor import Editor
@@ -15,8 +16,7 @@ def edit(problem: Problem, solution: Any = None, *, time_limit: float | None = 1
     `time_limit` bounds each press of the buttons that search.
     """
     if find_spec("anywidget") is None:
-        mend = 'run pip install ".[widget]" in a clone of Seatwise, then restart Jupyter'
-        raise ImportError(f"the editor needs anywidget; {mend}", name="anywidget")
+        raise ImportError(needs_extra("the editor needs anywidget", "widget"), name="anywidget")
     from seatwise.widget.editor import Editor
 
     return Editor(problem, solution, time_limit)

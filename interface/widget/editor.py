@@ -16,10 +16,10 @@ from seatwise.models.verdict import Verdict
 from seatwise.pictures import formats
 from seatwise.pictures.board import LARGEST_BOARD
 from seatwise.pictures.cards import Cards
+from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.markup import join, printable
 from seatwise.pictures.shapes import Box, Drawing
 from seatwise.pictures.sheet import Sheet, drawn
-from seatwise.pictures.sheets import sheet_of
 from seatwise.solvers.advice.hint import hint
 from seatwise.solvers.advice.starts import Start, entries, read_start
 from seatwise.solvers.run import Run

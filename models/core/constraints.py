@@ -146,6 +146,8 @@ class Connected(BaseConstraint):
     def _joins_pairs(self) -> Self:
         if self.edges.arity not in (None, 2):
             raise InputError("each edge is a pair of positions in `variables`", ("edges",))
+        if not self.edges.is_within(range(len(self.variables))):
+            raise InputError(f"an edge leaves the positions 0 to {len(self.variables) - 1}; mend it", ("edges",))
         return self
 
     @property

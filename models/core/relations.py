@@ -50,6 +50,9 @@ class Relation:
         """The length of the rows, if there are any."""
         return next(map(len, self), None)
 
+    def is_within(self, values: range) -> bool:
+        return all(value in values for row in self for value in row)
+
     def supports(self, values: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
         """For pairs: each value's partners on its right, and on its left, as bit masks over `values`."""
         bit = {value: position for position, value in enumerate(values)}
@@ -84,6 +87,9 @@ class SymmetricRelation(Relation):
     @property
     def arity(self) -> int:
         return 2
+
+    def is_within(self, values: range) -> bool:
+        return (0 in values and len(self.masks) - 1 in values) or super().is_within(values)
 
     def supports(self, values: Sequence[int]) -> tuple[Sequence[int], Sequence[int]]:
         if values == range(len(values)):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from seatwise.models import limits
 from seatwise.models.errors import InputError, quote
 from seatwise.models.files.disk import in_file, on_line
+from seatwise.models.files.sheet_formats import read_sheet
 from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy
 from seatwise.models.files.spelling import Spell, speller
-from seatwise.models.files.spreadsheets import read_sheet
 from seatwise.models.guests import Roster
 
 

@@ -11,8 +11,8 @@ from seatwise.models import limits
 from seatwise.models.errors import InputError, listing, quote, unknown
 from seatwise.models.fields import Texts, fold
 from seatwise.models.files.disk import in_file, on_line
+from seatwise.models.files.sheet_formats import read_sheet
 from seatwise.models.files.sheets import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
-from seatwise.models.files.spreadsheets import read_sheet
 from seatwise.models.guests import Guest
 
 NAME_TITLES = ("name", "full name", "guest name", "guest")

@@ -12,9 +12,9 @@ from seatwise.models.fields import Text, Texts, as_integer, as_text, is_blank
 from seatwise.models.files.disk import FileName, as_file_name, in_file, on_line, write_atomically
 from seatwise.models.files.documents import document, document_bytes
 from seatwise.models.files.guest_lists import NAME_TITLES, name_columns, titled
+from seatwise.models.files.sheet_formats import read_sheet, sheet_bytes
 from seatwise.models.files.sheets import Sheet, SheetFile, headed
 from seatwise.models.files.spelling import speller
-from seatwise.models.files.spreadsheets import read_sheet, sheet_bytes
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 

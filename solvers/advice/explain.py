@@ -13,12 +13,12 @@ from seatwise.models.queens import FREE, Queens, square_name
 from seatwise.models.rules import Allowed, Place, Rule, Share
 from seatwise.models.seating import Seating
 from seatwise.solvers.advice.prober import Conflict, Prober
-from seatwise.solvers.advice.reasons import Reason, find_reason, simple_reason
-from seatwise.solvers.advice.reasons.model import constraint_name
 from seatwise.solvers.advice.results import Explanation
 from seatwise.solvers.advice.variants import indispensable, minding_only, with_only, without_wishes
 from seatwise.solvers.backends.base import Backend, BackendError
 from seatwise.solvers.lowering.patterns import Clash, patterns
+from seatwise.solvers.reasons import Reason, find_reason, simple_reason
+from seatwise.solvers.reasons.model import constraint_name
 from seatwise.solvers.run import Run
 
 # Narrowing to the guests involved only makes an answer easier to read, so its effort is bounded:

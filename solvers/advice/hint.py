@@ -12,11 +12,11 @@ from seatwise.models.fields import FrozenDict
 from seatwise.models.queens import Queens
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.prober import BACK_OFF, FIRST_TRY, Conflict, Prober
-from seatwise.solvers.advice.reasons import simple_reason
 from seatwise.solvers.advice.results import Hint
 from seatwise.solvers.advice.starts import Completion, SeatingStart, Start, entries, read_start
 from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.run import Run
 
 UNHURRIED = 30.0  # seconds for the candidates, when no time limit is given

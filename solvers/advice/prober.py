@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from seatwise.models.base import Problem
-from seatwise.solvers.advice.reasons import simple_reason
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
+from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, Stats
 from seatwise.solvers.solving import solve_within

@@ -8,9 +8,9 @@ from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.changes import Change
 from seatwise.solvers.advice.prober import Prober
-from seatwise.solvers.advice.reasons import simple_reason
 from seatwise.solvers.advice.results import Move, Repair
 from seatwise.solvers.backends.base import Backend, BackendError
+from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Status
 from seatwise.solvers.run import Run
 

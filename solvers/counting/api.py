@@ -13,7 +13,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.counting.checkpoint import Header, opened
-from seatwise.solvers.counting.jobs import add_up, job_for
+from seatwise.solvers.counting.dispatch import add_up, job_for
 from seatwise.solvers.counting.prefixes import count_in_time
 from seatwise.solvers.counting.remote import on_pool
 from seatwise.solvers.counting.threads import on_threads

@@ -9,8 +9,8 @@ from seatwise.models.core import Model
 from seatwise.solvers.backends.backtracker.search import Fixed, Search
 from seatwise.solvers.backends.base import Values
 from seatwise.solvers.counting import bitboard, frontier
+from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.counting.frontier.network import TooWide
-from seatwise.solvers.counting.jobs import count_model
 from seatwise.solvers.run import Run
 
 FEW = 64  # solutions for each that is wanted; listing them is quicker than counting further parts

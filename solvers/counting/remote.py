@@ -11,8 +11,8 @@ from typing import NamedTuple
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.counting.dispatch import Pieces, job_for
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.jobs import Pieces, job_for
 from seatwise.solvers.counting.threads import Report, add_effort
 from seatwise.solvers.executors import Lost, Pool
 from seatwise.solvers.run import OutOfTime, Run

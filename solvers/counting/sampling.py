@@ -41,13 +41,13 @@ class Sample(Displayable):
 
 
 def sample(
-    problem: Problem, k: int = 1, *, seed: int | None = None, time_limit: float | None = None
+    problem: Problem, k: int = 1, *, seed: int | None = None, time_limit: float | None = None, workers: int | None = None
 ) -> Sample:
     """k solutions drawn with replacement, exactly uniformly if the solutions can be counted in time.
 
     If they cannot, the solutions are merely varied, and `uniform` is false.
     """
-    run = Run(time_limit, None, seed)
+    run = Run(time_limit, workers, seed)
     if (k := whole_option("k", k, 0)) > SAMPLES:
         raise InputError(f"more than {SAMPLES:,} solutions; draw them in several calls", ("k",))
     patience = PATIENCE + PATIENCE_EACH * k

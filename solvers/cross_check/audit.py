@@ -14,8 +14,8 @@ from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend, Unsupported, Values
 from seatwise.solvers.counting.checkpoint import Contents, Header, digest, read
+from seatwise.solvers.counting.dispatch import job_for
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.jobs import job_for
 from seatwise.solvers.counting.symmetry import count_classes
 from seatwise.solvers.cross_check.answers import Examiner
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference

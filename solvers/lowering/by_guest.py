@@ -98,7 +98,7 @@ class ByGuest(Viewpoint):
     def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None:
         related = self.places.related(via)
         anywhere = (1 << len(self.values)) - 1
-        unrelated = SymmetricRelation([anywhere & ~mask for mask in related] + [anywhere] * self.partial)
+        unrelated = SymmetricRelation([anywhere & ~mask for mask in related] + [anywhere for _ in self.values[self.nowhere :]])
         clashing = self._clashing_units(foes)
         for unit, heads in enumerate(self.units):
             if any(foes[a] >> b & 1 for a, b in combinations(heads, 2)):

@@ -9,7 +9,7 @@ from seatwise.solvers.backends.backtracker.plain import PlainSearch
 from seatwise.solvers.backends.backtracker.search import Search
 from seatwise.solvers.backends.base import Backend, Values
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
-from seatwise.solvers.counting.jobs import count_model
+from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.run import Run
 
 

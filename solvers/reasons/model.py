@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Table
 from seatwise.models.errors import counted, listing
-from seatwise.solvers.advice.reasons.reason import Reason
+from seatwise.solvers.reasons.reason import Reason
 
 
 def model_reasons(model: Model) -> Iterator[Reason]:

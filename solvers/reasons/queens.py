@@ -7,7 +7,7 @@ from seatwise.models.bits import mask_of, members
 from seatwise.models.checker.queens import LEAPS, attacks
 from seatwise.models.errors import counted, listing, plural
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
-from seatwise.solvers.advice.reasons.reason import Reason, crowd
+from seatwise.solvers.reasons.reason import Reason, crowd
 
 _AS_BITS = str.maketrans({FREE: "1", PLACED: "1", BLOCKED: "0"})
 

@@ -10,9 +10,9 @@ from seatwise.models.errors import counted, listing, plural
 from seatwise.models.room import Masks
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Via
-from seatwise.solvers.advice.reasons.reason import Reason, crowd
 from seatwise.solvers.lowering.patterns import Clash, Confine, patterns
 from seatwise.solvers.lowering.twins import partition
+from seatwise.solvers.reasons.reason import Reason, crowd
 
 CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
 

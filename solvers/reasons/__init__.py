@@ -5,10 +5,10 @@ from seatwise.models.checker import not_a_problem
 from seatwise.models.core import Model
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.solvers.advice.reasons.model import model_reasons
-from seatwise.solvers.advice.reasons.queens import queens_reasons
-from seatwise.solvers.advice.reasons.reason import Reason
-from seatwise.solvers.advice.reasons.seating import seating_reasons
+from seatwise.solvers.reasons.model import model_reasons
+from seatwise.solvers.reasons.queens import queens_reasons
+from seatwise.solvers.reasons.reason import Reason
+from seatwise.solvers.reasons.seating import seating_reasons
 
 __all__ = ["Reason", "find_reason", "simple_reason"]
 

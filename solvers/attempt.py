@@ -107,7 +107,8 @@ def judge(question: Question, attempts: Sequence[Attempt], verdict: Verdict, pro
     if not question.ranked:
         return False, None
     score = verdict.score
-    if proved or (score is None and verdict.complete):
+    room_is_full = isinstance(question.problem, Seating) and len(verdict.solution) == len(question.problem.room.seats)
+    if proved or (score is None and (verdict.complete or room_is_full)):
         return True, score
     if score is None:
         return False, None

@@ -5,22 +5,38 @@ The backtracker goes first, since it answers most problems before CP-SAT has bui
 
 import math
 
+from seatwise.models.core import Connected, Count, Model
 from seatwise.models.seating import Seating
+from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.portfolio import Portfolio
+from seatwise.solvers.run import OutOfTime, Run
 
 FIRST_TRY = 0.15  # seconds for the backtracker alone
+FIRST_LISTED = 2.0  # seconds for the backtracker to begin a list
 PER_GUEST = 0.001  # more seconds for a first try, as merely building a large model takes a while
 MOST_BOOLEANS = 250_000  # past this, building the model for CP-SAT only slows the backtracker
 PROVABLE = 40  # guests; with more, an optimum is seldom proved
 BOUNDABLE = 300  # guests; with more, CP-SAT does not get as far as a bound
-PATIENCE = {"provable": 60.0, "large": 10.0}  # seconds spent on a better score when no time limit is given
+PATIENCE = {"provable": 30.0, "large": 10.0}  # seconds spent on a better score when no time limit is given
 
 
 def first_try(portfolio: Portfolio) -> None:
     problem = portfolio.question.problem
     guests = sum(problem.roster.copies) if isinstance(problem, Seating) else 0
-    if not (problem.scored and guests > PROVABLE):
+    if not (portfolio.question.ranked and guests > PROVABLE):
         portfolio.search(portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests))
+
+
+def lister(model: Model, run: Run) -> Backend:
+    """The backtracker lists far faster, but among blocks and quotas it may never get to a first solution."""
+    backtracker = as_backend("backtracker")
+    if any(isinstance(constraint, Connected | Count) for constraint in model.constraints):
+        try:
+            next(backtracker.solutions(model, run.part(FIRST_LISTED)), None)
+        except OutOfTime:
+            return as_backend("cpsat")
+    return backtracker
 
 
 def persist(portfolio: Portfolio, limited: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
+from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers import auto
 from seatwise.solvers.attempt import Question, conclude, verified
@@ -15,9 +16,11 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.portfolio import Portfolio
 from seatwise.solvers.progress import watched
-from seatwise.solvers.reasons import simple_reason
+from seatwise.solvers.reasons import early_reason, simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, whole_option
+
+WHOLE_FIRST = 5.0  # seconds
 
 
 def solve(
@@ -44,6 +47,10 @@ def solve_within(
         raise not_a_problem(problem)
     if backend != "auto":
         backend = as_backend(backend)
+    if partial and _may_all_fit(problem):
+        whole = solve_within(run.part(min(run.remaining / 2, WHOLE_FIRST)), problem, backend)
+        if whole.solution is not None:
+            return replace(whole, status="optimal")
     by_seat = isinstance(backend, Backend) and backend.by_seat
     portfolio = Portfolio(Question(problem, partial, by_seat), run, automatic=backend == "auto")
     reason, interrupted = None, False
@@ -61,11 +68,17 @@ def solve_within(
     return result if result.status == "optimal" else _with_reason(result, portfolio.question, run)
 
 
+def _may_all_fit(problem: Problem) -> bool:
+    """Whether to try a large problem whole first: leaving some out makes a much larger search."""
+    if isinstance(problem, Seating):
+        return not problem.scored and auto.PROVABLE < sum(problem.roster.copies) <= len(problem.room.seats)
+    return isinstance(problem, Queens) and problem.n > auto.PROVABLE
+
+
 def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
     """Make the attempts, unless a simple reason shows that they are pointless; then return it."""
     question, run = portfolio.question, portfolio.run
-    large = _is_large(question.problem)  # otherwise a search tends to be quicker than looking for reasons
-    if large and (reason := _simple_reason(question)):
+    if not question.partial and (reason := early_reason(question.problem)):
         return reason
     if backend != "auto":
         attempt = portfolio.enter(backend)
@@ -76,14 +89,10 @@ def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
         return None
     auto.first_try(portfolio)
     if not portfolio.attempts or not portfolio.is_settled:
-        if not large and not portfolio.has_solution and (reason := _simple_reason(question)):
+        if not portfolio.has_solution and (reason := _simple_reason(question)):
             return reason
         auto.persist(portfolio, run.limited)
     return None
-
-
-def _is_large(problem: Problem) -> bool:
-    return isinstance(problem, Seating) and sum(problem.roster.copies) > min(len(problem.room.seats), 25)
 
 
 def _simple_reason(question: Question) -> str | None:
@@ -117,8 +126,11 @@ def solutions(
     lowered = lower(problem, "list", by_seat=solver.by_seat)
 
     def checked() -> Iterator[Any]:
-        for values in solver.solutions(lowered.model, run):
-            yield verified(problem, lowered, values, solver).solution
+        if early_reason(problem):
+            return
+        lister = auto.lister(lowered.model, run) if backend == "auto" else solver
+        for values in lister.solutions(lowered.model, run):
+            yield verified(problem, lowered, values, lister).solution
         run.check()  # a backend that ends only after its time may just have given up
 
     return checked() if limit is None else islice(checked(), whole_option("limit", limit, 0))

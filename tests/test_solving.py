@@ -16,6 +16,7 @@ import pytest
 import seatwise as sw
 from seatwise import cp
 from seatwise.solvers import auto
+from seatwise.solvers.lowering import lower
 
 EXACT = ["backtracker", "cpsat", "python-constraint", "textbook"]
 
@@ -172,3 +173,39 @@ def test_importing_and_checking_load_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "seatwise" in loaded.split()
     assert not {"numba", "numpy", "ortools", "igraph", "pandas"} & set(loaded.split())
+
+
+def banquet(parties, size, tables, seats):
+    guests = [{"name": i, "party": i // size} for i in range(parties * size)]
+    return sw.Seating(layout={"tables": [{"seats": seats, "count": tables}]}, guests=guests, rules=[sw.Together(by="party")])
+
+
+def test_a_simple_reason_ends_counting_listing_and_sampling_too():
+    couples = banquet(parties=20, size=2, tables=6, seats=7)
+    counted = sw.count(couples, time_limit=20)
+    assert (counted.count, counted.exact) == (0, True)
+    assert list(sw.solutions(couples, time_limit=20)) == []
+    assert sw.sample(couples, time_limit=20).status == "impossible"
+
+
+def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypatch):
+    problem = banquet(parties=2, size=3, tables=2, seats=3)
+    expected = set(sw.solutions(problem, backend="backtracker"))
+    monkeypatch.setattr(auto, "FIRST_LISTED", 0)
+    assert auto.lister(lower(problem).model, sw.Run()).name == "cpsat"
+    assert set(sw.solutions(problem)) == expected
+    assert len(expected) == 72
+
+
+def test_varied_samples_come_from_the_backend_that_can_seat_the_room(monkeypatch):
+    monkeypatch.setattr("seatwise.solvers.counting.sampling.COUNTING_SHARE", 0)
+    monkeypatch.setattr(auto, "first_try", lambda portfolio: None)
+    drawn = sw.sample(banquet(parties=30, size=4, tables=15, seats=8), 3, time_limit=60)
+    assert (len(set(drawn.solutions)), drawn.uniform) == (3, False)
+
+
+@pytest.mark.parametrize("layout", [{"grid": [20, 20]}, {"grid": [19, 20]}])
+def test_a_large_partial_seating_is_optimal_once_guests_or_seats_run_out(layout):
+    hall = sw.Seating(layout=layout, guests=[{"name": i, "paper": i % 4} for i in range(400)], rules=[sw.Differ()])
+    result = sw.solve(hall, partial=True, time_limit=60)
+    assert (result.status, len(result.solution)) == ("optimal", len(hall.room.seats))

@@ -19,7 +19,7 @@ def add_commands(commands: Commands) -> None:
     add_output(parser, SOLUTIONS)
     parser = command(commands, "list", list_solutions, "backend", "time_limit", "seed")
     parser.add_argument("--limit", type=int, metavar="N", help="stop after this many")
-    parser = command(commands, "sample", sample, "time_limit", "seed")
+    parser = command(commands, "sample", sample, "time_limit", "workers", "seed")
     parser.add_argument("-k", "--k", type=int, default=1, help="how many to draw (default: 1)")
 
 
@@ -90,7 +90,7 @@ def list_solutions(options: Options) -> int:
 def sample(options: Options) -> int:
     """Draw solutions at random, each as likely as any other."""
     problem = problem_of(options)
-    result = sw.sample(problem, options.k, **given(options, "seed", "time_limit"))
+    result = sw.sample(problem, options.k, **given(options, "seed", "time_limit", "workers"))
     lines = [line for pair in enumerate(result.solutions, 1) for line in _numbered(pair[0], problem, pair[1])]
     fairness = "drawn uniformly" if result.uniform else "varied, but not drawn uniformly"
     drawn = f"{counted(len(result.solutions), 'solution')}, {fairness}" if lines else result.status

@@ -37,4 +37,4 @@ def notebook_html(value: object) -> str | None:
 
     if isinstance(value, CompareResult):
         return comparisons.comparison_html(value)
-    return formats.as_output(contents.sheet_of(value)) if sheets.has_sheet(value) else None
+    return formats.as_output(contents.sheet_of(value)) if contents.has_sheet(value) else None

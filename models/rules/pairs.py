@@ -109,6 +109,12 @@ class Affinity(BaseRule):
     pairs: tuple[tuple[Text, Text, Points], ...]
     via: ViaField = ("adjacent",)
 
+    @field_validator("weight", mode="before")
+    @classmethod
+    def _has_no_weight(cls, weight: object) -> None:
+        if weight is not None:
+            raise InputError("an affinity takes no weight; remove it, and scale the points instead")
+
     @field_validator("pairs", mode="before")
     @classmethod
     def _read_sheet(cls, pairs: Any) -> Any:

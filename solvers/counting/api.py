@@ -19,6 +19,7 @@ from seatwise.solvers.counting.remote import on_pool
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.reasons import early_reason
 from seatwise.solvers.run import OutOfTime, Run, Stats
 
 
@@ -98,7 +99,9 @@ def _parts(
         raise Unsupported(
             "a count up to symmetry does not go seat by seat; use the backend's default options"
         )
-    if classes:
+    if early_reason(problem):
+        run.method = "a simple reason, without search"
+    elif classes:
         from seatwise.solvers.counting.symmetry import count_classes
 
         # The first Model holds every solution, and so nearly all of the work. The others hold only

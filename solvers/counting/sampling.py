@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, Literal
 
 from seatwise.models.base import Problem
+from seatwise.models.checker import check
 from seatwise.models.display import Displayable
 from seatwise.models.errors import InputError
 from seatwise.models.limits import SAMPLES
@@ -18,7 +19,9 @@ from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.twins import guest_twins
 from seatwise.solvers.lowering.viewpoint import name_seats
+from seatwise.solvers.reasons import early_reason
 from seatwise.solvers.run import OutOfTime, Run, Stats, whole_option
+from seatwise.solvers.solving import solve_within
 
 PATIENCE = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
 PATIENCE_EACH = 0.02  # more, for each solution
@@ -76,7 +79,7 @@ def sample(
         solutions=tuple(solutions[:k]),
         uniform=uniform,
         reason="; ".join(reasons) or None,
-        stats=run.stats("backtracker"),
+        stats=run.stats("backtracker" if uniform else "auto"),
     )
 
 
@@ -84,6 +87,8 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     """The draws are made at once, and decoded and checked lazily."""
     from seatwise.solvers.counting.drawing import draw
 
+    if early_reason(problem):
+        return iter(())
     lowered, random = lower(problem, "count"), Random(run.seed)
     return _checked(problem, lowered, draw(lowered.model, k, random, run), random)
 
@@ -91,8 +96,19 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
 def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     from seatwise.solvers.counting.drawing import vary
 
-    lowered, random = lower(without_wishes(problem), "solve"), Random(run.seed)
-    return _checked(problem, lowered, vary(lowered.model, k, random, run), random)
+    plain, random = without_wishes(problem), Random(run.seed)
+    found = solve_within(run.part(), plain)
+    if found.solution is not None and found.stats.backend == "backtracker":
+        lowered = lower(plain, "solve")
+        yield from _checked(problem, lowered, vary(lowered.model, k, random, run), random)
+        return
+    for drawn in range(0 if found.status == "impossible" else k):  # by the backend that got there first
+        if drawn:
+            run.seed = random.getrandbits(30)
+            found = solve_within(run.part(), plain, found.stats.backend)
+        if found.solution is None:
+            raise OutOfTime
+        yield check(problem, found.solution).solution
 
 
 def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:

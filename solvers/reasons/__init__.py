@@ -10,7 +10,7 @@ from seatwise.solvers.reasons.queens import queens_reasons
 from seatwise.solvers.reasons.reason import Reason
 from seatwise.solvers.reasons.seating import seating_reasons
 
-__all__ = ["Reason", "find_reason", "simple_reason"]
+__all__ = ["Reason", "early_reason", "find_reason", "simple_reason"]
 
 
 def simple_reason(problem: Problem) -> str | None:
@@ -28,3 +28,9 @@ def find_reason(problem: Problem) -> Reason | None:
         case Model():
             return next(model_reasons(problem), None)
     raise not_a_problem(problem)
+
+
+def early_reason(problem: Problem) -> str | None:
+    """A simple reason, where looking for one before a search is likely to be quicker than the search."""
+    large = isinstance(problem, Seating) and sum(problem.roster.copies) > min(len(problem.room.seats), 25)
+    return simple_reason(problem) if large else None

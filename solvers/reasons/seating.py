@@ -124,7 +124,7 @@ class _Survey:
         (least, most), per = rule.bounds, rule.per
         who, groups = self.roster.select(rule.who), self.room.groups(per)
         heads = self.heads(who)
-        them = "guests" if who == self.everyone else f"of {self.named(who)}"
+        them = plural("guest", least) if who == self.everyone else f"of {self.named(who)}"
         for name, group in groups.items():
             if group.bit_count() < least:
                 text = f"{per} {name} must hold at least {least} {them}"

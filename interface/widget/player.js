@@ -42,11 +42,15 @@ if (!customElements.get("seatwise-player-1")) {
       pause();
       show();
     };
+    // JupyterLab would take the keys and the focus for the cell.
+    controls.dataset.lmSuppressShortcuts = "true";
+    for (const type of ["keydown", "mousedown", "focusin"]) {
+      controls.addEventListener(type, (event) => event.stopPropagation());
+    }
     play.style.cssText = "width:5em;padding:3px;font:inherit;color:inherit;cursor:pointer;" +
       "border:1px solid #8892a280;border-radius:6px;background:#8892a21f";
     slider.style.cssText = "flex:0 1 320px";
     controls.style.cssText = "display:flex;align-items:center;gap:10px;margin:4px 0";
-    controls.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take the arrow keys for the cell
     controls.replaceChildren(play, slider, counter);
     pause();
     show();

@@ -24,9 +24,7 @@ def measure(name: str) -> tuple[str, list[Figure | str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all"
-    )
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; default: all")
     chosen = parser.parse_args().suites or SUITES
     if unknown := set(chosen) - set(SUITES):
         parser.error(f"no suite {', '.join(unknown)}; the suites are {', '.join(SUITES)}")

@@ -36,9 +36,7 @@ class Cluster:
     def _start(self, *arguments: str, settings: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "dask", *arguments, *_LOCAL]
         environment = {**os.environ, **(settings or {})}
-        self.processes.append(
-            subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL)
-        )
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, env=environment, stderr=subprocess.DEVNULL))
         return self.processes[-1]
 
     def kill(self, keep: int = 0) -> None:

@@ -25,9 +25,7 @@ def row(figure: Figure) -> str:
     times = f"{advantage:,.0f}×" if advantage >= 100 else f"{advantage:.3g}×"
     verdict = {True: ": met", False: ": **missed**", None: ""}[figure.met]
     cells = [figure.work, _amount(ours, figure.unit), figure.yardstick, _amount(theirs, figure.unit)]
-    return (
-        f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} | {figure.target}{verdict} |"
-    )
+    return f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} | {figure.target}{verdict} |"
 
 
 def _machine() -> str:

@@ -12,15 +12,7 @@ from seatwise.models.core import (
     Table,
     Variable,
 )
-from seatwise.models.core.expressions import (
-    Expression,
-    all_different,
-    cost,
-    count,
-    table,
-    variable,
-    variables,
-)
+from seatwise.models.core.expressions import Expression, all_different, cost, count, table, variable, variables
 
 __all__ = [
     "AllDifferent",

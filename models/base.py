@@ -139,9 +139,7 @@ def _first_fault(error: ValidationError) -> InputError:
         case "model_type" | "dict_type":
             cause = "expected keys and values"
         case "too_long" | "too_short":
-            return InputError(
-                fault["msg"].replace("Tuple", "the list").replace(" after validation", ""), where
-            )
+            return InputError(fault["msg"].replace("Tuple", "the list").replace(" after validation", ""), where)
         case _:
             cause = fault["msg"].replace("Input should be", "expected").split(", unable")[0]
     return InputError(f"{cause}, not {quote(given)}", where)

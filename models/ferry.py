@@ -33,7 +33,5 @@ def _random_crew(number: int) -> list[Guest]:
         if (number := as_integer(number)) < 0:
             raise InputError(f"crews are numbered from 0, not {number}")
     draw = random.Random(number).random  # the one method whose stream Python keeps across versions
-    looks = (
-        {trait: values[int(draw() * len(values))] for trait, values in TRAITS.items()} for _ in range(16)
-    )
+    looks = ({trait: values[int(draw() * len(values))] for trait, values in TRAITS.items()} for _ in range(16))
     return [Guest._parse({"name": f"Z{i}", **traits}) for i, traits in enumerate(looks, 1)]

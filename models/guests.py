@@ -87,9 +87,7 @@ class Roster:
     def _record(self, guest: int, trait: str, value: Trait) -> None:
         if trait not in self.values:
             if (len(self.values) + 1) * len(self.guests) > limits.NODES:
-                raise InputError(
-                    f"guests times traits passes the limit of {limits.NODES:,}; use fewer traits"
-                )
+                raise InputError(f"guests times traits passes the limit of {limits.NODES:,}; use fewer traits")
             self.values[trait] = [frozenset()] * len(self.guests)
             self.holders[trait] = defaultdict(list)
         folded = dict.fromkeys(map(fold, (value,) if isinstance(value, str) else value or ()))
@@ -124,9 +122,7 @@ class Roster:
         chosen = self.select(None)
         for key, wanted in selector.items():
             with within(key):
-                chosen &= (
-                    self.select(wanted) if fold(key) == "name" else self._having(self.trait(key), wanted)
-                )
+                chosen &= self.select(wanted) if fold(key) == "name" else self._having(self.trait(key), wanted)
         if not chosen:
             raise InputError("no guest has all of these traits; loosen the selector")
         return chosen

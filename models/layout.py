@@ -37,9 +37,7 @@ class Layout(Value, Displayable):
     """The seats of a room: one of `grid`, `map`, `ring`, `tables` and `seats`."""
 
     grid: tuple[Size, Size] | None = Field(default=None, description="[rows, columns]")
-    map: Picture | None = Field(
-        default=None, description=". a seat, # or space none, else a seat in a region"
-    )
+    map: Picture | None = Field(default=None, description=". a seat, # or space none, else a seat in a region")
     stagger: bool = Field(default=False, description="Move rows B, D, ... half a seat to the right.")
     ring: Size | None = None
     tables: tuple[Tables, ...] | None = None
@@ -61,9 +59,7 @@ class Layout(Value, Displayable):
         """Seats at [x, y], adjacent when at most 1 apart. Without names they are 1, 2, ..."""
         if not isinstance(positions, Mapping):
             positions = {str(number): point for number, point in enumerate(positions, 1)}
-        return cls._parse(
-            {"seats": list(positions), "positions": {k: tuple(v) for k, v in positions.items()}}
-        )
+        return cls._parse({"seats": list(positions), "positions": {k: tuple(v) for k, v in positions.items()}})
 
     @model_validator(mode="after")
     def _is_one_room(self) -> Self:

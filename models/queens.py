@@ -45,9 +45,7 @@ class Queens(Problem):
             raise InputError("the size is missing; give `n`, `board` or `regions`")
         for key, rows in (("board", self.board), ("regions", self.regions)):
             if rows is not None and len(rows) != n:
-                raise InputError(
-                    f"this has {len(rows)} rows, but the board's side is {n}; make them agree", (key,)
-                )
+                raise InputError(f"this has {len(rows)} rows, but the board's side is {n}; make them agree", (key,))
             for number, row in enumerate(rows or ()):
                 if len(row) != n:
                     raise InputError(f"row {number + 1} has {len(row)} squares; give it {n}", (key, number))

@@ -121,9 +121,7 @@ def within_distance(positions: Sequence[Point], distance: float) -> Masks:
         cells[cell].append(seat)
     masks = []
     for here, (x, y) in zip(positions, cell_of, strict=True):
-        near = (
-            seat for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)) for seat in cells.get(cell, ())
-        )
+        near = (seat for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)) for seat in cells.get(cell, ()))
         masks.append(mask_of(seat for seat in near if math.dist(here, positions[seat]) <= reach))
     return masks
 
@@ -136,11 +134,7 @@ def row_name(row: int) -> str:
 
 def _steps(cells: Sequence[tuple[int, int]], *steps: tuple[int, int]) -> Masks:
     seat_at = {cell: seat for seat, cell in enumerate(cells)}
-    ends = (
-        (seat, seat_at.get((r + down, c + right)))
-        for (r, c), seat in seat_at.items()
-        for down, right in steps
-    )
+    ends = ((seat, seat_at.get((r + down, c + right))) for (r, c), seat in seat_at.items() for down, right in steps)
     return joined(len(cells), ((a, b) for a, b in ends if b is not None))
 
 

@@ -9,9 +9,7 @@ from seatwise.models.base import Value
 from seatwise.models.errors import InputError, unknown, within
 from seatwise.models.fields import FrozenDict, Number, Scalar, as_text, as_texts, is_list
 
-RelationName = Literal[
-    "adjacent", "around", "row", "column", "diagonal", "knight", "region", "table", "opposite"
-]
+RelationName = Literal["adjacent", "around", "row", "column", "diagonal", "knight", "region", "table", "opposite"]
 
 
 class Within(Value):
@@ -64,9 +62,7 @@ def _stored_selector(selector: Selector) -> Any:
 _Relation = RelationName | Within
 _Names = Scalar | list[Scalar]
 ViaField = Annotated[
-    Via,
-    PlainValidator(as_via, json_schema_input_type=_Relation | list[_Relation]),
-    PlainSerializer(_one_or_list),
+    Via, PlainValidator(as_via, json_schema_input_type=_Relation | list[_Relation]), PlainSerializer(_one_or_list)
 ]
 SelectorField = Annotated[
     Selector,

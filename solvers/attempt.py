@@ -102,7 +102,9 @@ def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
     return max(found, key=lambda pair: (pair[0].question.merit(pair[1]), pair[0].proved), default=None)
 
 
-def judge(question: Question, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False) -> tuple[bool, int | None]:
+def judge(
+    question: Question, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False
+) -> tuple[bool, int | None]:
     """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
     if not question.ranked:
         return False, None
@@ -144,17 +146,11 @@ def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrup
     )
 
 
-def verified(
-    problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False
-) -> Verdict:
+def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False) -> Verdict:
     """The checker's verdict on a backend's solution, which had better be a good one."""
     variables = lowered.model.variables
-    if len(values) != len(variables) or any(
-        v not in x.domain for v, x in zip(values, variables, strict=True)
-    ):
-        raise BackendError(
-            f"{solver.name} gave values that are not in the variables' domains: {list(values)}"
-        )
+    if len(values) != len(variables) or any(v not in x.domain for v, x in zip(values, variables, strict=True)):
+        raise BackendError(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
     return _accepted(problem, lowered.decode(values), solver, partial)
 
 

@@ -52,9 +52,7 @@ def persist(portfolio: Portfolio, limited: bool) -> None:
     elif question.ranked:
         _prove(portfolio, patience)
     else:
-        portfolio.race(
-            portfolio.enter("anneal", min(FIRST_TRY + 10 * PER_GUEST * guests, portfolio.run.remaining / 2))
-        )
+        portfolio.race(portfolio.enter("anneal", min(FIRST_TRY + 10 * PER_GUEST * guests, portfolio.run.remaining / 2)))
         if not portfolio.is_settled:
             _exact_search(portfolio, math.inf, with_anneal=guests > 64)
 

@@ -22,9 +22,7 @@ class Pairwise:
     of y's values that may go with x's value u. Constraints that cannot be put that way are in `rest`.
     """
 
-    def __init__(
-        self, model: Model, constraints: Iterable[Constraint], order: Sequence[int], run: Run
-    ) -> None:
+    def __init__(self, model: Model, constraints: Iterable[Constraint], order: Sequence[int], run: Run) -> None:
         values = sorted(set().union(*{x.domain for x in model.variables}))
         gapless = values and values[-1] - values[0] + 1 == len(values)
         self.values: Sequence[int] = range(values[0], values[-1] + 1) if gapless else values
@@ -57,8 +55,7 @@ class Pairwise:
             return numbers[0]
         first, others = self.matrices[numbers[0]], self.merged(numbers[1:])
         return self.matrix(
-            ("both", numbers[0], others),
-            lambda: [a & b for a, b in zip(first, self.matrices[others], strict=True)],
+            ("both", numbers[0], others), lambda: [a & b for a, b in zip(first, self.matrices[others], strict=True)]
         )
 
     def _add(self, constraint: Constraint, scope: list[int]) -> None:
@@ -96,10 +93,7 @@ class Pairwise:
     def _apart(self, gap: int, exempt: Sequence[int]) -> list[int]:
         """Allows any value but the first variable's plus `gap`, unless the first variable's is exempt."""
         anything, rank, free = (1 << len(self.values)) - 1, self.rank, set(exempt)
-        return [
-            anything ^ 1 << rank[u + gap] if u + gap in rank and u not in free else anything
-            for u in self.values
-        ]
+        return [anything ^ 1 << rank[u + gap] if u + gap in rank and u not in free else anything for u in self.values]
 
     def _fits(self, fits: bool) -> None:
         if not fits:

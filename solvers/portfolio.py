@@ -19,9 +19,7 @@ class Portfolio:
         self.question, self.run, self.automatic = question, run, automatic
         self.attempts: list[Attempt] = []
 
-    def enter(
-        self, backend: str | Backend, seconds: float | None = None, workers: int | None = None
-    ) -> Attempt:
+    def enter(self, backend: str | Backend, seconds: float | None = None, workers: int | None = None) -> Attempt:
         """An attempt whose clock starts now."""
         solver = as_backend(backend)
         self.attempts.append(Attempt(self.question, solver, self.run.part(seconds, workers=workers)))

@@ -130,12 +130,7 @@ class Run:
 
     def adopt(self, part: "Run") -> None:
         """Take a part's notes as this run's."""
-        self.nodes, self.failures, self.method, self._built = (
-            part.nodes,
-            part.failures,
-            part.method,
-            part._built,
-        )
+        self.nodes, self.failures, self.method, self._built = (part.nodes, part.failures, part.method, part._built)
 
     def stats(self, backend: str, *, interrupted: bool = False) -> Stats:
         seconds, building = self.elapsed, self._built - self._started

@@ -39,9 +39,7 @@ def solve(
     return solve_within(Run(time_limit, workers, seed), problem, backend, partial)
 
 
-def solve_within(
-    run: Run, problem: Problem, backend: str | Backend = "auto", partial: bool = False
-) -> Result:
+def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", partial: bool = False) -> Result:
     """As `solve`, within a run that may be part of a larger task."""
     if not isinstance(problem, Problem):
         raise not_a_problem(problem)

@@ -19,10 +19,7 @@ _DEFINED_FOR_ZERO = ir.Constant(ir.IntType(1), 0)  # an empty word gives 64
 
 
 def _instruction(arity: int, emit: Callable[..., Any]) -> Callable[..., int]:
-    typed = (
-        types.int64(*[types.int64] * arity),
-        lambda context, builder, _, operands: emit(builder, *operands),
-    )
+    typed = (types.int64(*[types.int64] * arity), lambda context, builder, _, operands: emit(builder, *operands))
     definition = (lambda context, word: typed) if arity == 1 else (lambda context, word, other: typed)
     return cast(Callable[..., int], intrinsic(definition))
 

@@ -121,9 +121,7 @@ def run_cell(page, index):
 
 def command(page, name, **arguments):
     """Carry out one of JupyterLab's commands."""
-    page.evaluate(
-        "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments]
-    )
+    page.evaluate("async ([name, args]) => { await jupyterapp.commands.execute(name, args) }", [name, arguments])
 
 
 def _write_json(path, value):

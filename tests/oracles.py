@@ -17,11 +17,7 @@ CASES = Path(os.environ.get("SEATWISE_CASES", Path(__file__).parents[2] / "share
 def known_cases(name, *asks):
     """The cases of one file as test parameters; none where the folder is absent."""
     lines = (CASES / name).read_text().splitlines() if CASES.exists() else []
-    return [
-        pytest.param(case, id=case["id"])
-        for case in map(json.loads, lines)
-        if not asks or case["ask"] in asks
-    ]
+    return [pytest.param(case, id=case["id"]) for case in map(json.loads, lines) if not asks or case["ask"] in asks]
 
 
 def key(solution):
@@ -38,9 +34,7 @@ def _candidates(problem, partial):
     if isinstance(problem, sw.Model):
         free = [x for x in problem.variables if not x.helper]
         names = [x.name for x in free]
-        return (
-            dict(zip(names, values, strict=True)) for values in itertools.product(*(x.domain for x in free))
-        )
+        return (dict(zip(names, values, strict=True)) for values in itertools.product(*(x.domain for x in free)))
     if isinstance(problem, sw.Queens):
         if not partial:
             return itertools.permutations(range(problem.n))
@@ -57,19 +51,14 @@ def _seatings(problem, partial):
         for chosen in set(itertools.combinations(heads, size)) if size <= len(seats) else ():
             orders.update(itertools.permutations([*chosen] + [nobody] * (len(seats) - size)))
     for order in sorted(orders):
-        if all(
-            sorted(order[t.start : t.stop]) == list(order[t.start : t.stop]) for t in problem.room.open_tables
-        ):
+        if all(sorted(order[t.start : t.stop]) == list(order[t.start : t.stop]) for t in problem.room.open_tables):
             yield {seat: problem.guests[g].name for seat, g in zip(seats, order, strict=True) if g != nobody}
 
 
 def random_queens(seed, largest=6):
     rng = random.Random(seed)
     n = rng.randint(1, largest)
-    fields = {
-        "n": n,
-        "attacks": rng.sample(["diagonal", "wrapped", "king", "knight"], rng.choice([0, 1, 1, 1, 2])),
-    }
+    fields = {"n": n, "attacks": rng.sample(["diagonal", "wrapped", "king", "knight"], rng.choice([0, 1, 1, 1, 2]))}
     if rng.random() < 0.5:
         fields["board"] = ["".join(rng.choices(".#Q", [30, 5, 1], k=n)) for _ in range(n)]
     if rng.random() < 0.3:
@@ -81,10 +70,7 @@ def random_queens(seed, largest=6):
 def random_layout(rng):
     def table(most):
         shape = rng.choice(["round", "long", "open", "open"])
-        return {
-            "seats": 2 * rng.randint(1, most // 2) if shape == "long" else rng.randint(1, most),
-            "shape": shape,
-        }
+        return {"seats": 2 * rng.randint(1, most // 2) if shape == "long" else rng.randint(1, most), "shape": shape}
 
     names = list("uvwxyz"[: rng.randint(1, 6)])
     picture = ["".join(rng.choices("..#aab", k=3)) for _ in range(2)]
@@ -96,14 +82,8 @@ def random_layout(rng):
             {"tables": [table(4), table(2)]},
             {"tables": [{**table(3), "count": 2}]},
             {"tables": [{"seats": 2, "shape": "open", "count": 3}]},
-            {
-                "seats": names,
-                "edges": [pair for pair in itertools.combinations(names, 2) if rng.random() < 0.4],
-            },
-            {
-                "seats": names,
-                "positions": {name: [rng.randint(0, 2), rng.randint(0, 2) / 2] for name in names},
-            },
+            {"seats": names, "edges": [pair for pair in itertools.combinations(names, 2) if rng.random() < 0.4]},
+            {"seats": names, "positions": {name: [rng.randint(0, 2), rng.randint(0, 2) / 2] for name in names}},
         ]
     )
 
@@ -116,9 +96,7 @@ def random_rule(rng, room, guests, scored):
 
     def some(field):
         by_name = rng.sample(names, rng.randint(1, min(3, len(names))))
-        return rng.choice(
-            [{}, {field: by_name}, {field: by_name}, {field: {"team": rng.choice(guests)["team"]}}]
-        )
+        return rng.choice([{}, {field: by_name}, {field: by_name}, {field: {"team": rng.choice(guests)["team"]}}])
 
     def bounds():
         return rng.choice([{}, {}, {"min": 1}, {"max": 1}, {"min": 1, "max": 2}, {"min": 2}, {"max": 0}])
@@ -135,18 +113,10 @@ def random_rule(rng, room, guests, scored):
         {"rule": "place", **some("who"), rng.choice(["at", "not_at"]): rng.choice(seats)},
         {"rule": "allowed", "pairs": [pair for pair in pairs if rng.random() < 0.7], **via},
     ]
-    choices += [
-        {"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[-1:]
-    ]
-    choices += [
-        {"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[:-1][:1]
-    ]
+    choices += [{"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[-1:]]
+    choices += [{"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[:-1][:1]]
     if scored and rng.random() < 0.25:
-        return {
-            "rule": "affinity",
-            "pairs": [[*p, rng.randint(-4, 6)] for p in pairs if rng.random() < 0.5],
-            **via,
-        }
+        return {"rule": "affinity", "pairs": [[*p, rng.randint(-4, 6)] for p in pairs if rng.random() < 0.5], **via}
     return rng.choice(choices) | ({"weight": rng.randint(1, 5)} if scored and rng.random() < 0.7 else {})
 
 
@@ -162,10 +132,7 @@ def random_seating(seed, scored=False):
         traits = {"team": rng.choice("ab"), "hat": rng.choice(["x", "y", None])}
         likes = rng.sample("pqr", rng.randint(0, 2))
         guests.append({"name": f"G{len(guests)}", "copies": copies, "likes": likes, **traits})
-    rules = [
-        random_rule(rng, layout.room, guests, scored)
-        for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)
-    ]
+    rules = [random_rule(rng, layout.room, guests, scored) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)]
     return sw.Seating(layout=layout, guests=guests, rules=rules)
 
 
@@ -195,20 +162,14 @@ def random_model(seed, scored=False):
         scope = cp.count(some(5), ()).variables
         edges = [pair for pair in itertools.combinations(range(len(scope)), 2) if rng.random() < 0.5]
         blocks = cp.count((), (), total=total()).total
-        return cp.Connected(
-            variables=scope, edges=edges, values=values(), max=rng.randint(1, 5), total=blocks
-        )
+        return cp.Connected(variables=scope, edges=edges, values=values(), max=rng.randint(1, 5), total=blocks)
 
     makers = [
         lambda: cp.all_different(some(5)),
         lambda: cp.all_different(some(5), exempt=values()[:2]),
-        lambda: cp.all_different(
-            [x + rng.randint(-2, 2) for x in some(5)], exempt=values()[: rng.randint(0, 1)]
-        ),
+        lambda: cp.all_different([x + rng.randint(-2, 2) for x in some(5)], exempt=values()[: rng.randint(0, 1)]),
         lambda: cp.table(some(3), lambda *_: rng.random() < 0.7),
-        lambda: cp.count(
-            some(5), values(), min=rng.randint(0, 1), max=rng.choice([None, 1, 2]), total=total()
-        ),
+        lambda: cp.count(some(5), values(), min=rng.randint(0, 1), max=rng.choice([None, 1, 2]), total=total()),
         lambda: cp.count(xs, rng.choice(pool), min=rng.randint(0, 1), max=rng.randint(1, 2), total=total()),
         lambda: cp.all_different(xs, exempt=values()),
         linear,
@@ -218,8 +179,6 @@ def random_model(seed, scored=False):
     objective = {}
     if scored:
         terms = [rng.randint(-3, 3) * x for x in some()]
-        terms += [
-            rng.randint(-2, 2) * cp.cost(s, lambda *_: rng.randint(-3, 5)) for s in (some(2), some(2)) if s
-        ]
+        terms += [rng.randint(-2, 2) * cp.cost(s, lambda *_: rng.randint(-3, 5)) for s in (some(2), some(2)) if s]
         objective[rng.choice(["maximize", "minimize"])] = sum(terms, cp.Expression({}, rng.randint(-2, 2)))
     return sw.Model(variables=xs, constraints=constraints, **objective)

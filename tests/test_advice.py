@@ -26,9 +26,7 @@ def solved(kind):
 
 def where(problem, key):
     """A seat; or at an open table, the table."""
-    if isinstance(problem, sw.Seating) and any(
-        problem.room.index[key] in t for t in problem.room.open_tables
-    ):
+    if isinstance(problem, sw.Seating) and any(problem.room.index[key] in t for t in problem.room.open_tables):
         return key.split(".")[0]
     return key
 

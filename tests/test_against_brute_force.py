@@ -46,8 +46,7 @@ def test_optima(kind, backend):
 
 @pytest.mark.parametrize("backend", BACKENDS)
 @pytest.mark.parametrize(
-    ("maker", "options", "seeds"),
-    [(random_seating, {"scored": True}, 100), (random_queens, {"largest": 4}, 40)],
+    ("maker", "options", "seeds"), [(random_seating, {"scored": True}, 100), (random_queens, {"largest": 4}, 40)]
 )
 def test_partial_solutions_seat_the_most_and_then_score_best(maker, options, seeds, backend):
     def merit(answer):

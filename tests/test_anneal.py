@@ -107,11 +107,7 @@ def test_a_seed_gives_the_same_plan_on_any_number_of_workers(hasty):
 
 
 def test_threads_end_with_the_run():
-    problem, run, threads = (
-        wedding(60, "open", "table", scored=True),
-        sw.Run(600, 2),
-        threading.active_count(),
-    )
+    problem, run, threads = (wedding(60, "open", "table", scored=True), sw.Run(600, 2), threading.active_count())
     for plan in Anneal().plans(problem, run):
         assert sw.check(problem, plan).ok
         run.stop()

@@ -81,7 +81,4 @@ def test_a_seed_fixes_the_solution_and_seeds_differ():
 
 def test_one_endless_propagation_still_hears_the_clock():
     x, y = cp.variables("x y", range(1_000_000))
-    assert (
-        sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=0.3).status
-        == "unknown"
-    )
+    assert sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=0.3).status == "unknown"

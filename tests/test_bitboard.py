@@ -174,9 +174,7 @@ def test_near_misses_are_not_taken_for_queens():
         [*lines(q, 0, 1, -1), cp.all_different([q[0] + 9, q[6]])],
     ]:
         assert as_board(sw.Model(constraints=constraints)) is None
-    assert (
-        as_board(sw.Model(variables=[cp.variable("idle", range(2))], constraints=lines(q, 0, 1, -1))) is None
-    )
+    assert as_board(sw.Model(variables=[cp.variable("idle", range(2))], constraints=lines(q, 0, 1, -1))) is None
 
 
 @pytest.mark.parametrize("split", [SplitBoard, FinelySplitBoard])
@@ -190,8 +188,7 @@ def test_each_piece_equals_its_parts(split):
 
 
 @pytest.mark.parametrize(
-    ("options", "method"),
-    [({"symmetry": False}, "bitboard"), ({"bitboard": False, "frontier": False}, "search")],
+    ("options", "method"), [({"symmetry": False}, "bitboard"), ({"bitboard": False, "frontier": False}, "search")]
 )
 def test_fast_paths_can_be_switched_off(options, method):
     result = sw.count(sw.Queens(n=12), backend=sw.backend("backtracker", **options))

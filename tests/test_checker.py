@@ -19,12 +19,8 @@ GUESTS = [
 def judged(rule, picture):
     """The verdict on guests drawn in a grid, with / between rows and . for an empty seat."""
     rows = picture.split("/")
-    problem = sw.Seating(
-        layout={"grid": [len(rows), len(rows[0])]}, guests=GUESTS, rules=[rule] if rule else []
-    )
-    seating = {
-        seat: name for seat, name in zip(problem.room.seats, "".join(rows), strict=True) if name != "."
-    }
+    problem = sw.Seating(layout={"grid": [len(rows), len(rows[0])]}, guests=GUESTS, rules=[rule] if rule else [])
+    seating = {seat: name for seat, name in zip(problem.room.seats, "".join(rows), strict=True) if name != "."}
     return sw.check(problem, seating, partial=True)
 
 
@@ -98,9 +94,9 @@ def test_affinity_counts_each_pair_of_seats():
 
 
 def test_nobody_wishes_to_sit_beside_themselves():
-    assert [
-        wish.guests for wish in judged(sw.Affinity(pairs=[["a", "a", 1], ["x", "x", 1]]), "xax").unmet
-    ] == [("x", "x")]
+    assert [wish.guests for wish in judged(sw.Affinity(pairs=[["a", "a", 1], ["x", "x", 1]]), "xax").unmet] == [
+        ("x", "x")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -111,12 +111,7 @@ def test_another_problem_or_split_is_refused(path, whole):
 
 
 def test_bad_paths(tmp_path):
-    for bad, words in [
-        (tmp_path, "plain file"),
-        (tmp_path / "no" / "x", "folder"),
-        ("a\0", "plain"),
-        (3, "name"),
-    ]:
+    for bad, words in [(tmp_path, "plain file"), (tmp_path / "no" / "x", "folder"), ("a\0", "plain"), (3, "name")]:
         with pytest.raises(sw.InputError, match=words):
             sw.count(TWELVE, checkpoint=bad)
     assert not list(tmp_path.iterdir())

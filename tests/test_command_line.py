@@ -37,9 +37,7 @@ class Ran(NamedTuple):
 def run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
-    bench = sw.Seating(
-        layout={"grid": [1, 3]}, guests=["Ann", "Bo", "Cy"], rules=[sw.Apart(who=["Ann", "Bo"])]
-    )
+    bench = sw.Seating(layout={"grid": [1, 3]}, guests=["Ann", "Bo", "Cy"], rules=[sw.Apart(who=["Ann", "Bo"])])
     bench.save("bench.yaml")
     bench.replace(layout={"ring": 3}).save("ring.yaml")
 
@@ -116,12 +114,7 @@ def test_bad_input(run, line, words):
 
 def test_json_has_the_fields_of_the_python_results(run):
     solved = run("solve queens --n 1 --json").json
-    assert (solved["status"], solved["solution"], solved["score"], solved["unseated"]) == (
-        "solved",
-        [0],
-        None,
-        [],
-    )
+    assert (solved["status"], solved["solution"], solved["score"], solved["unseated"]) == ("solved", [0], None, [])
     assert solved["stats"]["backend"] != "auto"
     listed = run("list queens --n 4 --json").json
     assert (sorted(listed["solutions"]), listed["complete"]) == ([[1, 3, 0, 2], [2, 0, 3, 1]], True)
@@ -138,9 +131,7 @@ def test_a_count_of_thousands_of_digits(run, monkeypatch):
 def test_a_count_resumes_and_is_audited(run):
     for _ in range(2):
         assert run("count queens --n 9 --checkpoint nine --json").json["count"] == 352
-    assert (
-        run("cross-check queens --n 9 --checkpoint nine --backends backtracker python-constraint").status == 0
-    )
+    assert run("cross-check queens --n 9 --checkpoint nine --backends backtracker python-constraint").status == 0
 
 
 @pytest.mark.parametrize(
@@ -155,11 +146,7 @@ def test_a_count_resumes_and_is_audited(run):
 )
 def test_check(run, seating, flag, status, verdict, words):
     ran = run(f"check bench.yaml plan.json {flag}", plan=seating)
-    assert (ran.status, ran.out.splitlines()[-1].split(":")[0], words in ran.out) == (
-        status,
-        verdict,
-        True,
-    ), ran
+    assert (ran.status, ran.out.splitlines()[-1].split(":")[0], words in ran.out) == (status, verdict, True), ran
     fields = run(f"check bench.yaml plan.json {flag} --json").json
     assert (fields["ok"], fields["status"], fields["complete"]) == (not status, verdict, len(seating) == 3)
 
@@ -225,17 +212,10 @@ def test_floor_plans():
     def drawn(**layout):
         return list(floor_plan(sw.Layout(**layout)))
 
-    assert drawn(map=["..#.", ".##."]) == [
-        "A1 -- A2          A4",
-        "|                 |",
-        "B1                B4",
-    ]
+    assert drawn(map=["..#.", ".##."]) == ["A1 -- A2          A4", "|                 |", "B1                B4"]
     assert drawn(grid=[2, 2], stagger=True) == ["A1 -- A2", "  \\  /  \\", "   B1 -- B2"]
     assert drawn(ring=3) == ["1 - 2 - 3 - back to 1"]
-    assert drawn(tables=[{"seats": 4, "shape": "long"}]) == [
-        "T1 (long)  T1.1 - T1.2",
-        "           T1.3 - T1.4",
-    ]
+    assert drawn(tables=[{"seats": 4, "shape": "long"}]) == ["T1 (long)  T1.1 - T1.2", "           T1.3 - T1.4"]
     assert drawn(seats=["a", "b", "c"], edges=[["a", "b"]])[1:] == ["b  is next to a", "c  is next to nobody"]
 
 

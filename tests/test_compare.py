@@ -86,9 +86,7 @@ def test_a_wrong_answer_is_a_disagreement(ask, change):
 
 
 def test_a_timeout_is_shown_as_one_and_is_not_repeated():
-    result = sw.compare(
-        QUEENS[2], backends=["textbook", Scripted(stall)], ask="count", time_limit=0.2, repeats=3
-    )
+    result = sw.compare(QUEENS[2], backends=["textbook", Scripted(stall)], ask="count", time_limit=0.2, repeats=3)
     assert cells(result, "status", "answer", "runs") == [("counted", 10, 3), ("timeout", 10, 1)]
     assert result.status == "inconclusive"
     assert "10 so far" in str(result)
@@ -136,11 +134,7 @@ def test_labels_stay_text_and_counts_stay_exact(tmp_path):
     result = sw.compare({label: bench, "NA": QUEENS[1]}, backends={label: "textbook"}, ask="count")
     result.to_csv(tmp_path / "trials.csv")
     first, second = csv.DictReader(io.StringIO((tmp_path / "trials.csv").read_text()))
-    assert (first["problem"], int(first["answer"]), second["nodes"]) == (
-        f"'{label}",
-        math.factorial(25),
-        "16",
-    )
+    assert (first["problem"], int(first["answer"]), second["nodes"]) == (f"'{label}", math.factorial(25), "16")
     frame = result.to_dataframe()
     assert (list(frame.problem), list(frame.answer)) == ([label, "NA"], [math.factorial(25), 2])
     assert "\x1b" not in str(result)
@@ -221,10 +215,7 @@ def test_on_a_dask_cluster_whose_workers_come_and_go(capsys):
                 yield QUEENS[i % 4]
 
         result = sw.compare(boards(), backends=TWO, ask="count", warm_up=False, executor=client)
-        assert (result.status, [trial.answer for trial in result.trials[::2]]) == (
-            "agree",
-            [0, 2, 10, 4] * 15,
-        )
+        assert (result.status, [trial.answer for trial in result.trials[::2]]) == ("agree", [0, 2, 10, 4] * 15)
         assert main(["compare", "queens", "--backends", "textbook", "--scheduler", local.address]) == 0
         assert "solved" in capsys.readouterr().out
 

@@ -63,9 +63,7 @@ def test_a_relation_is_stored_once():
 def test_models_survive_files_and_pickles(tmp_path):
     models = [random_model(seed, scored=seed % 2) for seed in range(60)]
     models += [
-        lower(random_seating(seed, scored=True), goal).model
-        for seed in range(30)
-        for goal in ("list", "partial")
+        lower(random_seating(seed, scored=True), goal).model for seed in range(30) for goal in ("list", "partial")
     ]
     for number, model in enumerate(models):
         path = tmp_path / f"model.{'json' if number % 3 else 'yaml'}"

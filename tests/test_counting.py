@@ -117,7 +117,5 @@ def test_a_bar_shows_only_on_long_work_on_a_terminal(monkeypatch, stream, delay,
 
 def test_a_notebook_is_watched(monkeypatch):
     monkeypatch.setattr(sys, "stderr", io.StringIO())
-    monkeypatch.setitem(
-        sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: SimpleNamespace(kernel=1))
-    )
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: SimpleNamespace(kernel=1)))
     assert progress.watched()

@@ -72,9 +72,7 @@ def test_rings_and_benches_as_circuits():
         rng = random.Random(seed)
         bench = {"seats": list("12345"), "edges": list(itertools.pairwise("12345"))}
         heads = rng.choice([[1] * 5, [1] * 4, [2, 1, 1], [2, 2, 1], [1, 1, 1]])
-        rules = rng.choice(
-            [[], [apart], [pin], [apart, pin], [sw.Allowed(pairs=[("G0", "G1"), ("G1", "G2")])]]
-        )
+        rules = rng.choice([[], [apart], [pin], [apart, pin], [sw.Allowed(pairs=[("G0", "G1"), ("G1", "G2")])]])
         problem = with_affinities(rng, rng.choice([{"ring": 5}, bench]), heads, *rules)
         assert_finds_the_optimum(problem, seed)
     assert sw.solve(with_affinities(rng, {"ring": 25}, [1] * 25), backend="cpsat").stats.method == "circuit"
@@ -178,9 +176,7 @@ except KeyboardInterrupt:
 
 
 def test_a_wished_for_couple_of_twins_keeps_its_points():
-    problem = sw.Seating(
-        layout={"grid": [1, 5]}, guests=list("abc"), rules=[sw.Together(who=["a", "b"], weight=2)]
-    )
+    problem = sw.Seating(layout={"grid": [1, 5]}, guests=list("abc"), rules=[sw.Together(who=["a", "b"], weight=2)])
     model = lower(problem, "solve").model
     assert model.gain.value(model.named(finish(model)[-1])) == 0
 

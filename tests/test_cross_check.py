@@ -15,9 +15,7 @@ from seatwise.solvers.cross_check import answers
 HONEST = sw.backend("python-constraint")
 QUEENS = sw.Queens(n=6)
 RING = sw.Seating(
-    layout={"ring": 5},
-    guests=list("abcde"),
-    rules=[sw.Affinity(pairs=[("a", "c", 5), ("b", "e", 3), ("a", "d", 4)])],
+    layout={"ring": 5}, guests=list("abcde"), rules=[sw.Affinity(pairs=[("a", "c", 5), ("b", "e", 3), ("a", "d", 4)])]
 )
 
 
@@ -159,9 +157,7 @@ def test_a_fault_in_a_problem_too_large_to_list(method):
 
 
 def test_an_unfinished_search_can_still_refute():
-    slow = Planted(
-        solve=raising(sw.OutOfTime), solutions=raising(sw.OutOfTime, after=1), count=raising(sw.OutOfTime)
-    )
+    slow = Planted(solve=raising(sw.OutOfTime), solutions=raising(sw.OutOfTime, after=1), count=raising(sw.OutOfTime))
     report = sw.cross_check(QUEENS, backends=[Planted(solutions=skip_first), slow], time_limit=1)
     assert (report.status, report.backends) == ("disagree", ("planted", "planted #2"))
 

@@ -19,18 +19,12 @@ def run_commands(block):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for line in block.replace("\\\n", " ").splitlines():
         if re.match(r"(.*\| *)?seatwise ", line):
-            done = subprocess.run(
-                line, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path}
-            )
+            done = subprocess.run(line, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path})
             expected = re.search(r"# exit (\d)", line)
-            assert done.returncode == int(expected[1] if expected else 0), (
-                f"{line}\n{done.stdout}{done.stderr}"
-            )
+            assert done.returncode == int(expected[1] if expected else 0), f"{line}\n{done.stdout}{done.stderr}"
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if "```" in page.read_text()], ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", [page for page in PAGES if "```" in page.read_text()], ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"^```(\w*)([^\n]*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

@@ -122,8 +122,7 @@ def test_counts_survive_a_shortage_of_memory(monkeypatch):
     monkeypatch.setattr(bins, "BEAMS", (1,))
     problems = [make(seed) for make in (random_room, random_banquet) for seed in range(40, 46)]
     problems += [
-        random_room(seed).replace(layout={"map": ["......#....."]}, rules=[{"rule": "share"}])
-        for seed in (1, 2)
+        random_room(seed).replace(layout={"map": ["......#....."]}, rules=[{"rule": "share"}]) for seed in (1, 2)
     ]
     assert len(compare_with_search(problems, memory=8192)) == 6
 
@@ -156,8 +155,7 @@ def test_each_guest_avoids_the_next_in_a_list(layout, ends):
 
     terms = ((j, runs) for j in range(1, n) for runs in range(1, j + 1))
     expected = math.factorial(n) + sum(
-        (-1) ** j * math.comb(j - 1, runs - 1) * math.comb(n - j, runs) * 2**runs * arranged(j)
-        for j, runs in terms
+        (-1) ** j * math.comb(j - 1, runs - 1) * math.comb(n - j, runs) * 2**runs * arranged(j) for j, runs in terms
     )
     assert counted(layout=layout, guests=names, rules=rules) == expected > 2**64
 

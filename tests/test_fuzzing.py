@@ -19,18 +19,7 @@ STORED = Path(__file__).parent / "data" / "format-1"
 EFFORT = int(os.environ.get("SEATWISE_FUZZ", "1"))
 SNIPPETS = [
     *(bytes([byte]) for byte in b"\0\t\n\r \"'#&*!|>%,;:-?[]{}\\=09e.\xff\xc3\x85"),
-    *(
-        b"null",
-        b"<<: ",
-        b"---\n",
-        b"&a ",
-        b"*a ",
-        b"\\ud800",
-        b"\\U99999999",
-        b"9" * 5000,
-        b"\xef\xbb\xbf",
-        b"sep=",
-    ),
+    *(b"null", b"<<: ", b"---\n", b"&a ", b"*a ", b"\\ud800", b"\\U99999999", b"9" * 5000, b"\xef\xbb\xbf", b"sep="),
 ]
 ODDITIES = [
     *(None, True, 0, -1, 2, 1.5, 10**30, 10**5000, math.nan, math.inf, b"x", b"\xff", object(), 1j),
@@ -67,9 +56,7 @@ def mutated(data, rng):
     if rng.random() < 0.85:
         data[key] = mutated(data[key], rng)
     elif isinstance(data, dict) and rng.random() < 0.7:
-        data[rng.choice(["", None, 1, "self", "weight", "name", "via", "total", "max", "model_config"])] = (
-            data.pop(key)
-        )
+        data[rng.choice(["", None, 1, "self", "weight", "name", "via", "total", "max", "model_config"])] = data.pop(key)
     else:
         del data[key]
     return data

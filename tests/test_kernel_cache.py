@@ -26,9 +26,7 @@ def run(tmp_path):
     def run(half, **settings):
         (tmp_path / "part.py").write_text(PART.format(half))
         env = os.environ | {"NUMBA_CACHE_DIR": "", "PYTHONDONTWRITEBYTECODE": "1"} | settings
-        done = subprocess.run(
-            [sys.executable, "main.py"], cwd=tmp_path, env=env, capture_output=True, text=True
-        )
+        done = subprocess.run([sys.executable, "main.py"], cwd=tmp_path, env=env, capture_output=True, text=True)
         return done.stdout.strip(), done.stderr
 
     return run

@@ -140,9 +140,7 @@ def test_statistics(backend):
     assert 0 < stats.build_seconds < stats.seconds
 
 
-@pytest.mark.parametrize(
-    "case", known_cases("ferry-solve.jsonl")[::16] + known_cases("queens.jsonl", "solve")[::8]
-)
+@pytest.mark.parametrize("case", known_cases("ferry-solve.jsonl")[::16] + known_cases("queens.jsonl", "solve")[::8])
 def test_known_statuses(backend, case):
     patience, allowed = (60, []) if backend == "cpsat" else (0.3, ["unknown"])
     status = sw.solve(sw.parse(case["model"]), backend=backend, time_limit=patience).status

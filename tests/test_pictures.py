@@ -161,9 +161,7 @@ def test_the_squares_drawn_as_attacked_are_those_that_the_checker_refuses(seed):
     problem = random_queens(seed)
     squares = set(product(range(problem.n), repeat=2))
     for queen in squares:
-        refused = {
-            s for s in squares - {queen} if s[0] == queen[0] or any(attacks(problem, sorted([queen, s])))
-        }
+        refused = {s for s in squares - {queen} if s[0] == queen[0] or any(attacks(problem, sorted([queen, s])))}
         assert attacked(problem, queen) == refused
 
 
@@ -251,9 +249,7 @@ def test_a_count_that_is_not_exact_says_so():
 def starred(value):
     """The seats, squares or guests that the picture outlines as the ones to look at."""
     drawing = drawn(sheet_of(value).scenes[0])
-    stars = [
-        e for e in ElementTree.fromstring(f"<g>{drawing.body}</g>").iter("rect") if e.get("class") == "picked"
-    ]
+    stars = [e for e in ElementTree.fromstring(f"<g>{drawing.body}</g>").iter("rect") if e.get("class") == "picked"]
     outlines = [Box(*(float(star.get(key)) for key in Box._fields)) for star in stars]
     boxes = {**drawing.seats, **drawing.waiting}
     return {name for name, box in boxes.items() if any(math.dist(box.centre, o.centre) < 1 for o in outlines)}
@@ -314,9 +310,7 @@ def test_variables_with_two_indices_stand_in_a_grid():
 
 
 def test_every_public_result_has_a_picture():
-    classes = [
-        value for value in vars(sw).values() if isinstance(value, type) and issubclass(value, Displayable)
-    ]
+    classes = [value for value in vars(sw).values() if isinstance(value, type) and issubclass(value, Displayable)]
     assert [cls for cls in classes if sheet_of.dispatch(cls) is sheet_of.dispatch(object)] == [sw.Problem]
 
 

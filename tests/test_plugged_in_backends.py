@@ -36,9 +36,7 @@ def installed(tmp_path, monkeypatch):
     metadata = tmp_path / "exhaustive_search-1.0.dist-info"
     metadata.mkdir()
     (metadata / "METADATA").write_text("Metadata-Version: 2.1\nName: exhaustive-search\nVersion: 1.0\n")
-    (metadata / "entry_points.txt").write_text(
-        "[seatwise.backends]\nexhaustive = exhaustive_search:Exhaustive\n"
-    )
+    (metadata / "entry_points.txt").write_text("[seatwise.backends]\nexhaustive = exhaustive_search:Exhaustive\n")
     monkeypatch.syspath_prepend(tmp_path)
     yield
     sys.modules.pop("exhaustive_search", None)
@@ -78,9 +76,7 @@ class Quitter(sw.Backend):
 
 @pytest.mark.parametrize("up_to_symmetry", [False, True])
 def test_giving_up_quietly_is_not_an_exact_count(up_to_symmetry):
-    assert not sw.count(
-        sw.Queens(n=8), backend=Quitter(), time_limit=0.05, up_to_symmetry=up_to_symmetry
-    ).exact
+    assert not sw.count(sw.Queens(n=8), backend=Quitter(), time_limit=0.05, up_to_symmetry=up_to_symmetry).exact
 
 
 def test_giving_up_quietly_records_no_piece(tmp_path):

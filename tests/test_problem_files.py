@@ -131,15 +131,7 @@ def test_faults_in_json(fault, last, words):
 
 @pytest.mark.parametrize(
     "picture",
-    [
-        "\n  ..\n  #.",
-        " ..",
-        " #.",
-        " >\n  ..\n  ..",
-        "\n  - ..\n  - '..'",
-        "\n  - '..'\n  - #.",
-        ' "..\n  .."',
-    ],
+    ["\n  ..\n  #.", " ..", " #.", " >\n  ..\n  ..", "\n  - ..\n  - '..'", "\n  - '..'\n  - #.", ' "..\n  .."'],
 )
 def test_pictures_that_yaml_would_mangle(fault, picture):
     assert "`|` block" in fault(f"kind: queens\nn: 2\nboard:{picture}\n").cause
@@ -168,9 +160,7 @@ def _alias_bomb():
         pytest.param(_alias_bomb(), "p.yaml", id="aliases"),
         pytest.param(f"a: &a {'x' * 10**5}\nb: [{'*a, ' * 999}]", "p.yaml", id="aliased text"),
         pytest.param(
-            "l0: &l0 []\n" + "".join(f"l{i + 1}: &l{i + 1} [*l{i}]\n" for i in range(99)),
-            "p.yaml",
-            id="chain",
+            "l0: &l0 []\n" + "".join(f"l{i + 1}: &l{i + 1} [*l{i}]\n" for i in range(99)), "p.yaml", id="chain"
         ),
         pytest.param("[" * 10**5, "p.yaml", id="deep YAML"),
         pytest.param("[" * 10**5, "p.json", id="deep JSON"),
@@ -228,13 +218,7 @@ def test_random_problems_are_saved_whole(tmp_path, validator, name):
 @pytest.mark.parametrize("name", ["saved.yaml", "saved.json"])
 def test_any_text_is_saved(tmp_path, name):
     rng = random.Random(0)
-    pieces = [
-        *"a ,:#-?'\"\\[]{}&*!|>%@`\n\r\t\0\x1b\x85\xa0\u2028\ufeff\uffffş김😀~",
-        "null",
-        "<<",
-        "No",
-        "007",
-    ]
+    pieces = [*"a ,:#-?'\"\\[]{}&*!|>%@`\n\r\t\0\x1b\x85\xa0\u2028\ufeff\uffffş김😀~", "null", "<<", "No", "007"]
     texts = {"".join(rng.choices(pieces, k=rng.randint(1, 4))).strip() for _ in range(600)} | {"x y" * 500}
     texts = sorted(texts - {""})
     guests = [{"name": text, text: [text], "blank": None} for text in texts]
@@ -246,9 +230,7 @@ def test_any_text_is_saved(tmp_path, name):
 
 
 def test_a_saved_file_reads_well(tmp_path):
-    sw.Seating(layout={"map": ["#.", ".."]}, guests=["No"], rules=[sw.Apart(via="row")]).save(
-        tmp_path / "p.yaml"
-    )
+    sw.Seating(layout={"map": ["#.", ".."]}, guests=["No"], rules=[sw.Apart(via="row")]).save(tmp_path / "p.yaml")
     assert (tmp_path / "p.yaml").read_text() == (
         "format: 1\nkind: seating\nlayout:\n  map: |\n    #.\n    ..\n"
         "guests:\n- {name: 'No'}\nrules:\n- {rule: apart, via: row}\n"

@@ -46,23 +46,16 @@ WORDINGS = {
         tables(2, 5), hats("aaabbbccc"), {"rule": "together", "by": "hat"}
     ),
     "A and B must sit together, and also apart": seating(
-        tables(2, 4, "round"),
-        "ABC",
-        {"rule": "together"},
-        {"rule": "apart", "who": ["A", "B"], "via": "table"},
+        tables(2, 4, "round"), "ABC", {"rule": "together"}, {"rule": "apart", "who": ["A", "B"], "via": "table"}
     ),
-    "which takes 4, but they number 3": seating(
-        tables(2, 4), "ABC", {"rule": "quota", "per": "table", "min": 2}
-    ),
+    "which takes 4, but they number 3": seating(tables(2, 4), "ABC", {"rule": "quota", "per": "table", "min": 2}),
     "which leaves room for 2, but they number 3": seating(
         tables(2, 4), "ABC", {"rule": "quota", "per": "table", "max": 1}
     ),
     "A may not sit anywhere": seating(
         {"ring": 3}, "AB", {"rule": "place", "who": "A", "at": "1"}, {"rule": "place", "not_at": "1"}
     ),
-    "A and B may sit only on 1: 2 guests for 1 seat": seating(
-        {"ring": 3}, "AB", {"rule": "place", "at": "1"}
-    ),
+    "A and B may sit only on 1: 2 guests for 1 seat": seating({"ring": 3}, "AB", {"rule": "place", "at": "1"}),
     "3 guests (A, B and C) must all sit apart, but there are only 2 tables": seating(
         tables(2, 9), "ABC", {"rule": "apart"}
     ),
@@ -84,9 +77,7 @@ def test_wording(words):
     assert words in simple_reason(WORDINGS[words])
 
 
-@pytest.mark.parametrize(
-    ("maker", "seeds"), [(random_seating, 1000), (random_queens, 250), (random_model, 400)]
-)
+@pytest.mark.parametrize(("maker", "seeds"), [(random_seating, 1000), (random_queens, 250), (random_model, 400)])
 def test_a_reason_is_a_proof(maker, seeds):
     proved = [problem for problem in map(maker, range(seeds)) if simple_reason(problem)]
     assert len(proved) > seeds // 10

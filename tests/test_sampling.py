@@ -52,9 +52,7 @@ def test_every_method_draws_uniformly(monkeypatch):
                 assert looks_uniform([*map(tuple, job.draw(10 * len(solutions), rng, RUN))], solutions), name
                 tried[name] += 1
         ranks = range(0, len(solutions), 3)
-        assert dict(drawing._unrank(model, len(solutions), [*ranks], RUN)) == {
-            r: sorted(solutions)[r] for r in ranks
-        }
+        assert dict(drawing._unrank(model, len(solutions), [*ranks], RUN)) == {r: sorted(solutions)[r] for r in ranks}
     assert len(tried) == 5
 
 

@@ -74,9 +74,7 @@ def fault(read, *arguments, **options):
         ",name,team\n0,Ann Lee,red\n1,NA,dark blue\n2,007,red\n3,No,\n",
         "name,team\n---,---\nAnn Lee,red\nNA,dark blue\nname,team\n007,red\nNo\n",
         CLEAN.replace("name", "Full_Name").replace("dark blue", '"dark\nblue"'),
-        workbook(
-            [["Guests"], [], [None, "Name", "Team"], *([None, *r.split(",")] for r in CLEAN.split("\n")[1:])]
-        ),
+        workbook([["Guests"], [], [None, "Name", "Team"], *([None, *r.split(",")] for r in CLEAN.split("\n")[1:])]),
         workbook([["Notes"], ["none"]], Guests=[row.split(",") for row in CLEAN.splitlines()]),
     ],
 )
@@ -111,12 +109,7 @@ def test_code_pages(encoding, names):
 @pytest.mark.parametrize(
     ("content", "message", "option", "names"),
     [
-        (
-            "name\nAnn\nİpek\n".encode("cp857"),
-            "row 3: the encoding is uncertain",
-            {"encoding": "cp857"},
-            "Ann|İpek",
-        ),
+        ("name\nAnn\nİpek\n".encode("cp857"), "row 3: the encoding is uncertain", {"encoding": "cp857"}, "Ann|İpek"),
         ("Pupil,team\nAnn,x\n", "row 1: there is no name column", {"name_column": "pupil"}, "Ann"),
         ("First;Last\nAnn;Lee\n", "row 1: there is no name", {"name_column": ["first", "last"]}, "Ann Lee"),
         ("name\nAnn\nBo\nAnn\n", "'Ann', in row 2 and row 4", {"duplicates": "number"}, "Ann|Bo|Ann (2)"),
@@ -126,12 +119,7 @@ def test_code_pages(encoding, names):
         ("name,t,T\nAnn,x,y\n", "row 1: two columns", {"traits": []}, "Ann"),
         ("name:t\nAnn:x\n", "row 1: there is no name column", {"separator": ":"}, "Ann"),
         ("name,5b,x\nname\nAnn\nAnn\n", "two guests", {"header_row": 2, "duplicates": "copies"}, "Ann"),
-        (
-            workbook([["name"], ["Bo"]], Late=[["name"], ["Ann"]]),
-            "'Sheet' and 'Late'",
-            {"sheet": "late"},
-            "Ann",
-        ),
+        (workbook([["name"], ["Bo"]], Late=[["name"], ["Ann"]]), "'Sheet' and 'Late'", {"sheet": "late"}, "Ann"),
     ],
 )
 def test_an_option_settles_what_is_ambiguous(content, message, option, names):
@@ -211,9 +199,7 @@ def test_sheets_are_found_beside_their_problem():
 
 def test_a_function_is_tabulated_over_a_list_from_a_file():
     rules = [lambda a, b: a["team"] == b["team"]]
-    assert sw.Seating(layout={"ring": 4}, guests=stored(CLEAN), rules=rules).rules[0].pairs == (
-        ("Ann Lee", "007"),
-    )
+    assert sw.Seating(layout={"ring": 4}, guests=stored(CLEAN), rules=rules).rules[0].pairs == (("Ann Lee", "007"),)
 
 
 def points(content):
@@ -258,22 +244,7 @@ def test_affinities_of_numbered_guests_from_python():
     assert sw.Affinity(pairs=stored("id,1,2\n1,0,7\n2,7,0\n")).pairs == (("1", "2", 7),)
 
 
-NAMES = [
-    "=1+1",
-    "'=1+1",
-    "-2",
-    "@x",
-    "007",
-    "7",
-    "NA",
-    "#N/A",
-    'a "b", c;d',
-    "x\ny",
-    "x  y",
-    "\x1b[1m",
-    "김",
-    "name",
-]
+NAMES = ["=1+1", "'=1+1", "-2", "@x", "007", "7", "NA", "#N/A", 'a "b", c;d', "x\ny", "x  y", "\x1b[1m", "김", "name"]
 
 
 @pytest.mark.parametrize("suffix", [".json", ".yaml", ".csv", ".tsv", ".xlsx"])

@@ -27,17 +27,13 @@ def pigeons(n=20):
     xs = cp.variables([f"x{i}" for i in range(n + 1)], range(n))
     mazes = [random.Random(i).sample(range(n), n) for i in range(n + 1)]
     pairs = itertools.combinations(zip(xs, mazes, strict=True), 2)
-    return sw.Model(
-        constraints=[cp.table([x, y], lambda u, v, a=a, b=b: a[u] != b[v]) for (x, a), (y, b) in pairs]
-    )
+    return sw.Model(constraints=[cp.table([x, y], lambda u, v, a=a, b=b: a[u] != b[v]) for (x, a), (y, b) in pairs])
 
 
 def party(guests=60):
     """Easy to seat, and far too large to prove the best score of."""
     rng = random.Random(1)
-    pairs = [
-        [a, b, rng.randint(1, 9)] for a, b in itertools.combinations(range(guests), 2) if rng.random() < 0.2
-    ]
+    pairs = [[a, b, rng.randint(1, 9)] for a, b in itertools.combinations(range(guests), 2) if rng.random() < 0.2]
     layout = {"tables": [{"seats": 6, "shape": "open", "count": guests // 6}]}
     return sw.Seating(layout=layout, guests=[str(i) for i in range(guests)], rules=[sw.Affinity(pairs=pairs)])
 
@@ -177,7 +173,9 @@ def test_importing_and_checking_load_nothing_heavy():
 
 def banquet(parties, size, tables, seats):
     guests = [{"name": i, "party": i // size} for i in range(parties * size)]
-    return sw.Seating(layout={"tables": [{"seats": seats, "count": tables}]}, guests=guests, rules=[sw.Together(by="party")])
+    return sw.Seating(
+        layout={"tables": [{"seats": seats, "count": tables}]}, guests=guests, rules=[sw.Together(by="party")]
+    )
 
 
 def test_a_simple_reason_ends_counting_listing_and_sampling_too():

@@ -53,18 +53,14 @@ def queens_orbits(problem):
         return frozenset((c, r) if flip else (r, c) for r, c in squares)
 
     rows = problem.regions or ()
-    regions = {
-        frozenset((r, c) for r in range(n) for c in range(n) if rows[r][c] == name) for name in "".join(rows)
-    }
+    regions = {frozenset((r, c) for r in range(n) for c in range(n) if rows[r][c] == name) for name in "".join(rows)}
     families = [{frozenset(problem.placed)}, {frozenset(problem.blocked)}, regions]
     group = [
         motion
         for motion in itertools.product(range(4), range(2))
         if all(image(member, *motion) in family for family in families for member in family)
     ]
-    return len(
-        {frozenset(image(list(enumerate(s)), *motion) for motion in group) for s in brute_force(problem)}
-    )
+    return len({frozenset(image(list(enumerate(s)), *motion) for motion in group) for s in brute_force(problem)})
 
 
 @pytest.mark.parametrize("many_twins", [2, rooms.MANY_TWINS])
@@ -101,12 +97,7 @@ def test_eight_queens(backend):
 
 
 @pytest.mark.parametrize(
-    "case",
-    [
-        case
-        for name in ("queens.jsonl", "seating.jsonl")
-        for case in known_cases(name, "count_up_to_symmetry")
-    ],
+    "case", [case for name in ("queens.jsonl", "seating.jsonl") for case in known_cases(name, "count_up_to_symmetry")]
 )
 def test_known_cases(case):
     assert classes(sw.parse(case["model"])) == case["expect"]
@@ -118,9 +109,7 @@ def named(number):
 
 def test_ten_equal_round_tables():
     layout = {"tables": [{"seats": 8, "count": 10}]}
-    assert classes(sw.Seating(layout=layout, guests=named(80))) == math.factorial(80) // (
-        16**10 * math.factorial(10)
-    )
+    assert classes(sw.Seating(layout=layout, guests=named(80))) == math.factorial(80) // (16**10 * math.factorial(10))
 
 
 def test_equal_round_tables_that_are_nearly_empty():

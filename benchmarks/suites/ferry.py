@@ -34,13 +34,9 @@ def game_crews() -> Iterator[Figure]:
     rows = [[min(_time(solver, crew)[0] for _ in range(3)) for solver in solvers] for crew in crews]
     backtracker, cpsat, tuned = map(sum, zip(*rows, strict=True))
     work = f"{len(crews)} game crews"
-    yield Figure(
-        f"{work}, backtracker", backtracker, YARDSTICK, tuned, "20 times faster", 20 * backtracker <= tuned
-    )
+    yield Figure(f"{work}, backtracker", backtracker, YARDSTICK, tuned, "20 times faster", 20 * backtracker <= tuned)
     ours, _, theirs = max(rows, key=lambda row: row[0] / row[2])
-    yield Figure(
-        "the crew with our least lead, backtracker", ours, YARDSTICK, theirs, "no slower", ours <= theirs
-    )
+    yield Figure("the crew with our least lead, backtracker", ours, YARDSTICK, theirs, "no slower", ours <= theirs)
     yield Figure(f"{work}, cpsat", cpsat, YARDSTICK, tuned, "at most 1.3 times as long", cpsat <= 1.3 * tuned)
 
 

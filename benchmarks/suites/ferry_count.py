@@ -42,9 +42,7 @@ def figures() -> Iterator[Figure]:
     yield Figure(f"{work}, peak memory", peak / 1e6, "the limit", 2000, "under 2 GB", peak < 2e9, "MB")
     for level, times in ours.items():
         work, slowest = f"count ferry level {level}, slowest of {len(times)} crews", max(times)
-        yield Figure(
-            work, slowest, "plain ferry, mean on level 3", mean, "10 times faster", 10 * slowest <= mean
-        )
+        yield Figure(work, slowest, "plain ferry, mean on level 3", mean, "10 times faster", 10 * slowest <= mean)
 
 
 def _peak_bytes(problem: sw.Problem) -> int:

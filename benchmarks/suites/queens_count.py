@@ -45,9 +45,7 @@ def figures() -> Iterator[Figure | str]:
     one, two = seconds(ours(1), 17, 5), seconds(ours(2), 17, 5)
     yield Figure("count 17 queens, two threads", two, "one thread", one, "1.8 times faster", one >= 1.8 * two)
 
-    search = seconds(
-        ours(1, sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)), 12, 5
-    )
+    search = seconds(ours(1, sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)), 12, 5)
     work, absent = "count 12 queens, general search", []
     for name, module, count, times in PEERS:
         if find_spec(module) is None:
@@ -56,9 +54,7 @@ def figures() -> Iterator[Figure | str]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             theirs = process.submit(seconds, count, 12, 2 if times else 1).result()
         if times:
-            yield Figure(
-                work, search, name, theirs, f"{times} times faster; aim 30", theirs >= times * search
-            )
+            yield Figure(work, search, name, theirs, f"{times} times faster; aim 30", theirs >= times * search)
         else:
             yield Figure(work, search, name, theirs)
     if absent:

@@ -52,12 +52,7 @@ def figures() -> Iterator[Figure]:
     for name, make in ROOMS.items():
         small, large = _seconds(make(200)), _seconds(make(2000))
         yield Figure(
-            f"2,000 guests, {name}",
-            large,
-            "100 × our time for 200",
-            100 * small,
-            "under it",
-            large <= 100 * small,
+            f"2,000 guests, {name}", large, "100 × our time for 200", 100 * small, "under it", large <= 100 * small
         )
     memory = peak_megabytes()
     yield Figure("their memory", memory, "the limit", 2000, "under it", memory < 2000, unit="MB")

@@ -18,11 +18,7 @@ from benchmarks.yardsticks.plain_ferry import count_plainly
 
 CENTRE_FIRST = "B2 B3 C2 C3 A2 A3 B1 C1 B4 C4 D2 D3 A1 A4 D1 D4"
 CENTRE_OF_3X4 = "B2 B3 A2 A3 C2 C3 B1 B4 A1 A4 C1 C4"
-KNOWN = {
-    CENTRE_FIRST: 60_034_401,
-    "": 54_270_972,
-    "D4 D3 C4 C3 D2 C2 B4 B3 B2 D1 C1 B1 A4 A3 A2 A1": 52_087_838,
-}
+KNOWN = {CENTRE_FIRST: 60_034_401, "": 54_270_972, "D4 D3 C4 C3 D2 C2 B4 B3 B2 D1 C1 B1 A4 A3 A2 A1": 52_087_838}
 
 
 def _plain(order: Sequence[str | int] | sw.BestOrder) -> sw.Backend:

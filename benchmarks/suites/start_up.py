@@ -17,21 +17,14 @@ IMPORT = [sys.executable, "-c", "from ortools.sat.python import cp_model"]
 
 
 def _seconds(command: list[str], **environment: str) -> float:
-    return timed(
-        lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
-    )[0]
+    return timed(lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True))[0]
 
 
 def figures() -> Iterator[Figure]:
     turns = [(_seconds(SOLVE), _seconds(IMPORT)) for _ in range(10)]
     ours, theirs = map(min, zip(*turns, strict=True))
     yield Figure(
-        "`seatwise solve ferry`",
-        ours,
-        "importing CP-SAT",
-        theirs,
-        "at most 2.5× its time",
-        ours <= 2.5 * theirs,
+        "`seatwise solve ferry`", ours, "importing CP-SAT", theirs, "at most 2.5× its time", ours <= 2.5 * theirs
     )
     with tempfile.TemporaryDirectory() as empty:
         first = _seconds(SOLVE, NUMBA_CACHE_DIR=empty)

@@ -46,9 +46,7 @@ def dinner(problem: sw.Seating, time_limit: float | None) -> str:
     """A Boolean per seat and guest; neighbours differ in sex and share a hobby; quotas hold per table."""
     roster, room = problem.roster, problem.room
     guests = range(len(roster.names))
-    compatible = [
-        [b for b in guests if roster.common(a, b, ["sex", "hobbies"]) == ["hobbies"]] for a in guests
-    ]
+    compatible = [[b for b in guests if roster.common(a, b, ["sex", "hobbies"]) == ["hobbies"]] for a in guests]
     model = cp_model.CpModel()
     sits = [[model.new_bool_var("") for _ in guests] for _ in room.seats]
     for line in (*sits, *zip(*sits, strict=True)):

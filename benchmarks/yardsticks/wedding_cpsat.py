@@ -44,10 +44,6 @@ def solve(wedding: sw.Seating, time_limit: float) -> dict[str, str]:
         return {}
     plan: dict[str, str] = {}
     for t, table in enumerate(tables):
-        guests = (
-            guest for party, row in zip(parties, sits, strict=True) if solver.value(row[t]) for guest in party
-        )
-        plan |= {
-            wedding.room.seats[seat]: roster.names[guest] for seat, guest in zip(table, guests, strict=False)
-        }
+        guests = (guest for party, row in zip(parties, sits, strict=True) if solver.value(row[t]) for guest in party)
+        plan |= {wedding.room.seats[seat]: roster.names[guest] for seat, guest in zip(table, guests, strict=False)}
     return plan

@@ -4,16 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 import seatwise as sw
-from seatwise.cli.arguments import (
-    SEARCH,
-    Commands,
-    Options,
-    add_solution,
-    command,
-    given,
-    problem_of,
-    solution_of,
-)
+from seatwise.cli.arguments import SEARCH, Commands, Options, add_solution, command, given, problem_of, solution_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import PICTURES, SOLUTIONS, add_output, vet_output, write_picture, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, reply

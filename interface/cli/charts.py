@@ -69,9 +69,7 @@ def _seating(layout: sw.Layout, solution: Mapping[str, str]) -> Iterator[str]:
             label = padded(name, len(tables[-1][0]) + 2)
             places = [padded(f"{number} {names[seat]}", cell) for number, seat in enumerate(seats, 1)]
             if shape == "open":
-                yield from wrapped(
-                    label, [solution[s] for i in seats if (s := room.seats[i]) in solution], ", "
-                )
+                yield from wrapped(label, [solution[s] for i in seats if (s := room.seats[i]) in solution], ", ")
             elif shape == "long":
                 yield from wrapped(label, places[: len(places) // 2], "  ")
                 yield from wrapped(" " * len(label), places[len(places) // 2 :], "  ")
@@ -133,10 +131,7 @@ def _grid(room: Room, label: Label, *, links: bool) -> list[str] | None:
                 lines.setdefault(points[a][1] + 0.5, {})[column] = stroke
         return [_joined(lines.get(half / 2, {})) for half in range(2 * down - 1)]
     heading = {margin + c * pitch: centred(str(c + 1), cell) for c in range(across)}
-    return [
-        _joined(heading),
-        *(_joined({0: row_name(r), **lines[r]} if r in lines else {}) for r in range(down)),
-    ]
+    return [_joined(heading), *(_joined({0: row_name(r), **lines[r]} if r in lines else {}) for r in range(down))]
 
 
 def _joined(pieces: Mapping[int, str]) -> str:

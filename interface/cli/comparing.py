@@ -44,9 +44,7 @@ def add_commands(commands: Commands) -> None:
     add("--output", "-o", metavar="FILE", help="also write the trials to a .csv file")
     add("--scaling", metavar="FILE", help="also plot time against size, as .png, .svg or .pdf")
     add("--cactus", metavar="FILE", help="also plot the problems finished against time")
-    built_in = parser.add_argument_group(
-        "built-in problems; each flag takes numbers, and ranges such as 4..10"
-    )
+    built_in = parser.add_argument_group("built-in problems; each flag takes numbers, and ranges such as 4..10")
     for owner, keywords in BUILT_IN.items():
         for keyword in keywords:
             built_in.add_argument(flag(keyword), nargs="+", metavar="N", help=f"of {owner}")
@@ -114,9 +112,7 @@ def _numbers(keyword: str, words: list[str]) -> Iterator[int]:
         ends = re.fullmatch(r"([0-9]{1,18})(?:\.\.([0-9]{1,18}))?", word)
         numbers = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else range(0)
         if not 0 < len(numbers) <= MOST_IN_A_RANGE:
-            cause = (
-                f"expected a number, or a range such as 4..10 of up to {MOST_IN_A_RANGE:,}, not {quote(word)}"
-            )
+            cause = f"expected a number, or a range such as 4..10 of up to {MOST_IN_A_RANGE:,}, not {quote(word)}"
             raise sw.InputError(cause, (keyword,))
         yield from numbers
 

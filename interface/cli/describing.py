@@ -72,9 +72,7 @@ def _guests(problem: sw.Seating) -> Iterator[str]:
     for guest in problem.guests:
         values = (guest[trait] or "" for trait in traits)
         name = guest.name if guest.copies == 1 else f"{guest.name} x {guest.copies}"
-        rows.append(
-            [name, *(value if isinstance(value, str) else f"[{', '.join(value)}]" for value in values)]
-        )
+        rows.append([name, *(value if isinstance(value, str) else f"[{', '.join(value)}]" for value in values)])
     yield from (f"  {line}" for line in terminal.table(rows))
 
 

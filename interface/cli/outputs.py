@@ -20,9 +20,7 @@ SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
 
 
 def add_output(parser: Parser, suffixes: tuple[str, ...]) -> None:
-    parser.add_argument(
-        "--output", "-o", metavar="FILE", help=f"also write a {listing(suffixes, last='or')} file"
-    )
+    parser.add_argument("--output", "-o", metavar="FILE", help=f"also write a {listing(suffixes, last='or')} file")
     parser.set_defaults(suffixes=suffixes)
 
 

@@ -79,9 +79,7 @@ def list_solutions(options: Options) -> int:
         cut_short = True
     complete = not cut_short and number != options.limit
     if options.json:
-        terminal.write(
-            f'{"" if number else opening}\n], "count": {number}, "complete": {json.dumps(complete)}}}\n'
-        )
+        terminal.write(f'{"" if number else opening}\n], "count": {number}, "complete": {json.dumps(complete)}}}\n')
     else:
         terminal.say([counted(number, "solution") + ("" if complete else " so far; there may be more")])
     return Exit.NO_ANSWER if cut_short else Exit.NO if complete and not number else Exit.YES

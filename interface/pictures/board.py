@@ -161,9 +161,7 @@ def _from_afar(problem: Queens, scene: Scene, queens: list[Square]) -> Drawing:
     named = {*scene.starred, *(seat for fault in scene.violations[:MOST_LINES] for seat in fault.seats)}
     spots = {name: Box.around(_box(square_at(name), side).centre, 10, 10) for name in sorted(named)}
     spots = {
-        name: box
-        for name, box in spots.items()
-        if CORNER <= min(box.centre) <= max(box.centre) <= CORNER + length
+        name: box for name, box in spots.items() if CORNER <= min(box.centre) <= max(box.centre) <= CORNER + length
     }
     body = join(
         rect(whole, "light"),

@@ -29,9 +29,7 @@ class Cards:
         self._lines = 1 if longest <= self._span else 2
         self._labelled = sum(map(len, problem.room.open_tables)) < len(problem.room.seats)
         self.width = round(self._span + 12)
-        self.height = (
-            12 + 13 * self._lines + (FIGURE if self.figures else 8 * self._labelled + 11 * any(captions))
-        )
+        self.height = 12 + 13 * self._lines + (FIGURE if self.figures else 8 * self._labelled + 11 * any(captions))
 
     def empty(self, box: Box, label: str) -> Markup:
         return tag("g", rect(box, "empty", 6), text(box.centre, clip(label, self._span, 10), 10, "muted"))
@@ -62,9 +60,7 @@ class Cards:
         return tint(self._colours[min(values)]) if len(values) == 1 else ""
 
     def describe(self, guest: int) -> str:
-        traits = [
-            f"{trait}: {', '.join(v)}" for trait in self.roster.values if (v := self.typed(guest, trait))
-        ]
+        traits = [f"{trait}: {', '.join(v)}" for trait in self.roster.values if (v := self.typed(guest, trait))]
         return "; ".join([self.roster.names[guest], *traits])
 
     def typed(self, guest: int, trait: str) -> tuple[str, ...]:
@@ -73,9 +69,7 @@ class Cards:
         return (value,) if isinstance(value, str) else value
 
     def _caption(self, guest: int) -> str:
-        return " · ".join(
-            ", ".join(values) for trait in self.traits[:2] if (values := self.typed(guest, trait))
-        )
+        return " · ".join(", ".join(values) for trait in self.traits[:2] if (values := self.typed(guest, trait)))
 
 
 def _grouping_traits(problem: Seating) -> Iterator[str]:

@@ -80,10 +80,7 @@ def _region_tint(number: int) -> str:
 def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
     across, down = (min(gap, 2 * MARGIN - 4) for gap in (spacing.across, spacing.down))
     for number, seats in enumerate(_regions(problem).values()):
-        patches = (
-            Box.around(floor.centres[s], spacing.width + across, spacing.height + down)
-            for s in members(seats)
-        )
+        patches = (Box.around(floor.centres[s], spacing.width + across, spacing.height + down) for s in members(seats))
         yield blocks(patches, _region_tint(number))
     size = min(15, spacing.height)
     for name, shape, top, _ in floor.tables:
@@ -136,9 +133,7 @@ class _Surround:
             boxes = self._rows(len(names), cards.width, cards.height)
         self.waiting = dict(zip(names, boxes, strict=True))
         for name, box in self.waiting.items():
-            self.parts.append(
-                cards.guest(box, roster.index[name], f"×{left[name]}" if left[name] > 1 else "")
-            )
+            self.parts.append(cards.guest(box, roster.index[name], f"×{left[name]}" if left[name] > 1 else ""))
         self.parts += [star(box) for name, box in self.waiting.items() if name in scene.starred_guests]
 
     def add_glyphs(self) -> None:
@@ -150,10 +145,7 @@ class _Surround:
             self.parts.append(text((MARGIN, y), trait, 9, "muted bold left"))
             for i, value in enumerate(values):
                 x = MARGIN + 36 + 80 * i
-                self.parts += [
-                    glyphs.icon((x, y), trait, value, 0.75),
-                    text((x + 13, y), value, 9, "muted left"),
-                ]
+                self.parts += [glyphs.icon((x, y), trait, value, 0.75), text((x + 13, y), value, 9, "muted left")]
             self.height += 23
         self.height += 4
 

@@ -37,9 +37,7 @@ _TONES: dict[str, Tone] = {
 
 @singledispatch
 def sheet_of(value: object) -> Sheet:
-    raise InputError(
-        f"{quote(value)} has no picture; give a layout, a problem, a result, or check()'s verdict"
-    )
+    raise InputError(f"{quote(value)} has no picture; give a layout, a problem, a result, or check()'s verdict")
 
 
 def has_sheet(value: object) -> bool:
@@ -55,9 +53,7 @@ def _layout(layout: Layout) -> Sheet:
 
 @sheet_of.register
 def _seating(problem: Seating) -> Sheet:
-    return Sheet(
-        "Seating", facts=[size_of(problem)], scenes=[Scene(problem)], sections=[rules_of(problem, "Rules")]
-    )
+    return Sheet("Seating", facts=[size_of(problem)], scenes=[Scene(problem)], sections=[rules_of(problem, "Rules")])
 
 
 @sheet_of.register
@@ -90,9 +86,7 @@ def _verdict(verdict: Verdict) -> Sheet:
     facts = [size_of(verdict.problem), _score(verdict.score)]
     if verdict.unseated:
         facts.append(f"{len(verdict.unseated):,} to go")
-    return Sheet(
-        verdict.status.title(), _TONES[verdict.status], facts, scenes=[scene], sections=_faults(scene)
-    )
+    return Sheet(verdict.status.title(), _TONES[verdict.status], facts, scenes=[scene], sections=_faults(scene))
 
 
 @sheet_of.register
@@ -120,9 +114,7 @@ def _repair(repair: Repair) -> Sheet:
         starred = {str(move.new) for move in repair.moves}
         scene = replace(scene, starred=starred, starred_guests=repair.arrived)
     elif isinstance(problem, Queens):
-        scene = replace(
-            scene, starred={square_name(int(move.who.split()[-1]), int(move.new)) for move in repair.moves}
-        )
+        scene = replace(scene, starred={square_name(int(move.who.split()[-1]), int(move.new)) for move in repair.moves})
     else:
         scene = replace(scene, starred={move.who for move in repair.moves})
     changes = [
@@ -131,9 +123,7 @@ def _repair(repair: Repair) -> Sheet:
         *(("−", f"{name} has left") for name in repair.cancelled),
     ]
     facts = [counted(len(repair.moves), "move"), *sheet.facts]
-    return replace(
-        sheet, facts=facts, scenes=[scene], sections=[Section("Changes", changes), *sheet.sections]
-    )
+    return replace(sheet, facts=facts, scenes=[scene], sections=[Section("Changes", changes), *sheet.sections])
 
 
 @sheet_of.register
@@ -251,9 +241,7 @@ def _score(score: int | None) -> str | None:
 
 
 def _faults(scene: Scene) -> list[Section]:
-    wishes = [
-        (letter, f"{wish.message} ({counted(wish.points, 'point')})") for letter, wish in scene.lettered()
-    ]
+    wishes = [(letter, f"{wish.message} ({counted(wish.points, 'point')})") for letter, wish in scene.lettered()]
     return [
         Section("Violations", [(number, violation.message) for number, violation in scene.numbered()]),
         Section("Unmet wishes", wishes),

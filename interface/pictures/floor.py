@@ -96,9 +96,7 @@ def _round(size: int, spacing: Spacing) -> tuple[list[Point], Box]:
         1 / max(abs(x - u) / (spacing.width + gap), abs(y - v) / (spacing.height + gap))
         for (x, y), (u, v) in pairwise(circle)
     )
-    radius = max(
-        spacing.width / 2 + max(spacing.height, spacing.across * min(1.3, size / 6)), max(room_for, default=0)
-    )
+    radius = max(spacing.width / 2 + max(spacing.height, spacing.across * min(1.3, size / 6)), max(room_for, default=0))
     return [(x * radius, y * radius) for x, y in circle], Box.around((0, 0), 2 * radius, 2 * radius)
 
 

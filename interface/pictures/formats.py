@@ -40,9 +40,7 @@ def as_output(sheet: Sheet) -> str:
     drawings = [drawn(scene, brief=True) for scene in sheet.scenes]
     shrink = 0.7 if len(drawings) > 1 else 1
     images = [_image(drawing, f"{sheet.title}: {sheet.summary}", shrink) for drawing in drawings]
-    nameless = any(
-        isinstance(s.problem, Seating) and len(s.problem.room.seats) > MOST_NAMED for s in sheet.scenes
-    )
+    nameless = any(isinstance(s.problem, Seating) and len(s.problem.room.seats) > MOST_NAMED for s in sheet.scenes)
     advice = "Too many seats to name here: seatwise.draw(..., 'chart.html') writes the whole chart."
     return _as_text(
         heading(sheet),
@@ -101,9 +99,7 @@ def as_svg(sheet: Sheet) -> str:
             write(words, 12, indent=indent)
         y += 8
     height = y if drawings and parts[-1].startswith("<g") else y + MARGIN / 2
-    return (
-        document(Drawing(width, height, join(tag("title", f"{sheet.title}: {sheet.summary}"), parts))) + "\n"
-    )
+    return document(Drawing(width, height, join(tag("title", f"{sheet.title}: {sheet.summary}"), parts))) + "\n"
 
 
 def heading(sheet: Sheet) -> Markup:
@@ -119,9 +115,7 @@ def lists(sheet: Sheet, most: int) -> Iterator[Markup]:
     for name, lines in _cut(sheet, most):
         yield tag("div", tag("b", name), style="margin-top:8px")
         for label, words in lines:
-            marker = tag(
-                "span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7"
-            )
+            marker = tag("span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7")
             yield tag("div", marker, " ", tag("bdi", words, dir="ltr"))
 
 
@@ -136,10 +130,7 @@ def _as_text(*contents: Content) -> Markup:
 
 def _cut(sheet: Sheet, most: int) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for section in sheet.sections:
-        lines = [
-            (label, words if len(words) <= 400 else words[:400] + "…")
-            for label, words in section.lines[:most]
-        ]
+        lines = [(label, words if len(words) <= 400 else words[:400] + "…") for label, words in section.lines[:most]]
         if more := len(section.lines) - len(lines):
             lines.append(("", f"and {more:,} more"))
         if lines:
@@ -162,13 +153,7 @@ def _image(drawing: Drawing, description: str, shrink: float) -> Markup:
     # A wide chart scrolls rather than shrink past reading.
     least = round(0.65 * drawing.width) if drawing.seats else 0
     style = f"display:inline-block;max-width:100%;min-width:{least}px;margin:0 6px 4px 0;vertical-align:top"
-    return tag(
-        "img",
-        src=Markup(data_uri(drawing)),
-        alt=description,
-        width=round(shrink * drawing.width),
-        style=style,
-    )
+    return tag("img", src=Markup(data_uri(drawing)), alt=description, width=round(shrink * drawing.width), style=style)
 
 
 def _strips(drawing: Drawing, name: str) -> Iterator[Markup]:

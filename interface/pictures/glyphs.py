@@ -9,15 +9,7 @@ from seatwise.pictures.shapes import moved
 
 _SKIN, _EDGE, _INK, _STEEL = "#fbe7c6", "#b8935a", "#2a2f3a", "#7b8798"
 _HEIGHT = {"hair": -21, "eyes": -5, "nose": 7.5, "feet": 27}  # of each part on the figure
-_ICON_SCALE = {
-    "hair": 0.48,
-    "eyes": 0.64,
-    "nose": 1.1,
-    "feet": 0.56,
-    "bald tuft": 1,
-    "cyclops": 1,
-    "spring": 0.85,
-}
+_ICON_SCALE = {"hair": 0.48, "eyes": 0.64, "nose": 1.1, "feet": 0.56, "bald tuft": 1, "cyclops": 1, "spring": 0.85}
 
 
 def _fill(outline: str, colour: str) -> Markup:
@@ -42,9 +34,7 @@ _PARTS: Mapping[str, Mapping[str, Markup]] = {
     "hair": {
         "spiky": _fill("M-18 8-20-5-11 0-9-11-3-2 1-12 5-2 11-10 12 0 20-5 18 8Q0 2-18 8z", "#e2622b"),
         "ponytail": join(
-            _fill(
-                "M-19 10Q-19-4 0-4T19 10Q6 7 2 2-4 8-19 10zM7-4Q10-15 21-9 28-3 24 10 21-3 12-1z", "#e0a91b"
-            ),
+            _fill("M-19 10Q-19-4 0-4T19 10Q6 7 2 2-4 8-19 10zM7-4Q10-15 21-9 28-3 24 10 21-3 12-1z", "#e0a91b"),
             _disc(10, -3, 2.8, "#c8375f"),
         ),
         "green hat": join(
@@ -76,14 +66,11 @@ _PARTS: Mapping[str, Mapping[str, Markup]] = {
     "feet": {
         "pink shoes": _pair(_stroke("M6-8V1", _STEEL), _fill("M2.5-1H9Q18 0 18 7H2.5z", "#ec62a4")),
         "roller skates": _pair(
-            _fill("M3-7H10V-3Q17-2 17 3H3z", "#1b9fb0"),
-            _disc(5.8, 6.5, 2.7, _STEEL),
-            _disc(14, 6.5, 2.7, _STEEL),
+            _fill("M3-7H10V-3Q17-2 17 3H3z", "#1b9fb0"), _disc(5.8, 6.5, 2.7, _STEEL), _disc(14, 6.5, 2.7, _STEEL)
         ),
         "spring": _stroke("M0-8 8-6-8-3 8 0-8 3 8 6-9 9H9", _STEEL),
         "bicycle": join(
-            _pair(_disc(11, 3, 6.3, "none", _STEEL)),
-            _stroke("M-11 3-5-6H7L11 3M-5-6 0 3H-11M0 3 7-6", "#d8432f", 1.7),
+            _pair(_disc(11, 3, 6.3, "none", _STEEL)), _stroke("M-11 3-5-6H7L11 3M-5-6 0 3H-11M0 3 7-6", "#d8432f", 1.7)
         ),
         "propeller": join(
             _stroke("M0-8V3", _STEEL, 2.6),
@@ -105,9 +92,7 @@ def is_crew(roster: Roster) -> bool:
 
 def definitions() -> Markup:
     """What `figure` and `icon` refer to; a drawing holds it once."""
-    parts = (
-        tag("g", part, id=_id(trait, value)) for trait in _PARTS for value, part in _PARTS[trait].items()
-    )
+    parts = (tag("g", part, id=_id(trait, value)) for trait in _PARTS for value, part in _PARTS[trait].items())
     return tag("defs", parts)
 
 

@@ -28,9 +28,7 @@ def width_of(text: str, size: float) -> float:
 def clip(text: str, width: float, size: float) -> str:
     """The text on one line, ending in an ellipsis if it had to be cut."""
     text = printable(text)
-    return (
-        text if width_of(text, size) <= width else text[: _fitting(text, width - size, size)].rstrip() + "…"
-    )
+    return text if width_of(text, size) <= width else text[: _fitting(text, width - size, size)].rstrip() + "…"
 
 
 def wrap(text: str, width: float, size: float, most: int) -> list[str]:

@@ -58,9 +58,7 @@ class Links:
 
     def draw(self, floor: Floor, guest_at: Mapping[int, int]) -> tuple[Markup, Markup]:
         """The lines, which go under the seats, and their labels, which go over other lines."""
-        round_table = {
-            seat: table for table in floor.tables if table.shape == "round" for seat in table.seats
-        }
+        round_table = {seat: table for table in floor.tables if table.shape == "round" for seat in table.seats}
         taken = {_cell(centre) for centre in (*floor.centres, *(table.top.centre for table in floor.tables))}
         span = self.spacing().across - 18
         plain: list[Ends] = []
@@ -115,9 +113,7 @@ class Links:
         rows: list[tuple[str, str | None]] = [(clip(word, span + 8, SMALL), None) for word in words[:2]]
         if len(words) > 2:
             rows[1] = f"{len(words) - 1} more", "muted"
-        elif (
-            len(words) == len(common) == 1 and len(self._shown) > 1
-        ):  # a bare "yes" would not say which trait
+        elif len(words) == len(common) == 1 and len(self._shown) > 1:  # a bare "yes" would not say which trait
             rows.insert(0, (clip(common[0][0], span, SMALL), "muted"))
         box = Box.around((0, 0), max(width_of(row, SMALL) for row, _ in rows) + 8, 10 * len(rows) + 5)
         top = 5 - 5 * len(rows)

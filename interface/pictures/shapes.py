@@ -68,9 +68,7 @@ def lines(ends: Iterable[tuple[Point, Point]], style: str) -> Markup:
 
 def blocks(boxes: Iterable[Box], style: str) -> Markup:
     """Many rectangles as one element."""
-    return _path(
-        (f"M{number(x)} {number(y)}h{number(w)}v{number(h)}h-{number(w)}z" for x, y, w, h in boxes), style
-    )
+    return _path((f"M{number(x)} {number(y)}h{number(w)}v{number(h)}h-{number(w)}z" for x, y, w, h in boxes), style)
 
 
 def _path(steps: Iterable[str], style: str) -> Markup:

@@ -66,6 +66,4 @@ def _paint(ground: int) -> str:
 
 
 # Inside an image, the query follows the colour scheme of the page around it: the notebook's theme.
-STYLE = Markup(
-    f"{_SHAPES}{_paint(0)}@media screen and (prefers-color-scheme:dark){{{_paint(1)}}}".replace("\n", "")
-)
+STYLE = Markup(f"{_SHAPES}{_paint(0)}@media screen and (prefers-color-scheme:dark){{{_paint(1)}}}".replace("\n", ""))

@@ -19,9 +19,7 @@ def draw_tiles(model: Model, scene: Scene) -> Drawing:
     decisions = [x for x in model.variables if not x.helper]
     values = scene.solution or {}
     shown = {x.name: str(values.get(x.name, domain_text(x.domain))) for x in decisions[:MOST_TILES]}
-    span = min(
-        WIDEST, max([30, *(max(width_of(name, 9), width_of(value, 12)) for name, value in shown.items())])
-    )
+    span = min(WIDEST, max([30, *(max(width_of(name, 9), width_of(value, 12)) for name, value in shown.items())]))
     width = round(span + 13)
     places = _grid(list(shown)) or [divmod(i, ROW // (width + GAP)) for i in range(len(shown))]
     boxes = {

@@ -18,9 +18,7 @@ def size_of(problem: Problem) -> str:
         case Queens():
             return counted(problem.n, "queen")
         case Seating():
-            return (
-                f"{counted(sum(problem.roster.copies), 'guest')}, {counted(len(problem.room.seats), 'seat')}"
-            )
+            return f"{counted(sum(problem.roster.copies), 'guest')}, {counted(len(problem.room.seats), 'seat')}"
     assert isinstance(problem, Model)
     return f"{counted(len(problem.variables), 'variable')}, {counted(len(problem.constraints), 'constraint')}"
 
@@ -47,9 +45,7 @@ def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = N
             f"{c.source or c.constraint} over {listing(x.name for x in c.scope) or 'nothing'}"
             for c in problem.constraints
         ]
-    return Section(
-        heading, [(str(i), lines[i]) for i in (range(len(lines)) if positions is None else positions)]
-    )
+    return Section(heading, [(str(i), lines[i]) for i in (range(len(lines)) if positions is None else positions)])
 
 
 def _rule(rule: Rule) -> str:
@@ -93,7 +89,5 @@ def _amount(rule: BoundedRule) -> str:
 
 def _chosen(selector: Selector | None, last: str = "and") -> str:
     if isinstance(selector, Mapping) and selector:
-        return (
-            "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
-        )
+        return "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
     return listing(selector, last=last) if selector else "everyone"

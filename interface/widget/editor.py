@@ -177,13 +177,6 @@ def _spots(draft: Draft, drawing: Drawing) -> Iterator[dict[str, Any]]:
 
     for place, box in drawing.seats.items():
         who, pinned = draft.held.get(place), place in draft.pinned
-        yield spot(
-            SEAT + place,
-            f"{place}: {who or 'empty'}{', pinned' * pinned}",
-            box,
-            who,
-            seat=True,
-            pinned=pinned,
-        )
+        yield spot(SEAT + place, f"{place}: {who or 'empty'}{', pinned' * pinned}", box, who, seat=True, pinned=pinned)
     for name, box in drawing.waiting.items():
         yield spot(GUEST + name, f"{name}: no seat", box, name)

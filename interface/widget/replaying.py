@@ -35,9 +35,7 @@ class Replay(Displayable):
         return player(self)
 
 
-def replay(
-    problem: Problem, *, order: Order | None = None, limit: int = 250, time_limit: float | None = 10
-) -> Replay:
+def replay(problem: Problem, *, order: Order | None = None, limit: int = 250, time_limit: float | None = 10) -> Replay:
     """The textbook search up to its first solution, or for `limit` steps, to show in a notebook."""
     limit, run = whole_option("limit", limit, 1), Run(time_limit, 1)
     steps: list[Step] = []
@@ -76,6 +74,4 @@ def _after(problem: Problem, frame: Frame, step: Step, placements: int) -> Frame
     placed = {key: held for key, held in frame.placed.items() if key != where}
     if step.action == "remove":
         return Frame(placed, f"Dead end: take back {words}.", spot)
-    return Frame(
-        placed if what is None else placed | {where: what}, f"Placement {placements}: {words}.", spot
-    )
+    return Frame(placed if what is None else placed | {where: what}, f"Placement {placements}: {words}.", spot)

@@ -13,9 +13,7 @@ from seatwise.models.verdict import Verdict, Violation
 
 def check_model(model: Model, solution: Any, partial: bool) -> Verdict:
     if not isinstance(solution, Mapping):
-        raise InputError(
-            f"a solution maps variables' names to integers, as in {{'x': 1}}, not {quote(solution)}"
-        )
+        raise InputError(f"a solution maps variables' names to integers, as in {{'x': 1}}, not {quote(solution)}")
     values: dict[str, int] = {}
     violations = []
     for name, value in solution.items():
@@ -25,15 +23,11 @@ def check_model(model: Model, solution: Any, partial: bool) -> Verdict:
             with within(name):
                 values[name] = as_integer(value)
             if values[name] not in model.variables[model.position[name]].domain:
-                violations.append(
-                    Violation("domain", f"{name} = {value} is outside its domain", guests=(name,))
-                )
+                violations.append(Violation("domain", f"{name} = {value} is outside its domain", guests=(name,)))
     decisions = [x.name for x in model.variables if not x.helper]
     missing = tuple(name for name in decisions if name not in values)
     if missing and not partial:
-        violations.append(
-            Violation("unseated", f"{listing(missing)}: no value", guests=missing, shortfall=True)
-        )
+        violations.append(Violation("unseated", f"{listing(missing)}: no value", guests=missing, shortfall=True))
     if not missing:
         violations += _derive_helpers(model, values)
     for index, constraint in enumerate(model.constraints):

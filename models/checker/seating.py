@@ -36,18 +36,14 @@ def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
         (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
     score = sum(rule.score(plan) for rule in problem.rules if not rule.hard) if problem.scored else None
     seats_in_order = sorted(plan.guest_at)
-    read = Assignment.of(
-        problem, zip(plan.seat_names(seats_in_order), plan.guest_names(seats_in_order), strict=True)
-    )
+    read = Assignment.of(problem, zip(plan.seat_names(seats_in_order), plan.guest_names(seats_in_order), strict=True))
     return Verdict(problem, read, not unseated, tuple(violations), score, tuple(unmet), tuple(unseated))
 
 
 def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
     """The entries that name real seats and guests, and a violation for each of the others."""
     if not isinstance(solution, Mapping):
-        raise InputError(
-            f"a seating maps seats to guests' names, as in {{'A1': 'Ann'}}, not {quote(solution)}"
-        )
+        raise InputError(f"a seating maps seats to guests' names, as in {{'A1': 'Ann'}}, not {quote(solution)}")
     room, roster = problem.room, problem.roster
     guest_at: dict[int, int] = {}
     violations: list[Violation] = []
@@ -65,9 +61,7 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
             continue
         if seat in guest_at:
             guests = (roster.names[guest_at[seat]], name)
-            violations.append(
-                Violation("seated", f"{listing(guests)} are both on {seat_name}", (seat_name,), guests)
-            )
+            violations.append(Violation("seated", f"{listing(guests)} are both on {seat_name}", (seat_name,), guests))
         guest_at.setdefault(seat, guest)
     return Plan(room, roster, guest_at), violations
 

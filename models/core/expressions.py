@@ -92,9 +92,7 @@ class Expression:
         if self.tables:
             raise InputError("cost() belongs in an objective; use table() in a constraint")
         variables, coefficients = tuple(self.terms), tuple(self.terms.values())
-        return Linear(
-            variables=variables, coefficients=coefficients, comparison=comparison, constant=-self.constant
-        )
+        return Linear(variables=variables, coefficients=coefficients, comparison=comparison, constant=-self.constant)
 
 
 def as_expression(value: object) -> Expression:
@@ -118,9 +116,7 @@ def as_objective(value: Any) -> Any:
     if not isinstance(value, Expression):
         return value
     variables, coefficients = tuple(value.terms), tuple(value.terms.values())
-    return Objective(
-        variables=variables, coefficients=coefficients, constant=value.constant, tables=value.tables
-    )
+    return Objective(variables=variables, coefficients=coefficients, constant=value.constant, tables=value.tables)
 
 
 def _variable_and_offset(value: object) -> tuple[Variable, int]:

@@ -13,9 +13,7 @@ from seatwise.models.fields import as_text
 
 
 def dump(
-    variables: Sequence[Variable],
-    constraints: Sequence[Constraint],
-    objectives: Mapping[str, Objective | None],
+    variables: Sequence[Variable], constraints: Sequence[Constraint], objectives: Mapping[str, Objective | None]
 ) -> dict[str, Any]:
     relations: dict[str, list[list[int]]] = {}
     names: dict[int, str] = {}
@@ -33,9 +31,7 @@ def dump(
             case Value():
                 fields = type(value).model_fields
                 keys = sorted(fields, key=lambda key: (key != "constraint", key == "source"))
-                kept = (
-                    key for key in keys if key == "constraint" or getattr(value, key) != fields[key].default
-                )
+                kept = (key for key in keys if key == "constraint" or getattr(value, key) != fields[key].default)
                 return {key: write(getattr(value, key)) for key in kept}
             case tuple() | range():
                 return [write(item) for item in value]

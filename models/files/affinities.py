@@ -25,9 +25,7 @@ def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tup
     """With a roster, a misspelt name is caught here, where its row is known."""
     with in_file(source.file):
         sheet = read_sheet(source, _first_wide_row)
-        columns = sorted(
-            {i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell}
-        )
+        columns = sorted({i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell})
         side = [tidy(sheet.cell(row, columns[0])) for row in sheet.rows]
         spell = speller(roster.names if roster else side)
         read = _matrix if _is_matrix(sheet, columns, spell) else _list
@@ -73,9 +71,7 @@ def _list(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry
         if len(row.cells) > len(sheet.header.cells):
             cause = f"{quote(row.cells[-1])} is past the last column; remove it, or give the column a title"
             raise InputError(cause, line=row.number)
-        yield _Entry(
-            spell(_name(sheet, row, a)), spell(_name(sheet, row, b)), _points(sheet, row, points), row.number
-        )
+        yield _Entry(spell(_name(sheet, row, a)), spell(_name(sheet, row, b)), _points(sheet, row, points), row.number)
 
 
 def _matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
@@ -121,8 +117,6 @@ def _number(cell: str) -> int | None:
 def _points(sheet: Sheet, row: Row, column: int) -> int:
     points = _number(cell := sheet.cell(row, column))
     if points is None or abs(points) > limits.POINTS:
-        cause = (
-            f"column {column + 1} holds {quote(cell)}; write whole points in plain digits, such as 5 or -20"
-        )
+        cause = f"column {column + 1} holds {quote(cell)}; write whole points in plain digits, such as 5 or -20"
         raise InputError(f"{cause}, up to {limits.POINTS}", line=row.number)
     return points

@@ -67,8 +67,7 @@ def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) 
     """Text that a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
     buffer = io.StringIO()
     csv.writer(buffer, delimiter=separator).writerows(
-        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-        for row in rows
+        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
     )
     text = buffer.getvalue()
     return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark to see UTF-8

@@ -67,6 +67,4 @@ def write_atomically(path: FileName, data: bytes) -> None:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(
-            f"cannot be written ({error.strerror}); choose another path", file=str(path)
-        ) from None
+        raise InputError(f"cannot be written ({error.strerror}); choose another path", file=str(path)) from None

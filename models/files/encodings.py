@@ -130,9 +130,7 @@ def _likeliest(sample: bytes, pages: list[str]) -> list[str]:
 
 def _oddity(text: str, page: str) -> float:
     """The mean unlikeliness of the words that are not plain ASCII."""
-    words = {
-        word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+|£(?![a-z])", text) if not word.isascii()
-    }
+    words = {word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+|£(?![a-z])", text) if not word.isascii()}
     return sum(_word_oddity(word, page) for word in words) / len(words) if words else _USUAL
 
 

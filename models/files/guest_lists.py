@@ -52,9 +52,7 @@ def read_guests(source: GuestList) -> tuple[Guest, ...]:
             with on_line(row.number):
                 guests.append(Guest._parse(fields))
         if not guests:
-            raise InputError(
-                "there are no guests below this header; add a row for each", line=sheet.header.number
-            )
+            raise InputError("there are no guests below this header; add a row for each", line=sheet.header.number)
         if fold(guests[-1].name).rstrip(":") in ("total", "totals", "grand total"):
             cause = "this looks like a total; delete the row, or move it up if it is a guest"
             raise InputError(cause, line=rows[-1].number)

@@ -86,9 +86,7 @@ class Sheet:
         keys = [title_key(cell) for cell in self.header.cells]
         for title in titles:
             if keys.count(key := title_key(title)) > 1:
-                raise InputError(
-                    f"two columns are headed {quote(title)}; rename one", line=self.header.number
-                )
+                raise InputError(f"two columns are headed {quote(title)}; rename one", line=self.header.number)
             if key in keys:
                 return keys.index(key)
         return None

@@ -113,9 +113,7 @@ def _plain(problem: Problem, data: Any) -> Any:
     if isinstance(data, Mapping) and data.get("kind") in ("seating", "queens", "model") and len(data) > 1:
         raise InputError("this is a problem, not a solution; name the problem first and its solution second")
     if not isinstance(data, Mapping):
-        shape = (
-            "a list of columns" if isinstance(problem, Queens) else "{}: {} pairs".format(*_titles(problem))
-        )
+        shape = "a list of columns" if isinstance(problem, Queens) else "{}: {} pairs".format(*_titles(problem))
         raise InputError(f"expected a solution, which is {shape}, not {quote(data)}")
     values = _values(data, as_text if isinstance(problem, Seating) else as_integer)
     if isinstance(problem, Queens):

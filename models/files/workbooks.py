@@ -68,9 +68,7 @@ def _choose(book: Any, source: SheetFile, find_header: HeaderFinder) -> Any:
     fitting = [sheet for sheet in visible if find_header(heads[sheet])]
     if len(fitting) > 1:
         titles = [quote(sheet.title) for sheet in fitting]
-        raise InputError(
-            f"the sheets {listing(titles)} could each be meant; {source.mend('sheet', titles[0])}"
-        )
+        raise InputError(f"the sheets {listing(titles)} could each be meant; {source.mend('sheet', titles[0])}")
     return fitting[0] if fitting else max(visible, key=lambda sheet: len(heads[sheet]))
 
 

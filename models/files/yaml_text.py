@@ -141,9 +141,7 @@ class YamlDocument:
             self._reading = (*where, key.value)
             value = self._value(next(self._events), self._reading)
             if value is None and in_braces and not self._is_before_colon(key):
-                cause = (
-                    f"{quote(key.value)} has no value; write `key: value`, and quote text that has a comma"
-                )
+                cause = f"{quote(key.value)} has no value; write `key: value`, and quote text that has a comma"
                 raise InputError(cause, line=_line(key))
             if key.value == "<<" and key.implicit[0]:
                 merged = _merged(value, _line(key)) | merged
@@ -166,9 +164,7 @@ class YamlDocument:
             self._blocks.add(where)
             # A row that starts with # left of the first row ends the block, as a comment.
             if not event.end_mark.column and re.fullmatch(r" +#[#.Q]+ *", self._source[last]):
-                raise InputError(
-                    "YAML reads this row as a comment; indent all rows alike", where, line=last + 1
-                )
+                raise InputError("YAML reads this row as a comment; indent all rows alike", where, line=last + 1)
             return
         if event.style in ("'", '"'):
             lines = pairwise(line.strip() for line in self._source[first : last + 1])
@@ -218,9 +214,7 @@ def yaml_text(data: object) -> str:
 
 
 def yaml_line(data: object) -> str:
-    return str(
-        yaml.safe_dump(data, default_flow_style=True, sort_keys=False, allow_unicode=True, width=10**6)
-    ).strip()
+    return str(yaml.safe_dump(data, default_flow_style=True, sort_keys=False, allow_unicode=True, width=10**6)).strip()
 
 
 def _node(value: Any, where: Where) -> yaml.Node:

@@ -22,9 +22,7 @@ NO_MAXIMUM = limits.POINTS
 
 class BaseRule(Value):
     rule: str
-    weight: Weight | None = Field(
-        default=None, description="Makes the rule a wish, at this cost per violation."
-    )
+    weight: Weight | None = Field(default=None, description="Makes the rule a wish, at this cost per violation.")
 
     @property
     def hard(self) -> bool:

@@ -30,9 +30,7 @@ class Together(BaseRule):
                 for guest in members(roster.select(self.who)):
                     if len(values[guest]) > 1:
                         name = quote(roster.names[guest])
-                        raise InputError(
-                            f"{name} has several values of {quote(self.by)}; give each guest one"
-                        )
+                        raise InputError(f"{name} has several values of {quote(self.by)}; give each guest one")
 
     def parties(self, roster: Roster) -> list[int]:
         """Each set of guests that is to sit as one block."""
@@ -50,9 +48,7 @@ class Together(BaseRule):
             for block in found[1:]:
                 strays, rest = members(block), members(found[0])
                 verb = "is" if len(strays) == 1 else "are"
-                message = (
-                    f"{listing(map(plan.who, strays))} {verb} cut off from {listing(map(plan.who, rest))}"
-                )
+                message = f"{listing(map(plan.who, strays))} {verb} cut off from {listing(map(plan.who, rest))}"
                 yield self._broken(plan, strays + rest, message, shortfall=bool(block & reach))
 
     def _within_reach(self, plan: Plan, party: int, block: int) -> int:
@@ -82,8 +78,6 @@ class Near(BoundedRule):
         for seat in members(plan.seats_of(plan.roster.select(self.who))):
             nearby = members(related[seat] & company)
             if wanted := self._wanted(len(nearby)):
-                others = listing(
-                    plan.roster.names[guest] for guest in members(plan.roster.select(self.others))
-                )
+                others = listing(plan.roster.names[guest] for guest in members(plan.roster.select(self.others)))
                 message = f"{plan.who(seat)} is near {len(nearby)} of {others}, but should be near {wanted}"
                 yield self._broken(plan, [seat, *nearby], message, shortfall=len(nearby) < self.bounds[0])

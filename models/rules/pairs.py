@@ -49,9 +49,7 @@ class Differ(BaseRule):
         traits = plan.roster.traits(self.traits)
         for a, b in plan.pairs(self.via):
             if common := plan.roster.common(plan.guest_at[a], plan.guest_at[b], traits):
-                yield self._broken(
-                    plan, (a, b), f"{plan.who(a)} and {plan.who(b)} have the same {listing(common)}"
-                )
+                yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} have the same {listing(common)}")
 
 
 class Apart(BaseRule):
@@ -145,9 +143,7 @@ class Affinity(BaseRule):
                 yield Violation(self.rule, f"{a} and {b} are not together", seats, (a, b), points=points)
             for pair in meetings if points < 0 else ():
                 message = f"{listing(map(plan.who, pair))} would rather be apart"
-                yield Violation(
-                    self.rule, message, plan.seat_names(pair), plan.guest_names(pair), points=-points
-                )
+                yield Violation(self.rule, message, plan.seat_names(pair), plan.guest_names(pair), points=-points)
 
     def _meetings(self, plan: Plan) -> Iterator[tuple[str, str, int, list[tuple[int, int]]]]:
         held: dict[frozenset[str], list[tuple[int, int]]] = {}
@@ -164,7 +160,5 @@ def _resolve_pairs(pairs: Iterable[tuple[Any, ...]], roster: Roster) -> None:
             with within("pairs", number):
                 roster.guest(a)
                 roster.guest(b)
-                raise InputError(
-                    f"{quote(a)} and {quote(b)} are paired twice (order does not matter); keep one"
-                )
+                raise InputError(f"{quote(a)} and {quote(b)} are paired twice (order does not matter); keep one")
         seen.add(pair)

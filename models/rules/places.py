@@ -30,9 +30,7 @@ class Place(BaseRule):
             for table in room.open_tables:
                 if chosen & mask_of(table) not in (0, mask_of(table)):
                     name = room.attributes["table"][table[0]]
-                    raise InputError(
-                        f"an open table has no positions; select all of it: {{table: {name}}}", (key,)
-                    )
+                    raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
 
     def seats(self, room: Room) -> int:
         """Where the guests may sit."""

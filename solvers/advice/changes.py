@@ -159,18 +159,14 @@ class ModelChange(Change):
             yield model.restrict({x.name: [self.old[x.name]] for x in kept}), self._read
             return
         gain = model.gain or Objective()
-        stays = [
-            CostTable(variables=(x,), costs=Costs({(self.old[x.name],): 1}), weight=weight) for x in kept
-        ]
+        stays = [CostTable(variables=(x,), costs=Costs({(self.old[x.name],): 1}), weight=weight) for x in kept]
         yield model.replace(maximize=gain.replace(tables=(*gain.tables, *stays)), minimize=None), self._read
 
     def _read(self, solution: Any) -> Any:
         return solution
 
     def moves(self, solution: Any) -> tuple[Move, ...]:
-        return tuple(
-            Move(name, old, solution[name]) for name, old in self.old.items() if solution[name] != old
-        )
+        return tuple(Move(name, old, solution[name]) for name, old in self.old.items() if solution[name] != old)
 
 
 class QueensChange(ModelChange):

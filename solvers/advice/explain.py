@@ -119,9 +119,7 @@ def _hardest_to_please(conflict: Seating, prober: Prober, seconds: float) -> tup
     return minding(guests), Reason(text, names)
 
 
-def _narrow(
-    guests: list[int], build: Callable[[list[int]], Seating], prober: Prober, seconds: float
-) -> list[int]:
+def _narrow(guests: list[int], build: Callable[[list[int]], Seating], prober: Prober, seconds: float) -> list[int]:
     involved = Conflict(guests, build)
     with prober.interruptible():
         involved.shrink(prober, seconds, prober.run.part(min(NARROWING, SEARCHES * seconds)))
@@ -166,9 +164,7 @@ def _of_queens(found: Explanation, problem: Queens, prober: Prober) -> Explanati
         reason = f"with {' and '.join(marks)}, {reason or 'the board cannot be completed'}"
     terms = " in these regions" if problem.regions else ""
     reason = reason or f"{problem.n} queens cannot stand{terms} without an attack, even on an empty board"
-    return replace(
-        found, reason=reason, minimal=squares.minimal, seats=(*placed, *blocked), conflict=conflict
-    )
+    return replace(found, reason=reason, minimal=squares.minimal, seats=(*placed, *blocked), conflict=conflict)
 
 
 def _with_squares(problem: Queens, squares: list[tuple[int, int]]) -> Queens:
@@ -195,6 +191,4 @@ def _of_model(found: Explanation, model: Model, prober: Prober) -> Explanation:
     if len(kept) <= 1 and (simple := simple_reason(conflict)):
         reason = simple.replace("constraints[0]", f"constraints[{kept[0]}]", 1) if kept else simple
     variables = tuple(x.name for x in conflict.variables)
-    return replace(
-        found, reason=reason, minimal=constraints.minimal, rules=kept, guests=variables, conflict=conflict
-    )
+    return replace(found, reason=reason, minimal=constraints.minimal, rules=kept, guests=variables, conflict=conflict)

@@ -43,9 +43,7 @@ def hint(
     hard = without_wishes(problem)
     start = Start.of(hard, entries(verdict.solution))
     nobody = FrozenDict(start.candidates([0] * len(start.options)))
-    stuck = Hint(
-        problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=prober.stats()
-    )
+    stuck = Hint(problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=prober.stats())
     if faults := _faults(verdict):
         return replace(stuck, reason=_in_a_line(faults))
 
@@ -129,9 +127,7 @@ def _in_a_line(messages: list[str]) -> str:
 def _why_stuck(problem: Problem, start: Start, prober: Prober) -> str:
     if reason := simple_reason(problem):
         return f"there is no solution from any start: {reason}"
-    if isinstance(start, SeatingStart) and (
-        reason := next(_dead_ends(start, prober.run.part(WORDING)), None)
-    ):
+    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, prober.run.part(WORDING)), None)):
         return reason
 
     def keeping(keys: list[Any]) -> Problem:

@@ -141,9 +141,7 @@ class _ValueStart(Start):
 
     def _kept(self, limits: Limits) -> dict[Any, tuple[int, ...]]:
         return {
-            key: tuple(
-                value for value, bit in zip(values, f"{limits[i]:b}"[::-1], strict=False) if bit == "1"
-            )
+            key: tuple(value for value, bit in zip(values, f"{limits[i]:b}"[::-1], strict=False) if bit == "1")
             for i, (key, values) in enumerate(self.values.items())
             if i in limits
         }

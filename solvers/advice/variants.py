@@ -119,9 +119,7 @@ def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> 
 def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:
     """What keeps a guest's copies on these seats, up to the order at an open table."""
     spots = [spot(room, seat) for seat in seats]
-    tables = [
-        Hold(guest, spots.count(table), table) for table in dict.fromkeys(spots) if table.bit_count() > 1
-    ]
+    tables = [Hold(guest, spots.count(table), table) for table in dict.fromkeys(spots) if table.bit_count() > 1]
     singles = mask_of(seats.bit_length() - 1 for seats in spots if seats.bit_count() == 1)
     return [*tables, Hold(guest, singles.bit_count(), singles)] if singles else tables
 

@@ -47,7 +47,5 @@ def as_backend(choice: str | Backend) -> Backend:
     if isinstance(choice, str):
         return backend(choice)
     if not isinstance(choice, Backend):
-        raise InputError(
-            f"expected a backend's name or a Backend instance, not {quote(choice)}", ("backend",)
-        )
+        raise InputError(f"expected a backend's name or a Backend instance, not {quote(choice)}", ("backend",))
     return choice

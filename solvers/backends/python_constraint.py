@@ -220,19 +220,14 @@ def _linear(constraint: Linear, scope: list[int], domains: list[_Domain], run: R
 
     def accepts(_: int, assigned: Assigned) -> bool:
         fixed = sum(c * assigned[x] for x, c in weights.items() if x in assigned)
-        spans = {
-            x: sorted((c * min(domains[x]), c * max(domains[x])))
-            for x, c in weights.items()
-            if x not in assigned
-        }
+        spans = {x: sorted((c * min(domains[x]), c * max(domains[x]))) for x, c in weights.items() if x not in assigned}
         if not spans:
             return bool(COMPARISONS[constraint.comparison](fixed, constraint.constant))
         # How far the sum may rise above its lowest value, and fall below its highest.
         rise = most - fixed - sum(low for low, _ in spans.values())
         fall = fixed + sum(high for _, high in spans.values()) - least
         return all(
-            high - low <= min(rise, fall) or narrow(x, high - fall, low + rise)
-            for x, (low, high) in spans.items()
+            high - low <= min(rise, fall) or narrow(x, high - fall, low + rise) for x, (low, high) in spans.items()
         )
 
     return accepts

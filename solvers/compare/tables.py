@@ -24,9 +24,7 @@ def of_trials(trials: Sequence[Trial]) -> Table:
             agrees = {True: "yes", False: "NO", None: "-"}[trial.agrees]
             label, verdict = ("", "") if number else (problem, agrees)
             times = map(_milliseconds, (trial.build_seconds, trial.search_seconds))
-            rows.append(
-                [label, trial.backend, trial.status, verdict, _answer(trial), *times, _whole(trial.nodes)]
-            )
+            rows.append([label, trial.backend, trial.status, verdict, _answer(trial), *times, _whole(trial.nodes)])
     if not any(row[4] for row in rows[1:]):
         rows = [row[:4] + row[5:] for row in rows]
     return Table(rows, 4)

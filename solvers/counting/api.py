@@ -96,9 +96,7 @@ def _parts(
         return count_in_time(solver, model, run.part())
 
     if classes and solver.by_seat and isinstance(problem, Seating):
-        raise Unsupported(
-            "a count up to symmetry does not go seat by seat; use the backend's default options"
-        )
+        raise Unsupported("a count up to symmetry does not go seat by seat; use the backend's default options")
     if early_reason(problem):
         run.method = "a simple reason, without search"
     elif classes:

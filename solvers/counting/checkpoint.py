@@ -94,9 +94,7 @@ def read(path: FileName) -> Contents:
 
 def _parse(file: BinaryIO, name: str) -> Contents:
     def damaged(line: int) -> InputError:
-        return InputError(
-            f"this checkpoint is damaged; restore a copy, {_START_AFRESH}", file=name, line=line
-        )
+        return InputError(f"this checkpoint is damaged; restore a copy, {_START_AFRESH}", file=name, line=line)
 
     first = file.readline(_LONGEST_LINE)
     signature = _SIGNATURE.match(first)

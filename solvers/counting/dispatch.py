@@ -17,9 +17,7 @@ from seatwise.solvers.run import OutOfTime, Run
 _TRIAL = 0.1  # seconds that general search gets to finish in one piece, before it is split among threads
 
 
-def choose_job(
-    model: Model, run: Run, *, bitboard: bool = True, frontier: bool = True, symmetry: bool = True
-) -> Job:
+def choose_job(model: Model, run: Run, *, bitboard: bool = True, frontier: bool = True, symmetry: bool = True) -> Job:
     """The fastest way to count that fits the Model's structure, of those that are switched on."""
     from seatwise.solvers.counting import bitboard as boards
     from seatwise.solvers.counting import frontier as frontiers
@@ -36,9 +34,7 @@ def job_for(model: Model, backend: Backend, run: Run) -> Job:
 
     if type(backend) is not Backtracker or backend.is_ordered:
         return BackendJob(model, backend)
-    return choose_job(
-        model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry
-    )
+    return choose_job(model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry)
 
 
 def count_model(

@@ -44,7 +44,12 @@ class Sample(Displayable):
 
 
 def sample(
-    problem: Problem, k: int = 1, *, seed: int | None = None, time_limit: float | None = None, workers: int | None = None
+    problem: Problem,
+    k: int = 1,
+    *,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    workers: int | None = None,
 ) -> Sample:
     """k solutions drawn with replacement, exactly uniformly if the solutions can be counted in time.
 

@@ -88,9 +88,7 @@ class Examiner:
             key = key_of(verdict)
             if key in answer.solutions and answer.question == "solutions":
                 message = f"{answer.backend} listed a solution twice"
-                answer.fault = Difference(
-                    message=message, backends=(answer.backend,), witness=verdict.solution
-                )
+                answer.fault = Difference(message=message, backends=(answer.backend,), witness=verdict.solution)
                 return
             answer.solutions[key] = verdict
             answer.count += 1

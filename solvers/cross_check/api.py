@@ -47,14 +47,10 @@ def cross_check(
         return _compare(problem, panel, run, most_parts)
     from seatwise.solvers.cross_check.audit import audit
 
-    return audit(
-        problem, checkpoint, panel, run, most_parts, lambda: _compare(problem, panel, run, most_parts)
-    )
+    return audit(problem, checkpoint, panel, run, most_parts, lambda: _compare(problem, panel, run, most_parts))
 
 
-def _compare(
-    problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None
-) -> CrossCheckResult:
+def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None) -> CrossCheckResult:
     inquiry = _Inquiry(problem, panel, run)
     try:
         inquiry.conduct(most_parts)
@@ -142,9 +138,7 @@ class _Inquiry:
                 del self.panel[name]
         finished = FrozenDict((a.backend, self._summary(a)) for a in answers if a.finished)
         unfinished = tuple(name for name in self.names if name not in finished)
-        self.comparisons.append(
-            Comparison(question=question, part=part, answers=finished, unfinished=unfinished)
-        )
+        self.comparisons.append(Comparison(question=question, part=part, answers=finished, unfinished=unfinished))
         return answers
 
     def _summary(self, answer: Answer) -> int | str:

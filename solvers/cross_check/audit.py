@@ -59,9 +59,7 @@ def audit(
         return result
     general = cross_check()
     backends = tuple(dict.fromkeys(result.backends + general.backends))
-    return replace(
-        general, complete=False, backends=backends, comparisons=result.comparisons + general.comparisons
-    )
+    return replace(general, complete=False, backends=backends, comparisons=result.comparisons + general.comparisons)
 
 
 def _remake(
@@ -160,16 +158,9 @@ class _Inspection:
 
     def _judge(self, piece: int, name: str, found: int, finished: bool) -> None:
         recorded, part = self.contents.counts[piece], f"of piece {piece}"
-        answers: dict[str, int | str] = (
-            {RECORDED: recorded, name: found} if finished else {RECORDED: recorded}
-        )
+        answers: dict[str, int | str] = {RECORDED: recorded, name: found} if finished else {RECORDED: recorded}
         self.comparisons.append(
-            Comparison(
-                question="count",
-                part=part,
-                answers=FrozenDict(answers),
-                unfinished=() if finished else (name,),
-            )
+            Comparison(question="count", part=part, answers=FrozenDict(answers), unfinished=() if finished else (name,))
         )
         if found > recorded or (finished and found < recorded):
             counted = f"{name} counts {'' if finished else 'at least '}{found}"

@@ -52,9 +52,7 @@ def _refutation(answer: Answer, valid: Mapping[Hashable, Verdict], sign: int) ->
             return wrong(f"said that nothing beats {answer.bound}, but this solution scores {top}", best)
     elif answer.finished and answer.question != "status" and answer.count < len(valid):
         if answer.question == "count":
-            return wrong(
-                f"counted {answer.count:,}, but {len(valid):,} solutions have passed the checker", None
-            )
+            return wrong(f"counted {answer.count:,}, but {len(valid):,} solutions have passed the checker", None)
         lost = next(verdict for key, verdict in valid.items() if key not in answer.solutions)
         return wrong(f"listed {answer.count:,} solutions, but missed this one", lost)
     return None

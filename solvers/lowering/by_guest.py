@@ -6,16 +6,7 @@ from functools import cache
 from itertools import combinations, pairwise, product
 
 from seatwise.models.bits import blocks, mask_of, members
-from seatwise.models.core import (
-    AllDifferent,
-    Costs,
-    CostTable,
-    Count,
-    Relation,
-    SymmetricRelation,
-    Table,
-    Variable,
-)
+from seatwise.models.core import AllDifferent, Costs, CostTable, Count, Relation, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
@@ -87,9 +78,7 @@ class ByGuest(Viewpoint):
         everyone = self.heads(self.roster.select(None))
         fewest = max(0, len(everyone) - len(self.room.seats))
         helper = self.variable("left out", range(fewest, len(everyone) + 1), helper=True)
-        self.constraints.append(
-            Count(variables=everyone, values=[self.nowhere], total=helper, source="guests")
-        )
+        self.constraints.append(Count(variables=everyone, values=[self.nowhere], total=helper, source="guests"))
         return helper, 0
 
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
@@ -98,16 +87,16 @@ class ByGuest(Viewpoint):
     def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None:
         related = self.places.related(via)
         anywhere = (1 << len(self.values)) - 1
-        unrelated = SymmetricRelation([anywhere & ~mask for mask in related] + [anywhere for _ in self.values[self.nowhere :]])
+        unrelated = SymmetricRelation(
+            [anywhere & ~mask for mask in related] + [anywhere for _ in self.values[self.nowhere :]]
+        )
         clashing = self._clashing_units(foes)
         for unit, heads in enumerate(self.units):
             if any(foes[a] >> b & 1 for a, b in combinations(heads, 2)):
                 self.constraints.append(self._table(unit, unit, unrelated, source))
         if not self.places.means_same_place(via):
             for a, mask in enumerate(clashing):
-                self.constraints += [
-                    self._table(a, a + step, unrelated, source) for step in members(mask >> a)
-                ]
+                self.constraints += [self._table(a, a + step, unrelated, source) for step in members(mask >> a)]
             return
         for clique in _clique_cover(clashing):
             variables = tuple(self.variables[unit] for unit in clique)
@@ -116,9 +105,7 @@ class ByGuest(Viewpoint):
             )
 
     def _clashing_units(self, foes: list[int]) -> list[int]:
-        units_in = cache(
-            lambda guests: mask_of(unit for guest in members(guests) for unit in self.units_of[guest])
-        )
+        units_in = cache(lambda guests: mask_of(unit for guest in members(guests) for unit in self.units_of[guest]))
         clashing = [0] * len(self.units)
         for unit, heads in enumerate(self.units):
             for guest in heads:
@@ -133,22 +120,16 @@ class ByGuest(Viewpoint):
                     by_guests[a, a + step] -= clash.weight or 0
         by_units: dict[tuple[int, int], int] = defaultdict(int)
         for (a, b), earned in by_guests.items():
-            heads = (
-                combinations(self.units_of[a], 2) if a == b else product(self.units_of[a], self.units_of[b])
-            )
+            heads = combinations(self.units_of[a], 2) if a == b else product(self.units_of[a], self.units_of[b])
             for one, other in heads:
                 by_units[min(one, other), max(one, other)] += earned
         related = Costs((pair, 1) for pair in SymmetricRelation(self.places.related(via)))
         for (a, b), earned in by_units.items():
             if a == b:
-                self.charge(
-                    self.variables[a], ((p, -earned) for p in self.values if (p, p) in related), source
-                )
+                self.charge(self.variables[a], ((p, -earned) for p in self.values if (p, p) in related), source)
             elif earned:
                 pair = (self.variables[a], self.variables[b])
-                self.cost_tables.append(
-                    CostTable(variables=pair, costs=related, weight=earned, source=source)
-                )
+                self.cost_tables.append(CostTable(variables=pair, costs=related, weight=earned, source=source))
 
     def company(self, pattern: Company) -> None:
         source = pattern.source
@@ -157,9 +138,7 @@ class ByGuest(Viewpoint):
             # At a place that is related to itself, one of the others counts in their own total.
             counted = pattern.others if nearby >> place & 1 else 0
             for own, who in enumerate((pattern.who & ~counted, pattern.who & counted)):
-                wrong = (
-                    number for number in total.domain if not pattern.least <= number - own <= pattern.most
-                )
+                wrong = (number for number in total.domain if not pattern.least <= number - own <= pattern.most)
                 broken = Costs(((place, number), 1) for number in wrong)
                 pairs = [(guest, total) for guest in self.heads(who)] if broken else []
                 if pattern.weight is not None:
@@ -169,9 +148,7 @@ class ByGuest(Viewpoint):
                     ]
                 elif pairs:
                     fine = Relation(row for row in product(self.values, total.domain) if row not in broken)
-                    self.constraints += [
-                        Table(variables=pair, relation=fine, source=source) for pair in pairs
-                    ]
+                    self.constraints += [Table(variables=pair, relation=fine, source=source) for pair in pairs]
 
     def block(self, pattern: Block) -> None:
         if not self._is_inseparable(pattern):
@@ -180,14 +157,10 @@ class ByGuest(Viewpoint):
     def connect(self, pattern: Block) -> None:
         """Only for a couple who must both be seated; the choice of viewpoint sees to that."""
         related = self.places.relation(pattern.via)
-        self.constraints.append(
-            Table(variables=self.heads(pattern.who), relation=related, source=pattern.source)
-        )
+        self.constraints.append(Table(variables=self.heads(pattern.who), relation=related, source=pattern.source))
 
     def _table(self, a: int, b: int, relation: Relation, source: str) -> Table:
-        return Table._trusted(
-            variables=(self.variables[a], self.variables[b]), relation=relation, source=source
-        )
+        return Table._trusted(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
 
     def guest_at(self, values: Sequence[int]) -> dict[int, int]:
         free = [iter(seats) for seats in self.places.seats]

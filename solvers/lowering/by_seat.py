@@ -54,23 +54,15 @@ class BySeat(Viewpoint):
             wanted[self.empty] = self.spare
         for value, number in wanted.items():
             least = 0 if self.partial else number
-            self.constraints.append(
-                Count(variables=seats, values=[value], min=least, max=number, source="guests")
-            )
+            self.constraints.append(Count(variables=seats, values=[value], min=least, max=number, source="guests"))
         if self.exact and self.room.open_tables:
             in_order = ascending(len(self.values))
             for a, b in (pair for table in self.room.open_tables for pair in pairwise(table)):
-                self.constraints.append(
-                    Table(variables=(seats[a], seats[b]), relation=in_order, source="layout")
-                )
+                self.constraints.append(Table(variables=(seats[a], seats[b]), relation=in_order, source="layout"))
 
     def left_out(self) -> tuple[Variable, int]:
-        empties = self.variable(
-            "empty seats", range(max(self.spare, 0), len(self.variables) + 1), helper=True
-        )
-        self.constraints.append(
-            Count(variables=self.variables, values=[self.empty], total=empties, source="guests")
-        )
+        empties = self.variable("empty seats", range(max(self.spare, 0), len(self.variables) + 1), helper=True)
+        self.constraints.append(Count(variables=self.variables, values=[self.empty], total=empties, source="guests"))
         return empties, -self.spare
 
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
@@ -109,9 +101,7 @@ class BySeat(Viewpoint):
             self.constraints += [Table(variables=pair, relation=fine, source=source) for pair in pairs]
         else:
             weight = -pattern.weight
-            self.cost_tables += [
-                CostTable(variables=p, costs=broken, weight=weight, source=source) for p in pairs
-            ]
+            self.cost_tables += [CostTable(variables=p, costs=broken, weight=weight, source=source) for p in pairs]
 
     def connect(self, pattern: Block) -> None:
         size, blocks = headcount(pattern.who, self.roster), None

@@ -80,9 +80,7 @@ Pattern = Clash | Bond | Confine | Tally | Company | Block
 def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
     """The patterns of the hard rules, and of the others too if `wishes`."""
     wanted = ((index, rule) for index, rule in enumerate(problem.rules) if wishes or rule.hard)
-    return [
-        found for i, rule in wanted for found in _of_rule(rule, f"rules[{i}]", problem.room, problem.roster)
-    ]
+    return [found for i, rule in wanted for found in _of_rule(rule, f"rules[{i}]", problem.room, problem.roster)]
 
 
 def headcount(guests: int, roster: Roster) -> int:

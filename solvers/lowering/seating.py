@@ -39,9 +39,7 @@ def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> 
     return all(partition(problem.room.related(via)) is not None for via in wide)
 
 
-def _suits_guests(
-    problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes
-) -> bool:
+def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
     room, heads = problem.room, sum(problem.roster.copies)
     if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "count")):
         return True

@@ -70,9 +70,7 @@ class Viewpoint(ABC):
             match pattern:
                 case Clash() | Bond():
                     pairwise[pattern.via].append(pattern)
-                case Block() if (
-                    pattern.weight and headcount(pattern.who, self.roster) == 2 and not self.partial
-                ):
+                case Block() if pattern.weight and headcount(pattern.who, self.roster) == 2 and not self.partial:
                     pairwise[pattern.via].append(self._as_bond(pattern))
                 case Block():
                     self.block(pattern)
@@ -150,14 +148,10 @@ class Viewpoint(ABC):
         for group in pattern.groups:
             if pattern.weight is None:
                 variables, values = self.occupancy(pattern.who, group)
-                self.constraints.append(
-                    Count(variables=variables, values=values, min=least, max=most, source=source)
-                )
+                self.constraints.append(Count(variables=variables, values=values, min=least, max=most, source=source))
             else:
                 total = self.total(pattern.who, group, source)
-                self.charge(
-                    total, ((k, pattern.weight) for k in total.domain if not least <= k <= most), source
-                )
+                self.charge(total, ((k, pattern.weight) for k in total.domain if not least <= k <= most), source)
 
     def _pairs(self, via: Via, found: list[Clash | Bond]) -> None:
         """All that is said of one relation becomes one table and one cost table."""

@@ -61,10 +61,7 @@ class Estimate:
     def ways(self, order: Sequence[int]) -> Floats:
         """For each prefix of the order, from the first variable on."""
         turn = {x: number for number, x in enumerate(order)}
-        steps = [
-            self.alone[x] + sum(chance for y, chance in self.links[x].items() if turn[y] < turn[x])
-            for x in order
-        ]
+        steps = [self.alone[x] + sum(chance for y, chance in self.links[x].items() if turn[y] < turn[x]) for x in order]
         return self.dealt[1:] + np.cumsum(steps, dtype=np.float64)
 
     def cost(self, order: Sequence[int]) -> float:

@@ -12,15 +12,7 @@ from numpy.typing import NDArray
 from seatwise.models.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Via
-from seatwise.solvers.backends.anneal.landscape import (
-    BROKEN,
-    CEILING,
-    NO_CEILING,
-    SCORE,
-    Landscape,
-    Lists,
-    Small,
-)
+from seatwise.solvers.backends.anneal.landscape import BROKEN, CEILING, NO_CEILING, SCORE, Landscape, Lists, Small
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Sourced, Tally, patterns
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.twins import guest_twins, seat_twins
@@ -58,9 +50,7 @@ class Encoding:
         kind, clashes, points, inner = self._pairs([p for p in found if isinstance(p, Clash | Bond)])
         tallies, tally_terms, group = self._tallies([p for p in found if isinstance(p, Tally | Confine)])
         companies, company_terms = self._companies([p for p in found if isinstance(p, Company)])
-        in_blocks, block_terms, block_units = self._blocks(
-            [p for p in parties if len(self._heads(p.who)) > 1]
-        )
+        in_blocks, block_terms, block_units = self._blocks([p for p in parties if len(self._heads(p.who)) > 1])
         onward, backward = self._lines()
         self.landscape = Landscape(
             size=_small(map(len, self.units)),
@@ -112,15 +102,11 @@ class Encoding:
             if points > FAR_MORE * usual:
                 tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
         circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        return [
-            Block(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE
-        ]
+        return [Block(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE]
 
     def _relation(self, via: Via) -> int:
         if via not in self._relation_of:
-            self._relation_of[via] = self._relations.setdefault(
-                self.places.related(via), len(self._relations)
-            )
+            self._relation_of[via] = self._relations.setdefault(self.places.related(via), len(self._relations))
         return self._relation_of[via]
 
     def _heads(self, guests: int) -> Counter[int]:

@@ -39,9 +39,7 @@ class Record(NamedTuple):
 
 
 @kernel
-def walk(
-    land: Landscape, state: State, draft: Draft, record: Record, climate: Climate, moves: int, given: int
-) -> int:
+def walk(land: Landscape, state: State, draft: Draft, record: Record, climate: Climate, moves: int, given: int) -> int:
     """Try some moves, and return how many ended in a valid plan.
 
     If `given` is not 0, the first is that many rows of `state.move`, and is kept whatever it costs.

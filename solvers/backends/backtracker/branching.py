@@ -81,9 +81,7 @@ def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: flo
         while undecided:
             bit = lowest_bit(undecided)
             undecided = without_lowest(undecided)
-            options = (
-                (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
-            )
+            options = (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
             own = state.value_weight[64 * w + bit] / options
             if own > urgency:
                 chosen, urgency = 64 * w + bit, own
@@ -115,9 +113,7 @@ def _roomiest_rank(room: Ints, domains: Domains, state: State, x: int) -> int:
     """Filling the values evenly leaves no heap of one kind for the end."""
     chosen, most, rank = NONE, -INFINITY, first(domains, x)
     while rank != NONE:
-        left = (
-            room[rank] * (1 + random_below(state.random, 1000)) if domains.counters[SHUFFLE] else room[rank]
-        )
+        left = room[rank] * (1 + random_below(state.random, 1000)) if domains.counters[SHUFFLE] else room[rank]
         if left > most:
             chosen, most = rank, left
         rank = after(domains, x, rank)

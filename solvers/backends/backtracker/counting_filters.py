@@ -125,9 +125,7 @@ def cardinality(net: Network, details: Details, domains: Domains, scratch: Ints,
 
 
 @step
-def _close_full_values(
-    domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, room: Ints
-) -> int:
+def _close_full_values(domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, room: Ints) -> int:
     """Deny each variable the values without room for it. Returns the room in the values that are left,
     and puts those in `scratch`. Variables come heaviest first, so the values that fit change seldom."""
     words, fits_weight = width(domains), 0
@@ -149,13 +147,7 @@ def _close_full_values(
 
 @step
 def _fill_needs(
-    domains: Domains,
-    scratch: Ints,
-    scope: Ints,
-    weight: Ints,
-    unplaced: Ints,
-    need: Ints,
-    none_to_spare: bool,
+    domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, need: Ints, none_to_spare: bool
 ) -> bool:
     """A value that needs all its candidates gets them. Counts `need` down as it finds candidates."""
     words = width(domains)

@@ -1,13 +1,6 @@
 """Reading and narrowing domains. Narrowing can be undone, and returns False on a wipe-out."""
 
-from seatwise.solvers.backends.backtracker.arrays import (
-    CHANGED_HEAD,
-    CHANGED_TAIL,
-    NONE,
-    PENDING,
-    TRAIL_TOP,
-    Domains,
-)
+from seatwise.solvers.backends.backtracker.arrays import CHANGED_HEAD, CHANGED_TAIL, NONE, PENDING, TRAIL_TOP, Domains
 from seatwise.solvers.jit import inlined, step
 from seatwise.solvers.words import Ints, leading_zeros, lowest_bit, popcount, without_lowest
 

@@ -100,23 +100,14 @@ def connected(net: Network, details: Details, domains: Domains, index: int) -> b
     for position in range(len(scope)):
         if status[position] == IN and distance[position] == INFINITY:
             _flood(
-                details.numbers[details.payload[index] :],
-                status,
-                distance,
-                details.per_position[2],
-                position,
-                reach,
+                details.numbers[details.payload[index] :], status, distance, details.per_position[2], position, reach
             )
             blocks += 1
     if may_join < 0 or blocks > allowed:
         return False
     for position in range(len(scope)):
         cut_off = may_join == 0 or (blocks == allowed and distance[position] == INFINITY)
-        if (
-            status[position] == MAYBE
-            and cut_off
-            and not keep_set(domains, scope[position], net.sets, values, False)
-        ):
+        if status[position] == MAYBE and cut_off and not keep_set(domains, scope[position], net.sets, values, False):
             return False
     return total == NONE or keep_between(domains, net.values, total, blocks, allowed if undecided else blocks)
 

@@ -41,9 +41,7 @@ def _flat(lists: Iterable[Iterable[int]]) -> Ints:
 
 def _room_for(words: int) -> int:
     if words > MOST_WORDS:
-        raise Unsupported(
-            "this model has too many variables and values for the backtracker's bitsets; use cpsat"
-        )
+        raise Unsupported("this model has too many variables and values for the backtracker's bitsets; use cpsat")
     return words
 
 
@@ -150,9 +148,7 @@ def _objective(posting: Posting, optimise: bool) -> tuple[list[int], Ints, list[
     place = {name: i for i, name in enumerate(dict.fromkeys(x.name for x in model.gain.scope))}
     gain = np.zeros(_room_for(len(place) * len(ranks.values)), np.int64).reshape(-1, len(ranks.values))
     for x, coefficient in zip(model.gain.variables, model.gain.coefficients, strict=True):
-        gain[place[x.name], _ints(ranks.of(value) or 0 for value in x.domain)] += coefficient * _ints(
-            x.domain
-        )
+        gain[place[x.name], _ints(ranks.of(value) or 0 for value in x.domain)] += coefficient * _ints(x.domain)
     pairs: list[list[int]] = []
     matrices: list[Matrix] = []
     matrix_of: dict[int, int] = {}

@@ -50,9 +50,7 @@ class Posting:
         self.model = model
         self.ranks = Ranks(model)
         self.domains = [self.ranks.mask(x.domain) for x in model.variables]
-        self.fans: list[dict[int, list[int]]] = [
-            defaultdict(list) for _ in model.variables
-        ]  # relation: targets
+        self.fans: list[dict[int, list[int]]] = [defaultdict(list) for _ in model.variables]  # relation: targets
         self.relations: list[Sequence[int]] = []  # partners by rank, for each direction of each relation
         self.cliques: list[Clique] = []
         self.filters: list[Filter] = []
@@ -148,11 +146,7 @@ class Posting:
         return self.directions[id(relation)]
 
     def _all_different(self, constraint: AllDifferent) -> None:
-        scope, offsets, exempt = (
-            self.model.positions(constraint.variables),
-            constraint.shifts,
-            constraint.exempt,
-        )
+        scope, offsets, exempt = (self.model.positions(constraint.variables), constraint.shifts, constraint.exempt)
         if any(offsets) and (not self.ranks.gapless or len(set(scope)) < len(scope)):
             self._differ_in_pairs(constraint)
             return
@@ -206,9 +200,7 @@ class Posting:
                 self.domains[x] &= ~self.ranks.mask(count.values)
             return
         scope, weights, values = list(times), list(times.values()), self._set(count.values)
-        self.filters.append(
-            Filter(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values)
-        )
+        self.filters.append(Filter(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values))
 
     def _cardinality(self, variables: tuple[Variable, ...], group: list[AllDifferent | Count]) -> None:
         """Counts of single values over the same variables know more together than apart."""

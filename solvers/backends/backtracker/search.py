@@ -54,9 +54,7 @@ class Search:
             if values is not None:
                 yield values
             # Finding the automorphisms costs more than most searches do, so it waits for a hard one.
-            elif (
-                breakable and self.domains.counters[arrays.FAILURES] > HARD and may_be_symmetric(self.posting)
-            ):
+            elif breakable and self.domains.counters[arrays.FAILURES] > HARD and may_be_symmetric(self.posting):
                 yield from filter(None, self._seek(narrowed_domains(self.posting)))
                 return
 

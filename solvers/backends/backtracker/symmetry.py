@@ -26,9 +26,7 @@ def narrowed_domains(posting: Posting) -> list[int]:
             edges[relation] += [(x, y) for y in targets]
     domains = list(posting.domains)
     open_ranks = (rank for rank in range(len(posting.ranks.values)) if any(d >> rank & 1 for d in domains))
-    loner = min(
-        open_ranks, key=lambda rank: sum(partners[rank].bit_count() for partners in posting.relations)
-    )
+    loner = min(open_ranks, key=lambda rank: sum(partners[rank].bit_count() for partners in posting.relations))
     for orbit in ColouredGraph(domains, *edges.values()).orbits:
         for x in orbit[1:]:
             domains[x] &= ~(1 << loner)

@@ -53,10 +53,7 @@ def _encode(model: Model, run: Run) -> Encoding:
 
 
 def _in_turn(
-    formula: Formula,
-    turns: Iterable[stages.Parameters],
-    run: Run,
-    on_bound: Callable[[float], None] | None = None,
+    formula: Formula, turns: Iterable[stages.Parameters], run: Run, on_bound: Callable[[float], None] | None = None
 ) -> Iterator[Solution]:
     """The solutions of each stage, until one finishes. A stage starts from the last one's best."""
     for parameters in turns:

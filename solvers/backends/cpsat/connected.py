@@ -23,9 +23,7 @@ class Graph:
         self._claimed: dict[Scope, set[int]] = defaultdict(set)
         self._loads: dict[tuple[Scope, int], list[tuple[Literal, int]]] = defaultdict(list)
 
-    def choose_shape(
-        self, inside: list[Literal], shapes: list[int], scope: Scope, values: Iterable[int]
-    ) -> None:
+    def choose_shape(self, inside: list[Literal], shapes: list[int], scope: Scope, values: Iterable[int]) -> None:
         """The members are exactly one of these sets: an exact cover, which propagates best of all."""
         chosen = [self.formula.boolean() for _ in shapes]
         self.formula.exactly_one(chosen)

@@ -4,17 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import assert_never
 
-from seatwise.models.core import (
-    AllDifferent,
-    Connected,
-    Constraint,
-    Count,
-    Linear,
-    Model,
-    Relation,
-    Table,
-    Variable,
-)
+from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Relation, Table, Variable
 from seatwise.solvers.backends.cpsat.connected import Graph
 from seatwise.solvers.backends.cpsat.formula import HIGHEST, LOWEST, Formula, Literal, outside
 from seatwise.solvers.backends.cpsat.quotas import Quota, Scope, limits_values, quotas

@@ -138,9 +138,7 @@ class Formula:
             self._checked_at = self._bytes
             self._run.check()
             if self._bytes > MOST_BYTES:
-                raise Unsupported(
-                    f"cpsat would need over {MOST_BYTES >> 30} GB for this; use another backend"
-                )
+                raise Unsupported(f"cpsat would need over {MOST_BYTES >> 30} GB for this; use another backend")
 
 
 def intervals(values: Sequence[int]) -> list[int]:

@@ -55,9 +55,7 @@ def _classes(domain: Sequence[int], supports: Iterable[int]) -> dict[int, list[i
     return classes
 
 
-def _side(
-    here: dict[int, list[int]], there: dict[int, list[int]], position: dict[int, int], run: Run
-) -> Side:
+def _side(here: dict[int, list[int]], there: dict[int, list[int]], position: dict[int, int], run: Run) -> Side:
     class_at = {position[values[0]]: number for number, values in enumerate(there.values())}
     firsts = sum(1 << bit for bit in class_at)
     side = Side([tuple(values) for values in here.values()], [], [])

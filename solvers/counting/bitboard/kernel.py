@@ -92,9 +92,7 @@ def _read(stacks: Words, at: int, wide: bool) -> tuple[Lanes, ...]:
 
 
 @inlined
-def _push(
-    stacks: Words, top: int, choices: Lanes, free: Lanes, diagonals: tuple[Lanes, ...], wide: bool
-) -> int:
+def _push(stacks: Words, top: int, choices: Lanes, free: Lanes, diagonals: tuple[Lanes, ...], wide: bool) -> int:
     """Put the boards that have choices on a stack, and return its new top."""
     alive = nonzero(choices)
     append_where(stacks, top + CHOICES, choices, alive)
@@ -116,11 +114,7 @@ def _extend(stacks: Words, sizes: Ints, plan: Words, depth: int, wide: bool) -> 
     append_where(stacks, end + CHOICES, spread(0), EVERY_LANE)  # lanes past the end have nothing to try
     row, later_rows = plan[depth], plan[depth + 1 :]
     for at in range(end - taken, end, LANES):
-        choices, free, diagonals = (
-            load(stacks, at + CHOICES),
-            load(stacks, at + FREE),
-            _read(stacks, at, wide),
-        )
+        choices, free, diagonals = (load(stacks, at + CHOICES), load(stacks, at + FREE), _read(stacks, at, wide))
         queen = lowest(choices)
         others = choices ^ queen
         parents = _push(stacks, parents, others, free, diagonals, wide)

@@ -37,9 +37,7 @@ def openings(allowed: Sequence[int], symmetry: bool) -> Openings:
         least = np.flatnonzero(codes <= images)
         keeping = (keeping + (codes == images))[least]
         lines, codes = tuple(line[least] for line in lines), codes[least]
-    rows, columns = (
-        np.stack(np.broadcast_arrays(*half), 1) for half in zip(*_squares(n, *lines), strict=True)
-    )
+    rows, columns = (np.stack(np.broadcast_arrays(*half), 1) for half in zip(*_squares(n, *lines), strict=True))
     return Openings(rows, columns, len(moves) // keeping)  # the orbit-stabiliser theorem
 
 

@@ -28,9 +28,7 @@ class Automata:
         self.network, self.run = network, run
         self.allowance = MOST_MOVES
 
-    def of(
-        self, constraint: Table | Count | Linear | Connected, scope: list[int], order: list[int]
-    ) -> list[Ints]:
+    def of(self, constraint: Table | Count | Linear | Connected, scope: list[int], order: list[int]) -> list[Ints]:
         """For each variable of `order`, the next state by state and choice. All start and end at 0."""
         domains = [self.network.domains[variable] for variable in order]
         places: dict[int, list[int]] = {variable: [] for variable in order}
@@ -58,9 +56,7 @@ class Automata:
                 raise TooWide
             moves = [[move(depth, state, letter) for letter in alphabet] for state in states]
             states = {}
-            reached.append(
-                [[DEAD if s is None else states.setdefault(s, len(states)) for s in row] for row in moves]
-            )
+            reached.append([[DEAD if s is None else states.setdefault(s, len(states)) for s in row] for row in moves])
         # Backwards, states with the same future become one. The last entry of `merged` answers for DEAD.
         merged, tables = [0] * len(states) + [DEAD], []
         for rows, alphabet, spelling in reversed(list(zip(reached, alphabets, letters, strict=True))):
@@ -118,9 +114,7 @@ def _rows(table: Table, domains: Sequence[Sequence[int]], places: list[list[int]
     return letters, -1, lambda _, rows, letter: rows & letter or None
 
 
-def _blocks(
-    connected: Connected, domains: Sequence[Sequence[int]], places: list[list[int]], least: int
-) -> Machine:
+def _blocks(connected: Connected, domains: Sequence[Sequence[int]], places: list[list[int]], least: int) -> Machine:
     """The state is how many are inside, where each block can still grow, and the total once it is read.
 
     Other constraints put at least `least` inside, so a lone block that stops short of that is a dead end.

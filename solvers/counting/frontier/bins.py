@@ -106,9 +106,7 @@ class Bins(Tally):
 
     def _moves(self, depth: int, state: State, run: Run) -> Iterator[Move]:
         run.check()
-        return (
-            self._place(self.placings[depth], state) if depth < len(self.placings) else self._deal(state, run)
-        )
+        return self._place(self.placings[depth], state) if depth < len(self.placings) else self._deal(state, run)
 
     def _place(self, placing: _Placing, state: State) -> Iterator[Move]:
         spaces, left = state
@@ -135,9 +133,7 @@ class Bins(Tally):
                 rest = tuple(map(int.__sub__, left, filling))
                 if min(rest) >= 0 and (others or not any(rest)):
                     named = (
-                        math.comb(n, k)
-                        for kind, n, k in zip(self.kinds, left, filling, strict=True)
-                        if kind.distinct
+                        math.comb(n, k) for kind, n, k in zip(self.kinds, left, filling, strict=True) if kind.distinct
                     )
                     yield (tuple(others), rest), math.prod(named), space, filling
 
@@ -150,8 +146,7 @@ class Bins(Tally):
         kind = self.kinds[len(chosen)]
         for number in range(len(kind.items) + 1):
             rest = tuple(
-                (need - number * own, room - number * own)
-                for (need, room), own in zip(space, kind.load, strict=True)
+                (need - number * own, room - number * own) for (need, room), own in zip(space, kind.load, strict=True)
             )
             if any(room < 0 for _, room in rest):
                 return

@@ -67,9 +67,7 @@ class Halves(Tally):
         if self.network.singles:
             order = self.sides[0].variables + self.sides[1].variables  # the sooner, the more it prunes
             self.leaders = {min(orbit, key=order.index): len(orbit) for orbit in self.network.orbits()}
-            self.sides = [
-                Half(self.network, self.tokens, side.variables, self.leaders) for side in self.sides
-            ]
+            self.sides = [Half(self.network, self.tokens, side.variables, self.leaders) for side in self.sides]
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for joined in self._joins(piece, run):

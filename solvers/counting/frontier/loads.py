@@ -62,9 +62,7 @@ def as_loads(network: Network) -> Loads | None:
     kinds = [Kind(chain, of[chain[0]], False) for chain in chains]
     kinds += [Kind(items, load, True) for load, items in alike.items()]
     unlimited = [(0, sum(amount.values())) for amount in amounts]
-    by_bin = [
-        tuple(map(lambda own, free: own.get(value, free), limits.values(), unlimited)) for value in bins
-    ]
+    by_bin = [tuple(map(lambda own, free: own.get(value, free), limits.values(), unlimited)) for value in bins]
     return Loads(list(bins), of, by_bin, kinds)
 
 
@@ -73,10 +71,7 @@ def _chains(network: Network) -> list[list[int]] | None:
     size = len(network.domains[0])
     ascending = tuple((1 << size) - (1 << choice) for choice in range(size))
     following = {
-        a: b
-        for a, table in enumerate(network.tables)
-        for b, supports in table.items()
-        if supports == ascending
+        a: b for a, table in enumerate(network.tables) for b, supports in table.items() if supports == ascending
     }
     followers = set(following.values())
     if 2 * len(followers) != sum(map(len, network.tables)):

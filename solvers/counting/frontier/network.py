@@ -66,10 +66,7 @@ class Network:
                 most |= {value: min(most[value], 1) for value in domain if value not in constraint.exempt}
             elif isinstance(constraint, Count):
                 (value,) = constraint.values
-                least[value], most[value] = (
-                    max(least[value], constraint.min),
-                    min(most[value], constraint.most),
-                )
+                least[value], most[value] = (max(least[value], constraint.min), min(most[value], constraint.most))
         exact = sum(most.values()) == len(variables) and all(least[value] <= most[value] for value in domain)
         return list(most.values()) if exact else None
 
@@ -143,9 +140,7 @@ class _Reader:
             self.tables[one][other] = supports
 
 
-def _tabulate(
-    relation: Relation, left: Sequence[int], right: Sequence[int]
-) -> tuple[Supports, Supports] | None:
+def _tabulate(relation: Relation, left: Sequence[int], right: Sequence[int]) -> tuple[Supports, Supports] | None:
     """The supports in both directions, or None if the relation forbids nothing."""
     if left == right:
         forward, backward = map(list, relation.supports(left))

@@ -33,9 +33,7 @@ class _Frontier:
 
     def growth(self, variable: int) -> int:
         """How much wider placing it makes the frontier."""
-        freed = sum(
-            self.waiting[other] == 1 and other not in self.unplaced for other in self.tables[variable]
-        )
+        freed = sum(self.waiting[other] == 1 and other not in self.unplaced for other in self.tables[variable])
         opened = sum(self.left[c] == len(self.scopes[c]) for c in self.within[variable])
         closed = sum(self.left[c] == 1 for c in self.within[variable])
         return (self.waiting[variable] > 0) - freed + opened - closed

@@ -35,9 +35,7 @@ def _ways_on(layer: Layer, row: int, used: int, follows: Layer, ways: Layer) -> 
 
 
 @kernel
-def lengthen(
-    rows: Layer, used: int, tokens: int, follows: Layer, ways: Layer, ranks: Ints, longer: Layer
-) -> int:
+def lengthen(rows: Layer, used: int, tokens: int, follows: Layer, ways: Layer, ranks: Ints, longer: Layer) -> int:
     """Carry some rows, whose first set is `used`, into the next layer. Returns the set after the last."""
     for row in range(len(rows)):
         _ways_on(rows, row, used, follows, ways)
@@ -52,9 +50,7 @@ def lengthen(
 
 
 @kernel
-def meet(
-    rows: Layer, used: int, tokens: int, follows: Layer, ways: Layer, others: Layer, counts: Ints
-) -> int:
+def meet(rows: Layer, used: int, tokens: int, follows: Layer, ways: Layer, others: Layer, counts: Ints) -> int:
     """Count the ways to join each row to that of its complement, which `others` has in reverse order."""
     for row in range(len(rows)):
         _ways_on(rows, row, used, follows, ways)

@@ -98,9 +98,7 @@ class _Compiler:
             draft, domain = self._draft(variable), self.network.domains[variable]
             takes.append([0] * len(draft.choices))
             for row, choice in enumerate(draft.choices):
-                sums = [
-                    s for shift in shifts[variable] if (s := domain[choice] + shift) not in constraint.exempt
-                ]
+                sums = [s for shift in shifts[variable] if (s := domain[choice] + shift) not in constraint.exempt]
                 takes[-1][row] = mask_of(bit.setdefault(total, len(bit)) for total in sums)
                 if len(set(sums)) < len(sums):  # a repeated variable clashes with itself
                     draft.blockers[row] |= PRESENT
@@ -125,9 +123,7 @@ class _Compiler:
 
     def tables_into(self, variable: int) -> None:
         """Let the variable's earlier neighbours rule out its choices."""
-        earlier = [
-            other for other in self.network.tables[variable] if self.depth[other] < self.depth[variable]
-        ]
+        earlier = [other for other in self.network.tables[variable] if self.depth[other] < self.depth[variable]]
         if not earlier:
             return
         choices = self.network.choices[variable]
@@ -147,10 +143,7 @@ class _Compiler:
         for variable, draft in zip(self.order, self.drafts, strict=True):
             tables = [table for _, _, table in draft.automata]
             starts = accumulate(map(len, tables), initial=0)
-            fields = [
-                (*divmod(at, 64), mask, row)
-                for (at, mask, _), row in zip(draft.automata, starts, strict=False)
-            ]
+            fields = [(*divmod(at, 64), mask, row) for (at, mask, _), row in zip(draft.automata, starts, strict=False)]
             step = Step(
                 values=np.array([self.network.domains[variable][c] for c in draft.choices], np.int64),
                 blockers=to_words(draft.blockers, words),

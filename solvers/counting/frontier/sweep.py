@@ -106,9 +106,7 @@ class Sweep:
             at = before
         return solutions
 
-    def _ways_in(
-        self, depth: int, layer: Ints, following: Ints, rows: list[int], run: Run
-    ) -> dict[int, list[int]]:
+    def _ways_in(self, depth: int, layer: Ints, following: Ints, rows: list[int], run: Run) -> dict[int, list[int]]:
         """The origins of the children that became these rows of the following layer."""
         row_of = {following[row, : self.words].tobytes(): row for row in rows}
         mixers = np.random.default_rng(0).integers(2**63, size=self.words) | 1
@@ -138,9 +136,7 @@ class Sweep:
         limbs += (layer[:, -1].sum(dtype=float) + len(layer)) * choices >= 2 ** (LIMB_BITS - 1)
         width = self.words + int(limbs)
         most = max(room // (8 * width), 2 * BATCH)
-        table = np.zeros(
-            (min(most, 2 * len(layer) + 2 * min(BATCH, len(layer) * choices) + 2), width), np.int64
-        )
+        table = np.zeros((min(most, 2 * len(layer) + 2 * min(BATCH, len(layer) * choices) + 2), width), np.int64)
         slots, size, done = np.empty(BATCH, np.int64), 0, 0
         for children, _, parents in self._children(depth, layer, width, run):
             if size + len(children) > LOAD * len(table):

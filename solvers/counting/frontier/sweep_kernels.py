@@ -36,14 +36,7 @@ _prefetch = cast(
 
 @inlined
 def _expand(
-    layer: Ints,
-    first: int,
-    step: Step,
-    children: Ints,
-    origins: Ints,
-    open_choices: Ints,
-    words: int,
-    width: int,
+    layer: Ints, first: int, step: Step, children: Ints, origins: Ints, open_choices: Ints, words: int, width: int
 ) -> tuple[int, int]:
     _, blockers, marks, kept, fields, moves = step
     choices = len(blockers)
@@ -76,9 +69,7 @@ def _expand(
 
 
 @kernel
-def expand(
-    layer: Ints, first: int, step: Step, children: Ints, origins: Ints, scratch: Ints
-) -> tuple[int, int]:
+def expand(layer: Ints, first: int, step: Step, children: Ints, origins: Ints, scratch: Ints) -> tuple[int, int]:
     """Fill `children` from the rows of `layer` from `first` on. Returns the next row and how many were made.
 
     A child's origin is its parent's row times the number of choices, plus the choice.

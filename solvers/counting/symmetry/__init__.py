@@ -44,6 +44,4 @@ def count_classes(problem: Problem, run: Run, count: Callable[[Model], Iterator[
         if not mean:  # the identity comes first, and it fixes every solution
             return
     if mean != reported:
-        raise BackendError(
-            f"the counts give {mean} classes, which is not a whole number, so one of them is wrong"
-        )
+        raise BackendError(f"the counts give {mean} classes, which is not a whole number, so one of them is wrong")

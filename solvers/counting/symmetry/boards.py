@@ -27,10 +27,7 @@ def board_terms(problem: Queens) -> Iterator[tuple[Fraction, Model]]:
         if last and motion in mirrors:  # a queen off the axis would share a line with her image
             continue
         tables = _fixed_by(motion, model, problem.n)
-        yield (
-            Fraction(times, order),
-            Model(variables=model.variables, constraints=(*model.constraints, *tables)),
-        )
+        yield (Fraction(times, order), Model(variables=model.variables, constraints=(*model.constraints, *tables)))
 
 
 def _preserves(problem: Queens, motion: Motion) -> bool:
@@ -54,12 +51,6 @@ def _fixed_by(motion: Motion, model: Model, n: int) -> Iterator[Table]:
         return row != other[0] or column == other[1]
 
     for r, s in combinations_with_replacement(range(n), 2):
-        pairs = [
-            (c, d) for c, d in product(range(n), repeat=2) if agree((r, c), (s, d)) and agree((s, d), (r, c))
-        ]
+        pairs = [(c, d) for c, d in product(range(n), repeat=2) if agree((r, c), (s, d)) and agree((s, d), (r, c))]
         if len(pairs) < n * n:
-            yield Table(
-                variables=(model.variables[r], model.variables[s]),
-                relation=Relation(pairs),
-                source="symmetry",
-            )
+            yield Table(variables=(model.variables[r], model.variables[s]), relation=Relation(pairs), source="symmetry")

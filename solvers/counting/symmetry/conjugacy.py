@@ -39,9 +39,7 @@ class Graph:
 
 def conjugacy_classes(graph: Graph, budget: int, run: Run) -> Iterator[Class]:
     """Each class whose members move vertices of at most `budget` weight in all; the identity first."""
-    families = [
-        family for copies in _equal_components(graph) if (family := _Family(graph, copies, run)).order > 1
-    ]
+    families = [family for copies in _equal_components(graph) if (family := _Family(graph, copies, run)).order > 1]
     pending: list[Iterator[Class]] = [iter([(1, (), 0)])]
     while pending:
         found = next(pending[-1], None)
@@ -106,9 +104,7 @@ class _Family:
                     break
                 if moved + turn.moved <= budget:
                     copies = self.copies[used : used + turn.components]
-                    more = tuple(
-                        tuple(copy[place] for place in cycle for copy in copies) for cycle in turn.cycles
-                    )
+                    more = tuple(tuple(copy[place] for place in cycle for copy in copies) for cycle in turn.cycles)
                     again = times + 1 if number == last else 1
                     longer = rarity * turn.centraliser * again, cycles + more, moved + turn.moved
                     pending.append((longer, used + turn.components, number, again))

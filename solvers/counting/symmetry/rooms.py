@@ -149,8 +149,7 @@ def _viewpoint(problem: Seating, places: Classes) -> Viewpoint:
         return BySeat(problem, found, "count", classes(roles))
     # A variable per guest can keep a party together only within groups that are made of whole places.
     by_groups = all(
-        partition(related) is not None
-        and all(related[seats[0]] >> s & 1 for seats in places for s in seats[1:])
+        partition(related) is not None and all(related[seats[0]] >> s & 1 for seats in places for s in seats[1:])
         for related in (room.related(p.via) for p in found if isinstance(p, Block))
     )
     if by_groups and (room.open_tables or 2 * len(places) <= len(room.seats)):

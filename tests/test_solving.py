@@ -3,13 +3,14 @@
 import _thread
 import itertools
 import math
+import operator
 import random
 import subprocess
 import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from contextlib import contextmanager
 
 import pytest
 
@@ -21,13 +22,21 @@ from seatwise.solvers.lowering import lower
 EXACT = ["backtracker", "cpsat", "python-constraint", "textbook"]
 
 
-@cache
-def pigeons(n=20):
-    """Impossible, in a way that takes every backend ages to see."""
-    xs = cp.variables([f"x{i}" for i in range(n + 1)], range(n))
-    mazes = [random.Random(i).sample(range(n), n) for i in range(n + 1)]
-    pairs = itertools.combinations(zip(xs, mazes, strict=True), 2)
-    return sw.Model(constraints=[cp.table([x, y], lambda u, v, a=a, b=b: a[u] != b[v]) for (x, a), (y, b) in pairs])
+def market_split():
+    """Tiny to state, and beyond every backend to decide."""
+    rng, xs = random.Random(1), cp.variables([f"x{i}" for i in range(80)], range(2))
+    rows = [[rng.randrange(100) for _ in xs] for _ in range(9)]
+    return sw.Model(constraints=[sum(map(operator.mul, row, xs)) == sum(row) // 2 for row in rows])
+
+
+@contextmanager
+def ctrl_c_after(seconds):
+    timer = threading.Timer(seconds, _thread.interrupt_main)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
 
 
 def party(guests=60):
@@ -41,7 +50,7 @@ def party(guests=60):
 @pytest.mark.parametrize("backend", [*EXACT, "auto"])
 def test_out_of_time_is_never_impossible(backend):
     for limit in (0, 0.3):
-        assert sw.solve(pigeons(), backend=backend, time_limit=limit).status == "unknown"
+        assert sw.solve(market_split(), backend=backend, time_limit=limit).status == "unknown"
     with pytest.raises(sw.OutOfTime):
         list(sw.solutions(sw.ferry(), backend=backend, time_limit=0.1))
 
@@ -63,10 +72,9 @@ def test_without_a_time_limit_a_large_room_still_gets_a_plan(monkeypatch):
 
 @pytest.mark.parametrize("backend", [*EXACT, "auto"])
 def test_ctrl_c_is_heard_and_the_next_call_works(backend):
-    problem = pigeons()
+    problem = market_split()
     sw.solve(problem, backend=backend, time_limit=0.01)
-    threading.Timer(0.6, _thread.interrupt_main).start()
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), ctrl_c_after(0.6):
         sw.solve(problem, backend=backend, time_limit=60)
     assert sw.solve(sw.Queens(n=6), backend=backend).status == "solved"
 
@@ -74,8 +82,8 @@ def test_ctrl_c_is_heard_and_the_next_call_works(backend):
 @pytest.mark.parametrize("backend", ["backtracker", "anneal", "auto"])
 def test_ctrl_c_keeps_the_best_so_far(backend):
     sw.solve(party(), backend=backend, time_limit=0.2)
-    threading.Timer(1.5, _thread.interrupt_main).start()
-    result = sw.solve(party(), backend=backend, time_limit=60)
+    with ctrl_c_after(1.5):
+        result = sw.solve(party(), backend=backend, time_limit=60)
     assert (result.status, result.stats.interrupted) == ("solved", True)
     assert sw.check(party(), result.solution).score == result.score
 

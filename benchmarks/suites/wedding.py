@@ -1,4 +1,6 @@
-"""wedding-200 of seating-large.jsonl: 200 guests at 21 open tables, with parties together, pairs apart and
+"""A wedding of 200.
+
+wedding-200 of seating-large.jsonl: 200 guests at 21 open tables, with parties together, pairs apart and
 affinities. `auto` and `anneal` get a short limit, and the worst score of three seeds counts. Raw CP-SAT gets
 60 s on all cores, with a Boolean per party and table.
 """

@@ -1,25 +1,15 @@
 """Runs the suites, each in a process of its own, and rewrites their part of docs/performance.md."""
 
 import argparse
-import importlib
 import multiprocessing
 import os
 import pkgutil
 from concurrent.futures import ProcessPoolExecutor
 
 from benchmarks import report, suites
-from benchmarks.harness import Figure, MissingCases
+from benchmarks.harness import MissingCases
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
-
-
-def measure(name: str) -> tuple[str, list[Figure | str]]:
-    suite = importlib.import_module(f"benchmarks.suites.{name}")
-    results = []
-    for result in suite.figures():
-        print(report.row(result) if isinstance(result, Figure) else result, flush=True)
-        results.append(result)
-    return suite.__doc__ or name, results
 
 
 def main() -> None:
@@ -33,7 +23,7 @@ def main() -> None:
         print(f"\n{name}", flush=True)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             try:
-                report.write(name, *process.submit(measure, name).result())
+                report.write(name, *process.submit(report.measure, name).result())
             except MissingCases as missing:
                 print(f"skipped: {missing}")
     report.plot()

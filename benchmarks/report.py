@@ -1,5 +1,6 @@
 """The tables and the plot of docs/performance.md. The page is the only store of results."""
 
+import importlib
 import os
 import platform
 import re
@@ -28,6 +29,16 @@ def row(figure: Figure) -> str:
     return f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} | {figure.target}{verdict} |"
 
 
+def measure(name: str) -> tuple[str, list[Figure | str]]:
+    """Run a suite. Returns its method and its results."""
+    suite = importlib.import_module(f"benchmarks.suites.{name}")
+    results = []
+    for result in suite.figures():
+        print(row(result) if isinstance(result, Figure) else result, flush=True)
+        results.append(result)
+    return suite.__doc__ or name, results
+
+
 def _machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -36,7 +47,7 @@ def _machine() -> str:
 
 def write(name: str, docstring: str, results: list[Figure | str]) -> None:
     """Replace a suite's section, or add it at the end."""
-    title, _, method = docstring.strip().partition("\n")
+    title, _, method = docstring.strip().partition("\n\n")
     table = "\n".join([HEADER, *(row(result) for result in results if isinstance(result, Figure))])
     notes = [result for result in results if isinstance(result, str)]
     how = f"`make bench SUITES={name}` on {_machine()}."

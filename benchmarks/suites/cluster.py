@@ -1,8 +1,9 @@
-"""Long counts of queens: what a Dask cluster and a checkpoint cost, and how long larger boards would take.
+"""Clusters and checkpoints.
 
-A real scheduler and two one-thread workers run on this machine, warmed up, and share its cores with the
-client. Times are the least of several runs, taken in turns. Memory is the peak of a fresh process that
-records every piece of a made-up job in a checkpoint, so that only the bookkeeping grows.
+Long counts of queens: what a Dask cluster and a checkpoint cost, and how long larger boards would take. A real
+scheduler and two one-thread workers run on this machine, warmed up, and share its cores with the client. Times are
+the least of several runs, taken in turns. Memory is the peak of a fresh process that records every piece of a
+made-up job in a checkpoint, so that only the bookkeeping grows.
 """
 
 import heapq

@@ -1,7 +1,8 @@
-"""Seating OptaPlanner's dinner of 144 at twelve round tables, from the parsed problem to a checked answer.
+"""A dinner of 144.
 
-The yardstick is a hand-written CP-SAT model with a Boolean per seat and guest, on one worker with the best
-parameters that we found, its building included. Each time is the least of three runs.
+Seating OptaPlanner's dinner of 144 at twelve round tables, from the parsed problem to a checked answer. The
+yardstick is a hand-written CP-SAT model with a Boolean per seat and guest, on one worker with the best parameters
+that we found, its building included. Each time is the least of three runs.
 """
 
 from collections.abc import Callable, Iterator

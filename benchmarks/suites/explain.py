@@ -1,4 +1,6 @@
-"""Each impossible crew of ferry-solve.jsonl is explained, and its largest partial seating is proved, by
+"""Explaining an impossible ferry.
+
+Each impossible crew of ferry-solve.jsonl is explained, and its largest partial seating is proved, by
 `auto`. The yardstick is the time that tuned CP-SAT takes only to find that the same crew is impossible.
 The figure is the crew with the median ratio.
 """

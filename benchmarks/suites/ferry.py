@@ -1,8 +1,9 @@
-"""Seating the ferry on one thread, from a freshly parsed problem to a checked answer.
+"""Seating the ferry.
 
-The yardstick is tuned CP-SAT: a Boolean per seat and guest, a support clause per edge and guest, and
-presolve, probing, symmetry and linearization off, its model building included. A game crew's time is the
-least of three runs. A hard crew is run once, and CP-SAT is stopped, and charged, at 20 s.
+Seating the ferry on one thread, from a freshly parsed problem to a checked answer. The yardstick is tuned CP-SAT: a
+Boolean per seat and guest, a support clause per edge and guest, and presolve, probing, symmetry and linearization
+off, its model building included. A game crew's time is the least of three runs. A hard crew is run once, and CP-SAT
+is stopped, and charged, at 20 s.
 """
 
 from collections.abc import Callable, Iterator

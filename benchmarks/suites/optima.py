@@ -1,8 +1,9 @@
-"""Finding and proving the best score with `auto` on two threads, from the parsed problem to a checked answer.
+"""Proving optima.
 
-Each yardstick is a CP-SAT model written for that layout: a circuit for a ring or a bench; for open tables,
-a Boolean per guest and table and one per pair that matters, with the tables opened in order. It is run on
-one worker and on two, and the faster run counts, its building included.
+Finding and proving the best score with `auto` on two threads, from the parsed problem to a checked answer. Each
+yardstick is a CP-SAT model written for that layout: a circuit for a ring or a bench; for open tables, a Boolean per
+guest and table and one per pair that matters, with the tables opened in order. It is run on one worker and on two,
+and the faster run counts, its building included.
 """
 
 from collections.abc import Iterator

@@ -1,9 +1,10 @@
-"""Counting the solutions of n queens: the whole `count` call, after a warm-up, checked against OEIS A000170.
+"""Counting queens.
 
-Plain queens is the recursive counter on three bit masks, with the first row mirrored, compiled by Numba.
-The other libraries list the solutions of 12 queens on one thread, building included, beside our general
-search with every fast path off. Each runs in a process of its own, since OR-Tools cannot share one
-with highspy, which CPMpy loads if it is installed.
+Counting the solutions of n queens: the whole `count` call, after a warm-up, checked against OEIS A000170. Plain
+queens is the recursive counter on three bit masks, with the first row mirrored, compiled by Numba. The other
+libraries list the solutions of 12 queens on one thread, building included, beside our general search with every
+fast path off. Each runs in a process of its own, since OR-Tools cannot share one with highspy, which CPMpy loads if
+it is installed.
 """
 
 import multiprocessing

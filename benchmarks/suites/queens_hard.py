@@ -1,8 +1,8 @@
-"""Deciding CSPLib's blocked queens boards of 48 to 56 rows, on two threads.
+"""Hard blocked queens.
 
-The yardstick is the best raw CP-SAT model that we found: a Boolean per free square, and two workers that
-share learnt clauses, with presolve, inprocessing and the linear relaxation off. Each board is run once.
-The backtracker alone is stopped, and charged, at 30 s a board.
+Deciding CSPLib's blocked queens boards of 48 to 56 rows, on two threads. The yardstick is the best raw CP-SAT model
+that we found: a Boolean per free square, and two workers that share learnt clauses, with presolve, inprocessing and
+the linear relaxation off. Each board is run once. The backtracker alone is stopped, and charged, at 30 s a board.
 """
 
 from collections.abc import Callable, Iterator

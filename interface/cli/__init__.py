@@ -22,6 +22,8 @@ exit status:  0 answered, valid or agreed    1 impossible, invalid or disagreed
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status. Without `argv`, this process is the command."""
+    if argv is None:
+        gc.set_threshold(100_000)  # importing Numba makes no garbage, but sets off many collections
     digits = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)  # counts run to thousands of digits
     try:

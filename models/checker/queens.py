@@ -1,8 +1,6 @@
 """Checks a placement of queens."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from itertools import pairwise
 from typing import Any
 
 from seatwise.models.errors import InputError, listing, quote, within
@@ -46,11 +44,11 @@ def attacks(problem: Queens, queens: list[Square]) -> Iterator[Violation]:
     if regions:
         lines.append(("region", "a region", lambda r, c: regions[r][c]))
     for rule, what, line_of in lines:
-        on_line = defaultdict(list)
+        last_on: dict[Hashable, Square] = {}
         for square in queens:
-            on_line[line_of(*square)].append(square)
-        for squares in on_line.values():
-            yield from (_broken(rule, pair, f"share {what}") for pair in pairwise(squares))
+            if (line := line_of(*square)) in last_on:
+                yield _broken(rule, (last_on[line], square), f"share {what}")
+            last_on[line] = square
     taken = set(queens)
     for piece in problem.attacks:
         for down, right in LEAPS.get(piece, ()):

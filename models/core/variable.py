@@ -27,7 +27,7 @@ def as_domain(values: Any) -> Sequence[int]:
     if not is_list(values):
         raise InputError(f"expected a list of whole numbers or {{min: ..., max: ...}}, not {quote(values)}")
     if not isinstance(values, range):
-        values = tuple(sorted(set(map(as_integer, values))))
+        values = tuple(sorted({value if type(value) is int else as_integer(value) for value in values}))
     if values[limits.DOMAIN :]:
         raise InputError(f"more than {limits.DOMAIN:,} values; narrow the range")
     if not values:

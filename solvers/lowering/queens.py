@@ -16,6 +16,7 @@ from seatwise.models.core import (
     Table,
     Variable,
 )
+from seatwise.models.core.variable import as_domain
 from seatwise.models.queens import BLOCKED, PLACED, Queens
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 
@@ -24,7 +25,7 @@ LEAPS = {"king": [(1, 1)], "knight": [(1, 2), (2, 1)]}  # rows down, columns asi
 
 def lower_queens(problem: Queens, goal: Goal) -> Lowered:
     n = problem.n
-    rows = tuple(Variable(name=f"q{r}", domain=_columns(problem, r, goal == "partial")) for r in range(n))
+    rows = tuple(Variable._trusted(name=f"q{r}", domain=_columns(problem, r, goal == "partial")) for r in range(n))
     placing = None
     if goal == "partial":
         on_board = Costs(((column,), 1) for column in range(n))
@@ -40,18 +41,18 @@ def _columns(problem: Queens, row: int, partial: bool) -> Sequence[int]:
     if problem.board:
         squares = problem.board[row]
         if PLACED in squares:
-            return [squares.index(PLACED)] if squares.count(PLACED) == 1 else []
-        columns = [c for c in columns if squares[c] != BLOCKED]
+            return as_domain([squares.index(PLACED)] if squares.count(PLACED) == 1 else [])
+        columns = as_domain([c for c in columns if squares[c] != BLOCKED])
     # A queen that is left out parks off the board, on a column and diagonals that are hers alone.
-    return [*columns, 2 * n + 2 * row] if partial else columns
+    return as_domain([*columns, 2 * n + 2 * row]) if partial else columns
 
 
 def _constraints(problem: Queens, rows: tuple[Variable, ...], partial: bool) -> Iterator[Constraint]:
     n, regions = problem.n, problem.regions
-    yield AllDifferent(variables=rows, source="column")
+    yield AllDifferent._trusted(variables=rows, source="column")
     if "diagonal" in problem.attacks:
-        yield AllDifferent(variables=rows, offsets=tuple(range(n)), source="diagonal")
-        yield AllDifferent(variables=rows, offsets=tuple(range(0, -n, -1)), source="diagonal")
+        yield AllDifferent._trusted(variables=rows, offsets=tuple(range(n)), source="diagonal")
+        yield AllDifferent._trusted(variables=rows, offsets=tuple(range(0, -n, -1)), source="diagonal")
     if "wrapped" in problem.attacks:
         yield from _one_per_line(rows, "wrapped", "sum", n, lambda r, c: (r + c) % n)
         yield from _one_per_line(rows, "wrapped", "difference", n, lambda r, c: (r - c) % n)

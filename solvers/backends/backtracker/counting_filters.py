@@ -18,33 +18,39 @@ from seatwise.solvers.words import Ints, lowest_bit, popcount, without_lowest
 
 @inlined
 def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
-    """Different variables need as many values. With none to spare, a value's only candidate must take it."""
-    words = width(domains)
+    """Open variables need as many values as they number; the fixed ones' values are gone from them already.
+    With no value to spare, a value's only candidate must take it."""
+    words, opened = width(domains), 0
     once, twice = scratch[:words], scratch[words:]
-    if is_small(domains):  # in registers
+    if is_small(domains):  # in registers, and without a branch
         seen = again = 0
         for x in scope:
-            again |= seen & word(domains, x, 0)
-            seen |= word(domains, x, 0)
+            own_word = word(domains, x, 0) if size(domains, x) > 1 else 0
+            again |= seen & own_word
+            seen |= own_word
+            opened += own_word != 0
         once[0], twice[0] = seen, again
     else:
         for w in range(2 * words):
             scratch[w] = 0
         for x in scope:
-            own = domains.bits[x * words :]
-            for w in range(words):
-                twice[w] |= once[w] & own[w]
-                once[w] |= own[w]
+            if size(domains, x) > 1:
+                own = domains.bits[x * words :]
+                for w in range(words):
+                    twice[w] |= once[w] & own[w]
+                    once[w] |= own[w]
+                opened += 1
     available = 0
     for w in range(words):
         available += popcount(once[w])
-    if available != len(scope):
-        return available > len(scope)
-    for x in scope:
-        for w in range(words if size(domains, x) > 1 else 0):
-            only_here = word(domains, x, w) & ~twice[w]
-            if only_here:  # two such values leave one over, which the next pass finds
-                keep_ranks(domains, x, 64 * w + lowest_bit(only_here), 64 * w + lowest_bit(only_here) + 1)
+    if available != opened:
+        return available > opened
+    for w in range(words):
+        if once[w] != twice[w]:
+            for x in scope:
+                only_here = word(domains, x, w) & once[w] & ~twice[w]
+                if only_here:  # two such values leave one over, which the next pass finds
+                    keep_ranks(domains, x, 64 * w + lowest_bit(only_here), 64 * w + lowest_bit(only_here) + 1)
     return True
 
 

@@ -150,13 +150,11 @@ class Posting:
         if any(offsets) and (not self.ranks.gapless or len(set(scope)) < len(scope)):
             self._differ_in_pairs(constraint)
             return
-        unshifted = {offset: tuple(value - offset for value in exempt) for offset in set(offsets)}
-        terms = Counter(zip(scope, offsets, strict=True))
-        for (x, offset), times in terms.items():
-            if times > 1:
-                self.domains[x] &= self.ranks.mask(unshifted[offset])
-        sets = {offset: self._set(values) if values else NONE for offset, values in unshifted.items()}
-        self.cliques.append(Clique(scope, offsets, [sets[offset] for offset in offsets]))
+        sets = {offset: self._set(tuple(value - offset for value in exempt)) for offset in set(offsets) if exempt}
+        if len(set(scope)) < len(scope):  # with no offsets: a variable differs from itself only where exempt
+            for x, times in Counter(scope).items():
+                self.domains[x] &= self.ranks.mask(exempt) if times > 1 else -1
+        self.cliques.append(Clique(scope, offsets, [sets.get(offset, NONE) for offset in offsets]))
         if any(offsets):
             return
         if exempt:

@@ -171,8 +171,12 @@ def _explanation(explanation: Explanation) -> Sheet:
 def _hint(hint: Hint) -> Sheet:
     problem, tone = hint.problem, _TONES[hint.status]
     verdict = check(problem, hint.seated, partial=True)
+    if hint.status == "impossible" and isinstance(problem, Seating):
+        empty = [seat for seat in problem.room.seats if seat not in hint.seated]
+        if len(empty) == len(verdict.unseated) == 1:  # show the one move that is left, and who is in its way
+            verdict = check(problem, {**hint.seated, empty[0]: verdict.unseated[0]})
     violations = [v for v in verdict.violations if verdict.complete or not v.shortfall]
-    scene, note = Scene(problem, hint.seated, violations), hint.reason
+    scene, note = Scene(problem, verdict.solution, violations), hint.reason
     row, column = ("row ", "column ") if isinstance(problem, Queens) else ("", "")
     if hint.move:
         where, what = hint.move

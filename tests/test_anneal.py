@@ -120,7 +120,7 @@ def test_it_claims_nothing_that_it_has_not_proved(hasty):
     problem = sw.Seating(layout={"ring": 5}, guests=list("ABC"), rules=rules)
     assert sw.solve(problem, backend="anneal").status == "unknown"
     result = sw.solve(problem.replace(rules=[rule | {"weight": 1} for rule in rules]), backend="anneal")
-    assert (result.status, result.score, result.bound) == ("solved", -1, None)
+    assert (result.status, result.score, result.bound) == ("solved", -1, 0)  # 0 would meet every wish
 
 
 @pytest.mark.parametrize("call", [sw.solve, sw.count])

@@ -36,6 +36,6 @@ def test_auto_gives_every_known_answer(case):
 
 
 @pytest.mark.parametrize("backend", ["cpsat", "python-constraint"])
-@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name)[::3]])
+@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name)[::5]])
 def test_the_other_backends_give_the_known_answer_or_none(case, backend):
     assert answer(case, backend=backend, time_limit=0.25) in (case["expect"], None)

@@ -1,11 +1,12 @@
 """A layout worked out: its seats, their attributes, and the relations between them."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from itertools import product
+from itertools import accumulate
 
 from seatwise.models.bits import mask_of, members
 from seatwise.models.errors import InputError, listing, unknown
@@ -115,14 +116,21 @@ def alike(*labellings: Sequence[Hashable | None]) -> Masks:
 
 def within_distance(positions: Sequence[Point], distance: float) -> Masks:
     reach = distance * (1 + 1e-9) + 1e-9  # 0.1 + 0.2 is to count as 0.3 apart
-    cell_of = [(x // reach, y // reach) for x, y in positions]
-    cells = defaultdict(list)
-    for seat, cell in enumerate(cell_of):
-        cells[cell].append(seat)
+    lines: dict[float, list[tuple[float, int]]] = defaultdict(list)
+    for seat, (x, y) in enumerate(positions):
+        lines[y].append((x, seat))
+    levels = sorted(lines)
+    # Along a line, the seats in reach are a run: the difference of two running unions.
+    runs = [sorted(lines[y]) for y in levels]
+    along = [[x for x, _ in run] for run in runs]
+    before = [list(accumulate((1 << seat for _, seat in run), initial=0)) for run in runs]
     masks = []
-    for here, (x, y) in zip(positions, cell_of, strict=True):
-        near = (seat for cell in product((x - 1, x, x + 1), (y - 1, y, y + 1)) for seat in cells.get(cell, ()))
-        masks.append(mask_of(seat for seat in near if math.dist(here, positions[seat]) <= reach))
+    for x, y in positions:
+        mask = 0
+        for i in range(bisect_left(levels, y - reach), bisect_right(levels, y + reach)):
+            aside = math.sqrt(max(0.0, reach**2 - (levels[i] - y) ** 2))
+            mask |= before[i][bisect_right(along[i], x + aside)] - before[i][bisect_left(along[i], x - aside)]
+        masks.append(mask)
     return masks
 
 

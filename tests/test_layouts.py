@@ -1,5 +1,9 @@
 """Seats and relations, against pairs written out by hand."""
 
+import math
+import random
+from itertools import combinations
+
 import networkx as nx
 import pytest
 
@@ -136,3 +140,13 @@ def test_a_relation_that_the_layout_lacks(layout, via):
 def test_faulty_layouts(layout, message):
     with pytest.raises(sw.InputError, match=message):
         sw.Layout(**layout)
+
+
+def test_within_agrees_with_measuring_every_pair():
+    for seed in range(200):
+        rng = random.Random(seed)
+        points = [(rng.randint(-20, 20) / 10, rng.randint(-20, 20) / 10) for _ in range(25)]
+        distance = rng.randint(0, 30) / 10
+        room = sw.Layout.from_positions(points).room
+        close = [(a, b) for a, b in combinations(range(25), 2) if math.dist(points[a], points[b]) <= distance + 1e-9]
+        assert room.pairs(sw.Apart(via={"within": distance}).via) == close, seed

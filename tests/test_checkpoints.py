@@ -168,11 +168,13 @@ def test_a_time_limit_keeps_the_finished_pieces(path):
     assert sw.count(sw.Queens(n=19), checkpoint=path, time_limit=0).count == recorded
 
 
-def test_format_1_still_resumes(path):
-    shutil.copy(Path(__file__).parent / "data" / "queens-13-format-1.checkpoint", path)
+@pytest.mark.parametrize(("name", "problem"), [("queens-13", sw.Queens(n=13)), ("ferry", sw.ferry())])
+def test_format_1_still_resumes(path, name, problem):
+    shutil.copy(Path(__file__).parent / "data" / "format-1" / f"{name}.checkpoint", path)
     contents = checkpoint.read(path)
     assert 0 < len(contents.counts) < contents.header.pieces
-    assert sw.count(sw.Queens(n=13), checkpoint=path).count == 73712
+    searched = sw.count(problem, backend=sw.backend("backtracker", bitboard=False, frontier=False))
+    assert sw.count(problem, checkpoint=path).count == searched.count
 
 
 def test_counts_of_any_length_are_kept(path, whole):

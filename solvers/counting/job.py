@@ -21,11 +21,10 @@ class Job(ABC):
     def fingerprint(self) -> str:
         """Equal for two jobs of one Model and one set of options only if their pieces are the same.
 
-        A job that describes its pieces here lets its checkpoints outlive the release.
+        Checkpoints store it, so a job of several pieces adds what they are, and may not change its split
+        without still being able to make the old one.
         """
-        from importlib.metadata import version
-
-        return f"{self.method}: release {version('seatwise')}"
+        return self.method
 
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:

@@ -93,6 +93,11 @@ class Problem(Value, Displayable):
         """Whether some solutions are better than others."""
         return False
 
+    @property
+    def sense(self) -> int:
+        """1 if a higher score is better, and -1 if a lower one is."""
+        return 1
+
     def to_dict(self) -> dict[str, Any]:
         """The problem as its file holds it; `parse` is the inverse."""
         return self.model_dump(mode="json", exclude_none=True)

@@ -74,6 +74,7 @@ class Roster:
         self.guests = guests
         self.names = [guest.name for guest in guests]
         self.copies = [guest.copies for guest in guests]
+        self.headcount = sum(self.copies)
         self.index: dict[str, int] = {}
         self.values: dict[str, list[frozenset[str]]] = {}  # by trait, then by guest; empty if blank
         self.holders: dict[str, dict[str, list[int]]] = {}  # by trait, then by value

@@ -73,7 +73,7 @@ class Seating(Problem):
     @model_validator(mode="after")
     def _resolve_names(self) -> Self:
         with within("guests"):
-            if sum(self.roster.copies) > limits.GUESTS:
+            if self.roster.headcount > limits.GUESTS:
                 raise InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
         for number, rule in enumerate(self.rules):
             with within("rules", number):

@@ -11,6 +11,7 @@ from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.backends.base import Backend, BackendError, Values
 from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run
 
@@ -21,9 +22,10 @@ class Question:
     def __init__(self, problem: Problem, partial: bool, by_seat: bool = False) -> None:
         self.problem, self.partial, self.by_seat = problem, partial, by_seat
         self.ranked = partial or problem.scored  # so that a first solution is not the end
-        self.sign = -1 if getattr(problem, "minimize", None) else 1
         self._lowered: Lowered | None = None
         self._lowering = threading.Lock()
+        self._reason: str | None = None
+        self._reasoned = False
 
     @property
     def lowered(self) -> Lowered:
@@ -31,6 +33,12 @@ class Question:
             if self._lowered is None:
                 self._lowered = lower(self.problem, "partial" if self.partial else "solve", by_seat=self.by_seat)
             return self._lowered
+
+    def simple_reason(self) -> str | None:
+        """Why there is no solution, if that is plain to see. It is looked for once."""
+        if not self._reasoned:
+            self._reason, self._reasoned = None if self.partial else simple_reason(self.problem), True
+        return self._reason
 
     def ceiling(self, verdict: Verdict) -> int | None:
         """The score if every wish were met. With copies a pair can meet many times, so there is none."""
@@ -43,7 +51,7 @@ class Question:
 
     def merit(self, verdict: Verdict) -> tuple[int, int]:
         """More is better."""
-        return -len(verdict.unseated), self.sign * (verdict.score or 0)
+        return -len(verdict.unseated), self.problem.sense * (verdict.score or 0)
 
 
 class Attempt:
@@ -108,15 +116,15 @@ def judge(
     """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
     if not question.ranked:
         return False, None
-    score = verdict.score
+    score, sense = verdict.score, question.problem.sense
     room_is_full = isinstance(question.problem, Seating) and len(verdict.solution) == len(question.problem.room.seats)
     if proved or (score is None and (verdict.complete or room_is_full)):
         return True, score
     if score is None:
         return False, None
     bounds = [b for b in (question.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
-    bound = min(bounds, key=lambda bound: question.sign * bound, default=None)
-    if bound is not None and question.sign * bound < question.sign * score:
+    bound = min(bounds, key=lambda bound: sense * bound, default=None)
+    if bound is not None and sense * bound < sense * score:
         raise BackendError(f"a backend claimed a bound of {bound}, but a solution scores {score}")
     return bound == score, bound
 

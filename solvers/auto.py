@@ -23,7 +23,7 @@ PATIENCE = {"provable": 30.0, "large": 10.0}  # seconds spent on a better score 
 
 def first_try(portfolio: Portfolio) -> None:
     problem = portfolio.question.problem
-    guests = sum(problem.roster.copies) if isinstance(problem, Seating) else 0
+    guests = problem.roster.headcount if isinstance(problem, Seating) else 0
     if not (portfolio.question.ranked and guests > PROVABLE):
         portfolio.search(portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests))
 
@@ -39,13 +39,13 @@ def lister(model: Model, run: Run) -> Backend:
     return backtracker
 
 
-def persist(portfolio: Portfolio, limited: bool) -> None:
+def persist(portfolio: Portfolio) -> None:
     """Go on where the first try did not settle the question."""
-    question = portfolio.question
+    question, limited = portfolio.question, portfolio.run.limited
     if not isinstance(question.problem, Seating):
         _exact_search(portfolio, PATIENCE["provable"] if question.ranked and not limited else math.inf)
         return
-    guests = sum(question.problem.roster.copies)
+    guests = question.problem.roster.headcount
     patience = math.inf if limited else PATIENCE["provable" if guests <= PROVABLE else "large"]
     if question.ranked and guests > PROVABLE:
         _improve(portfolio, patience, with_bound=guests <= BOUNDABLE)

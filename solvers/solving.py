@@ -16,7 +16,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.portfolio import Portfolio
 from seatwise.solvers.progress import watched
-from seatwise.solvers.reasons import early_reason, simple_reason
+from seatwise.solvers.reasons import early_reason, is_worth_reasoning_first
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, whole_option
 
@@ -69,14 +69,14 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
 def _may_all_fit(problem: Problem) -> bool:
     """Whether to try a large problem whole first: leaving some out makes a much larger search."""
     if isinstance(problem, Seating):
-        return not problem.scored and auto.PROVABLE < sum(problem.roster.copies) <= len(problem.room.seats)
+        return not problem.scored and auto.PROVABLE < problem.roster.headcount <= len(problem.room.seats)
     return isinstance(problem, Queens) and problem.n > auto.PROVABLE
 
 
 def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
     """Make the attempts, unless a simple reason shows that they are pointless; then return it."""
-    question, run = portfolio.question, portfolio.run
-    if not question.partial and (reason := early_reason(question.problem)):
+    question = portfolio.question
+    if is_worth_reasoning_first(question.problem) and (reason := question.simple_reason()):
         return reason
     if backend != "auto":
         attempt = portfolio.enter(backend)
@@ -87,14 +87,10 @@ def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
         return None
     auto.first_try(portfolio)
     if not portfolio.attempts or not portfolio.is_settled:
-        if not portfolio.has_solution and (reason := _simple_reason(question)):
+        if not portfolio.has_solution and (reason := question.simple_reason()):
             return reason
-        auto.persist(portfolio, run.limited)
+        auto.persist(portfolio)
     return None
-
-
-def _simple_reason(question: Question) -> str | None:
-    return None if question.partial else simple_reason(question.problem)
 
 
 def _with_reason(result: Result, question: Question, run: Run) -> Result:
@@ -103,7 +99,7 @@ def _with_reason(result: Result, question: Question, run: Run) -> Result:
             return result
         more = "a longer" if run.limited else "a"
         return replace(result, reason=f"not proved best; give {more} time limit to search further")
-    if reason := _simple_reason(question):
+    if reason := question.simple_reason():
         return replace(result, status="impossible", reason=reason)
     if result.status == "unknown":
         return replace(result, reason="the search ended with no solution and no proof; give it more time")

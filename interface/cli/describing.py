@@ -64,7 +64,7 @@ def _room(problem: sw.Seating) -> Iterator[str]:
 
 
 def _guests(problem: sw.Seating) -> Iterator[str]:
-    heads, traits = sum(problem.roster.copies), list(problem.roster.values)
+    heads, traits = problem.roster.headcount, list(problem.roster.values)
     spare = len(problem.room.seats) - heads
     fit = f", {counted(spare, 'seat')} to spare" if spare > 0 else f", {-spare:,} too many" if spare else ""
     yield from ["", counted(heads, "guest") + fit]

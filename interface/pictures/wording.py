@@ -18,7 +18,7 @@ def size_of(problem: Problem) -> str:
         case Queens():
             return counted(problem.n, "queen")
         case Seating():
-            return f"{counted(sum(problem.roster.copies), 'guest')}, {counted(len(problem.room.seats), 'seat')}"
+            return f"{counted(problem.roster.headcount, 'guest')}, {counted(len(problem.room.seats), 'seat')}"
     assert isinstance(problem, Model)
     return f"{counted(len(problem.variables), 'variable')}, {counted(len(problem.constraints), 'constraint')}"
 

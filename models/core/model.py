@@ -65,6 +65,10 @@ class Model(Problem):
     def scored(self) -> bool:
         return self.gain is not None
 
+    @property
+    def sense(self) -> int:
+        return -1 if self.minimize else 1
+
     @cached_property
     def position(self) -> dict[str, int]:
         """Where each variable, by name, stands in `variables` and in a backend's solutions."""

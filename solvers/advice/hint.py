@@ -162,6 +162,6 @@ def _dead_ends(start: SeatingStart, run: Run) -> Iterator[str]:
         if found := obstacles([(seat, name) for seat in seats]):
             where = f"the last seat, {seats[0]}" if len(start.spots) == 1 else "any empty seat"
             yield f"{name} cannot take {where}: {_in_a_line(found)}"
-    for seat in seats if sum(problem.roster.copies) == len(problem.room.seats) else ():
+    for seat in seats if problem.roster.headcount == len(problem.room.seats) else ():
         if found := obstacles([(seat, name) for name in names]):
             yield f"nobody who is left can take {seat}: {_in_a_line(found)}"

@@ -88,7 +88,7 @@ class _Search:
     def fewest_moves(self) -> bool:
         """The easy searches go first: most often few need move, or nobody."""
         problem, run = self.problem, self.prober.run
-        guests = sum(problem.roster.copies) if isinstance(problem, Seating) else 0
+        guests = problem.roster.headcount if isinstance(problem, Seating) else 0
         if self.prober.name == "auto" and guests > LARGE:
             self._attempt(1, min(run.remaining / 4, 0.2 + guests / 1000), backend="anneal")
         if not self.meets_bound and not self.bound and self._attempt(None, run.remaining / 3):
@@ -128,4 +128,4 @@ class _Search:
 
     def _cost(self, verdict: Verdict, moves: tuple[Move, ...]) -> tuple[int, int]:
         score = verdict.score or 0
-        return len(moves), score if getattr(self.problem, "minimize", None) else -score
+        return len(moves), -self.problem.sense * score

@@ -109,7 +109,7 @@ def _entries(problems: Any) -> Iterator[Entry]:
             case Queens():
                 size, unit = problem.n, "queens"
             case Seating():
-                size, unit = sum(problem.roster.copies), "guests"
+                size, unit = problem.roster.headcount, "guests"
             case Model():
                 size, unit = len(problem.variables), "variables"
             case _:

@@ -113,7 +113,7 @@ def _solved(result: Result) -> Outcome:
         return Outcome("timeout", stats=result.stats)
     if result.score is None:
         return Outcome("solved", stats=result.stats, low=0)
-    sign = -1 if getattr(result.problem, "minimize", None) else 1
+    sign = result.problem.sense
     high = math.inf if result.bound is None else sign * result.bound
     status: Status = "optimal" if result.status == "optimal" else "timeout"
     return Outcome(status, result.score, result.stats, low=sign * result.score, high=high)

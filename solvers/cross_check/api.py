@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from seatwise.models.base import Problem
-from seatwise.models.core import Model
 from seatwise.models.errors import InputError, quote
 from seatwise.models.fields import FrozenDict, is_list
 from seatwise.models.files.disk import FileName
@@ -79,7 +78,7 @@ class _Inquiry:
     def __init__(self, problem: Problem, panel: dict[str, Backend], run: Run) -> None:
         self.problem, self.panel, self.run = problem, panel, run
         self.names = tuple(panel)
-        self.sign = -1 if isinstance(problem, Model) and problem.minimize else 1
+        self.sign = problem.sense
         self.rng = random.Random(run.seed or 0)
         self.comparisons: list[Comparison] = []
         self.differences: list[Difference] = []

@@ -23,6 +23,5 @@ def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False) -> Lo
         case Model() if goal == "partial":
             raise InputError("a core Model has no guests to leave out; drop `partial`")
         case Model():
-            sign = -1 if problem.minimize else 1
-            return Lowered(problem, problem.named, score_bound=lambda gain: sign * gain)
+            return Lowered(problem, problem.named, score_bound=lambda gain: problem.sense * gain)
     raise not_a_problem(problem)

@@ -40,7 +40,7 @@ def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> 
 
 
 def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
-    room, heads = problem.room, sum(problem.roster.copies)
+    room, heads = problem.room, problem.roster.headcount
     if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "count")):
         return True
     if goal == "count" or heads > len(problem.guests):

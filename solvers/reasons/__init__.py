@@ -10,7 +10,7 @@ from seatwise.solvers.reasons.queens import queens_reasons
 from seatwise.solvers.reasons.reason import Reason
 from seatwise.solvers.reasons.seating import seating_reasons
 
-__all__ = ["Reason", "early_reason", "find_reason", "simple_reason"]
+__all__ = ["Reason", "early_reason", "find_reason", "is_worth_reasoning_first", "simple_reason"]
 
 
 def simple_reason(problem: Problem) -> str | None:
@@ -30,7 +30,11 @@ def find_reason(problem: Problem) -> Reason | None:
     raise not_a_problem(problem)
 
 
+def is_worth_reasoning_first(problem: Problem) -> bool:
+    """Whether looking for a simple reason is likely to be quicker than the search."""
+    return isinstance(problem, Seating) and problem.roster.headcount > min(len(problem.room.seats), 25)
+
+
 def early_reason(problem: Problem) -> str | None:
-    """A simple reason, where looking for one before a search is likely to be quicker than the search."""
-    large = isinstance(problem, Seating) and sum(problem.roster.copies) > min(len(problem.room.seats), 25)
-    return simple_reason(problem) if large else None
+    """A simple reason, if it is worth looking for before a search."""
+    return simple_reason(problem) if is_worth_reasoning_first(problem) else None

@@ -18,7 +18,7 @@ CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
 
 
 def seating_reasons(problem: Seating) -> Iterator[Reason]:
-    heads, seats = sum(problem.roster.copies), len(problem.room.seats)
+    heads, seats = problem.roster.headcount, len(problem.room.seats)
     if heads > seats:
         yield Reason(f"there are {counted(heads, 'guest')}, but only {counted(seats, 'seat')}")
     else:
@@ -32,7 +32,7 @@ class _Survey:
         self.room, self.roster = problem.room, problem.roster
         self.rules = [rule for rule in problem.rules if rule.hard]
         self.everyone = self.roster.select(None)
-        self.spare = len(self.room.seats) - sum(self.roster.copies)
+        self.spare = len(self.room.seats) - self.roster.headcount
         self.copied = mask_of(guest for guest, copies in enumerate(self.roster.copies) if copies > 1)
         self.permitted: dict[int, int] = {}
         self.foes: dict[Via, list[int]] = defaultdict(lambda: [0] * len(self.roster.names))

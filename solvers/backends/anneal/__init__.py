@@ -33,7 +33,7 @@ class Anneal(Backend):
         They end at the first that cannot be bettered, at the time limit, or without one after a fixed
         amount of work, so that a seed gives the same plans on any machine.
         """
-        if not run.remaining or (sum(problem.roster.copies) > len(problem.room.seats) and not partial):
+        if not run.remaining or (problem.roster.headcount > len(problem.room.seats) and not partial):
             return
         if not problem.guests:
             yield from [{}] if check(problem, {}).ok else []

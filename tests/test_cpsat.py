@@ -153,6 +153,29 @@ def test_a_refused_model_is_an_error_and_not_an_answer():
         finish(sw.Model(variables=huge))
 
 
+def test_sums_that_cpsat_gets_wrong_are_refused():
+    x, y = cp.variable("x", [-2, 2]), cp.variable("y", [1, 3])
+    costs = {(1, -2): -871156310665, (1, 2): 10**12, (3, -2): -(10**12), (3, 2): -313905823454}
+    steep = 804980227452 * y - 744192689456 * x >= 999999999998
+    model = sw.Model(constraints=[steep], maximize=cp.cost([y, x], costs) - 3 * x)
+    with pytest.raises(Unsupported, match="past 2\\*\\*31"):
+        sw.solve(model, backend="cpsat")
+    assert sw.solve(model).score == max(verdict.score for verdict in brute_force(model).values())
+
+
+def test_the_largest_points_give_true_optima():
+    for seed in range(40):
+        rng = random.Random(seed)
+        pairs = [
+            (a, b, rng.choice([-1, 1]) * rng.choice([2, 10**9, rng.randrange(10**9)]))
+            for a, b in itertools.combinations_with_replacement("abc", 2)
+        ]
+        guests = [{"name": name, "copies": 2} for name in "abc"]
+        problem = sw.Seating(layout={"grid": [1, 5]}, guests=guests, rules=[sw.Affinity(pairs=pairs)])
+        found, known = (sw.solve(problem, backend=name, partial=True) for name in ("cpsat", "textbook"))
+        assert (found.status, found.score) == ("optimal", known.score), seed
+
+
 def test_a_model_that_would_exhaust_memory_is_refused(monkeypatch):
     monkeypatch.setattr(formula, "MOST_BYTES", 10**6)
     with pytest.raises(Unsupported, match="use another backend"):

@@ -20,6 +20,8 @@ LOWEST, HIGHEST = cp_model.INT_MIN, cp_model.INT_MAX
 # Rough costs in bytes, once the solver has loaded the model.
 VARIABLE_BYTES, CONSTRAINT_BYTES, LITERAL_BYTES = 600, 300, 20
 MOST_BYTES = 4 * 2**30
+# CP-SAT 9.15 loses solutions, and so gives false proofs, once a constraint's sum outgrows 32 bits.
+LARGEST_SUM = 2**31 - 1
 
 
 class Formula:
@@ -34,12 +36,14 @@ class Formula:
         self._add_variable = self.model.proto.variables.add
         self._add_constraint = self.model.proto.constraints.add
         self._disjunctions: dict[frozenset[Literal], Literal] = {}
+        self._magnitudes: dict[int, int] = {}  # of the integer variables
         self._variable((1, 1))
 
     def boolean(self) -> Literal:
         return self._variable((0, 1))
 
     def integer(self, values: Sequence[int]) -> int:
+        self._magnitudes[self.variables] = max(-values[0], values[-1])
         return self._variable(intervals(values))
 
     def clause(self, literals: Sequence[Literal]) -> None:
@@ -58,6 +62,7 @@ class Formula:
 
     def linear(self, terms: Terms, bounds: Sequence[int], when: Sequence[Literal] = ()) -> None:
         """The sum lies in one of the intervals that `bounds` gives the ends of, if all of `when` hold."""
+        self._refuse_large(terms)
         self.has_sums = True
         linear = self._constraint(len(terms), when).linear
         _write_sum(linear, terms)
@@ -83,6 +88,7 @@ class Formula:
         """Over integer variables, each with an offset."""
         sums = self._constraint(len(terms)).all_diff.exprs
         for variable, offset in terms:
+            self._refuse_large([(variable, 1), (TRUE, offset)])
             term = sums.add()
             _write_sum(term, [(variable, 1)])
             term.offset = offset
@@ -118,6 +124,10 @@ class Formula:
 
     def all_of(self, literals: Iterable[Literal]) -> Literal:
         return ~self.any_of(~literal for literal in literals)
+
+    def _refuse_large(self, terms: Terms) -> None:
+        if sum(abs(coefficient) * self._magnitudes.get(variable, 1) for variable, coefficient in terms) > LARGEST_SUM:
+            raise Unsupported("cpsat is not reliable on sums past 2**31; scale the numbers down, or use backtracker")
 
     def _variable(self, bounds: Sequence[int]) -> int:
         self._add_variable().domain.extend(bounds)

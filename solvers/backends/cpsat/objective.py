@@ -11,7 +11,7 @@ from itertools import product
 
 from seatwise.models.core import Costs, CostTable, Objective, Relation
 from seatwise.solvers.backends.cpsat.encoding import Encoding
-from seatwise.solvers.backends.cpsat.formula import LOWEST, Literal
+from seatwise.solvers.backends.cpsat.formula import LARGEST_SUM, LOWEST, Literal
 from seatwise.solvers.backends.cpsat.quotas import Quota, Scope
 from seatwise.solvers.backends.cpsat.views import View
 
@@ -46,15 +46,18 @@ def pair_terms(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     views = [(encoding.view(table.variables[0]), encoding.view(table.variables[1])) for table in tables]
     if any(x.wide or y.wide for x, y in views):
         for table, (x, y) in zip(tables, views, strict=True):
-            for (a, b), cost in costs.items():
-                yield encoding.formula.all_of([x.equals(a), y.equals(b)]), table.weight * cost
+            yield from _by_cell(encoding, table, x, y)
     elif found := _distinct_values(encoding, tables):
         yield from _by_meeting(encoding, tables, found)
     elif len(set(costs.values())) == 1:
         yield from _by_match(encoding, tables)
     else:
+        dearest = max(map(abs, costs.values()))
         for table, (x, y) in zip(tables, views, strict=True):
-            yield _by_row(encoding, table, x, y), 1
+            if abs(table.weight) * dearest * (1 + len(y.domain)) <= LARGEST_SUM:
+                yield _by_row(encoding, table, x, y), 1
+            else:
+                yield from _by_cell(encoding, table, x, y)
 
 
 def _quotas_over(encoding: Encoding, tables: list[CostTable]) -> list[tuple[Scope, Quota]]:
@@ -145,3 +148,9 @@ def _by_row(encoding: Encoding, table: CostTable, x: View, y: View) -> int:
         row = [(other, -table.weight * table.costs.get((a, b), 0)) for b, other in y.literals.items()]
         encoding.formula.linear([(gain, 1), *row], (LOWEST, 0), when=[literal])
     return gain
+
+
+def _by_cell(encoding: Encoding, table: CostTable, x: View, y: View) -> Iterator[Term]:
+    """A literal for each pair of values that costs something. It keeps the costs out of the constraints."""
+    for (a, b), cost in table.costs.items():
+        yield encoding.formula.all_of([x.equals(a), y.equals(b)]), table.weight * cost

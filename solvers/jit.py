@@ -9,7 +9,8 @@ import numba
 from numba.extending import register_jitable
 
 from seatwise.solvers.kernel_cache import cache_for
-from seatwise.solvers.run import CLOCK, await_result, in_background
+from seatwise.solvers.clock import current_clock
+from seatwise.solvers.run import await_result, in_background
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,7 +38,7 @@ def kernel(function: F) -> F:
     compile_for = dispatcher._compile_for_args
 
     def compile_aside(*arguments: Any) -> Any:
-        with CLOCK.paused():
+        with current_clock().paused():
             compiled = in_background(lambda: compile_for(*arguments))
             atexit.register(wait, [compiled])  # LLVM crashes if the process ends under it
             return await_result(compiled)

@@ -4,7 +4,7 @@ import sys
 import warnings
 from typing import Any, Self
 
-from seatwise.solvers.run import CLOCK
+from seatwise.solvers.clock import current_clock
 
 DELAY = 1.5  # seconds of work before a bar appears
 _WITH_TOTAL = "{desc}: {percentage:3.0f}%|{bar}| {remaining} left{postfix}"
@@ -19,7 +19,8 @@ class Progress:
 
     def __init__(self, label: str, total: float | None = None, *, done: float = 0) -> None:
         self._label, self._total, self._initial = label, total, done
-        self._started = CLOCK.now()
+        self._clock = current_clock()
+        self._started = self._clock.now()
         self._bar: Any = None
 
     def __enter__(self) -> Self:
@@ -33,7 +34,7 @@ class Progress:
     def show(self, done: float = 0, note: str = "") -> None:
         """Say how much is done in all, as often as is convenient, from one thread."""
         if self._bar is None:
-            if CLOCK.now() - self._started < DELAY or not watched():
+            if self._clock.now() - self._started < DELAY or not watched():
                 return
             self._bar = self._open()
         self._bar.set_postfix_str(note, refresh=False)
@@ -53,7 +54,7 @@ class Progress:
             miniters=0,
             smoothing=0,
         )
-        bar.start_t -= CLOCK.now() - self._started  # the time left follows from all the work so far
+        bar.start_t -= self._clock.now() - self._started  # the time left follows from all the work so far
         return bar
 
 

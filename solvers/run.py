@@ -4,14 +4,13 @@ import math
 import numbers
 import os
 import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
 from seatwise.models.errors import InputError, quote
+from seatwise.solvers.clock import current_clock
 
 T = TypeVar("T")
 POLL = 0.05  # seconds between looks at the clock and at Ctrl-C while another thread works
@@ -21,7 +20,7 @@ class OutOfTime(Exception):
     """The time limit has passed, or the search was called off."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Stats:
     """How an answer was reached. Times are in seconds, and leave out loading and compiling a backend."""
 
@@ -33,37 +32,6 @@ class Stats:
     nodes: int | None = None
     failures: int | None = None
     interrupted: bool = False
-
-
-class Clock:
-    """Wall time that stands still while backends load or compile, so that a first run keeps its whole time limit."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._pauses = 0
-        self._paused_at = 0.0
-        self._lost = 0.0
-
-    def now(self) -> float:
-        with self._lock:
-            return (self._paused_at if self._pauses else time.perf_counter()) - self._lost
-
-    @contextmanager
-    def paused(self) -> Iterator[None]:
-        with self._lock:
-            if not self._pauses:
-                self._paused_at = time.perf_counter()
-            self._pauses += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._pauses -= 1
-                if not self._pauses:
-                    self._lost += time.perf_counter() - self._paused_at
-
-
-CLOCK = Clock()
 
 
 def whole_option(name: str, value: int, least: int) -> int:
@@ -92,7 +60,8 @@ class Run:
         self.failures: int | None = None
         self.method: str | None = None
         self.bound: int | None = None
-        self._started = self._built = CLOCK.now()
+        self._clock = current_clock()
+        self._started = self._built = self._clock.now()
         self._deadline = math.inf if time_limit is None else self._started + time_limit
         self.limited = time_limit is not None  # if only by infinity
         self._stopped = False
@@ -100,12 +69,12 @@ class Run:
 
     @property
     def elapsed(self) -> float:
-        return CLOCK.now() - self._started
+        return self._clock.now() - self._started
 
     @property
     def remaining(self) -> float:
         """Seconds left; infinite without a time limit."""
-        own = 0.0 if self._stopped else max(0.0, self._deadline - CLOCK.now())
+        own = 0.0 if self._stopped else max(0.0, self._deadline - self._clock.now())
         return own if self._parent is None else min(own, self._parent.remaining)
 
     def check(self) -> None:
@@ -115,7 +84,7 @@ class Run:
 
     def built(self) -> None:
         """Mark the end of model building and the start of the search."""
-        self._built = CLOCK.now()
+        self._built = self._clock.now()
 
     def stop(self) -> None:
         """Call off this run and its parts, from any thread."""
@@ -134,15 +103,25 @@ class Run:
 
     def stats(self, backend: str, *, interrupted: bool = False) -> Stats:
         seconds, building = self.elapsed, self._built - self._started
-        searching = seconds - building
-        return Stats(backend, self.method, seconds, building, searching, self.nodes, self.failures, interrupted)
+        return Stats(
+            backend=backend,
+            method=self.method,
+            seconds=seconds,
+            build_seconds=building,
+            search_seconds=seconds - building,
+            nodes=self.nodes,
+            failures=self.failures,
+            interrupted=interrupted,
+        )
 
 
 def in_background(work: Callable[[], T]) -> "Future[T]":
     """Start work on a thread that cannot keep the process alive."""
     future: Future[T] = Future()
+    clock = current_clock()
 
     def report() -> None:
+        clock.join()
         try:
             future.set_result(work())
         except BaseException as error:

@@ -17,7 +17,9 @@ import pytest
 import seatwise as sw
 from seatwise import cp
 from seatwise.solvers import auto
+from seatwise.solvers.clock import current_clock
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.run import in_background
 
 EXACT = ["backtracker", "cpsat", "python-constraint", "textbook"]
 
@@ -215,3 +217,20 @@ def test_a_large_partial_seating_is_optimal_once_guests_or_seats_run_out(layout)
     hall = sw.Seating(layout=layout, guests=[{"name": i, "paper": i % 4} for i in range(400)], rules=[sw.Differ()])
     result = sw.solve(hall, partial=True, time_limit=60)
     assert (result.status, len(result.solution)) == ("optimal", len(hall.room.seats))
+
+
+def test_a_compile_stops_only_its_own_threads_clock():
+    def compile_for_a_while():
+        with current_clock().paused():
+            compiling.set()
+            done.wait(30)
+
+    compiling, done = threading.Event(), threading.Event()
+    with ThreadPoolExecutor(1) as other_user:
+        other_call = other_user.submit(compile_for_a_while)
+        compiling.wait()
+        result = sw.count(sw.Queens(n=30), backend="textbook", time_limit=0.05)
+        assert other_call.running()
+        done.set()
+    assert not result.exact
+    assert in_background(current_clock).result() is current_clock()

@@ -7,7 +7,7 @@ from typing import Any
 
 from seatwise.models.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.run import CLOCK
+from seatwise.solvers.clock import current_clock
 
 ENTRY_POINTS = "seatwise.backends"
 _BUILT_IN = {
@@ -21,6 +21,8 @@ _BUILT_IN = {
 
 def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
+    if name == "auto":
+        raise InputError(f"auto is a choice among the backends, and cannot serve here; name one of them")
     if name in _BUILT_IN:
         make = _load(*_BUILT_IN[name])
     else:
@@ -39,7 +41,7 @@ def backend(name: str, /, **options: Any) -> Backend:
 
 @cache
 def _load(module: str, attribute: str) -> Any:
-    with CLOCK.paused():  # the import takes longer than many a search
+    with current_clock().paused():  # the import takes longer than many a search
         return getattr(import_module(f"{__name__}.{module}"), attribute)
 
 

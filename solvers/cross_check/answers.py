@@ -12,7 +12,8 @@ from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends.base import Backend, BackendError, Unsupported, Values
 from seatwise.solvers.cross_check.results import Difference, Question
 from seatwise.solvers.lowering import Lowered
-from seatwise.solvers.run import CLOCK, POLL, OutOfTime, Run, in_background
+from seatwise.solvers.clock import current_clock
+from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
 
 MOST_LISTED = 200_000  # solutions held in memory for one comparison
 GRACE = 1.0  # seconds past its time after which a backend is left to itself
@@ -44,10 +45,10 @@ class Examiner:
     def ask(self, name: str, backend: Backend, question: Question, run: Run) -> Answer:
         answer = Answer(name, question)
         work = in_background(lambda: self._record(backend, answer, run))
-        overdue = CLOCK.now() + run.remaining + GRACE
+        overdue = current_clock().now() + run.remaining + GRACE
         try:
             while not wait([work], POLL).done:
-                if CLOCK.now() > overdue:
+                if current_clock().now() > overdue:
                     return replace(answer, finished=False, solutions=dict(answer.solutions), hung=True)
         finally:
             run.stop()

@@ -11,6 +11,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.base import Backend, Unsupported, Values
+from seatwise.solvers.clock import current_clock
 from seatwise.solvers.run import Run
 
 MOST_CHAINS = 8  # the best of more is hardly better
@@ -44,7 +45,7 @@ class Anneal(Backend):
         run.built()
         searches = [chain.rounds(run, problem.scored) for chain in chains]
         shown, ended = (-NO_PLAN, 0), False
-        with ThreadPoolExecutor(threads) as pool:
+        with ThreadPoolExecutor(threads, initializer=current_clock().join) as pool:
             while not ended:
                 ended = any([*(map if threads == 1 else pool.map)(next, searches, repeat(True))])
                 run.nodes = sum(chain.moves for chain in chains)

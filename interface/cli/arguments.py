@@ -9,6 +9,7 @@ from typing import Any, NoReturn, TypeAlias
 
 import seatwise as sw
 from seatwise.cli import terminal
+from seatwise.cli.backend_words import backend_argument
 from seatwise.models.errors import unknown
 from seatwise.solvers.executors import connect
 
@@ -25,7 +26,11 @@ SHEET_OPTIONS = {
     "name_column": "the title of the guests' column",
 }
 KEYWORDS: dict[str, dict[str, Any]] = {
-    "backend": {"metavar": "NAME", "help": "auto, backtracker, cpsat, python-constraint, textbook or anneal"},
+    "backend": {
+        "type": backend_argument,
+        "metavar": "NAME",
+        "help": "auto, backtracker, cpsat, python-constraint, textbook or anneal; with options, textbook:variant=lists",
+    },
     "time_limit": {"type": float, "metavar": "SECONDS", "help": "stop searching after this long"},
     "workers": {"type": int, "metavar": "N", "help": "threads to use (default: all cores)"},
     "seed": {"type": int, "metavar": "N", "help": "makes random choices repeatable"},

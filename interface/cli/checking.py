@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import seatwise as sw
 from seatwise.cli.arguments import Commands, Options, add_solution, command, given, problem_of, solution_of
+from seatwise.cli.backend_words import backends_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, reply
@@ -56,7 +57,7 @@ def cross_check(options: Options) -> int:
     """Have independent backends answer, and compare what they say."""
     keywords = given(options, "time_limit", "workers", "seed", "checkpoint")
     if options.backends:
-        keywords["backends"] = " ".join(options.backends).replace(",", " ").split()
+        keywords["backends"] = list(backends_of(options.backends).values())
     report = sw.cross_check(problem_of(options), **keywords)
     reply(options, report, str(report).splitlines())
     return BY_STATUS[report.status]

@@ -4,7 +4,6 @@ import argparse
 import re
 from collections.abc import Iterator
 from itertools import chain, islice, product
-from typing import Any
 
 import seatwise as sw
 from seatwise.cli.arguments import (
@@ -18,6 +17,7 @@ from seatwise.cli.arguments import (
     problem_of,
     refuse_stray_flags,
 )
+from seatwise.cli.backend_words import backends_of
 from seatwise.cli.outputs import vet_output
 from seatwise.cli.replies import Exit, reply
 from seatwise.cli.terminal import wrapped
@@ -55,7 +55,7 @@ def compare(options: Options) -> int:
     """Time backends side by side, and see whether they agree."""
     keywords = given(options, "ask", "repeats", "warm_up", "time_limit", "workers", "seed")
     if options.backends:
-        keywords["backends"] = {word: _backend(word) for word in _backend_words(options.backends)}
+        keywords["backends"] = backends_of(options.backends)
     later = _problems(options)
     first = list(islice(later, READ_AHEAD))
     problems = first if len(first) < READ_AHEAD else chain(first, later)
@@ -71,29 +71,6 @@ def compare(options: Options) -> int:
     answered = {trial.problem for trial in result.trials if trial.finished}
     complete = result.reason is None and all(trial.problem in answered for trial in result.trials)
     return Exit.YES if complete else Exit.NO_ANSWER
-
-
-def _backend_words(words: list[str]) -> Iterator[str]:
-    for word in words:
-        yield from [word] if ":" in word else word.replace(",", " ").split()
-
-
-def _backend(word: str) -> sw.Backend | str:
-    """From `name:option=value:option=value`."""
-    name, *settings = word.split(":")
-    options: dict[str, Any] = {}
-    for setting in settings:
-        option, equals, text = setting.partition("=")
-        if not equals:
-            raise sw.InputError(f"write {quote(setting)} as option=value", ("backends",))
-        options[option] = text.split(",") if option == "order" else _value(text)
-    return word if word == "auto" else sw.backend(name, **options)
-
-
-def _value(text: str) -> object:
-    if re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text):
-        return float(text) if "." in text else int(text)
-    return {"true": True, "false": False}.get(text.lower(), text)
 
 
 def _problems(options: Options) -> Iterator[tuple[str, sw.Problem]]:

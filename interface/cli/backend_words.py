@@ -1,0 +1,42 @@
+"""Backends as the command line names them: `name`, or `name:option=value:option=value`."""
+
+import argparse
+import re
+from collections.abc import Iterator
+
+import seatwise as sw
+from seatwise.models.errors import quote
+
+
+def backends_of(words: list[str]) -> dict[str, sw.Backend | str]:
+    """By the word for each. Commas part backends too, except in options."""
+    return {word: _backend(word) for word in _split(words)}
+
+
+def backend_argument(word: str) -> sw.Backend | str:
+    try:
+        return _backend(word)
+    except sw.InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def _split(words: list[str]) -> Iterator[str]:
+    for word in words:
+        yield from [word] if ":" in word else word.replace(",", " ").split()
+
+
+def _backend(word: str) -> sw.Backend | str:
+    name, *settings = word.split(":")
+    options: dict[str, object] = {}
+    for setting in settings:
+        option, equals, text = setting.partition("=")
+        if not equals:
+            raise sw.InputError(f"write {quote(setting)} as option=value")
+        options[option] = text.split(",") if option == "order" else _value(text)
+    return sw.backend(name, **options) if options else name
+
+
+def _value(text: str) -> object:
+    if re.fullmatch(r"-?[0-9]{1,18}(\.[0-9]+)?", text):
+        return float(text) if "." in text else int(text)
+    return {"true": True, "false": False}.get(text.lower(), text)

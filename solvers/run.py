@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
@@ -81,6 +81,11 @@ class Run:
         """Raise OutOfTime if the search must end."""
         if not self.remaining:
             raise OutOfTime
+
+    def in_time(self, answers: Iterable[T]) -> Iterator[T]:
+        """A backend's answers. One that ends only after its time may just have given up, so that is OutOfTime."""
+        yield from answers
+        self.check()
 
     def built(self) -> None:
         """Mark the end of model building and the start of the search."""

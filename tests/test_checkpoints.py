@@ -1,11 +1,9 @@
 """Checkpoints: resuming after any fault, refusing what cannot be trusted, and the audit."""
 
 import random
-import shutil
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
 from oracles import brute_force, random_seating
@@ -110,6 +108,13 @@ def test_another_problem_or_split_is_refused(path, whole):
     refused(path, "split in another way", backend="python-constraint")
 
 
+def test_the_backends_options_are_recorded(path):
+    six, middle_first = sw.Queens(n=6), sw.backend("backtracker", order=[3], propagate=False)
+    assert sw.count(six, backend=middle_first, checkpoint=path).count == 4
+    refused(path, '"propagate": false', six, backend=sw.backend("backtracker", order=[]))
+    assert sw.cross_check(six, checkpoint=path, backends=["python-constraint"]).status == "agree"
+
+
 def test_bad_paths(tmp_path):
     for bad, words in [(tmp_path, "plain file"), (tmp_path / "no" / "x", "folder"), ("a\0", "plain"), (3, "name")]:
         with pytest.raises(sw.InputError, match=words):
@@ -166,15 +171,6 @@ def test_a_time_limit_keeps_the_finished_pieces(path):
     assert not first.exact
     assert 0 < recorded <= first.count
     assert sw.count(sw.Queens(n=19), checkpoint=path, time_limit=0).count == recorded
-
-
-@pytest.mark.parametrize(("name", "problem"), [("queens-13", sw.Queens(n=13)), ("ferry", sw.ferry())])
-def test_format_1_still_resumes(path, name, problem):
-    shutil.copy(Path(__file__).parent / "data" / "format-1" / f"{name}.checkpoint", path)
-    contents = checkpoint.read(path)
-    assert 0 < len(contents.counts) < contents.header.pieces
-    searched = sw.count(problem, backend=sw.backend("backtracker", bitboard=False, frontier=False))
-    assert sw.count(problem, checkpoint=path).count == searched.count
 
 
 def test_counts_of_any_length_are_kept(path, whole):

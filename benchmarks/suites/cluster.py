@@ -83,7 +83,7 @@ def _peak_memory(pieces: int) -> float:
 
 
 def _record(pieces: int) -> float:
-    job, header = _Ones(pieces), Header("", "", "", "", pieces)
+    job, header = _Ones(pieces), Header("", "", "", {}, "", pieces)
     with tempfile.TemporaryDirectory() as folder, opened(Path(folder, "ones"), header) as checkpoint:
         total = sum(add_up(job, partial(on_threads, job, run=sw.Run()), record=checkpoint.record))
     expect(total, pieces, "the made-up job")

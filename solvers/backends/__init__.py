@@ -1,9 +1,10 @@
 """The backends, and finding one by name."""
 
+import dataclasses
 import inspect
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from seatwise.models.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
@@ -22,7 +23,7 @@ _BUILT_IN = {
 def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name == "auto":
-        raise InputError(f"auto is a choice among the backends, and cannot serve here; name one of them")
+        raise InputError("auto is a choice among the backends, and cannot serve here; name one of them")
     if name in _BUILT_IN:
         make = _load(*_BUILT_IN[name])
     else:
@@ -51,3 +52,10 @@ def as_backend(choice: str | Backend) -> Backend:
     if not isinstance(choice, Backend):
         raise InputError(f"expected a backend's name or a Backend instance, not {quote(choice)}", ("backend",))
     return choice
+
+
+def options_of(backend: Backend) -> dict[str, Any]:
+    """Those that are not at their defaults, as far as they can be told: a dataclass's fields."""
+    fields = dataclasses.fields(cast(Any, backend)) if dataclasses.is_dataclass(type(backend)) else ()
+    values = ((field, getattr(backend, field.name)) for field in fields if field.init and field.name != "name")
+    return {field.name: value for field, value in values if value != field.default}

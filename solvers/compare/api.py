@@ -1,6 +1,5 @@
 """The `compare` call."""
 
-import dataclasses
 import math
 import numbers
 import operator
@@ -8,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from contextlib import closing
 from itertools import chain
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
@@ -17,7 +16,7 @@ from seatwise.models.errors import InputError, quote, unknown
 from seatwise.models.fields import is_list
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends import as_backend, options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.compare.remote import on_pool
 from seatwise.solvers.compare.results import Ask, CompareResult, Trial
@@ -134,9 +133,6 @@ def _described(backend: Backend | str) -> str:
     """Its name, and the options that are not at their defaults."""
     if isinstance(backend, str):
         return backend
-    changed = []
-    options = dataclasses.fields(cast(Any, backend)) if dataclasses.is_dataclass(type(backend)) else ()
-    for option in options:
-        if option.name != "name" and (value := getattr(backend, option.name)) != option.default:
-            changed.append(f"{option.name}={value}" if isinstance(value, str | int | float) else option.name)
+    options = options_of(backend).items()
+    changed = [f"{option}={value}" if isinstance(value, str | int | float) else option for option, value in options]
     return f"{backend.name} ({', '.join(changed)})" if changed else backend.name

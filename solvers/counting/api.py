@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, repeat
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
@@ -14,7 +13,6 @@ from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.counting.checkpoint import Header, opened
 from seatwise.solvers.counting.dispatch import add_up, job_for
-from seatwise.solvers.counting.prefixes import count_in_time
 from seatwise.solvers.counting.remote import on_pool
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.executors import AnyExecutor, Lost, Pool, as_pool
@@ -89,11 +87,12 @@ def _parts(
     def count_main(model: Model) -> Iterator[int]:
         run.built()
         if checkpoint is None and pool is None:
-            return count_in_time(solver, model, run)
+            return run.in_time(solver.count(model, run))
         return _in_pieces(problem, model, solver, run, checkpoint, pool)
 
     def count_minor(model: Model) -> Iterator[int]:
-        return count_in_time(solver, model, run.part())
+        """Too little work to be worth recording or sending anywhere."""
+        return run.in_time(solver.count(model, run.part()))
 
     if classes and solver.by_seat and isinstance(problem, Seating):
         raise Unsupported("a count up to symmetry does not go seat by seat; use the backend's default options")
@@ -102,10 +101,7 @@ def _parts(
     elif classes:
         from seatwise.solvers.counting.symmetry import count_classes
 
-        # The first Model holds every solution, and so nearly all of the work. The others hold only
-        # those that a symmetry keeps, and are not worth recording or sending anywhere.
-        counters = chain([count_main], repeat(count_minor))
-        yield from count_classes(problem, run, lambda model: next(counters)(model))
+        yield from count_classes(problem, run, count_main, count_minor)
     else:
         lowered = lower(problem, "count", by_seat=solver.by_seat)
         for part in count_main(lowered.model):

@@ -11,17 +11,18 @@ import re
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict, astuple, dataclass
 from decimal import Decimal
 from io import FileIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, listing, quote
+from seatwise.models.errors import InputError, quote
 from seatwise.models.files.disk import FileName, write_atomically
+from seatwise.solvers.backends import options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
 
@@ -41,25 +42,31 @@ class Header:
     problem: str
     model: str
     backend: str
+    options: dict[str, Any]
     split: str
     pieces: int
 
     @classmethod
     def of(cls, problem: Problem, model: Model, backend: Backend, job: Job) -> "Header":
-        return cls(digest(problem), digest(model), cls.label(backend), job.fingerprint, job.pieces)
-
-    @staticmethod
-    def label(backend: Backend) -> str:
-        """Its name, and the fast paths that are switched off."""
-        off = [path for path in ("bitboard", "frontier", "symmetry") if getattr(backend, path, True) is False]
-        return f"{backend.name} without {listing(off)}" if off else backend.name
+        return cls(digest(problem), digest(model), backend.name, stored_options(backend), job.fingerprint, job.pieces)
 
     def line(self) -> bytes:
         return _sealed(f"seatwise checkpoint {FORMAT} {json.dumps(asdict(self))}".encode(), b"")
 
 
+def stored_options(backend: Backend) -> dict[str, Any]:
+    """As JSON gives them back, less those that it cannot hold, such as a listener."""
+    stored = {}
+    for option, value in options_of(backend).items():
+        with suppress(TypeError, ValueError):
+            stored[option] = json.loads(json.dumps(value, allow_nan=False))
+    return stored
+
+
 def digest(problem: Problem) -> str:
-    return hashlib.sha256(json.dumps(problem.to_dict(), sort_keys=True).encode()).hexdigest()[:32]
+    """Of what the problem says, whichever version of the file format says it."""
+    content = {key: value for key, value in problem.to_dict().items() if key != "format"}
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _sealed(text: bytes, header: bytes) -> bytes:
@@ -77,8 +84,8 @@ class Contents:
         if self.header.problem != expected.problem:
             raise InputError(f"is the checkpoint of another problem; {_START_AFRESH}", file=str(path))
         if self.header != expected:
-            made = f"{quote(self.header.backend)} as {quote(self.header.split.partition(':')[0])}"
-            mend = "use the backend, options and release that made it, or name another file"
+            made = f"{quote(self.header.backend)} with the options {json.dumps(self.header.options)}"
+            mend = "count as that run did, or name another file"
             raise InputError(f"was split in another way, by {made}; {mend}", file=str(path))
 
 
@@ -106,7 +113,7 @@ def _parse(file: BinaryIO, name: str) -> Contents:
         header = Header(**json.loads(first[signature.end() :].rpartition(b" ")[0]))
     except (ValueError, TypeError, RecursionError):
         raise damaged(1) from None
-    if first != header.line() or not isinstance(header.pieces, int) or not isinstance(header.split, str):
+    if first != header.line() or tuple(map(type, astuple(header))) != (str, str, str, dict, str, int):
         raise damaged(1)
     counts: dict[int, int] = {}
     length = len(first)

@@ -21,10 +21,10 @@ class Job(ABC):
     def fingerprint(self) -> str:
         """Equal for two jobs of one Model and one set of options only if their pieces are the same.
 
-        Checkpoints store it, so a job of several pieces adds what they are, and may not change its split
+        Checkpoints store it, so a job of several pieces says what they are, and may not change its split
         without still being able to make the old one.
         """
-        return self.method
+        return "whole"
 
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:

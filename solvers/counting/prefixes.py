@@ -29,7 +29,7 @@ class PrefixJob(Job):
 
     @property
     def fingerprint(self) -> str:
-        return f"{self.method}: {self._prefix}"
+        return f"prefixes: {self._prefix}"
 
     def fixed(self, piece: int) -> list[tuple[int, int]]:
         """The position and value of each fixed variable: the digits of the piece's number."""
@@ -75,9 +75,4 @@ class BackendJob(PrefixJob):
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for _, model in self.parts(piece):
-            yield from count_in_time(self._backend, model, run)
-
-
-def count_in_time(backend: Backend, model: Model, run: Run) -> Iterator[int]:
-    yield from backend.count(model, run)
-    run.check()  # a backend that ends only after its time may just have given up
+            yield from run.in_time(self._backend.count(model, run))

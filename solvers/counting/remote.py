@@ -4,7 +4,7 @@ import pickle
 import secrets
 import threading
 from collections.abc import Generator, Iterator
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from seatwise.solvers.executors import Lost, Pool
 from seatwise.solvers.run import OutOfTime, Run
 
 _SHORTEST, _LONGEST = 0.1, 1.0  # seconds in a batch: long beside a scheduler's overhead, and little to lose
+_KEPT = 3  # jobs on a worker, which is not told when a count ends
 
 
 class _Order(NamedTuple):
@@ -60,8 +61,9 @@ def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces
             left -= size
             yield _Batch(order, list(islice(waiting, size)))
 
-    with closing(pool.map(_count_batch, batches())) as answers:
-        for news in answers:
+    with ExitStack() as stack:
+        stack.callback(_jobs.pop, order.token, None)  # a pool of threads makes the job in this process
+        for news in stack.enter_context(closing(pool.map(_count_batch, batches()))):
             finished = []
             for _, answer in news:
                 if isinstance(answer, Lost):
@@ -86,19 +88,20 @@ def _count_batch(batch: _Batch, run: Run) -> _Counted:
     return _Counted(finished, run.elapsed - started, run.nodes, run.failures)
 
 
-_latest_job: dict[str, Job] = {}
+_jobs: dict[str, Job] = {}  # by token, the oldest first
 _making_job = threading.Lock()
 
 
 def _job(order: _Order, run: Run) -> Job:
     """A worker makes the job once for all of a count's batches."""
     with _making_job:
-        if order.token not in _latest_job:
-            _latest_job.clear()
+        if (job := _jobs.get(order.token)) is None:
+            for token in list(_jobs)[: 1 - _KEPT]:
+                _jobs.pop(token, None)
             model, backend = pickle.loads(order.model_and_backend)
             job = job_for(model, backend, run)
             if (job.fingerprint, job.pieces) != order.split:
                 cause = "a worker splits this count in another way; install the same Seatwise on every worker"
                 raise InputError(cause, ("executor",))
-            _latest_job[order.token] = job
-        return _latest_job[order.token]
+            _jobs[order.token] = job
+        return job

@@ -3,20 +3,19 @@
 import random
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import product
 
 from seatwise.models.base import Problem
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError
 from seatwise.models.fields import FrozenDict
 from seatwise.models.files.disk import FileName
-from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends import backend as named_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend, Unsupported, Values
-from seatwise.solvers.counting.checkpoint import Contents, Header, digest, read
+from seatwise.solvers.counting import symmetry
+from seatwise.solvers.counting.checkpoint import Contents, Header, digest, read, stored_options
 from seatwise.solvers.counting.dispatch import job_for
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.symmetry import count_classes
 from seatwise.solvers.cross_check.answers import Examiner
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference
 from seatwise.solvers.lowering import Lowered, lower
@@ -41,7 +40,7 @@ def audit(
     inspection = _Inspection(problem, read(path), run, most)
     independent = False
     try:
-        maker, model, job = _remake(problem, inspection.contents, panel, run, path)
+        maker, model, job = remake(problem, inspection.contents, panel, run, path)
         auditors = _auditors(panel, maker, job)
         for done, (name, backend) in enumerate(auditors.items()):
             inspection.recount(name, backend, model, job, 0.7 / (len(auditors) - done))
@@ -62,34 +61,21 @@ def audit(
     return replace(general, complete=False, backends=backends, comparisons=result.comparisons + general.comparisons)
 
 
-def _remake(
+def remake(
     problem: Problem, contents: Contents, panel: Mapping[str, Backend], run: Run, path: FileName
 ) -> tuple[Backend, Model, Job]:
     """The backend, Model and job that the checkpoint was written for."""
     header = contents.header
     if header.problem != digest(problem):
         raise InputError("is the checkpoint of another problem; name the one that it counts", file=str(path))
-    switches = product([True, False], repeat=3)
-    makers = [*panel.values(), *(Backtracker(bitboard=b, frontier=f, symmetry=s) for b, f, s in switches)]
-    maker = next((b for b in makers if Header.label(b) == header.backend), None) or as_backend(header.backend)
+    in_panel = (b for b in panel.values() if (b.name, stored_options(b)) == (header.backend, header.options))
+    maker = next(in_panel, None) or named_backend(header.backend, **header.options)
     model = lower(problem, "count", by_seat=maker.by_seat).model
     if digest(model) != header.model and not isinstance(problem, Model):
-        model = _identity_term(problem, run)
+        _, model = next(symmetry.terms(problem, run))  # it was a count up to symmetry
     job = job_for(model, maker, run)
     contents.refuse_unless(Header.of(problem, model, maker, job), path)
     return maker, model, job
-
-
-def _identity_term(problem: Problem, run: Run) -> Model:
-    """The first Model of a count up to symmetry, which is the one that a checkpoint records."""
-    asked: list[Model] = []
-
-    def note(model: Model) -> Iterator[int]:
-        asked.append(model)
-        return iter(())
-
-    list(count_classes(problem, run, note))
-    return asked[0]
 
 
 def _auditors(panel: Mapping[str, Backend], maker: Backend, job: Job) -> dict[str, Backend]:

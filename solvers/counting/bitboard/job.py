@@ -71,7 +71,7 @@ class SplitBoard(WholeBoard):
     def fingerprint(self) -> str:
         tables = (*self._openings, self._cuts, self._order, [self._stride])
         digest = hashlib.sha256(b"".join(np.array(table, "<i8").tobytes() for table in tables))
-        return f"{self.method}: {digest.hexdigest()[:16]}"
+        return f"openings: {digest.hexdigest()[:16]}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         rows, columns, weights = self._piece(piece * self._stride % self.pieces)

@@ -61,7 +61,7 @@ class Halves(Tally):
 
     @property
     def fingerprint(self) -> str:
-        return f"{super().fingerprint}, {self.sides[0].variables}, {self.tokens.choices}, {self.leaders}"
+        return f"halves: {self.sides[0].variables}, {self.tokens.choices}, {self.leaders}"
 
     def use_symmetry(self) -> None:
         if self.network.singles:

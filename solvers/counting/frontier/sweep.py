@@ -177,7 +177,9 @@ class Sweeps(Tally):
 
     @property
     def fingerprint(self) -> str:
-        return f"{super().fingerprint}, {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
+        if not self.parted:
+            return super().fingerprint
+        return f"sweeps: {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         sweep = self._sweep(piece, run) if self.parted else self.whole

@@ -19,14 +19,16 @@ from seatwise.solvers.counting.symmetry.boards import board_terms
 from seatwise.solvers.counting.symmetry.rooms import room_terms
 from seatwise.solvers.run import Run
 
+Count = Callable[[Model], Iterator[int]]
 
-def count_classes(problem: Problem, run: Run, count: Callable[[Model], Iterator[int]]) -> Iterator[int]:
-    """Numbers that add up to the number of classes, so that the sum so far is a lower bound."""
+
+def terms(problem: Problem, run: Run) -> Iterator[tuple[Fraction, Model]]:
+    """Weights, and the Models to count. The identity's comes first: it holds every solution."""
     match problem:
         case Queens():
-            terms = board_terms(problem)
+            return board_terms(problem)
         case Seating():
-            terms = room_terms(problem, run)
+            return room_terms(problem, run)
         case Model():
             raise InputError(
                 "a core Model has no board or layout to be symmetric; "
@@ -34,14 +36,21 @@ def count_classes(problem: Problem, run: Run, count: Callable[[Model], Iterator[
             )
         case _:
             raise not_a_problem(problem)
+
+
+def count_classes(problem: Problem, run: Run, count_all: Count, count_fixed: Count) -> Iterator[int]:
+    """Numbers that add up to the number of classes, so that the sum so far is a lower bound.
+
+    `count_all` is given the identity's Model, which is nearly all of the work, and `count_fixed` the others.
+    """
     mean, reported = Fraction(0), 0
-    for weight, model in terms:
-        for part in count(model):
+    for number, (weight, model) in enumerate(terms(problem, run)):
+        for part in count_fixed(model) if number else count_all(model):
             mean += weight * part
             if math.ceil(mean) > reported:  # no term is negative, and the whole is an integer
                 rise, reported = math.ceil(mean) - reported, math.ceil(mean)
                 yield rise
-        if not mean:  # the identity comes first, and it fixes every solution
+        if not mean:  # there is no solution at all
             return
     if mean != reported:
         raise BackendError(f"the counts give {mean} classes, which is not a whole number, so one of them is wrong")

@@ -63,7 +63,7 @@ class Value(BaseModel):
         _set(value, "__pydantic_private__", None)
         return value
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         fields = {name: getattr(self, name) for name in self.__pydantic_fields__}
         return type(self)(**{**fields, **(self.model_extra or {}), **changes})

@@ -9,7 +9,7 @@ from seatwise.models.base import Problem
 from seatwise.models.checker import check
 from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
-from seatwise.solvers.backends.base import Backend, BackendError, Values
+from seatwise.solvers.backends.base import Backend, BackendError, LocalSearch, Values
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
@@ -60,7 +60,6 @@ class Attempt:
     def __init__(self, question: Question, solver: Backend, run: Run) -> None:
         self.question, self.solver, self.run = question, solver, run
         self.proved = False  # that there is no solution, or no better one
-        self._local_search = hasattr(solver, "plans") and isinstance(question.problem, Seating)
         self._latest: Any = None
         self._checked: tuple[Any, Verdict | None] = None, None
 
@@ -69,16 +68,15 @@ class Attempt:
         question, solver, run = self.question, self.solver, self.run
         with suppress(OutOfTime):
             run.check()
-            if self._local_search:
-                found = solver.plans(question.problem, run, partial=question.partial)  # type: ignore[attr-defined]
-            else:
-                model = question.lowered.model
-                run.built()
-                found = solver.solve(model, run)
-            for solution in found:
-                self._latest = solution
-            run.check()  # a backend that ends only after its time may just have given up
-            self.proved = not self._local_search
+            if isinstance(solver, LocalSearch) and isinstance(question.problem, Seating):
+                for plan in solver.plans(question.problem, run, partial=question.partial):
+                    self._latest = plan
+                return
+            model = question.lowered.model
+            run.built()
+            for values in run.in_time(solver.solve(model, run)):
+                self._latest = tuple(values)  # the backend may go on to change its list
+            self.proved = True
 
     @property
     def has_solution(self) -> bool:
@@ -97,7 +95,7 @@ class Attempt:
         """The checker's verdict on the best solution so far."""
         latest, question = self._latest, self.question
         if latest is not self._checked[0]:
-            if self._local_search:
+            if isinstance(self.solver, LocalSearch):
                 verdict = _accepted(question.problem, latest, self.solver, question.partial)
             else:
                 verdict = verified(question.problem, question.lowered, latest, self.solver, question.partial)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
-from seatwise.solvers.kernel_cache import cache_for
 from seatwise.solvers.clock import current_clock
+from seatwise.solvers.kernel_cache import cache_for
 from seatwise.solvers.run import await_result, in_background
 
 F = TypeVar("F", bound=Callable[..., Any])

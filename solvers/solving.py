@@ -123,8 +123,7 @@ def solutions(
         if early_reason(problem):
             return
         lister = auto.lister(lowered.model, run) if backend == "auto" else solver
-        for values in lister.solutions(lowered.model, run):
+        for values in run.in_time(lister.solutions(lowered.model, run)):
             yield verified(problem, lowered, values, lister).solution
-        run.check()  # a backend that ends only after its time may just have given up
 
     return checked() if limit is None else islice(checked(), whole_option("limit", limit, 0))

@@ -253,3 +253,8 @@ def test_a_huge_weight_does_not_buy_a_move():
 def test_anneal_cannot_explain():
     with pytest.raises(sw.InputError, match="needs proofs"):
         sw.explain(TRIANGLE, backend="anneal")
+
+
+def test_a_trait_may_be_called_self():
+    guests = [{"name": name, "self": "x"} for name in "ABC"]
+    assert sw.explain(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Differ()])).rules == (0,)

@@ -8,6 +8,7 @@ from oracles import brute_force, key, random_model, random_queens, random_seatin
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.solvers.backends.backtracker.ranks import Ranks
 from seatwise.solvers.backends.backtracker import search
 from seatwise.solvers.lowering import lower
 
@@ -82,3 +83,10 @@ def test_a_seed_fixes_the_solution_and_seeds_differ():
 def test_one_endless_propagation_still_hears_the_clock():
     x, y = cp.variables("x y", range(1_000_000))
     assert sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=0.3).status == "unknown"
+
+
+def test_a_few_values_far_apart_take_few_bits():
+    x, y = cp.variables("x y", [0, 1, 999_999])
+    model = sw.Model(constraints=[cp.all_different([x + 1, y])])
+    assert Ranks(model).words == 1
+    assert sw.count(model, backend="backtracker").count == 8

@@ -208,3 +208,9 @@ def test_parts_are_compared_even_if_nobody_lists_a_solution_of_the_whole():
     report = sw.cross_check(QUEENS, backends=[OnlyParts(), OnlyParts()])
     assert report.status == "agree"
     assert any(c.part and c.question == "solutions" and len(c.answers) == 2 for c in report.comparisons)
+
+
+def test_with_no_time_limit_at_all_a_list_that_is_too_long_is_compared_in_parts(monkeypatch):
+    monkeypatch.setattr(answers, "MOST_LISTED", 20)
+    report = sw.cross_check(sw.Queens(n=7), backends=["textbook", HONEST], time_limit=math.inf)
+    assert any(c.part and len(c.answers) == 2 for c in report.comparisons)

@@ -7,6 +7,7 @@ import time
 import pytest
 
 import seatwise as sw
+from seatwise import cp
 from seatwise.cli import main
 
 PLUG_IN = """
@@ -60,6 +61,11 @@ def test_the_command_line_finds_it(capsys):
     assert main(["count", "queens", "--n", "5", "--backend", "exhaustive", "--json"]) == 0
     answer = json.loads(capsys.readouterr().out)
     assert (answer["count"], answer["stats"]["backend"]) == (10, "exhaustive")
+    assert main(["solve", "queens", "--n", "4", "--backend", "exhaustive:backwards=true", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["solution"] == [2, 0, 3, 1]
+    assert main(["solve", "queens", "--backend", "exhaustive:backward=true"]) == 2
+    assert "did you mean 'backwards'" in capsys.readouterr().err
+    assert main(["cross-check", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0
     assert main(["compare", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0
 
 
@@ -88,3 +94,21 @@ def test_giving_up_quietly_records_no_piece(tmp_path):
 def test_giving_up_quietly_neither_agrees_nor_disagrees():
     report = sw.cross_check(sw.Queens(n=5), backends=["textbook", Quitter()], time_limit=0.5)
     assert report.status == "inconclusive"
+
+
+class Thrifty(sw.Backend):
+    """Yields one list again and again, as backtrackers do."""
+
+    plans = "an attribute of its own"
+
+    def solutions(self, model, run):
+        values = []
+        for values[:] in sw.backend("textbook").solutions(model, run):
+            yield values
+
+
+def test_a_backend_may_reuse_its_list():
+    x, y = cp.variables("x y", range(5))
+    result = sw.solve(sw.Model(constraints=[x + y >= 3], minimize=x + y), backend=Thrifty())
+    assert (result.status, result.score) == ("optimal", 3)
+    assert sw.solve(sw.ferry(level=1), backend=Thrifty()).status == "solved"

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from seatwise.models.base import Problem
 from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend, Unsupported
+from seatwise.solvers.backends.base import Backend, LocalSearch, Unsupported
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, Stats
@@ -27,8 +27,8 @@ class Prober:
         self._searches = 0
 
     def require_proofs(self, call: str) -> None:
-        if self.name == "anneal":
-            raise Unsupported(f"{call} needs proofs, and anneal gives none; use auto, backtracker or cpsat")
+        if isinstance(self.backend, LocalSearch):
+            raise Unsupported(f"{call} needs proofs, and {self.name} gives none; use auto, backtracker or cpsat")
 
     def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None) -> Result:
         part = self.run.part(None if seconds == math.inf else seconds)

@@ -10,9 +10,9 @@ from seatwise.models.base import Problem
 from seatwise.models.verdict import Verdict
 from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends.base import Backend, BackendError, Unsupported, Values
+from seatwise.solvers.clock import current_clock
 from seatwise.solvers.cross_check.results import Difference, Question
 from seatwise.solvers.lowering import Lowered
-from seatwise.solvers.clock import current_clock
 from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
 
 MOST_LISTED = 200_000  # solutions held in memory for one comparison
@@ -58,10 +58,9 @@ class Examiner:
     def _record(self, backend: Backend, answer: Answer, run: Run) -> None:
         steps = self._count if answer.question == "count" else self._collect
         try:
-            for _ in steps(backend, answer, run):
+            for _ in run.in_time(steps(backend, answer, run)):
                 if self._is_hopeless(answer, run):
                     return
-            run.check()  # a backend that ends only after its time may just have given up
             answer.finished = answer.fault is None
         except (OutOfTime, Unsupported):
             pass

@@ -1,5 +1,6 @@
 """The `cross_check` call: what is asked, in what order, and for how long."""
 
+import math
 import random
 import sys
 from collections.abc import Iterable, Sequence
@@ -52,7 +53,7 @@ def cross_check(
 def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None) -> CrossCheckResult:
     inquiry = _Inquiry(problem, panel, run)
     try:
-        inquiry.conduct(most_parts)
+        inquiry.conduct(most_parts if run.remaining < math.inf else MOST_PARTS)
     except OutOfTime:
         pass
     except KeyboardInterrupt:
@@ -161,7 +162,7 @@ class _Inquiry:
         around, verdict = list(whole.valid.items())[-1]
         last_call = run.remaining / 10  # a part that is begun any later would hardly be finished
         for _ in range(most or sys.maxsize):
-            if parts.free < 1 or run.remaining <= last_call or self.differences or len(self.panel) < 2:
+            if parts.free < 1 or run.remaining <= last_call < math.inf or self.differences or len(self.panel) < 2:
                 return
             lowered, words = parts.draw(around)
             examiner, answers = Examiner(self.problem, lowered), list[Answer]()

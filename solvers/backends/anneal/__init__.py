@@ -10,14 +10,14 @@ from seatwise.models.core import Model
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.base import Backend, Unsupported, Values
+from seatwise.solvers.backends.base import LocalSearch, Unsupported, Values
 from seatwise.solvers.clock import current_clock
 from seatwise.solvers.run import Run
 
 MOST_CHAINS = 8  # the best of more is hardly better
 
 
-class Anneal(Backend):
+class Anneal(LocalSearch):
     """A local search that reads the seating itself, so that it can move whole parties."""
 
     name = "anneal"

@@ -8,6 +8,8 @@ from seatwise.models import limits
 from seatwise.models.bits import mask_of
 from seatwise.models.core import AllDifferent, Model
 
+SPARSEST = 64  # ranks for each value in use, at most
+
 
 class Ranks:
     def __init__(self, model: Model) -> None:
@@ -15,7 +17,8 @@ class Ranks:
         span = range(min(d[0] for d in domains), max(d[-1] for d in domains) + 1)
         # Without gaps, adding an offset to a value adds it to the rank too.
         has_offsets = any(isinstance(c, AllDifferent) and c.offsets for c in model.constraints)
-        self.gapless = len(span) <= (limits.DOMAIN if has_offsets else 64) or span in domains
+        affordable = min(limits.DOMAIN, SPARSEST * sum(map(len, domains))) if has_offsets else 0
+        self.gapless = len(span) <= max(64, affordable) or span in domains
         self.values: Sequence[int] = span if self.gapless else sorted(set().union(*domains))
         self.words = (len(self.values) + 63) // 64
         self._rank = {} if self.gapless else {value: rank for rank, value in enumerate(self.values)}

@@ -65,6 +65,8 @@ class Seating(Problem):
             with within("guests"):
                 source = GuestList.named(guests)
             guests = read_guests(source)
+        elif hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
+            guests = guests.convert_dtypes().to_dict("records")  # a blank had made whole numbers floats
         if not is_list(guests) or not is_list(rules):
             return data
         guests = tuple(guests)

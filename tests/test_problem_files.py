@@ -86,6 +86,8 @@ def test_aliases_and_merges(load):
     ("old", "new", "line", "words"),
     [
         ("      - Bob", "      - Bobb", 11, "unknown guest 'Bobb'; did you mean 'Bob'?"),
+        ("      - Bob", "       - Bob", 11, "indent the two alike"),
+        ("who:\n      - Ann\n      - Bob", "who: #3", 9, "in quotes if it starts with #"),
         ("traits: team", "traits: taem", 12, "did you mean 'team'?"),
         ("via: around", "via: arund", 12, "did you mean 'around'?"),
         ("via: around", "via: table", 12, "this layout has no `table`"),
@@ -147,6 +149,7 @@ def test_pictures_that_yaml_keeps(load, picture):
 def test_a_faulty_row_has_its_own_line(fault):
     assert fault("kind: queens\nboard: |\n  ...\n  .x.\n  ...\n").line == 4
     assert fault("kind: seating\nguests: []\nlayout:\n  map: |\n     ..\n    #..\n").line == 6
+    assert fault("kind: seating\nguests: []\nlayout:\n  map: |\n     #a#\n    #b#\n").line == 6
 
 
 def _alias_bomb():

@@ -111,6 +111,7 @@ def test_code_pages(encoding, names):
     [
         ("name\nAnn\nİpek\n".encode("cp857"), "row 3: the encoding is uncertain", {"encoding": "cp857"}, "Ann|İpek"),
         ("Pupil,team\nAnn,x\n", "row 1: there is no name column", {"name_column": "pupil"}, "Ann"),
+        ("Who,Type\nAnn,Speaker\nBo,Guest\nCy,Staff\n", "row 1: there is no name", {"name_column": "who"}, "Ann|Bo|Cy"),
         ("First;Last\nAnn;Lee\n", "row 1: there is no name", {"name_column": ["first", "last"]}, "Ann Lee"),
         ("name\nAnn\nBo\nAnn\n", "'Ann', in row 2 and row 4", {"duplicates": "number"}, "Ann|Bo|Ann (2)"),
         ("name\nAnn\nAnn\nAnn (2)\n", "row 3: two guests", {"duplicates": "number"}, "Ann|Ann (3)|Ann (2)"),
@@ -140,7 +141,10 @@ def test_an_option_settles_what_is_ambiguous(content, message, option, names):
         ("name\nAnn\n", {"list": "x"}, "did you mean 'lists'?"),
         ("name\nAnn\n", {"encoding": "klingon"}, "cannot be read as 'klingon'"),
         ("name\nAnn\nJosé\n".encode("cp1252"), {"encoding": "utf-8"}, "row 3: this is not utf-8"),
-        ("name\nJosé\nZoë\n".encode() + b"Ren\xe9e\n", {}, "the encoding is uncertain"),
+        ("name\nJosé\nZoë\n".encode() + b"Ren\xe9e\n", {}, "row 4: this line is not UTF-8, but line 2 is"),
+        ("name\nJosé\n".encode() + "Renée\nZoë\nJörg\nAndré\n".encode("cp1252"), {}, "row 3: this line is not UTF-8"),
+        ("name,side,diet\nAnn,x,y\nName,Diet,Side\nBo,y,x\n", {}, "row 3: these are the titles of row 1 in another"),
+        ("name,role\nAnn,host\nBo,guest,late\nCy,host\n", {}, "row 3: 'late' is in column 3"),
         ("name\n", {}, "there are no guests"),
         ("", {}, "the sheet is empty"),
         (b"\xd0\xcf\x11\xe0", {}, "old .xls workbook"),
@@ -151,6 +155,27 @@ def test_an_option_settles_what_is_ambiguous(content, message, option, names):
 )
 def test_faulty_lists(content, options, message):
     assert message in fault(seating, content, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        ",name,role\n0,Ann,host\n1,Bo,guest\n2,Cy,family\n",
+        "Guest,role\nAnn,host\nBo,guest\nCy,family\n",
+        "Event,Party\n\nGuest,role,diet\nAnn,host\nBo,guest\nCy,family\n",
+        "Name,Role\nAnn,host\nNAME,ROLE\nBo,guest\nCy,role\n",
+    ],
+)
+def test_titles_are_told_from_values(content):
+    assert meaning(content)[0] == ["Ann", "Bo", "Cy"]
+
+
+def test_guests_from_a_data_frame():
+    import pandas as pd
+
+    frame = pd.DataFrame({"name": ["Ann", "Bo"], "team": [1, None]})
+    problem = sw.Seating(layout={"ring": 3}, guests=frame, rules=[sw.Place(who={"team": 1}, at="1")])
+    assert [(guest.name, guest["team"]) for guest in problem.guests] == [("Ann", "1"), ("Bo", None)]
 
 
 def test_only_declared_columns_are_lists():
@@ -230,6 +255,8 @@ def test_affinities_as_a_list_or_a_matrix(content):
     [
         ("Ann,Bo,5\nBo,Anne,1\n", "row 2: unknown guest 'Anne'; did you mean 'Ann'?"),
         ("Ann,Bo,5\nBo,Ann,5\n", "row 2: 'Bo' and 'Ann' are paired in row 1 too"),
+        ("Ann,Bo,l0\nCy,Cy,3\n", "row 1: column 3 holds 'l0'"),
+        ("Ann,Bo,\nCy,Cy,3\n", "row 1: column 3 holds ''"),
         ("Ann,Bo,1.000\n", "row 1: column 3 holds '1.000'"),
         ("Ann,Bo,1\nBo,Cy,2,5\n", "row 2: '5' is past the last column"),
         (",Ann,Bo\nAnn,,5\nBo,4,\n", "have 5 here but 4 in row 3"),
@@ -278,6 +305,13 @@ def test_a_seating_edited_by_hand():
     assert sw.load_solution(problem, renamed, seat_column="desk", name_column="pupil") == {"A1": "007"}
     twice = stored("seat,name\nA1,007\na1,Ann Lee\n")
     assert "row 3: seat A1 is filled in row 2 too" in fault(sw.load_solution, problem, twice)
+
+
+def test_an_open_tables_name_stands_for_its_next_free_seat():
+    problem = sw.Seating(layout={"tables": [{"seats": 2, "shape": "open", "count": 2}]}, guests=["Ann", "Bo", "Cy"])
+    plan = sw.load_solution(problem, stored("seat,name\nT1,Ann\nt2,Bo\nT1.1,Cy\n"))
+    assert plan == {"T1.2": "Ann", "T2.1": "Bo", "T1.1": "Cy"}
+    assert "row 4: table T1 is full" in fault(sw.load_solution, problem, stored("seat,name\nT1,Ann\nT1,Bo\nT1,Cy\n"))
 
 
 def test_solutions_of_a_later_format_are_refused():

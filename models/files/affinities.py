@@ -3,15 +3,18 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from seatwise.models import limits
 from seatwise.models.errors import InputError, quote
 from seatwise.models.files.disk import in_file, on_line
 from seatwise.models.files.sheet_formats import read_sheet
-from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy
+from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy, title_key
 from seatwise.models.files.spelling import Spell, speller
 from seatwise.models.guests import Roster
+
+_POINTS = ("points", "score", "affinity", "weight")
 
 
 class _Entry(NamedTuple):
@@ -24,11 +27,12 @@ class _Entry(NamedTuple):
 def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tuple[str, str, int]]:
     """With a roster, a misspelt name is caught here, where its row is known."""
     with in_file(source.file):
-        sheet = read_sheet(source, _first_wide_row)
+        known = set(roster.names if roster else ())
+        sheet = read_sheet(source, partial(_first_wide_row, known=known))
         columns = sorted({i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell})
         side = [tidy(sheet.cell(row, columns[0])) for row in sheet.rows]
         spell = speller(roster.names if roster else side)
-        read = _matrix if _is_matrix(sheet, columns, spell) else _list
+        read = _matrix if _is_matrix(sheet, columns, spell) else partial(_list, known=known)
         pairs: dict[frozenset[str], _Entry] = {}
         for entry in read(sheet, columns, spell):
             a, b = entry.a, entry.b
@@ -42,12 +46,19 @@ def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tup
         return [(a, b, points) for a, b, points, _ in pairs.values()]
 
 
-def _first_wide_row(rows: Sequence[Row]) -> Row | None:
+def _is_pair(row: Row, known: set[str]) -> bool:
+    """A row that starts with two guests is neither a caption nor a list's header, however faulty."""
+    names = [tidy(cell) for cell in row.cells if cell][:2]
+    return len(names) == 2 and known.issuperset(names)
+
+
+def _first_wide_row(rows: Sequence[Row], known: set[str]) -> Row | None:
     """Rows above it are captions. The corner of a matrix may be blank, so its width is counted."""
     if not rows:
         return None
     margin = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
-    return next((row for width in (3, 2) for row in rows if len(row.cells) - margin >= width), None)
+    wide = (row for width in (3, 2) for row in rows if len(row.cells) - margin >= width or _is_pair(row, known))
+    return next(wide, None)
 
 
 def _is_matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> bool:
@@ -59,14 +70,15 @@ def _is_matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> bool:
     return not side.isdisjoint(top) and not starts_with_a_pair
 
 
-def _list(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
+def _list(sheet: Sheet, columns: Sequence[int], spell: Spell, known: set[str]) -> Iterator[_Entry]:
     if len(columns) < 3:
         cause = "expected two names and their points in each row, or a matrix with names on its top and side"
         raise InputError(f"{cause}; add what is missing", line=sheet.header.number)
-    points = sheet.column("points", "score", "affinity", "weight")
+    points = sheet.column(*_POINTS)
     points = columns[2] if points is None else points
     a, b = [column for column in columns if column != points][:2]
-    has_header = not re.search(r"^\W*\d", sheet.cell(sheet.header, points))
+    title = sheet.cell(sheet.header, points)
+    has_header = title_key(title) in _POINTS or not (re.search(r"^\W*\d", title) or _is_pair(sheet.header, known))
     for row in sheet.records() if has_header else (sheet.header, *sheet.rows):
         if len(row.cells) > len(sheet.header.cells):
             cause = f"{quote(row.cells[-1])} is past the last column; remove it, or give the column a title"

@@ -4,6 +4,7 @@ import codecs
 import re
 import unicodedata
 from collections.abc import Callable
+from functools import partial
 
 from seatwise.models.errors import InputError, listing, quote
 
@@ -84,6 +85,7 @@ def _unmarked_utf16(data: bytes) -> str | None:
 def _from_code_page(data: bytes, mend: Callable[[str], str]) -> str:
     """The one reading whose words look like words. Statistics alone misread short lists of names."""
     lines = [(number, line) for number, line in enumerate(data.splitlines(), 1) if not line.isascii()]
+    _refuse_mixture(lines[:1000])
     sample = b"\n".join(line for _, line in lines[:1000])[:_SAMPLE]
     readings = {page: sample.decode(page, "ignore") for page in _CODE_PAGES if _can_read(data, page)}
     oddity = {page: _oddity(text, page) for page, text in readings.items()}
@@ -99,6 +101,16 @@ def _from_code_page(data: bytes, mend: Callable[[str], str]) -> str:
     number, line = next(differing, lines[0])
     shown = listing((f"{quote(line.decode(page, 'replace'))} ({page})" for page in choices), last="or")
     raise InputError(f"the encoding is uncertain: this may be {shown}; {mend(choices[0])}", line=number)
+
+
+def _refuse_mixture(lines: list[tuple[int, bytes]]) -> None:
+    """Rows pasted from two programs. A code page hardly ever spells a whole word of UTF-8 by chance."""
+    texts = {number: line.decode() for number, line in lines if _can_read(line, "utf-8")}
+    others = [number for number, _ in lines if number not in texts]
+    for number, text in texts.items() if others else ():
+        if any(len(word) > 2 and min(map(partial(_word_oddity, word), _CODE_PAGES)) == _USUAL for word in _words(text)):
+            cause = f"this line is not UTF-8, but line {number} is; retype its letters beyond ASCII, and save as UTF-8"
+            raise InputError(cause, line=others[0])
 
 
 def _can_read(data: bytes, page: str) -> bool:
@@ -130,8 +142,12 @@ def _likeliest(sample: bytes, pages: list[str]) -> list[str]:
 
 def _oddity(text: str, page: str) -> float:
     """The mean unlikeliness of the words that are not plain ASCII."""
-    words = {word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+|£(?![a-z])", text) if not word.isascii()}
+    words = _words(text)
     return sum(_word_oddity(word, page) for word in words) / len(words) if words else _USUAL
+
+
+def _words(text: str) -> set[str]:
+    return {word for word in re.split(rf"[\0-@\[-`{{-\x7f{_PUNCTUATION}]+|£(?![a-z])", text) if not word.isascii()}
 
 
 def _word_oddity(word: str, page: str) -> int:

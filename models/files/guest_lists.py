@@ -12,7 +12,7 @@ from seatwise.models.errors import InputError, listing, quote, unknown
 from seatwise.models.fields import Texts, fold
 from seatwise.models.files.disk import in_file, on_line
 from seatwise.models.files.sheet_formats import read_sheet
-from seatwise.models.files.sheets import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
+from seatwise.models.files.sheets import Row, Separator, Sheet, SheetFile, headed, tidy, title_key, widest
 from seatwise.models.guests import Guest
 
 NAME_TITLES = ("name", "full name", "guest name", "guest")
@@ -31,9 +31,9 @@ class GuestList(SheetFile):
 
 
 def read_guests(source: GuestList) -> tuple[Guest, ...]:
-    titles = [[title] for title in source.name_column] if source.name_column else [NAME_TITLES]
+    find = headed(*([title] for title in source.name_column)) if source.name_column else _find_header
     with in_file(source.file):
-        sheet = read_sheet(source, headed(*titles))
+        sheet = read_sheet(source, find)
         rows = sheet.records()
         if len(rows) > limits.GUESTS:
             raise InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
@@ -57,6 +57,17 @@ def read_guests(source: GuestList) -> tuple[Guest, ...]:
             cause = "this looks like a total; delete the row, or move it up if it is a guest"
             raise InputError(cause, line=rows[-1].number)
         return _distinct(guests, rows, source)
+
+
+def _find_header(rows: Sequence[Row]) -> Row | None:
+    """`Guest` is also a common value, so a row that has it heads the list only if none seems to start above."""
+    header = headed(NAME_TITLES)(rows)
+    if header is None or headed(NAME_TITLES[:-1])([header]):
+        return header
+    above = [row for row in rows if row.number < header.number and row.filled > 1]
+    if any(row.filled >= header.filled or row.number == header.number - 1 for row in above):
+        return _find_header(above) or widest(above)
+    return header
 
 
 def titled(sheet: Sheet, title: str) -> int:

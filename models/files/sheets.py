@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field
@@ -15,6 +16,7 @@ from seatwise.models.files.disk import as_file_name
 
 HEAD = 100  # rows within which the header is looked for
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
+_RULED = re.compile(r"([-=_]{3,}|```)?")
 
 
 def _as_separator(value: object) -> str:
@@ -83,7 +85,7 @@ class Sheet:
 
     def column(self, *titles: str) -> int | None:
         """The column under the first of these titles that the header has."""
-        keys = [title_key(cell) for cell in self.header.cells]
+        keys = self._titles
         for title in titles:
             if keys.count(key := title_key(title)) > 1:
                 raise InputError(f"two columns are headed {quote(title)}; rename one", line=self.header.number)
@@ -93,13 +95,22 @@ class Sheet:
 
     def records(self) -> list[Row]:
         """The rows, less ruled lines and repeats of the header, as printed lists have."""
+        return [row for row in self.rows if not self._repeats_header(row) and not all(map(_RULED.fullmatch, row.cells))]
+
+    def _repeats_header(self, row: Row) -> bool:
         header = self.header
-        return [
-            row
-            for row in self.rows
-            if (header.filled == 1 or row.cells != header.cells)
-            and not all(re.fullmatch(r"([-=_]{3,}|```)?", cell) for cell in row.cells)
-        ]
+        if header.filled == 1 or len(row.cells) != len(header.cells):
+            return False
+        if not all(title_key(cell) in self._titles for cell in row.cells):
+            return False
+        if (keys := list(map(title_key, row.cells))) != self._titles and sorted(keys) == sorted(self._titles):
+            cause = f"these are the titles of row {header.number} in another order; put the columns in one order"
+            raise InputError(cause, line=row.number)
+        return keys == self._titles
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [title_key(cell) for cell in self.header.cells]
 
 
 def tidy(cell: str) -> str:

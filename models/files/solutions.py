@@ -8,7 +8,7 @@ from seatwise.models.base import FORMAT, Problem, check_format
 from seatwise.models.checker import check
 from seatwise.models.core import Model
 from seatwise.models.errors import SHEET_SUFFIXES, InputError, listing, quote, within
-from seatwise.models.fields import Text, Texts, as_integer, as_text, is_blank
+from seatwise.models.fields import Text, Texts, as_integer, as_text, fold, is_blank
 from seatwise.models.files.disk import FileName, as_file_name, in_file, on_line, write_atomically
 from seatwise.models.files.documents import document, document_bytes
 from seatwise.models.files.guest_lists import NAME_TITLES, name_columns, titled
@@ -16,10 +16,12 @@ from seatwise.models.files.sheet_formats import read_sheet, sheet_bytes
 from seatwise.models.files.sheets import Sheet, SheetFile, headed
 from seatwise.models.files.spelling import speller
 from seatwise.models.queens import Queens
+from seatwise.models.room import Room
 from seatwise.models.seating import Seating
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
 _TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
+_Entry = tuple[int, Any, Any]
 
 
 class _SolutionSheet(SheetFile):
@@ -133,7 +135,8 @@ def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
     what, _ = _titles(problem)
     found: dict[Any, Any] = {}
     first_row: dict[Any, int] = {}
-    for number, key, value in _entries(problem, source):
+    entries = list(_entries(problem, source))
+    for number, key, value in _at_open_tables(problem.room, entries) if isinstance(problem, Seating) else entries:
         if first_row.setdefault(key, number) != number:
             raise InputError(f"{what} {key} is filled in row {first_row[key]} too; keep one", line=number)
         found[key] = value
@@ -142,7 +145,20 @@ def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
     return found
 
 
-def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[tuple[int, Any, Any]]:
+def _at_open_tables(room: Room, entries: list[_Entry]) -> Iterator[_Entry]:
+    """An open table's name, as charts print it, stands for its next free seat."""
+    named = {seat for _, seat, _ in entries}
+    free = {
+        fold(str(room.attributes["table"][table[0]])): [room.seats[s] for s in table if room.seats[s] not in named]
+        for table in room.open_tables
+    }
+    for number, seat, name in entries:
+        if (seats := free.get(fold(seat))) == []:
+            raise InputError(f"table {seat} is full by this row; move someone to another", line=number)
+        yield number, seats.pop(0) if seats else seat, name
+
+
+def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
     """The row number, key and value of each row that has both."""
     read_key: Any = as_integer
     read_value: Any = as_integer

@@ -18,6 +18,7 @@ _TAG = "tag:yaml.org,2002:"
 _HARMLESS_TAGS = {None, "!", *(_TAG + name for name in ("str", "int", "float", "bool", "seq", "map"))}
 _BLANKS = ("", "~", "null")
 _PICTURES = (("board",), ("regions",), ("layout", "map"))
+_SELECTORS = ("who", "others", "at", "not_at")
 _PICTURE_STYLE = (
     "a picture must be a `|` block or a list of quoted rows, since YAML joins plain lines and reads # as"
     " a comment; write `|` after the colon, with the rows below it, all indented alike"
@@ -93,6 +94,8 @@ class YamlDocument:
         if isinstance(event, yaml.ScalarEvent):
             if where in _PICTURES or where[:-1] in _PICTURES:
                 self._check_picture(event, where)
+            elif event.implicit[0]:
+                self._check_plain(event, where)
             value = None if event.implicit[0] and event.value in _BLANKS else event.value
             self._size += len(event.value) // 64
         elif isinstance(event, yaml.SequenceStartEvent):
@@ -158,12 +161,23 @@ class YamlDocument:
         """In {name: Lee, Ann} it is not, and Ann would quietly become a blank trait."""
         return bool(re.compile(r"\s*:").match(self._source[key.end_mark.line], key.end_mark.column))
 
+    def _check_plain(self, event: Any, where: Where) -> None:
+        """Slips after which the YAML is still valid, but means something else."""
+        if not event.value and len(where) == 3 and where[0] == "rules" and where[2] in _SELECTORS:
+            cause = "this is blank; select something, in quotes if it starts with #, or remove the key"
+            raise InputError(cause, where, line=_line(event))
+        for line in range(event.start_mark.line + 1, event.end_mark.line + 1):
+            if self._source[line].lstrip().startswith("- "):
+                raise InputError("YAML joins this item to the one above; indent the two alike", line=line + 1)
+
     def _check_picture(self, event: Any, where: Where) -> None:
         first, last = event.start_mark.line, event.end_mark.line
         if event.style == "|":
             self._blocks.add(where)
             # A row that starts with # left of the first row ends the block, as a comment.
-            if not event.end_mark.column and re.fullmatch(r" +#[#.Q]+ *", self._source[last]):
+            widths = {len(row.strip()) for row in event.value.splitlines()}
+            row = re.fullmatch(r" +(#\S+) *", self._source[last])
+            if row and not event.end_mark.column and (len(row[1]) in widths or not row[1].strip("#.Q")):
                 raise InputError("YAML reads this row as a comment; indent all rows alike", where, line=last + 1)
             return
         if event.style in ("'", '"'):

@@ -330,3 +330,17 @@ def test_draw_saves_by_suffix_and_refuses_the_rest(tmp_path):
 def test_nothing_that_draws_is_imported_until_it_is_needed():
     code = "import sys, seatwise; print({'seatwise.pictures.contents', 'anywidget', 'igraph'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_chart_holds_no_trait_that_the_rules_do_not_read():
+    guests = [{"name": name, "party": "Ash", "phone": "555 0101"} for name in ("Ann", "Bo")]
+    page = pictures.page(sw.solve(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Together(by="party")])))
+    assert "party: Ash" in page
+    assert "555 0101" not in page
+
+
+def test_a_link_is_not_drawn_through_the_seats_between():
+    friends = sw.Affinity(pairs=[("Ann", "Bo", 3), ("Ann", "Cy", 5)], via="row")
+    bench = sw.Seating(layout={"grid": [1, 3]}, guests=["Ann", "Bo", "Cy"], rules=[friends])
+    picture = pictures.svg(sw.check(bench, {"A1": "Ann", "A2": "Bo", "A3": "Cy"}))
+    assert re.findall(r">(\+\d)<", picture) == ["+3"]

@@ -20,7 +20,8 @@ class Cards:
     def __init__(self, problem: Seating) -> None:
         self.roster = roster = problem.roster
         self.figures = glyphs.is_crew(roster)
-        self.traits = [] if self.figures else list(dict.fromkeys(_grouping_traits(problem)))
+        self._in_rules = list(dict.fromkeys(_grouping_traits(problem)))
+        self.traits = [] if self.figures else self._in_rules
         self._colours = {value: i for t in self.traits[:1] for i, value in enumerate(roster.holders[t])}
         captions = [self._caption(guest) for guest in range(len(roster.names))]
         longest = max((width_of(name, NAME) for name in roster.names), default=0)
@@ -60,7 +61,8 @@ class Cards:
         return tint(self._colours[min(values)]) if len(values) == 1 else ""
 
     def describe(self, guest: int) -> str:
-        traits = [f"{trait}: {', '.join(v)}" for trait in self.roster.values if (v := self.typed(guest, trait))]
+        """Charts get passed on, so a trait that no rule reads, such as a telephone number, is left out."""
+        traits = [f"{trait}: {', '.join(v)}" for trait in self._in_rules if (v := self.typed(guest, trait))]
         return "; ".join([self.roster.names[guest], *traits])
 
     def typed(self, guest: int, trait: str) -> tuple[str, ...]:

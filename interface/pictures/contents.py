@@ -120,7 +120,7 @@ def _repair(repair: Repair) -> Sheet:
     changes = [
         *(("★", f"{move.who}: {move.old} → {move.new}") for move in repair.moves),
         *(("+", f"{name} is placed") for name in repair.arrived),
-        *(("−", f"{name} has left") for name in repair.cancelled),
+        *(("−", f"{name} gives up a seat") for name in repair.cancelled),
     ]
     facts = [counted(len(repair.moves), "move"), *sheet.facts]
     return replace(sheet, facts=facts, scenes=[scene], sections=[Section("Changes", changes), *sheet.sections])

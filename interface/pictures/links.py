@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 from seatwise.models.bits import mask_of, members
 from seatwise.models.fields import fold
@@ -19,6 +20,7 @@ Pair = tuple[int, int]
 Ends = tuple[Point, Point]
 DENSEST = 6  # links per seat; a relation with more would draw as a smear
 WIDEST = 64  # of a label
+_SHARES = (0.5, 0.3, 0.7, 0.25, 0.75, *(step / 32 for step in range(4, 29)))  # of a link: where a label may go
 _CLUSTERS: dict[int, tuple[float, list[Point]]] = {  # the scale and the places of so many glyphs
     1: (1.1, [(0, 0)]),
     2: (0.95, [(-12.5, 0), (12.5, 0)]),
@@ -31,7 +33,7 @@ class Links:
     def __init__(self, problem: Seating, cards: Cards) -> None:
         self.problem, self.cards = problem, cards
         roster = problem.roster
-        self.pairs = dict.fromkeys(self._drawn(None))
+        self._adjacent = dict.fromkeys(self._drawn(None))
         self._traits: dict[Pair, dict[str, None]] = {}
         self._points: dict[Pair, list[dict[frozenset[str], int]]] = {}
         for rule in problem.rules:
@@ -42,7 +44,7 @@ class Links:
                 points = {frozenset((a, b)): amount for a, b, amount in rule.pairs}
                 for pair in self._drawn(rule):
                     self._points.setdefault(pair, []).append(points)
-        self.pairs.update(dict.fromkeys([*self._traits, *self._points]))
+        self.pairs = self._adjacent | dict.fromkeys(self._traits)
         self._shown = {trait for traits in self._traits.values() for trait in traits}
 
     def spacing(self) -> Spacing:
@@ -59,17 +61,20 @@ class Links:
     def draw(self, floor: Floor, guest_at: Mapping[int, int]) -> tuple[Markup, Markup]:
         """The lines, which go under the seats, and their labels, which go over other lines."""
         round_table = {seat: table for table in floor.tables if table.shape == "round" for seat in table.seats}
-        taken = {_cell(centre) for centre in (*floor.centres, *(table.top.centre for table in floor.tables))}
-        span = self.spacing().across - 18
+        taken = self._covered(floor) if self._traits or self._points else set()
+        seats, span = set(map(_cell, floor.centres)), self.spacing().across - 18
         plain: list[Ends] = []
         shared: list[Ends] = []
         labels = []
-        for a, b in self.pairs:
+        for a, b in self.pairs | dict.fromkeys(self._points):
             ends = floor.centres[a], floor.centres[b]
+            if (a, b) not in self._adjacent and _runs_through(seats, ends):
+                continue  # it would pass for a link between the neighbours on its way
             guests = (guest_at[a], guest_at[b]) if a in guest_at and b in guest_at else None
             common = list(self._common((a, b), *guests)) if guests else []
             points = self._score((a, b), *guests) if guests else 0
-            (shared if common or points > 0 else plain).append(ends)
+            if points or (a, b) in self.pairs:  # an affinity may relate a whole table, so only its points show
+                (shared if common or points > 0 else plain).append(ends)
             if not common and not points:
                 continue
             table = round_table.get(a)
@@ -84,6 +89,13 @@ class Links:
                 at, turn = _free_spot(ends, taken), 0
             labels.append(moved(at, pill, turn=turn))
         return join(lines(plain, "link"), lines(shared, "shared")), join(labels)
+
+    def _covered(self, floor: Floor) -> set[Pair]:
+        """The cells in which a label would hide a seat or a table's name."""
+        boxes = [Box.around(centre, self.cards.width + 12, self.cards.height + 8) for centre in floor.centres]
+        boxes += [Box.around(table.top.centre, 32, 16) for table in floor.tables]
+        corners = ((_cell((x, y)), _cell((x + width, y + height))) for x, y, width, height in boxes)
+        return {cell for (x, y), (u, v) in corners for cell in product(range(x, u + 1), range(y, v + 1))}
 
     def _drawn(self, rule: Share | Affinity | None) -> list[Pair]:
         """The pairs of seats that a rule relates, or that are adjacent, if there are few enough to draw."""
@@ -149,9 +161,15 @@ def _between(ends: Ends, share: float) -> Point:
     return x + (u - x) * share, y + (v - y) * share
 
 
+def _runs_through(cells: set[Pair], ends: Ends) -> bool:
+    steps = math.ceil(math.dist(*ends) / 3)
+    on_the_way = {_cell(_between(ends, step / steps)) for step in range(steps)}
+    return not cells.isdisjoint(on_the_way.difference(map(_cell, ends)))
+
+
 def _free_spot(ends: Ends, taken: set[Pair]) -> Point:
     """The middle of a link, unless a seat, a table's name or another label is there."""
-    spots = [_between(ends, share) for share in (0.5, 0.3, 0.7, 0.25, 0.75)]
+    spots = [_between(ends, share) for share in _SHARES]
     spot = next((spot for spot in spots if _cell(spot) not in taken), spots[0])
     taken.add(_cell(spot))
     return spot

@@ -8,8 +8,8 @@ from oracles import brute_force, key, random_model, random_queens, random_seatin
 
 import seatwise as sw
 from seatwise import cp
-from seatwise.solvers.backends.backtracker.ranks import Ranks
 from seatwise.solvers.backends.backtracker import search
+from seatwise.solvers.backends.backtracker.ranks import Ranks
 from seatwise.solvers.lowering import lower
 
 pytestmark = pytest.mark.kernels

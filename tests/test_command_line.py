@@ -259,3 +259,33 @@ def test_a_long_list_ends_quietly(ending):
             assert json.loads(start + process.stdout.read())["complete"] is False
         process.stdout.close()
         assert (process.wait(30), process.stderr.read()) == (3 if ending == "Ctrl-C" else 141, b"")
+
+
+def test_a_file_may_follow_a_flag(run):
+    assert run("hint bench.yaml --json start.json", start={"A1": "Ann"}).json["seated"] == {"A1": "Ann"}
+    assert len(run("compare bench.yaml --backends textbook --json ring.yaml").json["trials"]) == 2
+
+
+ANSWER = "status solution score bound unseated unmet reason stats"
+
+
+@pytest.mark.parametrize(
+    ("line", "keys"),
+    [
+        ("solve bench.yaml", ANSWER),
+        ("repair bench.yaml start.json", f"{ANSWER} moves arrived cancelled"),
+        ("count bench.yaml", "count exact up_to_symmetry reason stats"),
+        ("check bench.yaml start.json", "ok status solution complete violations score unmet unseated"),
+        ("hint bench.yaml", "seated status move candidates exact solution reason stats"),
+        ("explain ring.yaml", "status reason minimal rules guests seats conflict stats"),
+        ("sample bench.yaml", "status solutions uniform reason stats"),
+        ("order bench.yaml", "outlook order exact expected expected_as_listed stats"),
+        (
+            "cross-check bench.yaml --backends textbook",
+            "status complete backends comparisons differences errors seconds",
+        ),
+        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason"),
+    ],
+)
+def test_the_keys_of_json_are_kept_and_none_slips_in(run, line, keys):
+    assert sorted(run(f"{line} --json", start={"A1": "Ann"}).json) == sorted(keys.split())

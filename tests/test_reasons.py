@@ -120,3 +120,10 @@ def test_a_party_of_nobody_is_no_conflict():
     empty = sw.Seating(layout={"ring": 3}, guests=[], rules=[sw.Together()])
     assert simple_reason(empty) is None
     assert sw.explain(empty).status == "solved"
+
+
+def test_every_party_that_is_too_large_is_counted():
+    guests = [{"name": f"G{i}", "party": i // 3} for i in range(15)]
+    layout = {"tables": [{"seats": 5, "count": 3}]}
+    problem = sw.Seating(layout=layout, guests=guests, rules=[sw.Together(by="party")])
+    assert "5 parties have 3 or more guests, but the room holds only 3" in sw.solve(problem).reason

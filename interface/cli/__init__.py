@@ -36,11 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(argv: Sequence[str] | None) -> int:
-    parser = _parser()
-    options = argparse.Namespace()
+    parser, commands = _parsers()
+    words, options = sys.argv[1:] if argv is None else list(argv), argparse.Namespace()
     try:
-        parser.parse_args(argv, options)
-        if options.command is None:
+        if words and words[0] in commands and "--" not in words:
+            commands[words[0]].parse_intermixed_args(words[1:], options)  # so that a file may follow a flag
+        elif parser.parse_args(words, options).command is None:
             parser.print_help(sys.stderr)
             return Exit.BAD_INPUT
         return int(options.run(options))
@@ -82,7 +83,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _parser() -> Parser:
+def _parsers() -> tuple[Parser, dict[str, Parser]]:
+    """The program's, and each command's."""
     parser = Parser(
         prog="seatwise",
         description="Say who may sit where; get a seating, an exact count, or the reason there is none.",
@@ -93,4 +95,4 @@ def _parser() -> Parser:
     commands = parser.add_subparsers(dest="command", title="commands", metavar="COMMAND")
     for module in MODULES:
         module.add_commands(commands)
-    return parser
+    return parser, commands.choices

@@ -61,7 +61,7 @@ def repair(options: Options) -> int:
     vet_output(options)
     result = sw.repair(problem, solution_of(options, problem), **given(options, *SEARCH))
     moves = bulleted("Moves:", result.moves) or ["Nobody has to move."]
-    for heading, names in (("Newly placed: ", result.arrived), ("No longer listed: ", result.cancelled)):
+    for heading, names in (("Newly placed: ", result.arrived), ("Seats given up by: ", result.cancelled)):
         moves += wrapped(heading, names, ", ") if names else ()
     try:
         reply(options, result, chain([] if result.solution is None else [*moves, ""], described(result)))

@@ -100,7 +100,8 @@ class _Survey:
                 fault = f"fits no {self.area(rule.via)}: the largest seats {max(capacities)}"
                 yield self.reason(f"{party} {fault}", parties[0])
             elif number > fit:
-                fault = f"{number} parties have {size} or more guests, but the room holds only {fit} such"
+                as_large = sum(self.heads(party) >= size for party in parties)
+                fault = f"{as_large} parties have {size} or more guests, but the room holds only {fit} such"
                 yield self.reason(f"{fault} without splitting one", sum(parties[:number]))
 
     def _feuds(self, rule: rules.Together) -> Iterator[Reason]:

@@ -1,6 +1,6 @@
 """Sets of small integers held as the bits of a Python int."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 
 def mask_of(members: Iterable[int]) -> int:
@@ -34,3 +34,19 @@ def blocks(mask: int, neighbours: Sequence[int]) -> list[int]:
         found.append(block)
         mask &= ~block
     return found
+
+
+def clique_cover(neighbours: Sequence[int]) -> Iterator[list[int]]:
+    """Greedily, cliques that between them hold every edge of a graph."""
+    uncovered = list(neighbours)
+    for vertex in range(len(neighbours)):
+        while uncovered[vertex]:
+            clique, candidates = [vertex], neighbours[vertex]
+            while candidates:
+                fresh = candidates & uncovered[vertex] or candidates
+                clique.append((fresh & -fresh).bit_length() - 1)
+                candidates &= neighbours[clique[-1]]
+            covered = mask_of(clique)
+            for member in clique:
+                uncovered[member] &= ~covered
+            yield clique

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, pairwise, product
 
-from seatwise.models.bits import blocks, mask_of, members
+from seatwise.models.bits import blocks, clique_cover, mask_of, members
 from seatwise.models.core import AllDifferent, Costs, CostTable, Count, Relation, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
 from seatwise.models.selectors import Via
@@ -98,7 +98,7 @@ class ByGuest(Viewpoint):
             for a, mask in enumerate(clashing):
                 self.constraints += [self._table(a, a + step, unrelated, source) for step in members(mask >> a)]
             return
-        for clique in _clique_cover(clashing):
+        for clique in clique_cover(clashing):
             variables = tuple(self.variables[unit] for unit in clique)
             self.constraints.append(
                 AllDifferent(variables=variables, exempt=self.values[self.nowhere :], source=source)
@@ -167,19 +167,3 @@ class ByGuest(Viewpoint):
         seated = ((guest, place) for unit, place in zip(self.units, values, strict=False) for guest in unit)
         # A faulty backend may overfill a place; the checker then sees a guest without a seat.
         return {next(free[p], self.places.seats[p][0]): guest for guest, p in seated if p != self.nowhere}
-
-
-def _clique_cover(neighbours: list[int]) -> Iterator[list[int]]:
-    """Greedily, cliques that between them hold every edge of a graph."""
-    uncovered = list(neighbours)
-    for vertex in range(len(neighbours)):
-        while uncovered[vertex]:
-            clique, candidates = [vertex], neighbours[vertex]
-            while candidates:
-                fresh = candidates & uncovered[vertex] or candidates
-                clique.append((fresh & -fresh).bit_length() - 1)
-                candidates &= neighbours[clique[-1]]
-            covered = mask_of(clique)
-            for member in clique:
-                uncovered[member] &= ~covered
-            yield clique

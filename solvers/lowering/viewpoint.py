@@ -1,8 +1,10 @@
 """What the two viewpoints of a seating share: collecting a Model, and the patterns that only count."""
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import assert_never
 
 from seatwise.models.bits import members
@@ -17,6 +19,7 @@ from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Conf
 from seatwise.solvers.lowering.twins import partition
 
 Points = dict[tuple[int, int], int]
+SMALLEST_CROWD = 4  # fewer mutual foes are as well taken pair by pair
 
 
 class Viewpoint(ABC):
@@ -34,6 +37,7 @@ class Viewpoint(ABC):
         self.cost_tables: list[CostTable] = []
         self.constant = 0
         self._declared: dict[str, Variable] = {}
+        self._shares: dict[tuple[str, int], list[Variable]] = defaultdict(list)  # of a rule's parties in a group
 
     @abstractmethod
     def seat_everyone(self) -> None:
@@ -68,9 +72,12 @@ class Viewpoint(ABC):
         pairwise: dict[Via, list[Clash | Bond]] = defaultdict(list)
         for pattern in self.patterns:
             match pattern:
+                case Clash() if pattern.weight and (groups := partition(self.room.related(pattern.via))):
+                    if (rest := self._charge_crowds(pattern, groups)).foes:
+                        pairwise[pattern.via].append(rest)
                 case Clash() | Bond():
                     pairwise[pattern.via].append(pattern)
-                case Block() if pattern.weight and headcount(pattern.who, self.roster) == 2 and not self.partial:
+                case Block() if self._is_bond(pattern):
                     pairwise[pattern.via].append(self._as_bond(pattern))
                 case Block():
                     self.block(pattern)
@@ -84,6 +91,7 @@ class Viewpoint(ABC):
                     assert_never(pattern)
         for via, found in pairwise.items():
             self._pairs(via, found)
+        self._limit_shares()
         objective = self._objective()
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
         model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
@@ -121,6 +129,8 @@ class Viewpoint(ABC):
         who, source, size = pattern.who, pattern.source, headcount(pattern.who, self.roster)
         all_or_none = (0, size) if pattern.weight is None and not self.partial else None
         totals = tuple(self.total(who, group, source, all_or_none) for group in groups)
+        for group, total in zip(groups, totals, strict=True) if all_or_none is None else ():
+            self._shares[source, group].append(total)
         if pattern.weight is None:
             self.constraints.append(Count(variables=totals, values=range(1, size + 1), max=1, source=source))
             return
@@ -129,6 +139,42 @@ class Viewpoint(ABC):
         self.constant += pattern.weight  # the first block is free, if there is one
         if self.partial:
             self.charge(self.total(who, self.room.select(None), source), [(0, pattern.weight)], source)
+
+    def _limit_shares(self) -> None:
+        """Implied, but it bounds the score: a table of seven has two or more of at most three parties."""
+        for (source, group), totals in self._shares.items():
+            largest = max(total.domain[-1] for total in totals)
+            for size in range(2, largest + 1):
+                most = group.bit_count() // size
+                if group.bit_count() % size and most < len(totals):
+                    large = range(size, largest + 1)
+                    self.constraints.append(Count(variables=tuple(totals), values=large, max=most, source=source))
+
+    def _charge_crowds(self, clash: Clash, groups: list[int]) -> Clash:
+        """Where k mutual foes in one group make k(k - 1)/2 clashes, charge for k. Returns the other foes.
+
+        Pair by pair, no solver sees that nine colleagues at six tables must meet.
+        """
+        foes = dict(clash.foes)
+        for crowd, times in Counter(mask | 1 << guest for guest, mask in foes.items()).items():
+            guests = members(crowd)
+            if times < len(guests) or headcount(crowd, self.roster) < SMALLEST_CROWD:
+                continue
+            if any(self.roster.copies[guest] > 1 and not foes[guest] >> guest & 1 for guest in guests):
+                continue
+            for group in (group for group in groups if group.bit_count() > 1):
+                total = self.total(crowd, group, clash.source)
+                self.charge(total, ((k, math.comb(k, 2) * (clash.weight or 0)) for k in total.domain), clash.source)
+            for guest in guests:
+                del foes[guest]
+        return replace(clash, foes=foes)
+
+    def _is_bond(self, block: Block) -> bool:
+        """A wish for a couple is points for a pair, unless odd tables may force some couples apart."""
+        if not block.weight or headcount(block.who, self.roster) != 2 or self.partial:
+            return False
+        groups = partition(self.room.related(block.via)) or ()
+        return all(group.bit_count() % 2 == 0 or group.bit_count() == 1 for group in groups)
 
     def _as_bond(self, couple: Block) -> Bond:
         guests, weight = members(couple.who), couple.weight or 0

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from seatwise.models.core import Model, Objective
 from seatwise.solvers.backends.base import Backend, Values
 from seatwise.solvers.backends.cpsat import stages
+from seatwise.solvers.backends.cpsat.cliques import post_cliques
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
@@ -102,5 +103,6 @@ def _post_scored(encoding: Encoding, gain: Objective) -> Callable[[Solution], Va
             terms += pair_terms(encoding, tables)
     terms += single_terms(encoding, gain)
     encoding.post_constraints()
+    post_cliques(encoding)
     encoding.formula.maximize(terms)
     return encoding.read

@@ -1,0 +1,33 @@
+"""Values that neighbours may not both take, stated for whole cliques of neighbours.
+
+Pair by pair, the linear relaxation lets each of four touching seats hold half a guest of one kind.
+"""
+
+from collections import defaultdict
+
+from seatwise.models.bits import clique_cover
+from seatwise.models.core import Table
+from seatwise.solvers.backends.cpsat.encoding import Encoding
+
+
+def post_cliques(encoding: Encoding) -> None:
+    sharing = defaultdict(list)
+    for constraint in encoding.model.constraints:
+        if isinstance(constraint, Table) and len(constraint.variables) == 2:
+            sharing[id(constraint.relation)].append(constraint)
+    for tables in sharing.values():
+        if len(tables) >= 3:
+            _post(encoding, tables)
+
+
+def _post(encoding: Encoding, tables: list[Table]) -> None:
+    neighbours = [0] * len(encoding.views)
+    for x, y in (encoding.scope(table.variables) for table in tables):
+        if x != y and not (encoding.views[x].wide or encoding.views[y].wide):
+            neighbours[x] |= 1 << y
+            neighbours[y] |= 1 << x
+    for clique in (clique for clique in clique_cover(neighbours) if len(clique) >= 3):
+        views = [encoding.views[x] for x in clique]
+        for value in views[0].domain:
+            if (value, value) not in tables[0].relation:
+                encoding.formula.at_most_one([view.literals[value] for view in views if value in view.literals])

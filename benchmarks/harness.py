@@ -25,6 +25,7 @@ class Figure:
     target: str = ""  # in words; empty for a comparison with no target
     met: bool | None = None
     unit: str = "s"  # or "MB"; or "points", where more is better
+    aim: int | None = None  # an advantage beyond the target, which is judged apart
 
 
 class MissingCases(Exception):
@@ -45,6 +46,11 @@ def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
         answer = work()
         times.append(time.perf_counter() - started)
     return min(times), answer
+
+
+def in_turns(rounds: int, *timings: Callable[[], float]) -> list[float]:
+    """The least of each timing. Taken in turns, they see the same swings in the machine's speed."""
+    return list(map(min, zip(*([timing() for timing in timings] for _ in range(rounds)), strict=True)))
 
 
 def expect(found: object, known: object, what: str) -> None:

@@ -25,6 +25,8 @@ def row(figure: Figure) -> str:
     advantage = ours / theirs if figure.unit == "points" else theirs / ours
     times = f"{advantage:,.0f}×" if advantage >= 100 else f"{advantage:.3g}×"
     verdict = {True: ": met", False: ": **missed**", None: ""}[figure.met]
+    if figure.aim:
+        verdict += f"; aim of {figure.aim}: {'met' if advantage >= figure.aim else 'not reached'}"
     cells = [figure.work, _amount(ours, figure.unit), figure.yardstick, _amount(theirs, figure.unit)]
     return f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} | {figure.target}{verdict} |"
 

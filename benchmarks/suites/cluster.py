@@ -22,7 +22,7 @@ from typing import Any
 
 import seatwise as sw
 from benchmarks import loopback
-from benchmarks.harness import Figure, expect, timed
+from benchmarks.harness import Figure, expect, in_turns, timed
 from seatwise.solvers.counting.checkpoint import Header, opened
 from seatwise.solvers.counting.dispatch import add_up, choose_job
 from seatwise.solvers.counting.job import Job
@@ -31,7 +31,7 @@ from seatwise.solvers.executors import connect
 from seatwise.solvers.lowering import lower
 
 EIGHTEEN = 666090624  # OEIS A000170
-ROUNDS = 5
+ROUNDS = 7
 SAMPLES = {21: 100, 22: 40, 23: 12, 24: 6}  # pieces timed for each n
 CORES = 64, 1024
 
@@ -56,12 +56,12 @@ def _overheads() -> Iterator[Figure]:
         cluster.add_worker()
         client.wait_for_workers(2, timeout=120)
         seconds(executor=client)
-        local, remote = map(min, zip(*[(seconds(), seconds(executor=client)) for _ in range(3)], strict=True))
+        local, remote = in_turns(ROUNDS, seconds, lambda: seconds(executor=client))
     work, target = "count 18 queens, two Dask workers", "85% of the speed"
     yield Figure(work, remote, "two local threads", local, target, local >= 0.85 * remote)
     with tempfile.TemporaryDirectory() as folder:
-        pairs = [(seconds(), seconds(checkpoint=Path(folder, str(turn)))) for turn in range(ROUNDS)]
-    bare, recorded = map(min, zip(*pairs, strict=True))
+        fresh = (Path(folder, str(turn)) for turn in range(ROUNDS))
+        bare, recorded = in_turns(ROUNDS, seconds, lambda: seconds(checkpoint=next(fresh)))
     work, target = "count 18 queens with a checkpoint", "under 3% slower"
     yield Figure(work, recorded, "without", bare, target, recorded < 1.03 * bare)
 

@@ -38,7 +38,7 @@ def figures() -> Iterator[Figure]:
 
     total, mean = sum(ours.pop("3")), sum(plain) / len(plain)
     work = f"count ferry level 3, {len(plain)} crews"
-    yield Figure(work, total, "plain ferry", sum(plain), "15 times faster", 15 * total <= sum(plain))
+    yield Figure(work, total, "plain ferry", sum(plain), "15 times faster", 15 * total <= sum(plain), aim=100)
     yield Figure(f"{work}, peak memory", peak / 1e6, "the limit", 2000, "under 2 GB", peak < 2e9, "MB")
     for level, times in ours.items():
         work, slowest = f"count ferry level {level}, slowest of {len(times)} crews", max(times)

@@ -13,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 
 import seatwise as sw
-from benchmarks.harness import Figure, expect, timed
+from benchmarks.harness import Figure, expect, in_turns, timed
 from benchmarks.yardsticks import plain_queens
 from benchmarks.yardsticks import queens_by_others as others
 
@@ -40,10 +40,10 @@ def ours(workers: int, backend: str | sw.Backend = "auto") -> Callable[[int], in
 
 def figures() -> Iterator[Figure | str]:
     mine, plain = seconds(ours(1), 16, 5), seconds(plain_queens.count, 16, 2)
-    target = "11 times faster; aim 30"
-    yield Figure("count 16 queens, one thread", mine, "plain queens", plain, target, plain >= 11 * mine)
+    target = "11 times faster"
+    yield Figure("count 16 queens, one thread", mine, "plain queens", plain, target, plain >= 11 * mine, aim=30)
 
-    one, two = seconds(ours(1), 17, 5), seconds(ours(2), 17, 5)
+    one, two = in_turns(10, lambda: seconds(ours(1), 17, 1), lambda: seconds(ours(2), 17, 1))
     yield Figure("count 17 queens, two threads", two, "one thread", one, "1.8 times faster", one >= 1.8 * two)
 
     search = seconds(ours(1, sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)), 12, 5)
@@ -55,7 +55,7 @@ def figures() -> Iterator[Figure | str]:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             theirs = process.submit(seconds, count, 12, 2 if times else 1).result()
         if times:
-            yield Figure(work, search, name, theirs, f"{times} times faster; aim 30", theirs >= times * search)
+            yield Figure(work, search, name, theirs, f"{times} times faster", theirs >= times * search, aim=30)
         else:
             yield Figure(work, search, name, theirs)
     if absent:

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, timed
+from benchmarks.harness import Figure, in_turns, timed
 
 SOLVE = [str(Path(sys.executable).with_name("seatwise")), "solve", "ferry"]
 IMPORT = [sys.executable, "-c", "from ortools.sat.python import cp_model"]
@@ -21,8 +21,7 @@ def _seconds(command: list[str], **environment: str) -> float:
 
 
 def figures() -> Iterator[Figure]:
-    turns = [(_seconds(SOLVE), _seconds(IMPORT)) for _ in range(10)]
-    ours, theirs = map(min, zip(*turns, strict=True))
+    ours, theirs = in_turns(10, lambda: _seconds(SOLVE), lambda: _seconds(IMPORT))
     yield Figure(
         "`seatwise solve ferry`", ours, "importing CP-SAT", theirs, "at most 2.5× its time", ours <= 2.5 * theirs
     )

@@ -1,9 +1,10 @@
 # Every target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
 
-.PHONY: demo test test-bounds lint notebooks bench clean
+.PHONY: demo test test-notebooks test-bounds lint notebooks bench clean
 
 demo: .venv/core
 	$(BIN)/seatwise solve queens
@@ -12,11 +13,14 @@ demo: .venv/core
 	$(BIN)/seatwise cross-check ferry
 
 test: .venv/dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not jupyter"
+
+test-notebooks: .venv/dev
+	$(PYTEST) -m jupyter
 
 # An out-of-range read in a kernel is silent unless it is compiled with checks.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile -m kernels -k "not cpsat and not constraint"
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m kernels -k "not cpsat and not constraint"
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -11,6 +11,8 @@ nbformat = pytest.importorskip("nbformat")
 expect = pytest.importorskip("playwright.sync_api").expect
 pytest.importorskip("anywidget")
 
+pytestmark = pytest.mark.jupyter
+
 HTML = "<img src=x onerror=window.ran=1>$x$ & $y$"
 BENCH = {
     "kind": "seating",

@@ -10,6 +10,8 @@ from browser import chromium, lab, run_cell  # noqa: F401
 nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")
 
+pytestmark = pytest.mark.jupyter
+
 FOLDER = Path(__file__).parents[1] / "notebooks"
 every_notebook = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)
 

@@ -9,8 +9,9 @@ from seatwise.models.base import Problem
 from seatwise.models.checker import check
 from seatwise.models.seating import Seating
 from seatwise.models.verdict import Verdict
-from seatwise.solvers.backends.base import Backend, BackendError, LocalSearch, Values
-from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.backends.base import Backend, BackendError, Values
+from seatwise.solvers.backends.local_search import LocalSearch
+from seatwise.solvers.lowering import Goal, Lowered, lower
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import OutOfTime, Run
@@ -19,8 +20,8 @@ from seatwise.solvers.run import OutOfTime, Run
 class Question:
     """What is to be solved. It is lowered once, when a backend first needs that."""
 
-    def __init__(self, problem: Problem, partial: bool, by_seat: bool = False) -> None:
-        self.problem, self.partial, self.by_seat = problem, partial, by_seat
+    def __init__(self, problem: Problem, partial: bool, by_seat: bool, run: Run) -> None:
+        self.problem, self.partial, self.by_seat, self.run = problem, partial, by_seat, run
         self.ranked = partial or problem.scored  # so that a first solution is not the end
         self._lowered: Lowered | None = None
         self._lowering = threading.Lock()
@@ -31,7 +32,8 @@ class Question:
     def lowered(self) -> Lowered:
         with self._lowering:
             if self._lowered is None:
-                self._lowered = lower(self.problem, "partial" if self.partial else "solve", by_seat=self.by_seat)
+                goal: Goal = "partial" if self.partial else "solve"
+                self._lowered = lower(self.problem, goal, by_seat=self.by_seat, run=self.run)
             return self._lowered
 
     def simple_reason(self) -> str | None:

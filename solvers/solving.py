@@ -1,6 +1,7 @@
 """Finding one solution, the best one, or all of them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -18,7 +19,7 @@ from seatwise.solvers.portfolio import Portfolio
 from seatwise.solvers.progress import watched
 from seatwise.solvers.reasons import early_reason, is_worth_reasoning_first
 from seatwise.solvers.results import Result
-from seatwise.solvers.run import Run, whole_option
+from seatwise.solvers.run import OutOfTime, Run, whole_option
 
 WHOLE_FIRST = 5.0  # seconds
 
@@ -50,7 +51,7 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         if whole.solution is not None:
             return replace(whole, status="optimal")
     by_seat = isinstance(backend, Backend) and backend.by_seat
-    portfolio = Portfolio(Question(problem, partial, by_seat), run, automatic=backend == "auto")
+    portfolio = Portfolio(Question(problem, partial, by_seat, run), run, automatic=backend == "auto")
     reason, interrupted = None, False
     try:
         reason = _search(portfolio, backend)
@@ -89,7 +90,8 @@ def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
     if not portfolio.attempts or not portfolio.is_settled:
         if not portfolio.has_solution and (reason := question.simple_reason()):
             return reason
-        auto.persist(portfolio)
+        with suppress(OutOfTime):  # it looks at the Model, which may not be lowered in time
+            auto.persist(portfolio)
     return None
 
 

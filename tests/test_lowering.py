@@ -37,3 +37,8 @@ def test_an_exam_hall_has_a_value_per_paper():
     guests = [{"name": i, "paper": i % 4} for i in range(400)]
     hall = sw.Seating(layout={"grid": [20, 20]}, guests=guests, rules=[sw.Differ()])
     assert {len(seat.domain) for seat in lower(hall, "solve").model.variables} == {4}
+
+
+def test_lowering_ends_with_its_run():
+    with pytest.raises(sw.OutOfTime):
+        lower(sw.ferry(), run=sw.Run(0))

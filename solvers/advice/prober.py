@@ -7,7 +7,8 @@ from typing import Generic, TypeVar
 
 from seatwise.models.base import Problem
 from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend, LocalSearch, Unsupported
+from seatwise.solvers.backends.base import Backend, Unsupported
+from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, Stats

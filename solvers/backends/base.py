@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from seatwise.models.core import Model
 from seatwise.models.errors import InputError
-from seatwise.models.seating import Seating
 from seatwise.solvers.run import Run
 
 Values = Sequence[int]  # one per variable of the model, helpers included, in its order
@@ -55,11 +54,3 @@ class Backend(ABC):
         for _ in self.solutions(model, run):
             yield 1
             run.check()
-
-
-class LocalSearch(Backend):
-    """Reads a seating itself, and proves nothing."""
-
-    @abstractmethod
-    def plans(self, problem: Seating, run: Run, *, partial: bool = False) -> Iterator[dict[str, str]]:
-        """Ever better plans that meet every hard rule."""

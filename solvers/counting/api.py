@@ -103,7 +103,7 @@ def _parts(
 
         yield from count_classes(problem, run, count_main, count_minor)
     else:
-        lowered = lower(problem, "count", by_seat=solver.by_seat)
+        lowered = lower(problem, "count", by_seat=solver.by_seat, run=run)
         for part in count_main(lowered.model):
             yield part * lowered.multiplicity
 

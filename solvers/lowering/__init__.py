@@ -9,15 +9,19 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.queens import lower_queens
 from seatwise.solvers.lowering.seating import lower_seating
+from seatwise.solvers.run import Run
 
 __all__ = ["Goal", "Lowered", "lower"]
 
 
-def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False) -> Lowered:
-    """With `by_seat`, a seating gets a variable per seat and no guests are merged, whatever that costs."""
+def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: Run | None = None) -> Lowered:
+    """With `by_seat`, a seating gets a variable per seat and no guests are merged, whatever that costs.
+
+    With a `run`, a long lowering raises OutOfTime when that ends.
+    """
     match problem:
         case Seating():
-            return lower_seating(problem, goal, by_seat)
+            return lower_seating(problem, goal, by_seat, run or Run())
         case Queens():
             return lower_queens(problem, goal)
         case Model() if goal == "partial":

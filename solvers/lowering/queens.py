@@ -44,7 +44,7 @@ def _columns(problem: Queens, row: int, partial: bool) -> Sequence[int]:
             return as_domain([squares.index(PLACED)] if squares.count(PLACED) == 1 else [])
         columns = as_domain([c for c in columns if squares[c] != BLOCKED])
     # A queen that is left out parks off the board, on a column and diagonals that are hers alone.
-    return as_domain([*columns, 2 * n + 2 * row]) if partial else columns
+    return (*columns, 2 * n + 2 * row) if partial else columns
 
 
 def _constraints(problem: Queens, rows: tuple[Variable, ...], partial: bool) -> Iterator[Constraint]:

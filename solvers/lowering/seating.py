@@ -9,17 +9,18 @@ from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Pattern, headcount, patterns
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.twins import Classes, guest_twins, partition, seat_twins
+from seatwise.solvers.run import Run
 
 FEW_TWINS = 0.75  # with more kinds per guest than this, a plain all-different is quicker than merging
 SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless this much larger
 
 
-def lower_seating(problem: Seating, goal: Goal, by_seat: bool) -> Lowered:
+def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowered:
     room, guests = problem.room, len(problem.guests)
     one_will_do = goal in ("solve", "partial")
     found = patterns(problem, wishes=one_will_do)
     if by_seat:
-        return BySeat(problem, found, goal, [[guest] for guest in range(guests)]).lower()
+        return BySeat(problem, found, goal, [[guest] for guest in range(guests)]).lower(run)
     # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
     merge_guests = one_will_do or (goal == "count" and not room.open_tables)
     kinds = guest_twins(found, guests) if merge_guests else [[guest] for guest in range(guests)]
@@ -28,8 +29,8 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool) -> Lowered:
     if _can_go_by_guest(problem, found, goal):
         seats = seat_twins(found, room) if one_will_do else Places.as_laid_out(room).seats
         if _suits_guests(problem, found, goal, kinds, seats):
-            return ByGuest(problem, found, goal, Places(room, seats)).lower()
-    return BySeat(problem, found, goal, kinds).lower()
+            return ByGuest(problem, found, goal, Places(room, seats)).lower(run)
+    return BySeat(problem, found, goal, kinds).lower(run)
 
 
 def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> bool:

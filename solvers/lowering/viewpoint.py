@@ -17,9 +17,11 @@ from seatwise.models.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally, headcount
 from seatwise.solvers.lowering.twins import partition
+from seatwise.solvers.run import Run
 
 Points = dict[tuple[int, int], int]
 SMALLEST_CROWD = 4  # fewer mutual foes are as well taken pair by pair
+MOST_BOUNDED = 120  # guests; with more, stating a score so as to bound it costs more than any proof could save
 
 
 class Viewpoint(ABC):
@@ -33,6 +35,7 @@ class Viewpoint(ABC):
         self.patterns = patterns
         self.partial = goal == "partial"
         self.scored = problem.scored and goal in ("solve", "partial")
+        self.seeks_bound = self.roster.headcount <= MOST_BOUNDED
         self.constraints: list[Constraint] = []
         self.cost_tables: list[CostTable] = []
         self.constant = 0
@@ -67,12 +70,13 @@ class Viewpoint(ABC):
     @abstractmethod
     def guest_at(self, values: Sequence[int]) -> dict[int, int]: ...
 
-    def lower(self) -> Lowered:
+    def lower(self, run: Run) -> Lowered:
         self.seat_everyone()
         pairwise: dict[Via, list[Clash | Bond]] = defaultdict(list)
         for pattern in self.patterns:
+            run.check()
             match pattern:
-                case Clash() if pattern.weight and (groups := partition(self.room.related(pattern.via))):
+                case Clash() if pattern.weight and (groups := self._groups_to_bound(pattern.via)):
                     if (rest := self._charge_crowds(pattern, groups)).foes:
                         pairwise[pattern.via].append(rest)
                 case Clash() | Bond():
@@ -129,8 +133,9 @@ class Viewpoint(ABC):
         who, source, size = pattern.who, pattern.source, headcount(pattern.who, self.roster)
         all_or_none = (0, size) if pattern.weight is None and not self.partial else None
         totals = tuple(self.total(who, group, source, all_or_none) for group in groups)
-        for group, total in zip(groups, totals, strict=True) if all_or_none is None else ():
-            self._shares[source, group].append(total)
+        if self.seeks_bound and all_or_none is None:
+            for group, total in zip(groups, totals, strict=True):
+                self._shares[source, group].append(total)
         if pattern.weight is None:
             self.constraints.append(Count(variables=totals, values=range(1, size + 1), max=1, source=source))
             return
@@ -139,6 +144,11 @@ class Viewpoint(ABC):
         self.constant += pattern.weight  # the first block is free, if there is one
         if self.partial:
             self.charge(self.total(who, self.room.select(None), source), [(0, pattern.weight)], source)
+
+    def _groups_to_bound(self, via: Via) -> list[int]:
+        """The groups of two or more seats, if the relation is a partition and the room small enough."""
+        groups = partition(self.room.related(via)) if self.seeks_bound else None
+        return [group for group in groups or () if group.bit_count() > 1]
 
     def _limit_shares(self) -> None:
         """Implied, but it bounds the score: a table of seven has two or more of at most three parties."""
@@ -162,7 +172,7 @@ class Viewpoint(ABC):
                 continue
             if any(self.roster.copies[guest] > 1 and not foes[guest] >> guest & 1 for guest in guests):
                 continue
-            for group in (group for group in groups if group.bit_count() > 1):
+            for group in groups:
                 total = self.total(crowd, group, clash.source)
                 self.charge(total, ((k, math.comb(k, 2) * (clash.weight or 0)) for k in total.domain), clash.source)
             for guest in guests:
@@ -173,8 +183,7 @@ class Viewpoint(ABC):
         """A wish for a couple is points for a pair, unless odd tables may force some couples apart."""
         if not block.weight or headcount(block.who, self.roster) != 2 or self.partial:
             return False
-        groups = partition(self.room.related(block.via)) or ()
-        return all(group.bit_count() % 2 == 0 or group.bit_count() == 1 for group in groups)
+        return all(group.bit_count() % 2 == 0 for group in self._groups_to_bound(block.via))
 
     def _as_bond(self, couple: Block) -> Bond:
         guests, weight = members(couple.who), couple.weight or 0

@@ -10,7 +10,8 @@ from seatwise.models.core import Model
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.base import LocalSearch, Unsupported, Values
+from seatwise.solvers.backends.base import Unsupported, Values
+from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.clock import current_clock
 from seatwise.solvers.run import Run
 

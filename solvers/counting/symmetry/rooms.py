@@ -41,7 +41,7 @@ def room_terms(problem: Seating, run: Run) -> Iterator[tuple[Fraction, Model]]:
         yield Fraction(lowered.multiplicity, order), lowered.model
         return
     places = _places(problem, twins)
-    fixing = _Fixing(problem, places)
+    fixing = _Fixing(problem, places, run)
     found = conjugacy_classes(_graph(problem, places), movable, run)
     order, _, _ = next(found)
     yield Fraction(fixing.multiplicity, order), fixing.model
@@ -98,13 +98,13 @@ def _graph(problem: Seating, places: Classes) -> Graph:
 class _Fixing:
     """A Model with a solution for each way to fill the places, and its parts that a symmetry fixes."""
 
-    def __init__(self, problem: Seating, places: Classes) -> None:
+    def __init__(self, problem: Seating, places: Classes, run: Run) -> None:
         copies = problem.roster.copies
         self.places = places
         self.copied = [guest for guest, number in enumerate(copies) if number > 1]
         self.named = problem.roster.select(None) & ~mask_of(self.copied)
         self.view = _viewpoint(problem, places)
-        self.model = self.view.lower().model
+        self.model = self.view.lower(run).model
         self.multiplicity = self.view.multiplicity
         if isinstance(self.view, BySeat):
             in_order, size = ascending(len(self.view.values)), len(self.view.values)

@@ -65,7 +65,7 @@ def test_the_command_line_finds_it(capsys):
     assert json.loads(capsys.readouterr().out)["solution"] == [2, 0, 3, 1]
     assert main(["solve", "queens", "--backend", "exhaustive:backward=true"]) == 2
     assert "did you mean 'backwards'" in capsys.readouterr().err
-    assert main(["cross-check", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0
+    assert main(["cross-check", "queens", "--n", "4", "--backends", "textbook,exhaustive:backwards=true"]) == 0
     assert main(["compare", "queens", "--n", "4", "--backends", "exhaustive:backwards=true", "textbook"]) == 0
 
 

@@ -163,6 +163,9 @@ def test_faulty_lists(content, options, message):
         ",name,role\n0,Ann,host\n1,Bo,guest\n2,Cy,family\n",
         "Guest,role\nAnn,host\nBo,guest\nCy,family\n",
         "Event,Party\n\nGuest,role,diet\nAnn,host\nBo,guest\nCy,family\n",
+        "Smith wedding,12 June\nGuest,side,diet\nAnn,bride,veg\nBo,groom\nCy\n",
+        ",Meal,,Contact\nGuest,starter,main,phone\nAnn\nBo\nCy\n",
+        "Event:,Gala\n\nGuest,side\nAnn\nBo\nCy\n",
         "Name,Role\nAnn,host\nNAME,ROLE\nBo,guest\nCy,role\n",
     ],
 )
@@ -264,6 +267,14 @@ def test_affinities_as_a_list_or_a_matrix(content):
 )
 def test_faulty_affinities(content, message):
     assert message in fault(points, content)
+
+
+def test_a_header_may_spell_the_names_of_guests():
+    rule = {"rule": "affinity", "pairs": stored("A,B,value\nA,C,3\nB,C,4\n")}
+    assert sw.Seating(layout={"ring": 3}, guests=list("ABC"), rules=[rule]).rules[0].pairs == (
+        ("A", "C", 3),
+        ("B", "C", 4),
+    )
 
 
 def test_affinities_of_numbered_guests_from_python():

@@ -45,6 +45,8 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if choice := re.fullmatch(r"argument (\w+): invalid choice: '(.*)' \(choose from (.*)\)", message):
             message = unknown(choice[1].lower(), choice[2], re.findall(r"[\w-]+", choice[3])).cause
+        elif message.endswith("required: problem"):
+            message = "name a problem, before any flag that takes several values"
         terminal.warn(f"{message} (see {self.prog} --help)")
         self.exit(2)
 

@@ -22,7 +22,9 @@ def backend_argument(word: str) -> sw.Backend | str:
 
 def _split(words: list[str]) -> Iterator[str]:
     for word in words:
-        yield from [word] if ":" in word else word.replace(",", " ").split()
+        listed, colon, options = word.partition(":")
+        names = listed.replace(",", " ").split()
+        yield from [*names[:-1], "".join(names[-1:]) + colon + options] if colon else names
 
 
 def _backend(word: str) -> sw.Backend | str:

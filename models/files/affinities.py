@@ -14,7 +14,7 @@ from seatwise.models.files.sheets import Row, Sheet, SheetFile, tidy, title_key
 from seatwise.models.files.spelling import Spell, speller
 from seatwise.models.guests import Roster
 
-_POINTS = ("points", "score", "affinity", "weight")
+_POINTS = ("points", "score", "affinity", "weight", "value")
 
 
 class _Entry(NamedTuple):
@@ -66,7 +66,7 @@ def _is_matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> bool:
     side = {spell(sheet.cell(row, columns[0])) for row in sheet.rows}
     if not corner or side == set(top):
         return bool(top)
-    starts_with_a_pair = len(top) > 1 and _number(top[1]) is not None
+    starts_with_a_pair = len(top) > 1 and (_number(top[1]) is not None or title_key(top[1]) in _POINTS)
     return not side.isdisjoint(top) and not starts_with_a_pair
 
 

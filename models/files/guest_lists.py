@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import count
+from itertools import count, takewhile
 from typing import Literal
 
 from pydantic import Field
@@ -16,6 +16,7 @@ from seatwise.models.files.sheets import Row, Separator, Sheet, SheetFile, heade
 from seatwise.models.guests import Guest
 
 NAME_TITLES = ("name", "full name", "guest name", "guest")
+_titled_name = headed(NAME_TITLES[:-1])
 
 
 class GuestList(SheetFile):
@@ -60,13 +61,16 @@ def read_guests(source: GuestList) -> tuple[Guest, ...]:
 
 
 def _find_header(rows: Sequence[Row]) -> Row | None:
-    """`Guest` is also a common value, so a row that has it heads the list only if none seems to start above."""
+    """`Guest` is also a common value, so a row that has it is no header if a table runs on into it."""
     header = headed(NAME_TITLES)(rows)
-    if header is None or headed(NAME_TITLES[:-1])([header]):
+    if header is None or _titled_name([header]):
         return header
-    above = [row for row in rows if row.number < header.number and row.filled > 1]
-    if any(row.filled >= header.filled or row.number == header.number - 1 for row in above):
-        return _find_header(above) or widest(above)
+    earlier = reversed(rows[: rows.index(header)])
+    unbroken = takewhile(lambda step: step[1].number == header.number - step[0], enumerate(earlier, 1))
+    table = [row for _, row in unbroken if row.filled > 1][::-1]
+    leads = title_key(next(filter(None, header.cells))) == "guest"
+    if any(row.filled >= header.filled for row in table) or (not leads and (len(table) > 1 or _titled_name(table))):
+        return _find_header(table) or widest(table)
     return header
 
 
@@ -86,7 +90,7 @@ def name_columns(sheet: Sheet, source: SheetFile, chosen: Sequence[str] | None) 
     likeliest = next((title for title in titles if "name" in fold(title)), titles[0])
     raise InputError(
         f"there is no name column among {listing(map(quote, titles))}; head one `name`, or"
-        f" {source.mend('name_column', quote(likeliest))}",
+        f" {source.mend('name_column', quote(likeliest))}; if this is not the header, give `header_row`",
         line=sheet.header.number,
     )
 

@@ -178,7 +178,8 @@ class YamlDocument:
             widths = {len(row.strip()) for row in event.value.splitlines()}
             row = re.fullmatch(r" +(#\S+) *", self._source[last])
             if row and not event.end_mark.column and (len(row[1]) in widths or not row[1].strip("#.Q")):
-                raise InputError("YAML reads this row as a comment; indent all rows alike", where, line=last + 1)
+                cause = "YAML reads this row as a comment; indent all rows alike, or if it is one, put a space after #"
+                raise InputError(cause, where, line=last + 1)
             return
         if event.style in ("'", '"'):
             lines = pairwise(line.strip() for line in self._source[first : last + 1])

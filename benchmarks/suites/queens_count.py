@@ -4,7 +4,8 @@ Counting the solutions of n queens: the whole `count` call, after a warm-up, che
 queens is the recursive counter on three bit masks, with the first row mirrored, compiled by Numba. The other
 libraries list the solutions of 12 queens on one thread, building included, beside our general search with every
 fast path off. Each runs in a process of its own, since OR-Tools cannot share one with highspy, which CPMpy loads if
-it is installed.
+it is installed. One and two threads are timed in turns, and the round with the median ratio counts: on a shared
+host the cores differ in speed from moment to moment, and the least times would set the faster core against both.
 """
 
 import multiprocessing
@@ -13,11 +14,12 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 
 import seatwise as sw
-from benchmarks.harness import Figure, expect, in_turns, timed
+from benchmarks.harness import Figure, expect, timed
 from benchmarks.yardsticks import plain_queens
 from benchmarks.yardsticks import queens_by_others as others
 
 A000170 = {8: 92, 12: 14200, 16: 14772512, 17: 95815104, 18: 666090624}
+ROUNDS = 21
 PEERS = [  # name, module, counter, and how many times faster we must be
     ("NuCS", "nucs", others.nucs, 10),
     ("Choco", "pychoco", others.choco, 10),
@@ -43,7 +45,8 @@ def figures() -> Iterator[Figure | str]:
     target = "11 times faster"
     yield Figure("count 16 queens, one thread", mine, "plain queens", plain, target, plain >= 11 * mine, aim=30)
 
-    one, two = in_turns(10, lambda: seconds(ours(1), 17, 1), lambda: seconds(ours(2), 17, 1))
+    rounds = [(seconds(ours(1), 17, 1), seconds(ours(2), 17, 1)) for _ in range(ROUNDS)]
+    one, two = sorted(rounds, key=lambda pair: pair[0] / pair[1])[ROUNDS // 2]
     yield Figure("count 17 queens, two threads", two, "one thread", one, "1.8 times faster", one >= 1.8 * two)
 
     search = seconds(ours(1, sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)), 12, 5)

@@ -1,9 +1,11 @@
 """Starting up.
 
-Whole processes, the best of ten, in turns. The first run ever has an empty cache of compiled kernels.
+Whole processes, the best of ten, in turns. The first run ever has an empty cache of compiled kernels, and is the
+median of five. Being seconds and not a ratio, it depends on the machine.
 """
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -20,11 +22,15 @@ def _seconds(command: list[str], **environment: str) -> float:
     return timed(lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True))[0]
 
 
+def _first_run() -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        return _seconds(SOLVE, NUMBA_CACHE_DIR=empty)
+
+
 def figures() -> Iterator[Figure]:
     ours, theirs = in_turns(10, lambda: _seconds(SOLVE), lambda: _seconds(IMPORT))
     yield Figure(
         "`seatwise solve ferry`", ours, "importing CP-SAT", theirs, "at most 2.5× its time", ours <= 2.5 * theirs
     )
-    with tempfile.TemporaryDirectory() as empty:
-        first = _seconds(SOLVE, NUMBA_CACHE_DIR=empty)
+    first = statistics.median(_first_run() for _ in range(5))
     yield Figure("the first run ever", first, "the limit", 15, "under it", first <= 15)

@@ -6,13 +6,14 @@ from concurrent.futures import wait
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.extending import register_jitable
+from numba.extending import models, register_jitable, register_model, typeof_impl
 
 from seatwise.solvers.clock import current_clock
 from seatwise.solvers.kernel_cache import cache_for
 from seatwise.solvers.run import await_result, in_background
 
 F = TypeVar("F", bound=Callable[..., Any])
+C = TypeVar("C", bound=type)
 
 # Kernels allocate nothing, so reference counting, which costs more than most of our steps, can be off.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -45,3 +46,28 @@ def kernel(function: F) -> F:
 
     dispatcher._compile_for_args = compile_aside
     return cast(F, dispatcher)
+
+
+def bundle(fields: C) -> C:
+    """A NamedTuple of arrays that steps hand to each other whole.
+
+    Numba would take it apart at every call, into seven numbers an array, and that is slow to compile.
+    """
+    typeof_impl.register(fields)(lambda value, _: _Bundle([numba.typeof(field) for field in value], fields))
+    return fields
+
+
+class _Bundle(numba.types.NamedTuple):  # type: ignore[misc]
+    pass
+
+
+@register_model(_Bundle)
+class _AsOneArgument(models.TupleModel):  # type: ignore[misc]
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, builder: Any, value: Any) -> Any:
+        return value
+
+    def from_argument(self, builder: Any, value: Any) -> Any:
+        return value

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seatwise.solvers.jit import bundle
 from seatwise.solvers.words import Ints
 
 Small = NDArray[np.int32]
@@ -18,6 +19,7 @@ WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # a unit's heads in a company, after t
 NO_CEILING = 2**40
 
 
+@bundle
 class Lists(NamedTuple):
     """List i is rows[start[i]:start[i + 1]]."""
 
@@ -25,6 +27,7 @@ class Lists(NamedTuple):
     rows: Small
 
 
+@bundle
 class Landscape(NamedTuple):
     size: Small  # heads, by unit
     capacity: Small  # seats, by place

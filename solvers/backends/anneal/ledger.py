@@ -20,7 +20,7 @@ from seatwise.solvers.backends.anneal.landscape import (
     WHO_AND_OTHER,
     Landscape,
 )
-from seatwise.solvers.jit import inlined, step
+from seatwise.solvers.jit import bundle, inlined, step
 from seatwise.solvers.words import Ints
 
 UNIT, ORIGIN, TARGET = range(3)  # the columns of a move, which has a row for each unit that it shifts
@@ -28,6 +28,7 @@ NOBODY = -1
 SUSPECTS = 32
 
 
+@bundle
 class State(NamedTuple):
     ledger: Ints
     place_of: Ints

@@ -6,13 +6,14 @@ import numpy as np
 
 from seatwise.solvers.backends.anneal.landscape import BROKEN, Landscape
 from seatwise.solvers.backends.anneal.ledger import NOBODY, ORIGIN, SUSPECTS, TARGET, UNIT, State
-from seatwise.solvers.jit import inlined
+from seatwise.solvers.jit import bundle, inlined
 from seatwise.solvers.words import Ints, random_below
 
 LONGEST = 24  # entries on one side of an exchange
 PLACE = 1  # an entry is a unit or NOBODY, and its place
 
 
+@bundle
 class Draft(NamedTuple):
     """The two sides of the exchange being drawn up."""
 

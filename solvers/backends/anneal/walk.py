@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE, Landscape
 from seatwise.solvers.backends.anneal.ledger import State, make, settle
 from seatwise.solvers.backends.anneal.moves import Draft, propose
-from seatwise.solvers.jit import inlined, kernel
+from seatwise.solvers.jit import bundle, inlined, kernel
 from seatwise.solvers.words import Ints, random_below
 
 LEFT_OUT = 3  # after the ledger's accounts
@@ -18,6 +18,7 @@ PERIOD = 256  # moves between adjustments of the prices
 GRAIN = 2**30
 
 
+@bundle
 class Climate(NamedTuple):
     """Prices are in units of the temperature: a move that costs x is kept with probability exp(-x)."""
 
@@ -30,6 +31,7 @@ class Climate(NamedTuple):
     goal: int  # stop at a valid plan that leaves out no more than this
 
 
+@bundle
 class Record(NamedTuple):
     """The best valid plan so far."""
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from seatwise.solvers.jit import bundle
 from seatwise.solvers.words import Ints
 
 Floats = NDArray[np.float64]
@@ -20,6 +21,7 @@ FAR = 2**40
 INFINITY = 2**62
 
 
+@bundle
 class Network(NamedTuple):
     values: Ints  # by rank
     order: Ints  # of the variables, if it is fixed; else empty
@@ -48,6 +50,7 @@ class Network(NamedTuple):
     permutation: int  # a pigeonhole filter in which every value is needed, or NONE
 
 
+@bundle
 class Details(NamedTuple):
     """What the rarer constraints need. A network without them compiles to a smaller kernel."""
 
@@ -104,6 +107,7 @@ class Details(NamedTuple):
 ) = range(22)
 
 
+@bundle
 class Domains(NamedTuple):
     """A small model has at most 64 variables and 64 values. Its domains are copied at each choice, and
     compared with `seen` to find what changed. A large model's changes go on a trail and in a queue."""
@@ -121,6 +125,7 @@ class Domains(NamedTuple):
     is_changed: Ints
 
 
+@bundle
 class State(NamedTuple):
     random: Ints
     scratch: Ints  # a few sets

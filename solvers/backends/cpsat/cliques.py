@@ -3,19 +3,13 @@
 Pair by pair, the linear relaxation lets each of four touching seats hold half a guest of one kind.
 """
 
-from collections import defaultdict
-
 from seatwise.models.bits import clique_cover
 from seatwise.models.core import Table
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 
 
 def post_cliques(encoding: Encoding) -> None:
-    sharing = defaultdict(list)
-    for constraint in encoding.model.constraints:
-        if isinstance(constraint, Table) and len(constraint.variables) == 2:
-            sharing[id(constraint.relation)].append(constraint)
-    for tables in sharing.values():
+    for tables in encoding.sharing_relations():
         if len(tables) >= 3:
             _post(encoding, tables)
 

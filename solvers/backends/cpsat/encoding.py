@@ -45,6 +45,14 @@ class Encoding:
     def view(self, variable: Variable) -> View:
         return self.views[self.model.position[variable.name]]
 
+    def sharing_relations(self) -> list[list[Table]]:
+        """The tables over two variables, grouped by their relation."""
+        groups = defaultdict(list)
+        for constraint in self.model.constraints:
+            if isinstance(constraint, Table) and len(constraint.variables) == 2:
+                groups[id(constraint.relation)].append(constraint)
+        return list(groups.values())
+
     def pairs(self, relation: Relation, x: View, y: View) -> Pairs:
         key = (id(relation), x.domain, y.domain)
         if key not in self._pairs:  # holding the relation keeps its id its own

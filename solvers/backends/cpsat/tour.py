@@ -104,13 +104,9 @@ class Tour:
         """The tables whose relation is symmetric, and holds along the whole line and nowhere else."""
         scope = self.encoding.scope
         edges = {frozenset(scope(table.variables)) for table in self.tables}
-        sharing = defaultdict(list)
-        for constraint in self.encoding.model.constraints:
-            if isinstance(constraint, Table) and len(constraint.variables) == 2:
-                sharing[id(constraint.relation)].append(constraint)
         return [
             table
-            for tables in sharing.values()
+            for tables in self.encoding.sharing_relations()
             if {frozenset(scope(table.variables)) for table in tables} == edges
             and all((b, a) in tables[0].relation for a, b in tables[0].relation)
             for table in tables

@@ -19,7 +19,7 @@ from seatwise.solvers.counting.symmetry.boards import board_terms
 from seatwise.solvers.counting.symmetry.rooms import room_terms
 from seatwise.solvers.run import Run
 
-Count = Callable[[Model], Iterator[int]]
+Counting = Callable[[Model], Iterator[int]]
 
 
 def terms(problem: Problem, run: Run) -> Iterator[tuple[Fraction, Model]]:
@@ -38,7 +38,7 @@ def terms(problem: Problem, run: Run) -> Iterator[tuple[Fraction, Model]]:
             raise not_a_problem(problem)
 
 
-def count_classes(problem: Problem, run: Run, count_all: Count, count_fixed: Count) -> Iterator[int]:
+def count_classes(problem: Problem, run: Run, count_all: Counting, count_fixed: Counting) -> Iterator[int]:
     """Numbers that add up to the number of classes, so that the sum so far is a lower bound.
 
     `count_all` is given the identity's Model, which is nearly all of the work, and `count_fixed` the others.

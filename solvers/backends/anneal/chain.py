@@ -35,13 +35,13 @@ class Chain:
         self.draft = new_draft(self.state, rng.getrandbits(63))
         self.record = Record(self.state.place_of.copy(), np.array([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
         self.moves = 0
-        self._start = first_arrangement(encoding, rng, partial)
         self._dearest_wish = encoding.dearest_wish
         self._places = encoding.bench + partial
         self._unavoidable = max(0, int(land.size.sum() - land.capacity.sum())) if partial else 0
         work = _work_per_move(encoding)
         self._round = max(1, ROUND // work)
         self._patience = min(PATIENCE // work, 10_000 * len(land.size) * encoding.bench)
+        self.put(first_arrangement(encoding, rng, partial))  # compiles on the caller's thread, which hears Ctrl-C
 
     @property
     def merit(self) -> tuple[int, int]:
@@ -50,7 +50,6 @@ class Chain:
 
     def rounds(self, run: Run, scored: bool) -> Iterator[None]:
         """Search, with a pause after each round of moves."""
-        self.put(self._start)
         # Time that a partial seating spends on one more guest is time that its score does not get.
         reserve = run.remaining / 2 if scored and math.isfinite(run.remaining) else 0
         for _ in self._seek():

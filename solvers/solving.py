@@ -14,6 +14,7 @@ from seatwise.solvers import auto
 from seatwise.solvers.attempt import Question, conclude, verified
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.portfolio import Portfolio
 from seatwise.solvers.progress import watched
@@ -54,7 +55,8 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
     portfolio = Portfolio(Question(problem, partial, by_seat, run), run, automatic=backend == "auto")
     reason, interrupted = None, False
     try:
-        reason = _search(portfolio, backend)
+        with heeding_ctrl_c(run):
+            reason = _search(portfolio, backend)
     except KeyboardInterrupt:
         if not portfolio.has_solution:
             raise

@@ -9,6 +9,7 @@ from seatwise.models.base import Problem
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.backends.local_search import LocalSearch
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.results import Result
 from seatwise.solvers.run import Run, Stats
@@ -47,7 +48,8 @@ class Prober:
     def interruptible(self) -> Iterator[None]:
         """For work that improves an answer already in hand: Ctrl-C ends it and keeps the answer."""
         try:
-            yield
+            with heeding_ctrl_c(self.run):
+                yield
         except KeyboardInterrupt:
             self._stop()
 

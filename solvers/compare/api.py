@@ -23,6 +23,7 @@ from seatwise.solvers.compare.results import Ask, CompareResult, Trial
 from seatwise.solvers.compare.trials import Entry, Protocol
 from seatwise.solvers.cross_check.api import BACKENDS
 from seatwise.solvers.executors import AnyExecutor, Lost, as_pool
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.progress import Progress
 from seatwise.solvers.run import Run, whole_option
 
@@ -67,7 +68,7 @@ def compare(
     done: dict[int, list[Trial]] = {}
     reason = None
     try:
-        with closing(reports), Progress("comparing", total) as progress:
+        with heeding_ctrl_c(run), closing(reports), Progress("comparing", total) as progress:
             for report in reports:
                 done |= report
                 progress.show(len(done), f"{len(done):,} done")

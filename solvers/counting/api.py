@@ -16,6 +16,7 @@ from seatwise.solvers.counting.dispatch import add_up, job_for
 from seatwise.solvers.counting.remote import on_pool
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.executors import AnyExecutor, Lost, Pool, as_pool
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.reasons import early_reason
 from seatwise.solvers.run import OutOfTime, Run, Stats
@@ -65,8 +66,9 @@ def count_within(
     pool = None if executor is None else as_pool(executor, run)
     total, reason, interrupted = 0, None, False
     try:
-        for part in _parts(problem, solver, run, up_to_symmetry, checkpoint, pool):
-            total += part
+        with heeding_ctrl_c(run):
+            for part in _parts(problem, solver, run, up_to_symmetry, checkpoint, pool):
+                total += part
     except OutOfTime as error:
         reason = str(error) if isinstance(error, Lost) else "the time limit was reached"
     except KeyboardInterrupt:

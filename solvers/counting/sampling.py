@@ -15,6 +15,7 @@ from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Values
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.twins import guest_twins
@@ -58,13 +59,18 @@ def sample(
     run = Run(time_limit, workers, seed)
     if (k := whole_option("k", k, 0)) > SAMPLES:
         raise InputError(f"more than {SAMPLES:,} solutions; draw them in several calls", ("k",))
+    with heeding_ctrl_c(run):
+        return _sample(problem, k, run)
+
+
+def _sample(problem: Problem, k: int, run: Run) -> Sample:
     patience = PATIENCE + PATIENCE_EACH * k
     wanted = max(k, 1)  # one is needed to tell whether there are any
     try:
-        counting = run.part(patience if time_limit is None else COUNTING_SHARE * run.remaining)
+        counting = run.part(COUNTING_SHARE * run.remaining if run.limited else patience)
         drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
     except OutOfTime:
-        drawn = _varied(problem, wanted, run.part(patience if time_limit is None else None))
+        drawn = _varied(problem, wanted, run.part(None if run.limited else patience))
         run.method, reasons = "randomised search", [NOT_UNIFORM]
     uniform, solutions = not reasons, []
     status: Status = "impossible"

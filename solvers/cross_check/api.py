@@ -17,6 +17,7 @@ from seatwise.solvers.cross_check.answers import Answer, Examiner
 from seatwise.solvers.cross_check.differences import best_score, differences
 from seatwise.solvers.cross_check.parts import Parts
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference, Question
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.run import OutOfTime, Run
 
@@ -53,7 +54,8 @@ def cross_check(
 def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None) -> CrossCheckResult:
     inquiry = _Inquiry(problem, panel, run)
     try:
-        inquiry.conduct(most_parts if run.remaining < math.inf else MOST_PARTS)
+        with heeding_ctrl_c(run):
+            inquiry.conduct(most_parts if run.remaining < math.inf else MOST_PARTS)
     except OutOfTime:
         pass
     except KeyboardInterrupt:

@@ -18,6 +18,7 @@ from seatwise.solvers.counting.dispatch import job_for
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.cross_check.answers import Examiner
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.run import OutOfTime, Run
 
@@ -40,13 +41,14 @@ def audit(
     inspection = _Inspection(problem, read(path), run, most)
     independent = False
     try:
-        maker, model, job = remake(problem, inspection.contents, panel, run, path)
-        auditors = _auditors(panel, maker, job)
-        for done, (name, backend) in enumerate(auditors.items()):
-            inspection.recount(name, backend, model, job, 0.7 / (len(auditors) - done))
-        independent = bool(inspection.confirmed)
-        if not independent:
-            inspection.recount(f"{maker.name} again", None, model, job, 0.5)
+        with heeding_ctrl_c(run):
+            maker, model, job = remake(problem, inspection.contents, panel, run, path)
+            auditors = _auditors(panel, maker, job)
+            for done, (name, backend) in enumerate(auditors.items()):
+                inspection.recount(name, backend, model, job, 0.7 / (len(auditors) - done))
+            independent = bool(inspection.confirmed)
+            if not independent:
+                inspection.recount(f"{maker.name} again", None, model, job, 0.5)
     except OutOfTime:
         pass
     except KeyboardInterrupt:

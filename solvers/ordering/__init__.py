@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from seatwise.models.base import Problem
 from seatwise.models.display import Displayable
 from seatwise.models.queens import Queens
+from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.run import OutOfTime, Run, Stats
 
@@ -67,7 +68,7 @@ def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrde
     best = listed = list(range(len(decisions)))
     estimate, exact, interrupted = None, False, False
     try:
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), heeding_ctrl_c(run):
             estimate = Estimate(model, decisions, run)
             run.built()
             for order in better_orders(estimate, run):

@@ -22,6 +22,7 @@ from seatwise.solvers.compare import trials
 QUEENS = [sw.Queens(n=n) for n in (3, 4, 5, 6)]
 TWO = ["textbook", "python-constraint"]
 TEXTBOOK = sw.backend("textbook")
+LIMIT = 1.5  # seconds: an honest backend finishes within it even across a full garbage collection
 
 
 class Scripted(sw.Backend):
@@ -79,14 +80,14 @@ def test_statuses_and_optima_are_compared():
     ],
 )
 def test_a_wrong_answer_is_a_disagreement(ask, change):
-    result = sw.compare(QUEENS[:2], backends=["textbook", Scripted(change)], ask=ask, time_limit=0.2)
+    result = sw.compare(QUEENS[:2], backends=["textbook", Scripted(change)], ask=ask, time_limit=LIMIT)
     assert (result.status, result.trials[-1].agrees) == ("disagree", False)
     assert result.trials[0].agrees is not False
     assert "The answers differ on 4 queens" in str(result)
 
 
 def test_a_timeout_is_shown_as_one_and_is_not_repeated():
-    result = sw.compare(QUEENS[2], backends=["textbook", Scripted(stall)], ask="count", time_limit=0.2, repeats=3)
+    result = sw.compare(QUEENS[2], backends=["textbook", Scripted(stall)], ask="count", time_limit=LIMIT, repeats=3)
     assert cells(result, "status", "answer", "runs") == [("counted", 10, 3), ("timeout", 10, 1)]
     assert result.status == "inconclusive"
     assert "10 so far" in str(result)
@@ -102,7 +103,7 @@ def test_a_backend_that_fails_or_hangs_does_not_end_the_comparison(monkeypatch):
         "hangs": Scripted(lambda found, run: release.wait() and iter(found)),
         "refuses": "anneal",
     }
-    result = sw.compare(QUEENS[1], backends=faulty | {name: name for name in TWO}, time_limit=0.3)
+    result = sw.compare(QUEENS[1], backends=faulty | {name: name for name in TWO}, time_limit=LIMIT)
     release.set()
     assert [t.status for t in result.trials] == ["error"] * 3 + ["timeout", "error", "solved", "solved"]
     for words in ("ZeroDivisionError", "invalid solution", "did not stop", "anneal only"):
@@ -110,11 +111,11 @@ def test_a_backend_that_fails_or_hangs_does_not_end_the_comparison(monkeypatch):
 
 
 def test_warm_up_and_repeats():
-    naps = iter([0.3, 0.0, 0.25, 0.05])
+    naps = iter([1.5, 0.0, 1.5, 0.05])
     backend = Scripted(lambda found, run: time.sleep(next(naps, 0)) or iter(found))
     (trial,) = sw.compare(QUEENS[1], backends=[backend], repeats=3).trials
     assert (backend.calls, trial.runs) == (4, 3)
-    assert 0.05 <= trial.seconds < 0.25
+    assert 0.05 <= trial.seconds < 0.5  # the median, without the warm-up
     sw.compare(QUEENS[1], backends=[backend], warm_up=False)
     assert backend.calls == 5
 
@@ -144,11 +145,11 @@ def test_labels_stay_text_and_counts_stay_exact(tmp_path):
 
 def test_the_plots_show_what_finished_and_what_did_not(tmp_path):
     slow = Scripted(lambda found, run: stall(found, run) if len(found) == 4 else iter(found))
-    result = sw.compare(QUEENS, backends=["textbook", slow], ask="count", time_limit=0.2)
+    result = sw.compare(QUEENS, backends=["textbook", slow], ask="count", time_limit=LIMIT)
     fast, cut, hollow, limit = result.plot_scaling(tmp_path / "scaling.png").axes[0].lines
     assert list(fast.get_xydata()[-1]) == [6, result.trials[-2].seconds]
     assert math.isnan(cut.get_ydata()[-1])
-    assert (list(hollow.get_xydata()[0]), limit.get_label()) == ([6, 0.2], "time limit")
+    assert (list(hollow.get_xydata()[0]), limit.get_label()) == ([6, LIMIT], "time limit")
     assert (tmp_path / "scaling.png").read_bytes().startswith(b"\x89PNG")
     fast, cut, _ = result.plot_cactus().axes[0].lines
     assert list(cut.get_ydata()) == sorted(trial.seconds for trial in result.trials[1:-1:2])

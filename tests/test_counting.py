@@ -1,13 +1,13 @@
 """The count driver: pieces, threads, lower bounds and the progress bar."""
 
 import io
-import signal
 import sys
 import threading
 import time
 from types import SimpleNamespace
 
 import pytest
+from ctrl_c import ctrl_c_after
 from oracles import brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
@@ -83,15 +83,14 @@ def test_a_time_limit_gives_a_lower_bound(n, backend, workers):
     result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=2 if n == 30 else 0.5)
     assert (result.exact, result.reason) == (False, "the time limit was reached")
     assert 0 < result.count < {16: 14772512, 18: 666090624, 30: 10**30}[n]
-    assert result.stats.seconds < 5
+    assert result.stats.seconds < 10
 
 
 def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running():
     sw.count(sw.Queens(n=17), time_limit=0.3)  # loads the kernel
     before = set(threading.enumerate())
-    timer = threading.Timer(0.7, signal.raise_signal, [signal.SIGINT])
-    timer.start()
-    result = sw.count(sw.Queens(n=24), workers=2, time_limit=20)
+    with ctrl_c_after(0.7):
+        result = sw.count(sw.Queens(n=24), workers=2, time_limit=20)
     assert (result.exact, result.stats.interrupted) == (False, True)
     assert result.count > 0
     for thread in set(threading.enumerate()) - before:

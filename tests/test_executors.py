@@ -2,15 +2,14 @@
 
 import multiprocessing
 import os
-import signal
 import socket
 import subprocess
 import sys
-import threading
 import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
+from ctrl_c import ctrl_c_after
 from oracles import brute_force, random_model, random_seating
 
 import seatwise as sw
@@ -34,12 +33,8 @@ def recorded(path):
 
 
 def interrupted(work):
-    timer = threading.Timer(1.5, signal.raise_signal, [signal.SIGINT])
-    timer.start()
-    try:
+    with ctrl_c_after(1.5):
         return work()
-    finally:
-        timer.cancel()
 
 
 class Forgetful(Executor):

@@ -5,6 +5,7 @@ import time
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+PATIENCE = 200  # seconds, which may include compiling
 SET_UP = """
 import seatwise as sw
 crowd = sw.ferry().replace(
@@ -18,7 +19,7 @@ crowd = sw.ferry().replace(
 @pytest.fixture(scope="module")
 def kernel():
     manager, client = start_new_kernel()
-    assert client.execute_interactive(SET_UP)["content"]["status"] == "ok"
+    assert client.execute_interactive(SET_UP, timeout=PATIENCE)["content"]["status"] == "ok"
     yield manager, client
     client.stop_channels()
     manager.shutdown_kernel(now=True)
@@ -28,13 +29,17 @@ def kernel():
 def test_interrupt(kernel, backend):
     manager, client = kernel
 
-    def run(code):
-        assert client.execute_interactive(code, timeout=200)["content"]["status"] == "ok"
+    def run(code, **options):
+        return client.execute_interactive(code, timeout=PATIENCE, stop_on_error=False, **options)["content"]
 
-    run(f"sw.solve(crowd, backend={backend!r}, time_limit=0.3)")  # so that nothing is left to compile
-    client.execute(f"result = None; result = sw.solve(crowd, backend={backend!r}, time_limit=600)", stop_on_error=False)
-    time.sleep(1)
-    manager.interrupt_kernel()
-    client.get_shell_msg(timeout=30)
-    run("assert result is None or result.stats.interrupted")
-    run(f"assert sw.solve(sw.ferry(level=1), backend={backend!r}).status == 'solved'")
+    def press_once_begun(message):
+        """An idle kernel ignores the button."""
+        if message["content"].get("text", "").startswith("begun"):
+            time.sleep(1)
+            manager.interrupt_kernel()
+
+    assert run(f"sw.solve(crowd, backend={backend!r}, time_limit=0.3);")["status"] == "ok"  # compiles
+    search = f"print('begun', flush=True); result = sw.solve(crowd, backend={backend!r}, time_limit=30)"
+    reply = run(f"{search}; assert result.stats.interrupted", output_hook=press_once_begun)
+    assert reply.get("ename") in (None, "KeyboardInterrupt")
+    assert run(f"assert sw.solve(sw.ferry(level=1), backend={backend!r}).status == 'solved'")["status"] == "ok"

@@ -1,13 +1,13 @@
 """What cpsat and python-constraint both promise, and the libraries' traps that would break it."""
 
-import _thread
 import itertools
-import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
+from ctrl_c import ctrl_c_after
 from oracles import key, known_cases
 
 import seatwise as sw
@@ -20,14 +20,6 @@ pytestmark = pytest.mark.parametrize("backend", ["cpsat", "python-constraint"])
 def endless():
     """Impossible, for a reason that neither clause learning nor a relaxation finds in a lifetime."""
     return lower(sw.Queens(n=36, attacks=["wrapped"])).model
-
-
-@pytest.fixture
-def keyboard():
-    """A test run in the background starts with Ctrl-C ignored."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
 
 
 def count(backend, *constraints, variables=()):
@@ -97,10 +89,12 @@ def test_the_time_limit_covers_building(backend):
 
 @pytest.mark.parametrize("method", ["solve", "solutions", "count"])
 @pytest.mark.parametrize("by_keyboard", [False, True])
-def test_a_search_can_be_called_off_and_the_next_one_works(backend, method, by_keyboard, keyboard):
+def test_a_search_can_be_called_off_and_the_next_one_works(backend, method, by_keyboard):
     run, model = sw.Run(time_limit=20), endless()
-    threading.Timer(0.2, _thread.interrupt_main if by_keyboard else run.stop).start()
-    with pytest.raises(KeyboardInterrupt if by_keyboard else sw.OutOfTime):
+    if not by_keyboard:
+        threading.Timer(0.2, run.stop).start()
+    ending = pytest.raises(KeyboardInterrupt if by_keyboard else sw.OutOfTime)
+    with ending, ctrl_c_after(0.2) if by_keyboard else nullcontext():
         list(getattr(sw.backend(backend), method)(model, run))
     assert run.elapsed < 10
     assert sw.solve(sw.Queens(n=6), backend=backend).status == "solved"

@@ -1,6 +1,5 @@
 """What `solve` and `solutions` promise, whichever backend is behind them."""
 
-import _thread
 import itertools
 import math
 import operator
@@ -10,9 +9,9 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 
 import pytest
+from ctrl_c import ctrl_c_after
 
 import seatwise as sw
 from seatwise import cp
@@ -29,16 +28,6 @@ def market_split():
     rng, xs = random.Random(1), cp.variables([f"x{i}" for i in range(80)], range(2))
     rows = [[rng.randrange(100) for _ in xs] for _ in range(9)]
     return sw.Model(constraints=[sum(map(operator.mul, row, xs)) == sum(row) // 2 for row in rows])
-
-
-@contextmanager
-def ctrl_c_after(seconds):
-    timer = threading.Timer(seconds, _thread.interrupt_main)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
 
 
 def party(guests=60):

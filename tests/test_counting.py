@@ -83,7 +83,7 @@ def test_a_time_limit_gives_a_lower_bound(n, backend, workers):
     result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=2 if n == 30 else 0.5)
     assert (result.exact, result.reason) == (False, "the time limit was reached")
     assert 0 < result.count < {16: 14772512, 18: 666090624, 30: 10**30}[n]
-    assert result.stats.seconds < 10
+    assert result.stats.seconds < 5
 
 
 def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running():

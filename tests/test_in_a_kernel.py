@@ -29,8 +29,8 @@ def kernel():
 def test_interrupt(kernel, backend):
     manager, client = kernel
 
-    def run(code, **options):
-        return client.execute_interactive(code, timeout=PATIENCE, stop_on_error=False, **options)["content"]
+    def run(code, timeout=PATIENCE, **options):
+        return client.execute_interactive(code, timeout=timeout, stop_on_error=False, **options)["content"]
 
     def press_once_begun(message):
         """An idle kernel ignores the button."""
@@ -39,7 +39,7 @@ def test_interrupt(kernel, backend):
             manager.interrupt_kernel()
 
     assert run(f"sw.solve(crowd, backend={backend!r}, time_limit=0.3);")["status"] == "ok"  # compiles
-    search = f"print('begun', flush=True); result = sw.solve(crowd, backend={backend!r}, time_limit=30)"
-    reply = run(f"{search}; assert result.stats.interrupted", output_hook=press_once_begun)
+    search = f"print('begun', flush=True); result = sw.solve(crowd, backend={backend!r}, time_limit=600)"
+    reply = run(f"{search}; assert result.stats.interrupted", timeout=30, output_hook=press_once_begun)
     assert reply.get("ename") in (None, "KeyboardInterrupt")
     assert run(f"assert sw.solve(sw.ferry(level=1), backend={backend!r}).status == 'solved'")["status"] == "ok"

@@ -23,12 +23,17 @@ class Garbage:
 
 
 @pytest.fixture
-def dropped_ctrl_c(monkeypatch):
-    """Pressed once, when the main thread looks at a clock after a fifth of a second."""
+def delay():
+    return 0.2
+
+
+@pytest.fixture
+def dropped_ctrl_c(monkeypatch, delay):
+    """Pressed once, when the main thread looks at a clock after the delay."""
     remaining, pressed = Run.remaining.fget, []
 
     def look(run):
-        if not pressed and run.elapsed > 0.2 and threading.current_thread() is threading.main_thread():
+        if not pressed and run.elapsed >= delay and threading.current_thread() is threading.main_thread():
             pressed.append(time.monotonic())
             Garbage()
         return remaining(run)
@@ -66,6 +71,25 @@ def test_the_best_plan_so_far(dropped_ctrl_c):
 def test_the_count_so_far(dropped_ctrl_c):
     result = sw.count(sw.Queens(n=20), backend="textbook", workers=1, **LIMIT)
     assert (result.exact, result.reason) == (False, "it was interrupted")
+
+
+def test_the_best_order_so_far(dropped_ctrl_c):
+    guests = [{"name": i, "a": i % 9} for i in range(400)]
+    result = sw.best_order(sw.Seating(layout={"grid": [20, 20]}, guests=guests, rules=[sw.Share()]), **LIMIT)
+    assert (result.exact, result.stats.interrupted) == (False, True)
+
+
+@pytest.fixture
+def checkpoint(tmp_path):
+    sw.count(sw.Queens(n=8), checkpoint=tmp_path / "count")
+    return tmp_path / "count"
+
+
+@pytest.mark.parametrize("delay", [0])  # later, the main thread only waits for the backends
+@pytest.mark.parametrize("audit", [False, True])
+def test_a_cross_check_with_no_verdict_yet(audit, checkpoint, dropped_ctrl_c):
+    with pytest.raises(KeyboardInterrupt):
+        sw.cross_check(sw.Queens(n=8), checkpoint=checkpoint if audit else None, **LIMIT)
 
 
 def test_a_handler_that_does_not_interrupt_is_obeyed():

@@ -11,7 +11,9 @@ import pytest
 import seatwise as sw
 from seatwise import cp
 
-CASES = Path(os.environ.get("SEATWISE_CASES", Path(__file__).parents[2] / "shared" / "cases"))
+ROOT = Path(__file__).parents[1]
+STORED = ROOT / "tests" / "data" / "format-1"
+CASES = Path(os.environ.get("SEATWISE_CASES", ROOT.parent / "shared" / "cases"))
 
 
 def known_cases(name, *asks):

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from xml.etree import ElementTree
 
 import pytest
+from oracles import STORED
 
 import seatwise as sw
 from seatwise.cli import main
 from seatwise.cli.charts import chart, floor_plan
 from seatwise.cli.describing import STARTERS
 
-STORED = Path(__file__).parent / "data" / "format-1"
 COMMAND = [sys.executable, "-m", "seatwise"]
 
 

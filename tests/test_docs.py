@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from oracles import ROOT, STORED
 
 import seatwise as sw
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+RELEASED = sorted(STORED.glob("manual/*.txt"))  # the examples of the first release, which must keep working
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -24,7 +25,7 @@ def run_commands(block):
             assert done.returncode == int(expected[1] if expected else 0), f"{line}\n{done.stdout}{done.stderr}"
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if "```" in page.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [p for p in PAGES + RELEASED if "```" in p.read_text()], ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = re.findall(r"^```(\w*)([^\n]*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)

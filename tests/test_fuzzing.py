@@ -8,14 +8,12 @@ import random
 import shutil
 import zipfile
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
-from oracles import random_model, random_queens, random_seating
+from oracles import STORED, random_model, random_queens, random_seating
 
 import seatwise as sw
 
-STORED = Path(__file__).parent / "data" / "format-1"
 EFFORT = int(os.environ.get("SEATWISE_FUZZ", "1"))
 SNIPPETS = [
     *(bytes([byte]) for byte in b"\0\t\n\r \"'#&*!|>%,;:-?[]{}\\=09e.\xff\xc3\x85"),

@@ -2,17 +2,17 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 from browser import chromium, lab, run_cell  # noqa: F401
+from oracles import ROOT
 
 nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")
 
 pytestmark = pytest.mark.jupyter
 
-FOLDER = Path(__file__).parents[1] / "notebooks"
+FOLDER = ROOT / "notebooks"
 every_notebook = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)
 
 

@@ -3,20 +3,18 @@
 import json
 import random
 import tracemalloc
-from pathlib import Path
 
 import jsonschema
 import pytest
 import yaml
-from oracles import brute_force, random_model, random_queens, random_seating
+from oracles import ROOT, STORED, brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
 from seatwise.models import limits
 from seatwise.models.files import yaml_text
 from seatwise.models.files.schema import schema
 
-STORED = Path(__file__).parent / "data" / "format-1"
-STARTERS = sorted((Path(__file__).parents[1] / "interface" / "cli" / "starters").glob("*.yaml"))
+STARTERS = sorted((ROOT / "interface" / "cli" / "starters").glob("*.yaml"))
 BENCH = "kind: seating\nlayout: {ring: 9}\n"
 DINNER = """\
 kind: seating

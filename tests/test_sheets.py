@@ -7,12 +7,12 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from oracles import STORED
 
 import seatwise as sw
 from seatwise import cp
 from seatwise.models import limits
 
-STORED = Path(__file__).parent / "data" / "format-1"
 CLEAN = "name,team\nAnn Lee,red\nNA,dark blue\n007,red\nNo,\n"
 
 

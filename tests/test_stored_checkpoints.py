@@ -1,15 +1,14 @@
 """Checkpoints of format 1, one for each kind of split. Their pieces must mean the same in every release."""
 
 import shutil
-from pathlib import Path
 
 import pytest
+from oracles import STORED
 
 import seatwise as sw
 from seatwise.solvers.counting import checkpoint
 from seatwise.solvers.cross_check.audit import remake
 
-STORED = Path(__file__).parent / "data" / "format-1"
 GENERAL = sw.backend("backtracker", bitboard=False, frontier=False)
 PARTIES = sw.Seating(
     layout={"tables": [{"seats": 4, "shape": "open", "count": 3}]},

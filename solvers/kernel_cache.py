@@ -69,9 +69,9 @@ def _announce(when: str) -> None:
 
 @cache
 def _digest(folder: Path) -> str:
-    """Of the sources in a kernel's folder, and of those that all kernels share."""
+    """Of the sources in a kernel's folder and its subfolders, and of those that all kernels share."""
     shared = [Path(__file__).with_name(name) for name in ("jit.py", "words.py")]
-    return _short(b"".join(path.read_bytes() for path in shared + sorted(folder.glob("*.py"))))
+    return _short(b"".join(path.read_bytes() for path in shared + sorted(folder.rglob("*.py"))))
 
 
 def _short(data: bytes) -> str:

@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 from benchmarks.harness import Figure
-from seatwise.models.files.disk import write_atomically
+from seatwise.models.formats.disk import write_atomically
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
 HEADER = "| work | Seatwise | yardstick | its result | advantage | target |\n|---|--:|---|--:|--:|---|"

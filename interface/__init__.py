@@ -1,20 +1,20 @@
 """Say who may sit where; get a seating, an exact count, or the reason there is none."""
 
 from seatwise import cp
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
+from seatwise.models.common.display import painters as _painters
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.display import painters as _painters
-from seatwise.models.errors import InputError
-from seatwise.models.ferry import ferry
-from seatwise.models.files.problems import load, parse
-from seatwise.models.files.solutions import load_solution, save_solution
-from seatwise.models.guests import Guest
-from seatwise.models.layout import Layout, Tables
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict, Violation
 from seatwise.models.queens import Queens
-from seatwise.models.rules import Affinity, Allowed, Apart, Differ, Near, Place, Quota, Share, Together
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict, Violation
+from seatwise.models.seating.guests import Guest
+from seatwise.models.seating.layout import Layout, Tables
+from seatwise.models.seating.rules import Affinity, Allowed, Apart, Differ, Near, Place, Quota, Share, Together
+from seatwise.models.storage.ferry import ferry
+from seatwise.models.storage.problems import load, parse
+from seatwise.models.storage.solutions import load_solution, save_solution
 from seatwise.pictures import draw
 from seatwise.pictures import notebook_html as _notebook_html
 from seatwise.solvers.advice.explain import explain

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 from seatwise.solvers.backends.base import Backend, BackendError, Values
 from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.lowering import Goal, Lowered, lower

@@ -13,7 +13,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from seatwise.models.errors import InputError, needs_extra, quote
+from seatwise.models.common.errors import InputError, needs_extra, quote
 from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
 
 if TYPE_CHECKING:

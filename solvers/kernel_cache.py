@@ -18,8 +18,8 @@ import numba
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.serialize import dumps
 
-from seatwise.models.errors import InputError
-from seatwise.models.files.disk import write_atomically
+from seatwise.models.common.errors import InputError
+from seatwise.models.formats.disk import write_atomically
 
 
 def cache_for(function: Callable[..., Any]) -> Any:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from itertools import combinations
 from math import comb
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import AllDifferent, Constraint, Count, Model, Table
 from seatwise.solvers.backends.base import Unsupported
 from seatwise.solvers.run import Run

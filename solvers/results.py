@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from seatwise.models.base import Problem
-from seatwise.models.display import Displayable
-from seatwise.models.verdict import Violation
+from seatwise.models.common.display import Displayable
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Violation
 from seatwise.solvers.run import Stats
 
 Status = Literal["solved", "optimal", "impossible", "unknown"]

@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import TypeVar
 
-from seatwise.models.errors import InputError, quote
+from seatwise.models.common.errors import InputError, quote
 from seatwise.solvers.clock import current_clock
 
 T = TypeVar("T")

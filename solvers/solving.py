@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers import auto

@@ -4,8 +4,8 @@ import pytest
 
 import seatwise as sw
 from seatwise import cp
-from seatwise.models.bits import members
-from seatwise.models.selectors import as_selector
+from seatwise.models.common.bits import members
+from seatwise.models.seating.selectors import as_selector
 
 GUESTS = [
     {"name": "a", "team": "Red", "hat": "cap", "likes": ["go", "art"]},

@@ -8,8 +8,8 @@ import networkx as nx
 import pytest
 
 import seatwise as sw
-from seatwise.models.bits import members
-from seatwise.models.selectors import as_selector, as_via
+from seatwise.models.common.bits import members
+from seatwise.models.seating.selectors import as_selector, as_via
 
 GRID = {"grid": [2, 3]}
 STAGGERED = {"grid": [3, 2], "stagger": True}

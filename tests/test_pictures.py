@@ -17,8 +17,8 @@ from oracles import random_model, random_queens, random_seating
 import seatwise as sw
 from seatwise import cp, pictures
 from seatwise.models.checker.queens import attacks
-from seatwise.models.display import Displayable
-from seatwise.models.ferry import TRAITS
+from seatwise.models.common.display import Displayable
+from seatwise.models.storage.ferry import TRAITS
 from seatwise.pictures import glyphs
 from seatwise.pictures.board import attacked
 from seatwise.pictures.contents import sheet_of

@@ -10,9 +10,9 @@ import yaml
 from oracles import ROOT, STORED, brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
-from seatwise.models import limits
-from seatwise.models.files import yaml_text
-from seatwise.models.files.schema import schema
+from seatwise.models.common import limits
+from seatwise.models.formats import yaml_text
+from seatwise.models.storage.schema import schema
 
 STARTERS = sorted((ROOT / "interface" / "cli" / "starters").glob("*.yaml"))
 BENCH = "kind: seating\nlayout: {ring: 9}\n"

@@ -10,7 +10,7 @@ from oracles import brute_force, known_cases, random_model, random_queens, rando
 
 import seatwise as sw
 from seatwise import cp
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.solvers.reasons import simple_reason
 from seatwise.solvers.reasons.reason import crowd
 

@@ -11,7 +11,7 @@ from oracles import STORED
 
 import seatwise as sw
 from seatwise import cp
-from seatwise.models import limits
+from seatwise.models.common import limits
 
 CLEAN = "name,team\nAnn Lee,red\nNA,dark blue\n007,red\nNo,\n"
 

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 
 import seatwise as sw
 from benchmarks.yardsticks.tuned_cpsat import lean_solver, plain_solver, status
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 
 
 def tuned_solver(time_limit: float | None, workers: int) -> cp_model.CpSolver:

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 
 import seatwise as sw
 from benchmarks.yardsticks.tuned_cpsat import plain_solver
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 
 
 def solve(wedding: sw.Seating, time_limit: float) -> dict[str, str]:

@@ -10,7 +10,7 @@ from typing import Any, NoReturn, TypeAlias
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.backend_words import backend_argument
-from seatwise.models.errors import unknown
+from seatwise.models.common.errors import unknown
 from seatwise.solvers.executors import connect
 
 Options = argparse.Namespace

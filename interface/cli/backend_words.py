@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 import seatwise as sw
-from seatwise.models.errors import quote
+from seatwise.models.common.errors import quote
 
 
 def backends_of(words: list[str]) -> dict[str, sw.Backend | str]:

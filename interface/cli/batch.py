@@ -8,9 +8,9 @@ import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.arguments import Options, flag, given
 from seatwise.cli.replies import Exit, reply
-from seatwise.models import limits
-from seatwise.models.errors import quote
-from seatwise.models.files.disk import in_file, on_line
+from seatwise.models.common import limits
+from seatwise.models.common.errors import quote
+from seatwise.models.formats.disk import in_file, on_line
 
 _SOURCE = "standard input"
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import seatwise as sw
 from seatwise.cli.terminal import centred, columns, padded, table, width, wrapped
-from seatwise.models.bits import members
-from seatwise.models.room import Room, row_name
+from seatwise.models.common.bits import members
+from seatwise.models.seating.room import Room, row_name
 
 Label = Callable[[int], str]  # what to write on a seat
 EMPTY = "."

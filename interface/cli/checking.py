@@ -10,7 +10,7 @@ from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, reply
 from seatwise.cli.solving import unmet
 from seatwise.cli.terminal import wrapped
-from seatwise.models.errors import counted
+from seatwise.models.common.errors import counted
 
 
 def add_commands(commands: Commands) -> None:

@@ -21,7 +21,7 @@ from seatwise.cli.backend_words import backends_of
 from seatwise.cli.outputs import vet_output
 from seatwise.cli.replies import Exit, reply
 from seatwise.cli.terminal import wrapped
-from seatwise.models.errors import quote
+from seatwise.models.common.errors import quote
 
 MOST_IN_A_RANGE = 10_000_000
 READ_AHEAD = 1000  # problems read before any is tried; the rest of a longer sweep are made as needed

@@ -10,9 +10,9 @@ from seatwise.cli.arguments import Commands, Options, command, problem_of
 from seatwise.cli.charts import board, floor_plan
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import Exit, reply
-from seatwise.models.errors import counted
-from seatwise.models.files.disk import as_file_name, write_atomically
-from seatwise.models.files.yaml_text import yaml_line
+from seatwise.models.common.errors import counted
+from seatwise.models.formats.disk import as_file_name, write_atomically
+from seatwise.models.formats.yaml_text import yaml_line
 
 STARTERS = ("ferry", "classroom", "exam", "dinner", "queens")
 
@@ -102,7 +102,7 @@ def new(options: Options) -> int:
 
 def schema(options: Options) -> int:
     """Print the JSON Schema of problem files, for editors."""
-    from seatwise.models.files.schema import schema
+    from seatwise.models.storage.schema import schema
 
     terminal.write(json.dumps(schema(), indent=2) + "\n")
     return Exit.YES

@@ -8,12 +8,12 @@ import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.arguments import BUILT_IN, Options, Parser
 from seatwise.cli.replies import plain
-from seatwise.models.base import FORMAT
-from seatwise.models.errors import listing
-from seatwise.models.files import solutions
-from seatwise.models.files.disk import as_file_name, write_atomically
-from seatwise.models.files.documents import document_bytes
-from seatwise.models.files.problems import linked_files
+from seatwise.models.common.errors import listing
+from seatwise.models.formats.disk import as_file_name, write_atomically
+from seatwise.models.formats.documents import document_bytes
+from seatwise.models.problem.base import FORMAT
+from seatwise.models.storage import solutions
+from seatwise.models.storage.problems import linked_files
 
 PICTURES = (".svg", ".html")
 SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)

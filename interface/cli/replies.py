@@ -11,7 +11,7 @@ from typing import Any
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.arguments import Options
-from seatwise.models.errors import counted
+from seatwise.models.common.errors import counted
 
 
 class Exit(IntEnum):

@@ -10,7 +10,7 @@ from seatwise.cli.arguments import SEARCH, Commands, Options, command, given, pr
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import SOLUTIONS, add_output, vet_output, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, plain, reply
-from seatwise.models.errors import counted
+from seatwise.models.common.errors import counted
 
 
 def add_commands(commands: Commands) -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from seatwise.models.errors import InputError
-from seatwise.models.files.disk import FileName, write_atomically
+from seatwise.models.common.errors import InputError
+from seatwise.models.formats.disk import FileName, write_atomically
 from seatwise.solvers.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, product
 
 from seatwise.models.queens import BLOCKED, Queens, square_name
-from seatwise.models.room import Point
+from seatwise.models.seating.room import Point
 from seatwise.pictures.markup import Markup, join, number, tag
 from seatwise.pictures.scene import MOST_LINES, Scene, fault_lines, marks
 from seatwise.pictures.shapes import MARGIN, Box, Drawing, blocks, lines, moved, rect, text

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from seatwise.models.fields import fold
-from seatwise.models.rules import Differ, Share, Together
+from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rules import Differ, Share, Together
 from seatwise.pictures import glyphs
 from seatwise.pictures.lettering import clip, width_of, wrap
 from seatwise.pictures.markup import Markup, tag

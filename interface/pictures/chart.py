@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.models.seating import Seating
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import Cards

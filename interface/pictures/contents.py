@@ -8,14 +8,14 @@ from decimal import Decimal
 from functools import singledispatch
 
 from seatwise.models.checker import check
+from seatwise.models.common.errors import InputError, counted, listing, quote
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, counted, listing, quote
-from seatwise.models.guests import Guest
-from seatwise.models.layout import Layout
+from seatwise.models.problem.solutions import Assignment, Columns
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.solutions import Assignment, Columns
-from seatwise.models.verdict import Verdict
+from seatwise.models.seating.guests import Guest
+from seatwise.models.seating.layout import Layout
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of

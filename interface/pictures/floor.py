@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from seatwise.models.layout import Layout
-from seatwise.models.room import Point
+from seatwise.models.seating.layout import Layout
+from seatwise.models.seating.room import Point
 from seatwise.pictures.scatter import graph_positions, spread
 from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box
 

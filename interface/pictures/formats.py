@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 
-from seatwise.models.fields import fold
+from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
 from seatwise.pictures.lettering import width_of, wrap
 from seatwise.pictures.markup import Content, Markup, join, number, tag

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
-from seatwise.models.guests import Roster
-from seatwise.models.room import Point
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Point
 from seatwise.pictures.markup import Markup, join, tag
 from seatwise.pictures.shapes import moved
 

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from seatwise.models.bits import mask_of, members
-from seatwise.models.fields import fold
-from seatwise.models.room import Point
-from seatwise.models.rules import Affinity, Share
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
+from seatwise.models.seating.room import Point
+from seatwise.models.seating.rules import Affinity, Share
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import SMALL, Cards
 from seatwise.pictures.floor import Floor, Spacing, Table

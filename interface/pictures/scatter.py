@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, product
 
-from seatwise.models.room import Point
+from seatwise.models.seating.room import Point
 
 LARGEST_GRAPH = 1000  # seats; laying out more takes too long, and they stand in rows instead
 LONGEST_GAP = 4  # in seats' widths

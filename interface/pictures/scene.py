@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from string import ascii_lowercase
 from typing import Any
 
-from seatwise.models.base import Problem
-from seatwise.models.room import Point
-from seatwise.models.verdict import Violation
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.room import Point
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.markup import Markup, join, tag
 from seatwise.pictures.shapes import Box, blocks, lines, moved, rect, text

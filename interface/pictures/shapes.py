@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from seatwise.models.room import Point
+from seatwise.models.seating.room import Point
 from seatwise.pictures.markup import Content, Markup, join, number, tag
 
 MARGIN = 16.0

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from seatwise.models.common.errors import listing
 from seatwise.models.core import Model
-from seatwise.models.errors import listing
 from seatwise.pictures.lettering import clip, width_of
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.scene import Scene, marks

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
-from seatwise.models.base import Problem
+from seatwise.models.common.errors import counted, listing
 from seatwise.models.core import Model
-from seatwise.models.errors import counted, listing
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
-from seatwise.models.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Selector, Within
+from seatwise.models.seating.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
+from seatwise.models.seating.selectors import Selector, Within
 from seatwise.pictures.sheet import Section
 from seatwise.solvers.run import Stats
 

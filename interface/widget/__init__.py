@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from seatwise.models.base import Problem
-from seatwise.models.errors import needs_extra
+from seatwise.models.common.errors import needs_extra
+from seatwise.models.problem.base import Problem
 
 if TYPE_CHECKING:
     from seatwise.widget.editor import Editor

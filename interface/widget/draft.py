@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any, Self
 
 from seatwise.models.checker import check
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 from seatwise.pictures.board import square_at
 
 QUEEN = "The queen"

@@ -8,11 +8,11 @@ from typing import Any
 import anywidget
 import traitlets
 
-from seatwise.models.base import Problem
-from seatwise.models.errors import InputError, quote
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 from seatwise.pictures import formats
 from seatwise.pictures.board import LARGEST_BOARD
 from seatwise.pictures.cards import Cards

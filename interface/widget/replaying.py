@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from seatwise.models.base import Problem
-from seatwise.models.display import Displayable
+from seatwise.models.common.display import Displayable
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.fixed_order import Order

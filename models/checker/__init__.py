@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from seatwise.models.base import Problem
 from seatwise.models.checker.model import check_model
 from seatwise.models.checker.queens import check_queens
 from seatwise.models.checker.seating import check_seating
+from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 
 
 def check(problem: Problem, solution: Any, *, partial: bool = False) -> Verdict:

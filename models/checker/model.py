@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from seatwise.models.common.errors import InputError, listing, quote, unknown, within
+from seatwise.models.common.fields import as_integer, is_blank
 from seatwise.models.core import Constraint, Model
-from seatwise.models.errors import InputError, listing, quote, unknown, within
-from seatwise.models.fields import as_integer, is_blank
-from seatwise.models.solutions import Assignment
-from seatwise.models.verdict import Verdict, Violation
+from seatwise.models.problem.solutions import Assignment
+from seatwise.models.problem.verdict import Verdict, Violation
 
 
 def check_model(model: Model, solution: Any, partial: bool) -> Verdict:

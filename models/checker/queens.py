@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
-from seatwise.models.errors import InputError, listing, quote, within
-from seatwise.models.fields import as_integer, is_blank, is_list
+from seatwise.models.common.errors import InputError, listing, quote, within
+from seatwise.models.common.fields import as_integer, is_blank, is_list
+from seatwise.models.problem.solutions import Columns
+from seatwise.models.problem.verdict import Verdict, Violation
 from seatwise.models.queens import BLOCKED, Queens, square_name
-from seatwise.models.solutions import Columns
-from seatwise.models.verdict import Verdict, Violation
 
 Square = tuple[int, int]
 LEAPS = {"king": [(1, -1), (1, 1)], "knight": [(1, -2), (1, 2), (2, -1), (2, 1)]}

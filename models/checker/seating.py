@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from seatwise.models.bits import members
-from seatwise.models.errors import InputError, listing, quote
-from seatwise.models.fields import as_text, fold, is_blank
-from seatwise.models.plan import Plan
+from seatwise.models.common.bits import members
+from seatwise.models.common.errors import InputError, listing, quote
+from seatwise.models.common.fields import as_text, fold, is_blank
+from seatwise.models.problem.solutions import Assignment
+from seatwise.models.problem.verdict import Verdict, Violation
 from seatwise.models.seating import Seating
-from seatwise.models.solutions import Assignment
-from seatwise.models.verdict import Verdict, Violation
+from seatwise.models.seating.plan import Plan
 
 _SUGGESTIONS = 10  # each "did you mean" reads every name, which is too slow for a seating of another party
 

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import PlainValidator, model_validator
 
-from seatwise.models.base import Value
-from seatwise.models.bits import blocks, mask_of
+from seatwise.models.common.bits import blocks, mask_of
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import Text
+from seatwise.models.common.value import Value
 from seatwise.models.core.relations import Relation
 from seatwise.models.core.variable import Domain, Integer, Variable
-from seatwise.models.errors import InputError
-from seatwise.models.fields import Text
 
 LARGEST_SUM = 2**61  # backends add in 64 bits, and need room to subtract one sum from another
 COMPARISONS = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, ">=": operator.ge}

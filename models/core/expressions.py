@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from seatwise.models import limits
+from seatwise.models.common import limits
+from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core.constraints import AllDifferent, Count, Linear, Table
 from seatwise.models.core.objective import CostTable, Objective
 from seatwise.models.core.relations import Costs, Relation
 from seatwise.models.core.variable import Variable, as_domain
-from seatwise.models.errors import InputError, quote
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,13 +6,14 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, PlainValidator, model_serializer, model_validator
 
-from seatwise.models.base import Problem, parse_tagged
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.value import parse_tagged
 from seatwise.models.core import stored
 from seatwise.models.core.constraints import CONSTRAINTS, Constraint
 from seatwise.models.core.expressions import Expression, as_objective, as_variable
 from seatwise.models.core.objective import Objective
 from seatwise.models.core.variable import Variable
-from seatwise.models.errors import InputError, quote
+from seatwise.models.problem.base import Problem
 
 
 def _declared(value: Any) -> Any:

@@ -5,12 +5,12 @@ from typing import Annotated, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
-from seatwise.models.base import Value
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import Text
+from seatwise.models.common.value import Value
 from seatwise.models.core.constraints import LARGEST_SUM, magnitude
 from seatwise.models.core.relations import Costs
 from seatwise.models.core.variable import Integer, Variable
-from seatwise.models.errors import InputError
-from seatwise.models.fields import Text
 
 
 class CostTable(Value):

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import FrozenDict, is_list
 from seatwise.models.core.variable import as_model_integer
-from seatwise.models.errors import InputError, quote
-from seatwise.models.fields import FrozenDict, is_list
 
 Row = tuple[int, ...]
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from seatwise.models.base import Value
+from seatwise.models.common.errors import InputError, quote, unknown, within
+from seatwise.models.common.fields import as_text
+from seatwise.models.common.value import Value
 from seatwise.models.core.constraints import Constraint
 from seatwise.models.core.objective import Objective
 from seatwise.models.core.relations import Costs, Relation
 from seatwise.models.core.variable import Variable
-from seatwise.models.errors import InputError, quote, unknown, within
-from seatwise.models.fields import as_text
 
 
 def dump(

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
 
-from seatwise.models import limits
-from seatwise.models.base import Value
-from seatwise.models.errors import InputError, quote, unknown
-from seatwise.models.fields import Text, as_integer, is_list
+from seatwise.models.common import limits
+from seatwise.models.common.errors import InputError, quote, unknown
+from seatwise.models.common.fields import Text, as_integer, is_list
+from seatwise.models.common.value import Value
 
 
 def as_model_integer(value: object) -> int:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from seatwise.models import rules
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import as_text, is_blank
 from seatwise.models.core import Costs, CostTable, Model, Objective
 from seatwise.models.core.constraints import magnitude
-from seatwise.models.errors import InputError
-from seatwise.models.fields import as_text, is_blank
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
-from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
+from seatwise.models.seating import Seating, rules
 from seatwise.solvers.advice.results import Move
 from seatwise.solvers.advice.starts import entries, read_start
 from seatwise.solvers.advice.variants import Held, Hold, held, holds_of, spot, without_wishes

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
-from seatwise.models.base import Problem
-from seatwise.models.bits import mask_of, members
 from seatwise.models.checker import not_a_problem
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import listing, plural
 from seatwise.models.core import Model
-from seatwise.models.errors import listing, plural
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import FREE, Queens, square_name
-from seatwise.models.rules import Allowed, Place, Rule, Share
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rules import Allowed, Place, Rule, Share
 from seatwise.solvers.advice.prober import Conflict, Prober
 from seatwise.solvers.advice.results import Explanation
 from seatwise.solvers.advice.variants import indispensable, minding_only, with_only, without_wishes

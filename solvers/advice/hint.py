@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
-from seatwise.models.errors import listing
-from seatwise.models.fields import FrozenDict
+from seatwise.models.common.errors import listing
+from seatwise.models.common.fields import FrozenDict
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
-from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.prober import BACK_OFF, FIRST_TRY, Conflict, Prober
 from seatwise.solvers.advice.results import Hint
 from seatwise.solvers.advice.starts import Completion, SeatingStart, Start, entries, read_start

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Generic, TypeVar
 
-from seatwise.models.base import Problem
+from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported
 from seatwise.solvers.backends.local_search import LocalSearch

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.changes import Change
 from seatwise.solvers.advice.prober import Prober
 from seatwise.solvers.advice.results import Move, Repair

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from seatwise.models.base import Problem
-from seatwise.models.display import Displayable
-from seatwise.models.fields import FrozenDict
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.fields import FrozenDict
+from seatwise.models.problem.base import Problem
 from seatwise.solvers.results import Result, Status
 from seatwise.solvers.run import Stats
 

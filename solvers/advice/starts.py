@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from seatwise.models.base import Problem
-from seatwise.models.bits import mask_of, members
 from seatwise.models.checker import check
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.verdict import Verdict
 from seatwise.solvers.advice.variants import Hold, held, holds_of, spot
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.twins import classes, guest_twins, seat_twins

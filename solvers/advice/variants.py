@@ -5,13 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from typing import Any, NamedTuple, TypeVar
 
-from seatwise.models import rules
-from seatwise.models.base import Problem
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Model
-from seatwise.models.guests import Roster
-from seatwise.models.room import Room
-from seatwise.models.seating import Seating
+from seatwise.models.problem.base import Problem
+from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.patterns import Clash
 from seatwise.solvers.lowering.twins import partition
 

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
-from seatwise.models.errors import InputError, quote, unknown
+from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.clock import current_clock
 

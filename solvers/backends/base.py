@@ -3,8 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
 from seatwise.solvers.run import Run
 
 Values = Sequence[int]  # one per variable of the model, helpers included, in its order

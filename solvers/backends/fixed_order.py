@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping, Set
 
+from seatwise.models.common.errors import InputError, quote, unknown
+from seatwise.models.common.fields import is_list
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote, unknown
-from seatwise.models.fields import is_list
 
 Order = Iterable[str | int]
 

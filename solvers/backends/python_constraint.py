@@ -13,7 +13,7 @@ from typing import Any, assert_never
 
 import constraint as library
 
-from seatwise.models.bits import blocks, mask_of
+from seatwise.models.common.bits import blocks, mask_of
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Objective, Table
 from seatwise.models.core.constraints import COMPARISONS
 from seatwise.solvers.backends.base import Backend, Values

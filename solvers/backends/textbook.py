@@ -10,9 +10,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
+from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Variable
-from seatwise.models.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend, Values
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.run import Run

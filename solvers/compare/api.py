@@ -9,11 +9,11 @@ from contextlib import closing
 from itertools import chain
 from typing import Any, get_args
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
+from seatwise.models.common.errors import InputError, quote, unknown
+from seatwise.models.common.fields import is_list
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote, unknown
-from seatwise.models.fields import is_list
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend, options_of

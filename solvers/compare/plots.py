@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from seatwise.models.errors import InputError, listing, needs_extra
-from seatwise.models.files.disk import FileName, as_file_name, write_atomically
+from seatwise.models.common.errors import InputError, listing, needs_extra
+from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
 from seatwise.solvers.compare.results import CompareResult, Trial
 from seatwise.solvers.compare.tables import printable
 

@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
 
-from seatwise.models.errors import InputError
+from seatwise.models.common.errors import InputError
 from seatwise.solvers.compare.results import Trial
 from seatwise.solvers.compare.trials import Entry, Protocol
 from seatwise.solvers.executors import Lost, Pool

@@ -4,9 +4,9 @@ from dataclasses import astuple, dataclass, fields
 from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
-from seatwise.models.base import FORMAT
-from seatwise.models.display import Displayable
-from seatwise.models.files.disk import FileName, as_file_name, write_atomically
+from seatwise.models.common.display import Displayable
+from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.models.problem.base import FORMAT
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,7 +77,7 @@ class CompareResult(Displayable):
 
     def to_csv(self, path: FileName) -> None:
         """Write a row per trial."""
-        from seatwise.models.files.delimited import delimited_bytes
+        from seatwise.models.sheets.delimited import delimited_bytes
 
         rows = ([*map(_cell, astuple(trial)), FORMAT] for trial in self.trials)
         write_atomically(as_file_name(path), delimited_bytes([[*_COLUMNS, "format"], *rows], ","))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from seatwise.models.errors import listing
+from seatwise.models.common.errors import listing
 from seatwise.solvers.compare.results import CompareResult, Trial
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import wait
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from seatwise.models.base import Problem
+from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.compare.results import Ask, Status, Trial
 from seatwise.solvers.counting.api import count_within

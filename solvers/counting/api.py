@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 
-from seatwise.models.base import Problem
+from seatwise.models.common.display import Displayable
 from seatwise.models.core import Model
-from seatwise.models.display import Displayable
-from seatwise.models.files.disk import FileName
+from seatwise.models.formats.disk import FileName
+from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend, Unsupported

@@ -18,10 +18,10 @@ from io import FileIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from seatwise.models.base import Problem
+from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote
-from seatwise.models.files.disk import FileName, write_atomically
+from seatwise.models.formats.disk import FileName, write_atomically
+from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job

@@ -8,8 +8,8 @@ from contextlib import ExitStack, closing, suppress
 from itertools import islice
 from typing import NamedTuple
 
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.dispatch import Pieces, job_for
 from seatwise.solvers.counting.job import Job

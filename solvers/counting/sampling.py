@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import check
-from seatwise.models.display import Displayable
-from seatwise.models.errors import InputError
-from seatwise.models.limits import SAMPLES
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.limits import SAMPLES
+from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.attempt import verified

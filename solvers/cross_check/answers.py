@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from seatwise.models.base import Problem
-from seatwise.models.verdict import Verdict
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.attempt import verified
 from seatwise.solvers.backends.base import Backend, BackendError, Unsupported, Values
 from seatwise.solvers.clock import current_clock

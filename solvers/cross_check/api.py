@@ -6,11 +6,11 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from seatwise.models.base import Problem
-from seatwise.models.errors import InputError, quote
-from seatwise.models.fields import FrozenDict, is_list
-from seatwise.models.files.disk import FileName
-from seatwise.models.verdict import Verdict
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import FrozenDict, is_list
+from seatwise.models.formats.disk import FileName
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.cross_check.answers import Answer, Examiner

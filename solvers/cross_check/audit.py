@@ -4,11 +4,11 @@ import random
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from seatwise.models.base import Problem
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import FrozenDict
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
-from seatwise.models.fields import FrozenDict
-from seatwise.models.files.disk import FileName
+from seatwise.models.formats.disk import FileName
+from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import backend as named_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend, Unsupported, Values

@@ -6,8 +6,8 @@ its count is a lower bound.
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 
-from seatwise.models.errors import listing
-from seatwise.models.verdict import Verdict
+from seatwise.models.common.errors import listing
+from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.cross_check.answers import Answer, key_of
 from seatwise.solvers.cross_check.results import Difference
 

@@ -4,7 +4,7 @@ import random
 from collections import defaultdict
 from dataclasses import replace
 
-from seatwise.models.errors import listing
+from seatwise.models.common.errors import listing
 from seatwise.solvers.backends.base import Values
 from seatwise.solvers.lowering import Lowered
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from seatwise.models.base import Problem
-from seatwise.models.display import Displayable
-from seatwise.models.errors import listing
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import listing
+from seatwise.models.problem.base import Problem
 
 Question = Literal["status", "optimum", "count", "solutions"]
 

@@ -1,9 +1,9 @@
 """Turns a problem into a core Model, and the Model's solutions back."""
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.lowered import Goal, Lowered

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations, pairwise, product
 
-from seatwise.models.bits import blocks, clique_cover, mask_of, members
+from seatwise.models.common.bits import blocks, clique_cover, mask_of, members
 from seatwise.models.core import AllDifferent, Costs, CostTable, Count, Relation, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
 from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern
 from seatwise.solvers.lowering.places import Places

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise, product
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.models.core import (
     AllDifferent,
     Connected,
@@ -18,7 +18,7 @@ from seatwise.models.core import (
     Variable,
 )
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
 from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern, headcount
 from seatwise.solvers.lowering.twins import Classes, projection

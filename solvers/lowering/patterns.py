@@ -7,12 +7,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import assert_never
 
-from seatwise.models import rules
-from seatwise.models.bits import mask_of, members
-from seatwise.models.guests import Roster
-from seatwise.models.room import Room
-from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.selectors import Via
 
 
 @dataclass(frozen=True)

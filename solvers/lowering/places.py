@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import SymmetricRelation
-from seatwise.models.room import Room
-from seatwise.models.selectors import Via
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.patterns import Confine, Pattern, Tally
 from seatwise.solvers.lowering.twins import Classes, classes, projection
 

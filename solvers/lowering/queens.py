@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import (
     AllDifferent,
     Constraint,

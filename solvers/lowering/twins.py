@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from operator import itemgetter
 
-from seatwise.models.bits import members
-from seatwise.models.room import Masks, Room
+from seatwise.models.common.bits import members
+from seatwise.models.seating.room import Masks, Room
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally
 
 Classes = list[list[int]]

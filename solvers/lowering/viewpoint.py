@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import assert_never
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Variable
 from seatwise.models.core.variable import as_domain
-from seatwise.models.guests import Roster
-from seatwise.models.room import Room
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally, headcount
 from seatwise.solvers.lowering.twins import partition

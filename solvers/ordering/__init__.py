@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from seatwise.models.base import Problem
-from seatwise.models.display import Displayable
+from seatwise.models.common.display import Displayable
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.solvers.interrupts import heeding_ctrl_c
 from seatwise.solvers.lowering import lower

@@ -9,7 +9,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Constraint, Count, Model
 from seatwise.solvers.pairwise import Pairwise
 from seatwise.solvers.run import Run

@@ -1,8 +1,8 @@
 """Proofs of impossibility that need no search and fit in a sentence."""
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
 from seatwise.models.core import Model
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.reasons.model import model_reasons

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from seatwise.models.common.errors import counted, listing
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Table
-from seatwise.models.errors import counted, listing
 from seatwise.solvers.reasons.reason import Reason
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from seatwise.models.bits import mask_of, members
 from seatwise.models.checker.queens import LEAPS, attacks
-from seatwise.models.errors import counted, listing, plural
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import counted, listing, plural
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
 from seatwise.solvers.reasons.reason import Reason, crowd
 

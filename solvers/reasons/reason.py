@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 
 
 @dataclass(frozen=True)

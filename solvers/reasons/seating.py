@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from seatwise.models import rules
-from seatwise.models.bits import blocks, mask_of, members
-from seatwise.models.errors import counted, listing, plural
-from seatwise.models.room import Masks
-from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.common.bits import blocks, mask_of, members
+from seatwise.models.common.errors import counted, listing, plural
+from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.room import Masks
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.patterns import Clash, Confine, patterns
 from seatwise.solvers.lowering.twins import partition
 from seatwise.solvers.reasons.reason import Reason, crowd

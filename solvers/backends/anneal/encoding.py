@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.models.bits import blocks, mask_of, members
+from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.backends.anneal.landscape import BROKEN, CEILING, NO_CEILING, SCORE, Landscape, Lists, Small
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Sourced, Tally, patterns
 from seatwise.solvers.lowering.places import Places

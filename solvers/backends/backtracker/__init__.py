@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError, quote
 from seatwise.solvers.backends.backtracker.plain import PlainSearch
 from seatwise.solvers.backends.backtracker.search import Search
 from seatwise.solvers.backends.base import Backend, Values

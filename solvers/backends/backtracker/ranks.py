@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from seatwise.models import limits
-from seatwise.models.bits import mask_of
+from seatwise.models.common import limits
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import AllDifferent, Model
 
 SPARSEST = 64  # ranks for each value in use, at most

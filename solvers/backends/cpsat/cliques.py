@@ -3,7 +3,7 @@
 Pair by pair, the linear relaxation lets each of four touching seats hold half a guest of one kind.
 """
 
-from seatwise.models.bits import clique_cover
+from seatwise.models.common.bits import clique_cover
 from seatwise.models.core import Table
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 

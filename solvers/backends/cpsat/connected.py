@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from seatwise.models.bits import blocks, members
+from seatwise.models.common.bits import blocks, members
 from seatwise.solvers.backends.cpsat.formula import FALSE, HIGHEST, Formula, Literal
 from seatwise.solvers.backends.cpsat.quotas import Scope
 from seatwise.solvers.run import Run

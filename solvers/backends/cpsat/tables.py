@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
 from seatwise.solvers.backends.cpsat.views import WIDE, View

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Model
 
 WIDEST = 32  # columns in a word

@@ -7,7 +7,7 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from seatwise.models.bits import members
+from seatwise.models.common.bits import members
 from seatwise.models.core import Model
 from seatwise.solvers.counting.bitboard import kernel
 from seatwise.solvers.counting.bitboard.board import Board

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Connected, Count, Linear, Table
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.run import Run

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.solvers.counting.frontier.halves_kernels import (
     KEY_BITS,
     TOKENS,

@@ -13,7 +13,7 @@ from random import Random
 
 import numpy as np
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
 from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, Cut, Groups, join
 from seatwise.solvers.counting.frontier.network import Network

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Constraint, Count, Model, Relation, Table
 from seatwise.solvers.automorphisms import ColouredGraph
 from seatwise.solvers.run import Run

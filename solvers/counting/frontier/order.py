@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.run import Run
 

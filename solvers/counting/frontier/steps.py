@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatwise.models.bits import mask_of, members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent
 from seatwise.solvers.counting.frontier.automata import Automata
 from seatwise.solvers.counting.frontier.network import Network, TooWide

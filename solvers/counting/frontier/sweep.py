@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Count
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps

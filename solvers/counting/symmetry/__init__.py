@@ -8,10 +8,10 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from seatwise.models.base import Problem
 from seatwise.models.checker import not_a_problem
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.models.errors import InputError
+from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.base import BackendError

@@ -10,7 +10,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from seatwise.models.bits import blocks, mask_of, members
+from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.solvers.automorphisms import ColouredGraph, Permutation, orbits
 from seatwise.solvers.backends.base import Unsupported
 from seatwise.solvers.run import Run

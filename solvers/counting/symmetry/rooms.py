@@ -11,12 +11,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, pairwise
 
-from seatwise.models.bits import mask_of
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Constraint, Count, Model, SymmetricRelation, Table, Variable
-from seatwise.models.room import alike
-from seatwise.models.rules import Place, Quota
 from seatwise.models.seating import Seating
-from seatwise.models.selectors import Via
+from seatwise.models.seating.room import alike
+from seatwise.models.seating.rules import Place, Quota
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.counting.symmetry.conjugacy import Cycles, Graph, conjugacy_classes
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.by_guest import ByGuest

@@ -1,0 +1,1 @@
+"""Text, YAML and JSON on disk."""

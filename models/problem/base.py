@@ -1,0 +1,50 @@
+"""The base of every kind of problem, and the version of its file format."""
+
+import os
+from typing import Annotated, Any
+
+from pydantic import field_validator
+
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import WHOLE
+from seatwise.models.common.value import Value
+
+FORMAT = 1
+
+
+def check_format(version: int) -> int:
+    if version != FORMAT:
+        raise InputError(f"this release reads format {FORMAT}, not {version}; upgrade Seatwise")
+    return version
+
+
+class Problem(Value, Displayable):
+    """A whole problem: queens, a seating or a core Model."""
+
+    format: Annotated[int, WHOLE] = FORMAT
+
+    @field_validator("format")
+    @classmethod
+    def _is_known(cls, version: int) -> int:
+        return check_format(version)
+
+    @property
+    def scored(self) -> bool:
+        """Whether some solutions are better than others."""
+        return False
+
+    @property
+    def sense(self) -> int:
+        """1 if a higher score is better, and -1 if a lower one is."""
+        return 1
+
+    def to_dict(self) -> dict[str, Any]:
+        """The problem as its file holds it; `parse` is the inverse."""
+        return self.model_dump(mode="json", exclude_none=True)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the problem as JSON if the name ends in .json, else as YAML."""
+        from seatwise.models.storage.problems import save
+
+        save(self, path)

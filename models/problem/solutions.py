@@ -1,0 +1,43 @@
+"""Solutions are plain tuples and dicts that also remember their problem, so that they can be drawn."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self
+
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.fields import FrozenDict, V
+from seatwise.models.problem.base import Problem
+
+
+class Columns(tuple[int | None, ...], Displayable):
+    """The column of each row's queen, counted from 0; None where a row is empty. Equal to the same list."""
+
+    problem: Problem
+
+    @classmethod
+    def of(cls, problem: Problem, columns: Iterable[int | None]) -> Self:
+        solution = cls(columns)
+        solution.problem = problem
+        return solution
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(tuple(other) if isinstance(other, list) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
+
+
+class Assignment(FrozenDict[str, V], Displayable):
+    """Seats to guests' names, or a core Model's variables to integers."""
+
+    problem: Problem
+
+    @classmethod
+    def of(cls, problem: Problem, items: Mapping[str, V] | Iterable[tuple[str, V]]) -> Self:
+        solution = cls(items)
+        solution.problem = problem
+        return solution
+
+
+Solution = Columns | Assignment[str] | Assignment[int]

@@ -1,0 +1,108 @@
+"""A seating problem: a layout, guests and rules."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from seatwise.models.common import limits
+from seatwise.models.common.errors import InputError, within
+from seatwise.models.common.fields import is_list, names_a_file
+from seatwise.models.common.value import parse_tagged
+from seatwise.models.problem.base import Problem
+from seatwise.models.seating.guests import Guest, Roster
+from seatwise.models.seating.layout import Layout
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules import RULES, Allowed, Rule
+
+
+def _as_rule(value: object) -> Rule:
+    return parse_tagged(value, "rule", RULES)
+
+
+def _inline(number: int, rule: Any, guests: tuple[Any, ...]) -> Any:
+    """A function of two guests as the pairs that it allows; a sheet of affinities as its pairs."""
+    if callable(rule):
+        return Allowed.from_function(rule, guests)
+    if not (isinstance(rule, Mapping) and rule.get("rule") == "affinity" and names_a_file(rule.get("pairs"))):
+        return rule
+    from seatwise.models.seating.affinities import read_affinities
+    from seatwise.models.sheets.sheet import SheetFile
+
+    with within("rules", number, "pairs"):
+        source = SheetFile.named(rule["pairs"])
+    return {**rule, "pairs": read_affinities(source, _roster(guests))}
+
+
+def _roster(guests: tuple[Any, ...]) -> Roster:
+    read = []
+    for number, guest in enumerate(guests):
+        with within("guests", number):
+            read.append(Guest._parse(guest))
+    with within("guests"):
+        return Roster(read)
+
+
+class Seating(Problem):
+    """Every guest gets one seat, and every hard rule holds. Seats may stay empty."""
+
+    kind: Literal["seating"] = "seating"
+    layout: Layout
+    guests: tuple[Guest, ...]
+    rules: tuple[Annotated[Rule, Field(discriminator="rule"), BeforeValidator(_as_rule)], ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bring_in(cls, data: Any) -> Any:
+        """Read the sheets that are named and tabulate the functions, so that the problem stands alone."""
+        if not isinstance(data, Mapping):
+            return data
+        guests: Any = data.get("guests")
+        rules: Any = () if data.get("rules") is None else data["rules"]
+        if names_a_file(guests):
+            from seatwise.models.seating.guest_lists import GuestList, read_guests
+
+            with within("guests"):
+                source = GuestList.named(guests)
+            guests = read_guests(source)
+        elif hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
+            guests = guests.convert_dtypes().to_dict("records")  # a blank had made whole numbers floats
+        if not is_list(guests) or not is_list(rules):
+            return data
+        guests = tuple(guests)
+        return {**data, "guests": guests, "rules": [_inline(*rule, guests) for rule in enumerate(rules)]}
+
+    @model_validator(mode="after")
+    def _resolve_names(self) -> Self:
+        with within("guests"):
+            if self.roster.headcount > limits.GUESTS:
+                raise InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
+        for number, rule in enumerate(self.rules):
+            with within("rules", number):
+                rule.resolve(self.room, self.roster)
+        return self
+
+    @property
+    def room(self) -> Room:
+        return self.layout.room
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.guests)
+
+    @property
+    def scored(self) -> bool:
+        return not all(rule.hard for rule in self.rules)
+
+    def to_dict(self) -> dict[str, Any]:
+        def brief(value: Any) -> dict[str, Any]:
+            return dict(value.model_dump(mode="json", exclude_defaults=True))
+
+        return {
+            "format": self.format,
+            "kind": self.kind,
+            "layout": brief(self.layout),
+            "guests": [brief(guest) for guest in self.guests],
+            "rules": [{"rule": rule.rule, **brief(rule)} for rule in self.rules],
+        }

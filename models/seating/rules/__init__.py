@@ -1,0 +1,25 @@
+"""The seating rules. Each judges a plan directly, with no help from any solver."""
+
+from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule
+from seatwise.models.seating.rules.company import Near, Together
+from seatwise.models.seating.rules.pairs import Affinity, Allowed, Apart, Differ, Share
+from seatwise.models.seating.rules.places import Place, Quota
+
+__all__ = [
+    "NO_MAXIMUM",
+    "RULES",
+    "Affinity",
+    "Allowed",
+    "Apart",
+    "BoundedRule",
+    "Differ",
+    "Near",
+    "Place",
+    "Quota",
+    "Rule",
+    "Share",
+    "Together",
+]
+
+Rule = Share | Differ | Apart | Together | Near | Place | Quota | Allowed | Affinity
+RULES: dict[str, type[Rule]] = {cls.model_fields["rule"].default: cls for cls in Rule.__args__}

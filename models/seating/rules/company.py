@@ -1,0 +1,83 @@
+"""The rules about who is around a guest."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from seatwise.models.common.bits import blocks, mask_of, members
+from seatwise.models.common.errors import InputError, listing, quote, within
+from seatwise.models.common.fields import Text
+from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.plan import Plan
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.base import BaseRule, BoundedRule
+from seatwise.models.seating.selectors import SelectorField, ViaField
+
+
+class Together(BaseRule):
+    """The seats of `who` form one connected block; with `by`, one block for each value of that trait."""
+
+    rule: Literal["together"] = "together"
+    who: SelectorField | None = None
+    by: Text | None = None
+    via: ViaField = ("adjacent",)
+
+    def resolve(self, room: Room, roster: Roster) -> None:
+        super().resolve(room, roster)
+        if self.by is not None:
+            with within("by"):
+                values = roster.values[roster.trait(self.by)]
+                for guest in members(roster.select(self.who)):
+                    if len(values[guest]) > 1:
+                        name = quote(roster.names[guest])
+                        raise InputError(f"{name} has several values of {quote(self.by)}; give each guest one")
+
+    def parties(self, roster: Roster) -> list[int]:
+        """Each set of guests that is to sit as one block."""
+        who = roster.select(self.who)
+        if self.by is None:
+            return [who] if who else []
+        parties = (mask_of(guests) & who for guests in roster.holders[roster.trait(self.by)].values())
+        return [party for party in parties if party]
+
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        for party in self.parties(plan.roster):
+            found = blocks(plan.seats_of(party), plan.room.related(self.via))
+            found.sort(key=int.bit_count, reverse=True)
+            reach = self._within_reach(plan, party, found[0]) if found[1:] else 0
+            for block in found[1:]:
+                strays, rest = members(block), members(found[0])
+                verb = "is" if len(strays) == 1 else "are"
+                message = f"{listing(map(plan.who, strays))} {verb} cut off from {listing(map(plan.who, rest))}"
+                yield self._broken(plan, strays + rest, message, shortfall=bool(block & reach))
+
+    def _within_reach(self, plan: Plan, party: int, block: int) -> int:
+        """The party's seats that those of it who have no seat yet might still link to a block."""
+        related, seated = plan.room.related(self.via), plan.seats_of(party)
+        waiting = sum(plan.roster.copies[guest] for guest in members(party)) - seated.bit_count()
+        before = 0
+        while waiting > 0 and block != before and seated & ~block:
+            waiting, before = waiting - 1, block
+            for seat in members(block):
+                block |= related[seat] & ~plan.occupied
+            block = sum(found for found in blocks(block | seated, related) if found & block)
+        return block
+
+
+class Near(BoundedRule):
+    """Each of `who` has from `min` to `max` of `others` on related seats."""
+
+    rule: Literal["near"] = "near"
+    who: SelectorField | None = None
+    others: SelectorField | None = None
+    via: ViaField = ("adjacent",)
+
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        related = plan.room.related(self.via)
+        company = plan.seats_of(plan.roster.select(self.others))
+        for seat in members(plan.seats_of(plan.roster.select(self.who))):
+            nearby = members(related[seat] & company)
+            if wanted := self._wanted(len(nearby)):
+                others = listing(plan.roster.names[guest] for guest in members(plan.roster.select(self.others)))
+                message = f"{plan.who(seat)} is near {len(nearby)} of {others}, but should be near {wanted}"
+                yield self._broken(plan, [seat, *nearby], message, shortfall=len(nearby) < self.bounds[0])

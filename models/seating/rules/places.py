@@ -1,0 +1,64 @@
+"""The rules about where in the room guests sit."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import InputError, listing
+from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.plan import Plan
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds
+from seatwise.models.seating.selectors import SelectorField
+
+
+class Place(BaseRule):
+    """Each of `who` sits on one of the seats `at`, and on none of the seats `not_at`."""
+
+    rule: Literal["place"] = "place"
+    who: SelectorField | None = None
+    at: SelectorField | None = None
+    not_at: SelectorField | None = None
+
+    def resolve(self, room: Room, roster: Roster) -> None:
+        super().resolve(room, roster)
+        if self.at is None and self.not_at is None:
+            raise InputError("say where: add `at` or `not_at`")
+        for key, selector in (("at", self.at), ("not_at", self.not_at)):
+            chosen = room.select(selector)
+            for table in room.open_tables:
+                if chosen & mask_of(table) not in (0, mask_of(table)):
+                    name = room.attributes["table"][table[0]]
+                    raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
+
+    def seats(self, room: Room) -> int:
+        """Where the guests may sit."""
+        return room.select(self.at) & ~(0 if self.not_at is None else room.select(self.not_at))
+
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        for seat in members(plan.seats_of(plan.roster.select(self.who)) & ~self.seats(plan.room)):
+            yield self._broken(plan, [seat], f"{plan.who(seat)} should not sit there")
+
+
+class Quota(BoundedRule):
+    """Each row, column, region or table holds from `min` to `max` of `who`."""
+
+    rule: Literal["quota"] = "quota"
+    who: SelectorField | None = None
+    per: Literal["row", "column", "region", "table"]
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.min or 0, super().bounds[1]
+
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        taken = plan.seats_of(plan.roster.select(self.who))
+        for name, group in plan.room.groups(self.per).items():
+            seats = members(taken & group)
+            if wanted := self._wanted(len(seats)):
+                names = f" ({listing(plan.guest_names(seats))})" if seats else ""
+                message = f"{self.per} {name} holds {len(seats)}{names}, but should hold {wanted}"
+                guests, short = plan.guest_names(seats), len(seats) < self.bounds[0]
+                where = plan.seat_names(members(group))
+                yield Violation(self.rule, message, where, guests, points=self.weight or 0, shortfall=short)

@@ -1,0 +1,77 @@
+"""Reading and writing CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from seatwise.models.common import limits
+from seatwise.models.common.errors import InputError
+from seatwise.models.formats.encodings import decode
+from seatwise.models.formats.outline import too_many
+from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, SheetFile, widest
+
+_SEPARATORS = ",;\t|"
+_FORMULA = re.compile(r"'*[=+\-@]")  # how a cell starts that a spreadsheet would run, or that hides one
+
+
+def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) -> list[Row]:
+    """The rows that are not blank."""
+    text = decode(data, source.encoding, lambda page: source.mend("encoding", page)) + "\n"
+    separator = source.separator
+    if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
+        text, separator = text[declared.end() :], separator or declared[1]
+    if max(map(text.count, {*_SEPARATORS, "\n", separator or ","})) > limits.NODES:
+        raise too_many()
+    return list(_rows(text, separator or max(_SEPARATORS, key=lambda s: _fit(text, s, find_header))))
+
+
+def _fit(text: str, separator: str, find_header: HeaderFinder) -> tuple[bool, int, int]:
+    """The right separator reveals the header, and no row is longer than that."""
+    rows: list[Row] = []
+    with suppress(InputError):
+        for row in islice(_rows(text, separator), HEAD):
+            rows.append(row)
+    found = find_header(rows)
+    if not (header := found or widest(rows)):
+        return False, 0, 0
+    overlong = sum(len(row.cells) > len(header.cells) for row in rows if row.number > header.number)
+    return found is not None, header.filled, -overlong
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    taken: list[str] = []  # the lines of the row being read
+
+    def lines() -> Iterator[str]:
+        for line in re.finditer(r".*\n", text):
+            taken.append(line[0])
+            yield line[0]
+
+    number = 1
+    try:
+        for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " "):
+            if any("\n" in cell for cell in cells):  # only strict reading tells this from a stray quote
+                list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+            if (row := Row.of(number, map(_unguarded, cells))).cells:
+                yield row
+            number += len(taken)
+            taken.clear()
+    except csv.Error:
+        cause = 'a quotation mark is not closed, or a cell is too long; close it, or double it ("")'
+        raise InputError(cause, line=number) from None
+
+
+def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) -> bytes:
+    """Text that a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
+    buffer = io.StringIO()
+    csv.writer(buffer, delimiter=separator).writerows(
+        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    text = buffer.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark to see UTF-8
+
+
+def _unguarded(cell: str) -> str:
+    return cell.removeprefix("'") if _FORMULA.match(cell) else cell

@@ -1,0 +1,46 @@
+"""Opening and saving a sheet in whichever format its file has."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from seatwise.models.common.errors import InputError
+from seatwise.models.formats.disk import FileName, read_bytes
+from seatwise.models.sheets.delimited import delimited_bytes, read_delimited
+from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFile, widest
+
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_sheet(source: SheetFile, find_header: HeaderFinder) -> Sheet:
+    """Where the header is not found the likeliest row stands in, so that the caller can say what it lacks."""
+    data = read_bytes(source.file)
+    find = find_header if source.header_row is None else _numbered(source.header_row)
+    faults: dict[tuple[int, int], str] = {}
+    if data.startswith(_OLD_OFFICE):
+        raise InputError("is an old .xls workbook, or has a password; save it as plain xlsx or CSV")
+    if data.startswith(_ZIP):
+        from seatwise.models.sheets.workbooks import read_workbook
+
+        rows, faults = read_workbook(data, source, find)
+    else:
+        rows = read_delimited(data, source, find)
+    if not rows:
+        raise InputError("the sheet is empty; check that it was saved")
+    header = find(rows if source.header_row else rows[:HEAD])
+    if header is None and source.header_row:
+        raise InputError("this row is blank; give the header's row as `header_row`", line=source.header_row)
+    header = header or widest(rows[:HEAD]) or rows[0]
+    return Sheet(header, [row for row in rows if row.number > header.number], faults)
+
+
+def _numbered(number: int) -> Callable[[Sequence[Row]], Row | None]:
+    return lambda rows: next((row for row in rows if row.number == number), None)
+
+
+def sheet_bytes(rows: Iterable[Sequence[str | int | None]], path: FileName) -> bytes:
+    suffix = Path(path).suffix.lower()
+    if suffix == ".xlsx":
+        from seatwise.models.sheets.workbooks import workbook_bytes
+
+        return workbook_bytes(rows)
+    return delimited_bytes(rows, "\t" if suffix == ".tsv" else ",")

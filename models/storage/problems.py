@@ -1,0 +1,71 @@
+"""Problems from files and dicts, and back."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from seatwise.models.common import limits
+from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, within
+from seatwise.models.common.fields import as_integer
+from seatwise.models.common.value import parse_tagged
+from seatwise.models.core import Model
+from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.models.formats.documents import document, document_bytes
+from seatwise.models.problem.base import FORMAT, Problem, check_format
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+
+KINDS: dict[str, type[Queens | Seating | Model]] = {"queens": Queens, "seating": Seating, "model": Model}
+
+
+def parse(data: object) -> Queens | Seating | Model:
+    """A problem from the keys and values that its file would hold."""
+    if isinstance(data, dict):
+        with within("format"):  # first, since a later format may have other kinds and keys
+            check_format(as_integer(data.get("format", FORMAT)))
+        data = {key: value for key, value in data.items() if key != "$schema"}  # an editor's own note
+    return parse_tagged(data, "kind", KINDS)
+
+
+def load(path: FileName) -> Queens | Seating | Model:
+    """A problem from a YAML or JSON file. Sheets that it names are found relative to it."""
+    _refuse_sheet(path)
+    with document(path) as data:
+        for holder, key in list(_links(data)):
+            holder[key] = str(Path(path).parent / holder[key])
+        return parse(data)
+
+
+def linked_files(path: FileName) -> list[Path]:
+    """The sheets that a problem file names."""
+    with document(path) as data:
+        return [Path(path).parent / holder[key] for holder, key in _links(data)]
+
+
+def save(problem: Problem, path: FileName) -> None:
+    _refuse_sheet(path)
+    data = document_bytes(problem.to_dict(), path)
+    if len(data) > limits.FILE_BYTES:
+        cause = f"would pass the limit of {limits.FILE_BYTES >> 20} MB, and could not be loaded again"
+        raise InputError(f"{cause}; use fewer pairs or rows", file=str(path))
+    write_atomically(path, data)
+
+
+def _refuse_sheet(path: FileName) -> None:
+    if Path(as_file_name(path)).suffix.lower() in set(SHEET_SUFFIXES) - {".txt"}:
+        cause = "a problem is a YAML or JSON file, not a sheet; a problem can name this one as its `guests`"
+        raise InputError(cause, file=str(path))
+
+
+def _links(data: Any) -> Iterator[tuple[dict[str, Any], str]]:
+    """Each mapping and key at which the path of a sheet stands."""
+    if not isinstance(data, dict):
+        return
+    rules = data["rules"] if isinstance(data.get("rules"), list) else []
+    seen = set()  # an alias puts one mapping in several places
+    for holder, key in [(data, "guests"), *((rule, "pairs") for rule in rules if isinstance(rule, dict))]:
+        if isinstance(holder.get(key), dict):
+            holder, key = holder[key], "file"
+        if isinstance(holder.get(key), str) and holder[key].strip() and id(holder) not in seen:
+            seen.add(id(holder))
+            yield holder, key

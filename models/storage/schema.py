@@ -1,0 +1,95 @@
+"""The JSON Schema of problem files: pydantic's view of the classes, widened to what a file may hold."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from seatwise.models.common.value import Value
+from seatwise.models.core.constraints import CONSTRAINTS
+from seatwise.models.problem.base import FORMAT
+from seatwise.models.seating.guest_lists import GuestList
+from seatwise.models.seating.rules import RULES
+from seatwise.models.sheets.sheet import SheetFile
+from seatwise.models.storage.problems import KINDS
+
+Schema = dict[str, Any]
+
+
+def _ref(name: str) -> Schema:
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _either(*choices: Schema) -> Schema:
+    return {"anyOf": list(choices)}
+
+
+def _list_of(item: Schema) -> Schema:
+    return {"type": "array", "items": item}
+
+
+_TEXT = {"type": ["string", "number", "boolean"]}  # an editor takes 007 for a number and No for a boolean
+_STRING, _INTEGER, _NULL = ({"type": name} for name in ("string", "integer", "null"))
+_ROWS = _list_of(_list_of(_INTEGER))
+_RANGE = {
+    "type": "object",
+    "properties": {"min": _INTEGER, "max": _INTEGER},
+    "required": ["min", "max"],
+    "additionalProperties": False,
+}
+_DOMAIN = _either(_list_of(_INTEGER), _RANGE)
+_STORED = {  # in a Model's file, variables and shared relations go by name
+    "variables": _list_of(_TEXT),
+    "total": _either(_TEXT, _NULL),
+    **dict.fromkeys(("values", "exempt"), _DOMAIN),
+    **dict.fromkeys(("relation", "edges", "costs"), _either(_STRING, _ROWS)),
+}
+
+
+def schema() -> Schema:
+    classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), GuestList, SheetFile]
+    parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
+    _widen_seating(parts)
+    _store_model(parts)
+    queens = parts["Queens"]["properties"]
+    queens["attacks"] = _either(_list_of(queens["attacks"]["items"]), queens["attacks"]["items"])
+    del queens["n"]["default"]
+    for cls in KINDS.values():
+        parts[cls.__name__]["properties"] |= {"format": {"const": FORMAT}, "$schema": _STRING}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "A Seatwise problem",
+        **_tagged("kind", KINDS),
+        "$defs": parts,
+    }
+
+
+def _tagged(tag: str, classes: Mapping[str, type[Value]]) -> Schema:
+    """With if and then, an editor reports the faults of the class that is meant, not those of all."""
+    cases = [
+        {"if": {"properties": {tag: {"const": name}}, "required": [tag]}, "then": _ref(cls.__name__)}
+        for name, cls in classes.items()
+    ]
+    return {"type": "object", "properties": {tag: {"enum": list(classes)}}, "required": [tag], "allOf": cases}
+
+
+def _widen_seating(parts: Schema) -> None:
+    blank_or_text = _either(_TEXT, _NULL)
+    parts["Guest"]["additionalProperties"] = _either(blank_or_text, _list_of(blank_or_text))
+    parts["Seating"]["properties"] |= {
+        "guests": _either(_list_of(_either(_TEXT, _ref("Guest"))), _STRING, _ref("GuestList")),
+        "rules": _either(_list_of(_tagged("rule", RULES)), _NULL),
+    }
+    affinity = parts["Affinity"]["properties"]
+    affinity["pairs"] = _either(affinity["pairs"], _STRING, _ref("SheetFile"))
+
+
+def _store_model(parts: Schema) -> None:
+    for name in (*(cls.__name__ for cls in CONSTRAINTS.values()), "Objective", "CostTable"):
+        properties = parts[name]["properties"]
+        properties |= {key: stored for key, stored in _STORED.items() if key in properties}
+    parts["Variable"]["properties"]["domain"] = _DOMAIN
+    parts["Model"]["properties"] |= {
+        "constraints": _list_of(_tagged("constraint", CONSTRAINTS)),
+        "relations": {"type": "object", "additionalProperties": _ROWS},
+    }

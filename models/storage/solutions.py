@@ -1,0 +1,191 @@
+"""Solutions in files: JSON or YAML, or a sheet of two columns that people can edit."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from seatwise.models.checker import check
+from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, quote, within
+from seatwise.models.common.fields import Text, Texts, as_integer, as_text, fold, is_blank
+from seatwise.models.core import Model
+from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, write_atomically
+from seatwise.models.formats.documents import document, document_bytes
+from seatwise.models.problem.base import FORMAT, Problem, check_format
+from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.models.seating.guest_lists import NAME_TITLES, name_columns, titled
+from seatwise.models.seating.room import Room
+from seatwise.models.sheets.sheet import Sheet, SheetFile, headed
+from seatwise.models.sheets.sheet_formats import read_sheet, sheet_bytes
+from seatwise.models.sheets.spelling import speller
+
+SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
+_TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
+_Entry = tuple[int, Any, Any]
+
+
+class _SolutionSheet(SheetFile):
+    seat_column: Text | None = None
+    name_column: Texts | None = None
+
+    def mend(self, option: str, value: str) -> str:
+        return f"pass --{option.replace('_', '-')} {value} (in Python, the option `{option}`)"
+
+
+def load_solution(
+    problem: Problem,
+    path: FileName,
+    *,
+    encoding: str | None = None,
+    separator: str | None = None,
+    sheet: str | None = None,
+    header_row: int | None = None,
+    seat_column: str | None = None,
+    name_column: str | None = None,
+) -> Any:
+    """The solution in a JSON, YAML, CSV, TSV or xlsx file, as a dict or a list. `check` judges it.
+
+    The options settle a sheet that is ambiguous.
+    """
+    source = _SolutionSheet(
+        file=as_file_name(path),
+        encoding=encoding,
+        separator=separator,
+        sheet=sheet,
+        header_row=header_row,
+        seat_column=seat_column,
+        name_column=None if name_column is None else (name_column,),
+    )
+    if (seat_column or name_column) and not isinstance(problem, Seating):
+        raise InputError("only a seating has seat and name columns; leave the option out")
+    if Path(path).suffix.lower() in SHEET_SUFFIXES:
+        with in_file(path):
+            return _from_sheet(problem, source)
+    if given := [option for option, value in source if value is not None and option != "file"]:
+        raise InputError(f"`{given[0]}` is for CSV and xlsx files; leave it out", file=str(path))
+    with document(path) as data:
+        if not _is_wrapped(data):
+            return _plain(problem, data)
+        with within("format"):
+            check_format(as_integer(data.get("format", FORMAT)))
+        with within("solution"):
+            return _plain(problem, data["solution"])
+
+
+def save_solution(problem: Problem, solution: Any, path: FileName) -> None:
+    """Write a solution, finished or not, in the format that the name ends in."""
+    suffix = Path(as_file_name(path)).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
+    verdict = check(problem, solution, partial=True)
+    if lost := [v for v in verdict.violations if v.rule in ("unknown", "board")]:
+        raise InputError(f"this is not a solution of that problem: {lost[0]}")
+    if suffix in SHEET_SUFFIXES:
+        data = sheet_bytes([_titles(problem), *_rows(problem, verdict.solution, verdict.unseated)], path)
+    else:
+        plain = list(verdict.solution) if isinstance(problem, Queens) else dict(verdict.solution)
+        data = document_bytes({"format": FORMAT, "solution": plain}, path)
+    write_atomically(path, data)
+
+
+def _titles(problem: Problem) -> tuple[str, str]:
+    return next(titles for kind, titles in _TITLES.items() if isinstance(problem, kind))
+
+
+def _rows(problem: Problem, solution: Any, unseated: tuple[str, ...]) -> list[tuple[Any, Any]]:
+    """Empty seats and unseated guests get rows too, to be filled in by hand."""
+    if isinstance(problem, Seating):
+        seats = [(seat, solution.get(seat, "")) for seat in problem.room.seats]
+        return seats + [("", name) for name in unseated]
+    if isinstance(problem, Queens):
+        return list(enumerate(solution))
+    return [*solution.items(), *((name, None) for name in unseated)]
+
+
+def _is_wrapped(data: Any) -> bool:
+    """A seat or a variable may be called `solution`, but then it holds neither a list nor a mapping."""
+    if not isinstance(data, Mapping) or "solution" not in data:
+        return False
+    return isinstance(data["solution"], Mapping | list) or (data["solution"] is None and "status" in data)
+
+
+def _plain(problem: Problem, data: Any) -> Any:
+    if isinstance(problem, Queens) and isinstance(data, list):
+        return list(_values(dict(enumerate(data)), as_integer).values())
+    if isinstance(data, Mapping) and data.get("kind") in ("seating", "queens", "model") and len(data) > 1:
+        raise InputError("this is a problem, not a solution; name the problem first and its solution second")
+    if not isinstance(data, Mapping):
+        shape = "a list of columns" if isinstance(problem, Queens) else "{}: {} pairs".format(*_titles(problem))
+        raise InputError(f"expected a solution, which is {shape}, not {quote(data)}")
+    values = _values(data, as_text if isinstance(problem, Seating) else as_integer)
+    if isinstance(problem, Queens):
+        return {as_integer(row): column for row, column in values.items()}
+    return {as_text(key): value for key, value in values.items() if value is not None}
+
+
+def _values(data: Mapping[Any, Any], convert: Any) -> dict[Any, Any]:
+    values = {}
+    for key, value in data.items():
+        with within(key):
+            values[key] = None if is_blank(value) else convert(value)
+    return values
+
+
+def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
+    what, _ = _titles(problem)
+    found: dict[Any, Any] = {}
+    first_row: dict[Any, int] = {}
+    entries = list(_entries(problem, source))
+    for number, key, value in _at_open_tables(problem.room, entries) if isinstance(problem, Seating) else entries:
+        if first_row.setdefault(key, number) != number:
+            raise InputError(f"{what} {key} is filled in row {first_row[key]} too; keep one", line=number)
+        found[key] = value
+    if isinstance(problem, Queens) and all(0 <= row < problem.n for row in found):
+        return [found.get(row) for row in range(problem.n)]
+    return found
+
+
+def _at_open_tables(room: Room, entries: list[_Entry]) -> Iterator[_Entry]:
+    """An open table's name, as charts print it, stands for its next free seat."""
+    named = {seat for _, seat, _ in entries}
+    free = {
+        fold(str(room.attributes["table"][table[0]])): [room.seats[s] for s in table if room.seats[s] not in named]
+        for table in room.open_tables
+    }
+    for number, seat, name in entries:
+        if (seats := free.get(fold(seat))) == []:
+            raise InputError(f"table {seat} is full by this row; move someone to another", line=number)
+        yield number, seats.pop(0) if seats else seat, name
+
+
+def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
+    """The row number, key and value of each row that has both."""
+    read_key: Any = as_integer
+    read_value: Any = as_integer
+    if isinstance(problem, Seating):
+        sheet, columns = _seating_sheet(source)
+        read_key, read_value = speller(problem.room.seats), speller(problem.roster.names)
+    else:
+        sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
+        columns = [titled(sheet, title) for title in _titles(problem)]
+        if isinstance(problem, Model):
+            read_key = speller(problem.position)
+    for row in sheet.records():
+        key, value = (sheet.cell(row, column) for column in columns)
+        if key and value:
+            with on_line(row.number):
+                entry = row.number, read_key(key), read_value(value)
+            yield entry
+
+
+def _seating_sheet(source: _SolutionSheet) -> tuple[Sheet, list[int]]:
+    seat_title = source.seat_column or "seat"
+    sheet = read_sheet(source, headed([seat_title], source.name_column or NAME_TITLES))
+    if source.seat_column is None and sheet.column(seat_title) is None:
+        titles = [quote(cell) for cell in sheet.header.cells if cell]
+        raise InputError(
+            f"there is no seat column among {listing(titles)}; head one `seat`, or"
+            f" {source.mend('seat_column', titles[0])}",
+            line=sheet.header.number,
+        )
+    return sheet, [titled(sheet, seat_title), *name_columns(sheet, source, source.name_column)]

@@ -17,20 +17,21 @@ from seatwise.models.storage.problems import load, parse
 from seatwise.models.storage.solutions import load_solution, save_solution
 from seatwise.pictures import draw
 from seatwise.pictures import notebook_html as _notebook_html
-from seatwise.solvers.advice.explain import explain
-from seatwise.solvers.advice.hint import hint
-from seatwise.solvers.advice.repair import repair
-from seatwise.solvers.advice.results import Explanation, Hint, Move, Repair
 from seatwise.solvers.backends import backend
-from seatwise.solvers.backends.base import Backend, BackendError, Unsupported
-from seatwise.solvers.compare import CompareResult, Trial, compare
-from seatwise.solvers.counting.api import CountResult, count
-from seatwise.solvers.counting.sampling import Sample, sample
-from seatwise.solvers.cross_check import CrossCheckResult, cross_check
-from seatwise.solvers.ordering import BestOrder, best_order
-from seatwise.solvers.results import Result
-from seatwise.solvers.run import OutOfTime, Run, Stats
-from seatwise.solvers.solving import solutions, solve
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.runtime.answers import BackendError, Unsupported
+from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
+from seatwise.solvers.solve.api import solutions, solve
+from seatwise.solvers.solve.results import Result
+from seatwise.solvers.tasks.advice.explain import explain
+from seatwise.solvers.tasks.advice.hint import hint
+from seatwise.solvers.tasks.advice.repair import repair
+from seatwise.solvers.tasks.advice.results import Explanation, Hint, Move, Repair
+from seatwise.solvers.tasks.compare import CompareResult, Trial, compare
+from seatwise.solvers.tasks.count.api import CountResult, count
+from seatwise.solvers.tasks.cross_check import CrossCheckResult, cross_check
+from seatwise.solvers.tasks.ordering import BestOrder, best_order
+from seatwise.solvers.tasks.sampling import Sample, sample
 from seatwise.widget import edit
 from seatwise.widget.replaying import replay
 

@@ -11,7 +11,7 @@ import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.backend_words import backend_argument
 from seatwise.models.common.errors import unknown
-from seatwise.solvers.executors import connect
+from seatwise.solvers.runtime.executors import connect
 
 Options = argparse.Namespace
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"

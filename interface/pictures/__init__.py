@@ -4,7 +4,7 @@ from pathlib import Path
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import FileName, write_atomically
-from seatwise.solvers.compare import CompareResult
+from seatwise.solvers.tasks.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]
 

@@ -10,7 +10,7 @@ from seatwise.models.seating import Seating
 from seatwise.models.seating.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
 from seatwise.models.seating.selectors import Selector, Within
 from seatwise.pictures.sheet import Section
-from seatwise.solvers.run import Stats
+from seatwise.solvers.runtime.run import Stats
 
 
 def size_of(problem: Problem) -> str:

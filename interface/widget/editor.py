@@ -20,10 +20,10 @@ from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.markup import join, printable
 from seatwise.pictures.shapes import Box, Drawing
 from seatwise.pictures.sheet import Sheet, drawn
-from seatwise.solvers.advice.hint import hint
-from seatwise.solvers.advice.starts import Start, entries, read_start
-from seatwise.solvers.run import Run
-from seatwise.solvers.solving import solve
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.solve.api import solve
+from seatwise.solvers.tasks.advice.hint import hint
+from seatwise.solvers.tasks.advice.starts import Start, entries, read_start
 from seatwise.widget.draft import QUEEN, Draft, QueensDraft, Refusal, SeatingDraft
 
 SEAT, GUEST = "seat:", "guest:"  # the two kinds of spot; a guest may be named like a seat

@@ -10,7 +10,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends.fixed_order import Order
 from seatwise.solvers.backends.textbook import Step, Textbook
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.run import OutOfTime, Run, whole_option
+from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
 
 
 class Frame(NamedTuple):

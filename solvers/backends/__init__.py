@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.clock import current_clock
+from seatwise.solvers.runtime.clock import current_clock
 
 ENTRY_POINTS = "seatwise.backends"
 _BUILT_IN = {

@@ -1,21 +1,11 @@
 """What a backend is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
-from seatwise.solvers.run import Run
-
-Values = Sequence[int]  # one per variable of the model, helpers included, in its order
-
-
-class Unsupported(InputError):
-    """A backend cannot do what was asked."""
-
-
-class BackendError(RuntimeError):
-    """A backend failed, or gave an answer that the checker refused."""
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.run import Run
 
 
 class Backend(ABC):

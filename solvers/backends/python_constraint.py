@@ -16,8 +16,9 @@ import constraint as library
 from seatwise.models.common.bits import blocks, mask_of
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Objective, Table
 from seatwise.models.core.constraints import COMPARISONS
-from seatwise.solvers.backends.base import Backend, Values
-from seatwise.solvers.run import Run
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.run import Run
 
 Assigned = dict[int, int]  # values by the variables' positions in the model
 # Told which variable was just assigned, a filter narrows the others' domains, or says False at a dead end.

@@ -13,9 +13,10 @@ from typing import Literal, NamedTuple
 from seatwise.models.common.bits import mask_of
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Variable
-from seatwise.solvers.backends.base import Backend, Values
+from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.run import Run
 
 MOST_MARKS = 100_000  # an all-different over more sums than this is tested like any other constraint
 

@@ -7,12 +7,11 @@ from functools import partial
 from itertools import chain, compress
 
 from seatwise.models.core import Model
-from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.prefixes import BackendJob, SearchJob
+from seatwise.solvers.counting.prefixes import SearchJob
 from seatwise.solvers.counting.threads import Report, add_effort, on_threads
-from seatwise.solvers.progress import Progress, watched
-from seatwise.solvers.run import OutOfTime, Run
+from seatwise.solvers.runtime.progress import Progress, watched
+from seatwise.solvers.runtime.run import OutOfTime, Run
 
 _TRIAL = 0.1  # seconds that general search gets to finish in one piece, before it is split among threads
 
@@ -26,15 +25,6 @@ def choose_job(model: Model, run: Run, *, bitboard: bool = True, frontier: bool 
     if job is None and frontier:
         job = frontiers.match(model, run, symmetry=symmetry)
     return job or SearchJob(model)
-
-
-def job_for(model: Model, backend: Backend, run: Run) -> Job:
-    """The pieces in which a backend counts a Model."""
-    from seatwise.solvers.backends.backtracker import Backtracker
-
-    if type(backend) is not Backtracker or backend.is_ordered:
-        return BackendJob(model, backend)
-    return choose_job(model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry)
 
 
 def count_model(

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from seatwise.models.core import Model
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 
 class Job(ABC):

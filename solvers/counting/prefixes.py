@@ -5,9 +5,8 @@ import threading
 from collections.abc import Iterator
 
 from seatwise.models.core import Model
-from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 MOST_PIECES = 4096
 
@@ -59,20 +58,8 @@ class SearchJob(PrefixJob):
         return self._count([], run)
 
     def _count(self, fixed: list[tuple[int, int]], run: Run) -> Iterator[int]:
-        from seatwise.solvers.backends.backtracker.search import Search
+        from seatwise.solvers.search.driver import Search
 
         if getattr(self._own, "run", None) is not run:
             self._own.search, self._own.run = Search(self.model, run), run
         yield from self._own.search.count(fixed)
-
-
-class BackendJob(PrefixJob):
-    """Counts by any backend."""
-
-    def __init__(self, model: Model, backend: Backend) -> None:
-        super().__init__(model, f"{backend.name} in pieces")
-        self._backend = backend
-
-    def count(self, piece: int, run: Run) -> Iterator[int]:
-        for _, model in self.parts(piece):
-            yield from run.in_time(self._backend.count(model, run))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
 
 _ALONE = 0.002  # seconds that the first thread works alone, which is all that a small count needs
 _GRACE = 0.5  # seconds that threads get to stop; one that is compiling takes longer, and is left to it

@@ -9,7 +9,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.queens import lower_queens
 from seatwise.solvers.lowering.seating import lower_seating
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 __all__ = ["Goal", "Lowered", "lower"]
 

@@ -19,9 +19,9 @@ from seatwise.models.core import (
 )
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.interchangeability import Classes, projection
 from seatwise.solvers.lowering.lowered import Goal
 from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern, headcount
-from seatwise.solvers.lowering.twins import Classes, projection
 from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
 
 

@@ -7,8 +7,8 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import SymmetricRelation
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.interchangeability import Classes, classes, projection
 from seatwise.solvers.lowering.patterns import Confine, Pattern, Tally
-from seatwise.solvers.lowering.twins import Classes, classes, projection
 
 
 class Places:

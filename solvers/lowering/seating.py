@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.by_seat import BySeat
+from seatwise.solvers.lowering.interchangeability import Classes, guest_twins, partition, seat_twins
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Pattern, headcount, patterns
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.twins import Classes, guest_twins, partition, seat_twins
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 FEW_TWINS = 0.75  # with more kinds per guest than this, a plain all-different is quicker than merging
 SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless this much larger

@@ -14,10 +14,10 @@ from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.interchangeability import partition
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally, headcount
-from seatwise.solvers.lowering.twins import partition
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 Points = dict[tuple[int, int], int]
 SMALLEST_CROWD = 4  # fewer mutual foes are as well taken pair by pair

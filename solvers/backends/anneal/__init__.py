@@ -10,15 +10,15 @@ from seatwise.models.core import Model
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.base import Unsupported, Values
 from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.clock import current_clock
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.answers import Unsupported, Values
+from seatwise.solvers.runtime.clock import current_clock
+from seatwise.solvers.runtime.run import Run
 
 MOST_CHAINS = 8  # the best of more is hardly better
 
 
-class Anneal(LocalSearch):
+class Anneal(LocalSearch[Seating]):
     """A local search that reads the seating itself, so that it can move whole parties."""
 
     name = "anneal"

@@ -13,8 +13,8 @@ from seatwise.solvers.backends.anneal.ledger import benched
 from seatwise.solvers.backends.anneal.moves import new_draft
 from seatwise.solvers.backends.anneal.start import first_arrangement
 from seatwise.solvers.backends.anneal.walk import SAMPLE, Climate, Record, walk
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 NO_PLAN = 2**62  # guests left out, until there is a valid plan
 ROUND = 2_000_000  # steps of work between looks at the clock: some milliseconds

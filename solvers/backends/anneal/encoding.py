@@ -13,11 +13,11 @@ from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.backends.anneal.landscape import BROKEN, CEILING, NO_CEILING, SCORE, Landscape, Lists, Small
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.lowering.interchangeability import guest_twins, seat_twins
 from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Sourced, Tally, patterns
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.twins import guest_twins, seat_twins
 from seatwise.solvers.lowering.viewpoint import name_seats
-from seatwise.solvers.words import Ints
 
 FRIENDS_PER_RULE = 8
 FEW_PLACES = 16

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.solvers.jit import bundle
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.kernels.jit import bundle
 
 Small = NDArray[np.int32]
 OVERFULL, BROKEN, SCORE = range(3)  # the accounts of a ledger

@@ -20,8 +20,8 @@ from seatwise.solvers.backends.anneal.landscape import (
     WHO_AND_OTHER,
     Landscape,
 )
-from seatwise.solvers.jit import bundle, inlined, step
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.kernels.jit import bundle, inlined, step
 
 UNIT, ORIGIN, TARGET = range(3)  # the columns of a move, which has a row for each unit that it shifts
 NOBODY = -1

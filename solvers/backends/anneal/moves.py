@@ -6,8 +6,8 @@ import numpy as np
 
 from seatwise.solvers.backends.anneal.landscape import BROKEN, Landscape
 from seatwise.solvers.backends.anneal.ledger import NOBODY, ORIGIN, SUSPECTS, TARGET, UNIT, State
-from seatwise.solvers.jit import bundle, inlined
-from seatwise.solvers.words import Ints, random_below
+from seatwise.solvers.kernels.bitops import Ints, random_below
+from seatwise.solvers.kernels.jit import bundle, inlined
 
 LONGEST = 24  # entries on one side of an exchange
 PLACE = 1  # an entry is a unit or NOBODY, and its place

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE, Landscape
 from seatwise.solvers.backends.anneal.ledger import State, make, settle
 from seatwise.solvers.backends.anneal.moves import Draft, propose
-from seatwise.solvers.jit import bundle, inlined, kernel
-from seatwise.solvers.words import Ints, random_below
+from seatwise.solvers.kernels.bitops import Ints, random_below
+from seatwise.solvers.kernels.jit import bundle, inlined, kernel
 
 LEFT_OUT = 3  # after the ledger's accounts
 SAMPLE = 512  # changes of score that are remembered, to set the temperature by

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 
 from seatwise.models.core import Model, Objective
-from seatwise.solvers.backends.base import Backend, Values
+from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.cpsat import stages
 from seatwise.solvers.backends.cpsat.cliques import post_cliques
 from seatwise.solvers.backends.cpsat.encoding import Encoding
@@ -12,7 +12,8 @@ from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
 from seatwise.solvers.backends.cpsat.search import Search, Solution
 from seatwise.solvers.backends.cpsat.tour import Tour
-from seatwise.solvers.run import OutOfTime, Run
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.run import OutOfTime, Run
 
 
 class CpSat(Backend):

@@ -10,7 +10,7 @@ from seatwise.solvers.backends.cpsat.formula import HIGHEST, LOWEST, Formula, Li
 from seatwise.solvers.backends.cpsat.quotas import Quota, Scope, limits_values, quotas
 from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
 from seatwise.solvers.backends.cpsat.views import View
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 
 class Encoding:

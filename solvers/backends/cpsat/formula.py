@@ -9,8 +9,8 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from seatwise.solvers.backends.base import Unsupported
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.answers import Unsupported
+from seatwise.solvers.runtime.run import Run
 
 Literal = int
 Terms = Sequence[tuple[int, int]]  # literals or integer variables, each with its coefficient

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from seatwise.models.core import AllDifferent, Constraint, Count, Model, Variable
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 Scope = tuple[int, ...]  # positions in the model; a variable that is listed twice counts twice
 

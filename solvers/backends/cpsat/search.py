@@ -9,9 +9,9 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from seatwise.solvers.backends.base import BackendError
 from seatwise.solvers.backends.cpsat.stages import Parameters
-from seatwise.solvers.run import POLL, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.answers import BackendError
+from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
 
 Solution = list[int]  # a value for each of CP-SAT's variables
 LEAD = 64  # solutions that the solver may get ahead of a reader who has asked for as many

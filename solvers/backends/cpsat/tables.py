@@ -8,7 +8,7 @@ from seatwise.models.common.bits import members
 from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
 from seatwise.solvers.backends.cpsat.views import WIDE, View
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 SPARSE = 8  # a value's foes are listed in place of its partners when they are this many times fewer
 

@@ -29,8 +29,8 @@ from seatwise.solvers.counting.bitboard.lanes import (
     where,
     without,
 )
-from seatwise.solvers.jit import inlined, kernel
-from seatwise.solvers.words import Ints, popcount
+from seatwise.solvers.kernels.bitops import Ints, popcount
+from seatwise.solvers.kernels.jit import inlined, kernel
 
 Words = NDArray[np.uint32]
 HIGH = 31

@@ -5,15 +5,15 @@ from contextlib import suppress
 from itertools import islice
 
 from seatwise.models.core import Model
+from seatwise.solvers.counting.frontier.bin_packing import as_loads
 from seatwise.solvers.counting.frontier.bins import Bins
 from seatwise.solvers.counting.frontier.halves import MOST_VARIABLES, Halves
-from seatwise.solvers.counting.frontier.loads import as_loads
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.order import narrow_order
 from seatwise.solvers.counting.frontier.paths import Paths, as_path
 from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps
 from seatwise.solvers.counting.frontier.tally import Tally
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 TINY = 4096  # assignments; search lists so few before any table is set up
 VAST = 2**56  # assignments; below this a compiled sweep beats merging equal bins in Python
@@ -110,7 +110,7 @@ def _if_it_pays(job: Sweeps, model: Model, run: Run) -> Tally | None:
 
 def _search_is_brief(model: Model, run: Run) -> bool:
     """Whether it ends within a few slices, which are measured in work and so are the same on any machine."""
-    from seatwise.solvers.backends.backtracker.search import Search
+    from seatwise.solvers.search.driver import Search
 
     unseeded = run.part()
     unseeded.seed = None

@@ -10,8 +10,8 @@ import numpy as np
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Connected, Count, Linear, Table
 from seatwise.solvers.counting.frontier.network import Network, TooWide
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 MOST_MOVES = 1_000_000  # that the automata of one Model may take to build
 DEAD = -1

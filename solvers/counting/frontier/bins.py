@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from itertools import islice
 from random import Random
 
-from seatwise.solvers.counting.frontier.loads import Kind, Loads
+from seatwise.solvers.counting.frontier.bin_packing import Kind, Loads
 from seatwise.solvers.counting.frontier.network import TooWide
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, rises, weighted
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 FAILED = -1  # in place of a space's number
 LARGE_KIND = 6

@@ -18,8 +18,8 @@ from seatwise.solvers.counting.frontier.halves_kernels import (
     group,
 )
 from seatwise.solvers.counting.frontier.network import Network, Supports
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 SAMPLE = 256  # rows kept at each depth when estimating
 PIVOT = 0  # the token of the value that symmetry confines

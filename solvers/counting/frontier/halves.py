@@ -19,8 +19,8 @@ from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BI
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.order import narrow_cut
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 MOST_VARIABLES = 2 * (63 // TOKEN_BITS)  # a half's tokens fill one word
 ROW_BYTES = 256  # of all the arrays together, for each row of a batch, with room to grow

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Constraint, Count, Model, Relation, Table
-from seatwise.solvers.automorphisms import ColouredGraph
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.automorphisms import ColouredGraph
 
 MOST_VALUES = 1024  # of one variable
 MOST_CHOICES = 500_000  # of all the variables together

@@ -5,7 +5,7 @@ from itertools import product
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.solvers.counting.frontier.network import Network
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 GROWTH = 3  # a guess at the factor by which each variable on the frontier multiplies the states
 

@@ -17,8 +17,8 @@ from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.paths_kernels import LOW_BITS, Layer, lengthen, meet
 from seatwise.solvers.counting.frontier.sweep import Sweeps
 from seatwise.solvers.counting.frontier.tally import Tally, rises
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 LONGEST = 25  # 12! fits an entry, 12! * 13! fits a word, and three layers fit the memory budget
 SLICE = 2**18  # rows

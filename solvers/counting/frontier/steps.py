@@ -18,8 +18,8 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent
 from seatwise.solvers.counting.frontier.automata import Automata
 from seatwise.solvers.counting.frontier.network import Network, TooWide
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints, to_words
+from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.runtime.run import Run
 
 MOST_BITS = 2048
 PRESENT = 1  # set in every state, so that a zero word marks an empty row of a hash table

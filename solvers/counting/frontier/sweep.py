@@ -14,8 +14,8 @@ from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps
 from seatwise.solvers.counting.frontier.sweep_kernels import LIMB_BITS, close_up, expand, merge
 from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces, rises, weighted
-from seatwise.solvers.run import Run
-from seatwise.solvers.words import Ints
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.runtime.run import Run
 
 BATCH = 4096  # children made at a time
 LOAD = 0.7  # of a hash table, at most

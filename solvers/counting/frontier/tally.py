@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.run import Run
+from seatwise.solvers.runtime.run import Run
 
 MEMORY = 2**30  # bytes of tables for each piece that is being counted
 

@@ -1,0 +1,73 @@
+"""Draws a Model's solutions at random: exactly uniformly from its counts, or else by randomised search."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from seatwise.models.core import Model
+from seatwise.solvers.counting import bitboard, frontier
+from seatwise.solvers.counting.dispatch import count_model
+from seatwise.solvers.counting.frontier.network import TooWide
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.search.driver import Fixed, Search
+
+FEW = 64  # solutions for each that is wanted; listing them is quicker than counting further parts
+RETRIES = 3  # for a varied solution that has been seen before
+MANY = 500  # solutions; from here on, a fast path repays the making of a narrower Model
+
+
+def draw(model: Model, k: int, random: Random, run: Run) -> list[Values]:
+    """k independent draws, or none if there are no solutions."""
+    if not bitboard.match(model) and (tally := frontier.match(model, run, symmetry=False)):
+        with suppress(TooWide):
+            run.method = tally.method
+            return list(tally.draw(k, random, run))
+    return by_parts(model, k, random, run)
+
+
+def vary(model: Model, k: int, random: Random, run: Run) -> Iterator[Values]:
+    """For a Model that cannot be counted: the first solutions of k searches, each with its own seed."""
+    search, seen = Search(model, run), set()
+    for _ in range(k):
+        for retries in reversed(range(RETRIES)):
+            run.seed = random.getrandbits(64)
+            if (values := next(search.solve(), None)) is None:
+                return
+            if tuple(values) not in seen or not retries:
+                seen.add(tuple(values))
+                yield values
+                break
+
+
+def by_parts(model: Model, k: int, random: Random, run: Run) -> list[Values]:
+    """Draw ranks in the lexicographic order of the solutions, and find the solutions that hold them."""
+    total = sum(count_model(model, run))
+    ranks = [random.randrange(total) for _ in range(k if total else 0)]
+    found = dict(_unrank(model, total, sorted(set(ranks)), run.part())) if ranks else {}
+    return [found[rank] for rank in ranks]
+
+
+def _unrank(model: Model, total: int, wanted: list[int], run: Run) -> Iterator[tuple[int, Values]]:
+    """Fix one variable after another, counting the parts that each value leaves, until a part is small."""
+    run.seed, search = None, Search(model, run)
+    pending: list[tuple[Fixed, int, int]] = [((), 0, total)]  # with the first rank of each, and its count
+    while pending:
+        fixed, first, size = pending.pop()
+        ranks = wanted[bisect_left(wanted, first) : bisect_left(wanted, first + size)]
+        if size <= FEW * len(ranks):
+            listed = sorted(map(tuple, search.solutions(fixed)))
+            yield from ((rank, listed[rank - first]) for rank in ranks)
+        elif ranks:
+            for value in model.variables[len(fixed)].domain:
+                narrower = (*fixed, (len(fixed), value))
+                if size < MANY:
+                    part = sum(search.count(narrower))
+                else:
+                    only = {model.variables[position].name: [own] for position, own in narrower}
+                    part = sum(count_model(model.restrict(only), run))
+                pending.append((narrower, first, part))
+                first += part
+                if first > ranks[-1]:
+                    break

@@ -1,0 +1,229 @@
+"""Simple reasons why guests cannot all be seated. Each compares two numbers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from seatwise.models.common.bits import blocks, mask_of, members
+from seatwise.models.common.errors import counted, listing, plural
+from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.room import Masks
+from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.interchangeability import partition
+from seatwise.solvers.lowering.patterns import Clash, Confine, patterns
+from seatwise.solvers.prechecks.reason import Reason, crowd
+
+CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
+
+
+def seating_reasons(problem: Seating) -> Iterator[Reason]:
+    heads, seats = problem.roster.headcount, len(problem.room.seats)
+    if heads > seats:
+        yield Reason(f"there are {counted(heads, 'guest')}, but only {counted(seats, 'seat')}")
+    else:
+        yield from _Survey(problem).reasons()
+
+
+class _Survey:
+    """The hard rules of a seating that has seats enough."""
+
+    def __init__(self, problem: Seating) -> None:
+        self.room, self.roster = problem.room, problem.roster
+        self.rules = [rule for rule in problem.rules if rule.hard]
+        self.everyone = self.roster.select(None)
+        self.spare = len(self.room.seats) - self.roster.headcount
+        self.copied = mask_of(guest for guest, copies in enumerate(self.roster.copies) if copies > 1)
+        self.permitted: dict[int, int] = {}
+        self.foes: dict[Via, list[int]] = defaultdict(lambda: [0] * len(self.roster.names))
+        for pattern in patterns(problem, wishes=False):
+            if isinstance(pattern, Confine):
+                for guest in members(pattern.who):
+                    self.permitted[guest] = self.permitted.get(guest, -1) & pattern.seats
+            elif isinstance(pattern, Clash):
+                for guest, foes in pattern.foes.items():
+                    self.foes[pattern.via][guest] |= foes
+        self.areas = cache(lambda via: blocks(self.room.select(None), self.room.related(via)))
+        self.implies = cache(self._implies)
+
+    def reasons(self) -> Iterator[Reason]:
+        yield from self._places()
+        for rule in self.rules:
+            match rule:
+                case rules.Together():
+                    yield from self._parties(rule)
+                    yield from self._feuds(rule)
+                case rules.Quota():
+                    yield from self._quota(rule)
+                case rules.Near():
+                    yield from self._company(rule)
+        for via, foes in self.foes.items():
+            yield from self._degrees(via, foes)
+            yield from self._islands(via, foes)
+            yield from self._mutual_foes(via, foes)
+
+    def heads(self, guests: int) -> int:
+        return guests.bit_count() + sum(self.roster.copies[g] - 1 for g in members(guests & self.copied))
+
+    def named(self, guests: int) -> str:
+        names, copies = self.roster.names, self.roster.copies
+        return listing(names[g] if copies[g] == 1 else f"{copies[g]} of {names[g]}" for g in members(guests))
+
+    def reason(self, text: str, guests: int, seats: int = 0) -> Reason:
+        names = tuple(self.roster.names[guest] for guest in members(guests))
+        return Reason(text, names, tuple(self.room.seats[seat] for seat in members(seats)))
+
+    def area(self, via: Via) -> str:
+        """What to call a connected part of the room."""
+        for attribute in self.room.attributes:
+            if set(self.room.groups(attribute).values()) == set(self.areas(via)):
+                return attribute
+        return "block of seats"
+
+    def _places(self) -> Iterator[Reason]:
+        heads = [guest for guest in self.permitted for _ in range(self.roster.copies[guest])]
+        if found := crowd([self.permitted[guest] for guest in heads]):
+            guests, seats = mask_of(heads[head] for head in found[0]), found[1]
+            where = listing(self.room.seats[seat] for seat in members(seats))
+            numbers = f"{counted(self.heads(guests), 'guest')} for {counted(seats.bit_count(), 'seat')}"
+            fault = f"may sit only on {where}: {numbers}" if seats else "may not sit anywhere"
+            yield self.reason(f"{self.named(guests)} {fault}", guests, seats)
+
+    def _parties(self, rule: rules.Together) -> Iterator[Reason]:
+        """An area of c seats holds at most c // k parties of k or more."""
+        parties = sorted(rule.parties(self.roster), key=self.heads, reverse=True)
+        capacities = Counter(area.bit_count() for area in self.areas(rule.via))
+        for number, size in enumerate(map(self.heads, parties), 1):
+            fit = sum(capacity // size * areas for capacity, areas in capacities.items())
+            if not fit:
+                party = f"the party of {size} ({self.named(parties[0])})"
+                fault = f"fits no {self.area(rule.via)}: the largest seats {max(capacities)}"
+                yield self.reason(f"{party} {fault}", parties[0])
+            elif number > fit:
+                as_large = sum(self.heads(party) >= size for party in parties)
+                fault = f"{as_large} parties have {size} or more guests, but the room holds only {fit} such"
+                yield self.reason(f"{fault} without splitting one", sum(parties[:number]))
+
+    def _feuds(self, rule: rules.Together) -> Iterator[Reason]:
+        """Two of a party who may not be as close as the party must be."""
+        for party in rule.parties(self.roster):
+            for via, foes in self.foes.items():
+                for guest in members(party):
+                    rivals = foes[guest] & party & ~(1 << guest & ~self.copied)
+                    if rivals and self.implies(rule.via, via, self.heads(party) == 2):
+                        pair = 1 << guest | rivals & -rivals
+                        yield self.reason(f"{self.named(pair)} must sit together, and also apart", pair)
+
+    def _implies(self, joining: Via, parting: Via, couple: bool) -> bool:
+        """Whether any two seats of a block are related by `parting`."""
+        related = self.room.related(parting)
+        if couple:
+            return not any(a & ~b for a, b in zip(self.room.related(joining), related, strict=True))
+        return all(area & ~related[s] == 1 << s for area in self.areas(joining) for s in members(area))
+
+    def _quota(self, rule: rules.Quota) -> Iterator[Reason]:
+        (least, most), per = rule.bounds, rule.per
+        who, groups = self.roster.select(rule.who), self.room.groups(per)
+        heads = self.heads(who)
+        them = plural("guest", least) if who == self.everyone else f"of {self.named(who)}"
+        for name, group in groups.items():
+            if group.bit_count() < least:
+                text = f"{per} {name} must hold at least {least} {them}"
+                yield self.reason(f"{text}, but has only {counted(group.bit_count(), 'seat')}", 0, group)
+        if heads < least * len(groups):
+            text = f"each {per} must hold at least {least} {them}, which takes {least * len(groups)}"
+            yield self.reason(f"{text}, but they number {heads}", who)
+        fit = len(self.room.seats) - sum(max(0, group.bit_count() - most) for group in groups.values())
+        if heads > fit:
+            text = f"each {per} may hold at most {most} {them}, which leaves room for {fit}"
+            yield self.reason(f"{text}, but they number {heads}", who)
+
+    def _company(self, rule: rules.Near) -> Iterator[Reason]:
+        who, others = self.roster.select(rule.who), self.roster.select(rule.others)
+        least, both = rule.bounds[0], who & others
+        needy = (both or who) & -(both or who)
+        available = self.heads(others) - bool(both)
+        widest = max(map(int.bit_count, self.room.related(rule.via)))
+        if needy and least > min(available, widest):
+            text = f"{self.named(needy)} must be near {least} of {self.named(others)}"
+            if least > available:
+                yield self.reason(f"{text}, but can be near only {available}", needy | others)
+            else:
+                yield self.reason(f"{text}, but no seat has more than {counted(widest, 'neighbour')}", needy)
+
+    def _degrees(self, via: Via, foes: list[int]) -> Iterator[Reason]:
+        """Each of a guest's neighbouring seats holds a friend or stays empty."""
+        degrees = [mask.bit_count() for mask in self.room.related(via)]
+        ascending, count = sorted(degrees), cache(lambda mask: self.heads(self.everyone & ~mask))
+        friends = [count(mask) - (not mask >> guest & 1) for guest, mask in enumerate(foes)]
+        guests = heads = 0
+        for guest in sorted(range(len(foes)), key=friends.__getitem__):
+            guests, heads = guests | 1 << guest, heads + self.roster.copies[guest]
+            most = friends[guest] + self.spare
+            if ascending[heads - 1] <= most:
+                continue
+            quiet = mask_of(seat for seat, degree in enumerate(degrees) if degree <= most)
+            verb = self._friendship(via, several=heads > 1)
+            whom = f"{'only' if heads == 1 else 'at most'} {counted(friends[guest], 'guest')}"
+            but = f" but {listing(self.room.seats[seat] for seat in members(quiet))}" if quiet else ""
+            text = f"{self.named(guests)} {verb} {whom if friends[guest] else 'nobody'}, and every seat{but}"
+            text += f" has at least {_in_words(ascending[quiet.bit_count()], 'neighbour')}"
+            empty = f", with only {counted(self.spare, 'seat')} to leave empty" if self.spare else ""
+            yield self.reason(text + empty, guests, quiet)
+
+    def _friendship(self, via: Via, several: bool) -> str:
+        pairwise = (rules.Share, rules.Differ, rules.Apart, rules.Allowed)
+        first, *rest = (rule for rule in self.rules if isinstance(rule, pairwise) and rule.via == via)
+        if not rest and isinstance(first, rules.Share) and first.bounds == (1, rules.NO_MAXIMUM):
+            verb = "share" if several else "shares"
+            return f"{verb} {listing(first.traits or ['a trait'], last='or')} with"
+        return "may sit near"
+
+    def _islands(self, via: Via, foes: list[int]) -> Iterator[Reason]:
+        """In a full room, a connected area is filled from one connected circle of friends."""
+        if self.spare:
+            return
+        smallest = min(area.bit_count() for area in self.areas(via))
+        for circle in sorted(blocks(self.everyone, [~mask for mask in foes]), key=self.heads)[:1]:
+            if self.heads(circle) < smallest:
+                text = f"{self.named(circle)} {self._friendship(via, self.heads(circle) > 1)} nobody else"
+                yield self.reason(f"{text}, and no seat is spare to set them apart", circle)
+
+    def _mutual_foes(self, via: Via, foes: list[int]) -> Iterator[Reason]:
+        """Seats that are all related to each other can take only one of a set of mutual foes."""
+        related = self.room.related(via)
+        fit = _cliques_to_cover(related)
+        order = sorted((g for g, mask in enumerate(foes) if mask), key=lambda g: -foes[g].bit_count())
+        for start in order[:CLIQUE_STARTS]:
+            clique = _grow_clique(start, order, foes)
+            heads = sum(self.roster.copies[g] if foes[g] >> g & 1 else 1 for g in members(clique))
+            if heads > fit:
+                area = self.area(via)
+                room = f"at most {fit} can"
+                if area in self.room.attributes and partition(related):
+                    room = f"there {'is' if fit == 1 else 'are'} only {counted(fit, area)}"
+                text = f"{heads} guests ({self.named(clique)}) must all sit apart, but {room}"
+                yield self.reason(text, clique)
+
+
+def _grow_clique(start: int, order: Sequence[int], neighbours: Masks) -> int:
+    clique, candidates = 1 << start, neighbours[start]
+    for vertex in order:
+        if candidates >> vertex & 1:
+            clique, candidates = clique | 1 << vertex, candidates & neighbours[vertex]
+    return clique
+
+
+def _cliques_to_cover(neighbours: Masks) -> int:
+    """Greedily, so not always the fewest."""
+    left, cliques = (1 << len(neighbours)) - 1, 0
+    while candidates := left:
+        cliques += 1
+        while vertex := candidates & -candidates:
+            left ^= vertex
+            candidates &= neighbours[vertex.bit_length() - 1]
+    return cliques
+
+
+def _in_words(number: int, noun: str) -> str:
+    words = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight"]
+    return f"{words[number]} {plural(noun, number)}" if number < len(words) else counted(number, noun)

@@ -1,0 +1,1 @@
+"""Clocks, time limits, threads and pools."""

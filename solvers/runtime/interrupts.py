@@ -1,0 +1,44 @@
+"""Making sure that Ctrl-C ends a search.
+
+Python raises KeyboardInterrupt in whatever the main thread is running. If that is a finalizer, as it often is
+after a garbage collection, or a library's bare `except`, the exception is dropped and the search would go on.
+"""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+from seatwise.solvers.runtime.run import OutOfTime, Run
+
+
+@contextmanager
+def heeding_ctrl_c(run: Run) -> Iterator[None]:
+    """Ctrl-C also stops the run, so the block ends in KeyboardInterrupt even if the first one is dropped."""
+    usual = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
+    if not callable(usual):
+        yield
+        return
+    pressed = False
+
+    def on_ctrl_c(number: int, frame: FrameType | None) -> None:
+        nonlocal pressed
+        try:
+            usual(number, frame)  # a program's own handler may choose not to interrupt
+        except KeyboardInterrupt:
+            pressed = True
+            run.stop()
+            raise
+
+    try:
+        signal.signal(signal.SIGINT, on_ctrl_c)
+        yield
+    except OutOfTime:
+        if not pressed:
+            raise
+    finally:
+        if (chosen := signal.signal(signal.SIGINT, usual)) not in (on_ctrl_c, None):
+            signal.signal(signal.SIGINT, chosen)  # by a handler or a backend meanwhile
+    if pressed:
+        raise KeyboardInterrupt

@@ -1,0 +1,1 @@
+"""Our own constraint solver: bitset domains, propagation, dynamic ordering and restarts."""

@@ -1,0 +1,141 @@
+"""The arrays that the kernel works on: a Network that never changes, and the Domains and State that do.
+
+Values are numbered by rank, and a set of values is a row of 64-bit words with one bit per rank.
+Lists of lists are flat: the items of list i are those from `start[i]` up to `start[i + 1]`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.kernels.jit import bundle
+
+Floats = NDArray[np.float64]
+
+# Kinds of filter: the constraints that wait in a queue until the cheap reasoning has settled.
+PIGEONHOLE, CARDINALITY, COUNT, LINEAR, NOT_EQUAL, TABLE, CONNECTED = range(7)
+NONE = -1
+FAR = 2**40
+INFINITY = 2**62
+
+
+@bundle
+class Network(NamedTuple):
+    values: Ints  # by rank
+    order: Ints  # of the variables, if it is fixed; else empty
+    sets: Ints  # constant sets of values, row after row
+
+    # Binary tables. A fan is one variable's arcs that share a relation.
+    fan_start: Ints  # by variable
+    fan_supports: Ints  # by fan: where the relation starts in `supports`
+    arc_start: Ints  # by fan
+    arc_target: Ints
+    supports: Ints  # one word: partners of each byte of a domain; more: partners of each value
+
+    # All-different constraints, for taking a fixed variable's value from the others.
+    membership_start: Ints  # by variable
+    membership_clique: Ints
+    membership_offset: Ints
+    clique_start: Ints
+    clique_member: Ints
+    clique_offset: Ints  # in a small model every clique lists all variables, outsiders at a FAR offset
+
+    watcher_start: Ints  # by variable
+    watcher: Ints  # the filters to wake
+    scope_start: Ints  # by filter
+    scope: Ints
+    kind: Ints  # by filter
+    permutation: int  # a pigeonhole filter in which every value is needed, or NONE
+
+
+@bundle
+class Details(NamedTuple):
+    """What the rarer constraints need. A network without them compiles to a smaller kernel."""
+
+    weight: Ints  # beside `scope`: a coefficient, or how many times the variable counts
+    low: Ints  # by filter
+    high: Ints
+    total: Ints  # the variable that equals the filter's number, or NONE
+    value_set: Ints  # where its values start in `sets`
+    payload: Ints  # where its own numbers start in `numbers`
+    numbers: Ints
+    exempt: Ints  # by membership: where the variable's exempt values start in `sets`, or NONE
+    # With a single cardinality, `per_value` always holds the room that it leaves. If its variables
+    # differ in weight they are better packed first fit, which leaves fewer useless gaps.
+    fill_evenly: bool
+
+    # The objective: a gain for each value of some variables, and cost tables between two of them.
+    scored: Ints  # those variables; the arrays below go by position in this one
+    base_gain: Ints  # [position, rank]
+    pair: Ints  # [table, (first position, second position, weight, matrix)]
+    entry_start: Ints  # [matrix, rank of the first value]
+    entry_rank: Ints
+    entry_cost: Ints
+
+    # Scratch space.
+    gain: Ints  # like base_gain
+    per_value: Ints  # [2, rank]
+    per_position: Ints  # [3, position in a scope]
+
+
+# Entries of Domains.counters.
+(
+    DEPTH,
+    TRAIL_TOP,
+    PATH_TOP,
+    PENDING,  # a small model's changed variables, as bits
+    CHANGED_HEAD,
+    CHANGED_TAIL,
+    WOKEN_HEAD,
+    WOKEN_TAIL,
+    NOGOODS,
+    WORK,  # what is left of this call's allowance
+    FOUND,  # solutions in this call
+    NODES,
+    FAILURES,
+    RESTART_AT,  # failures
+    RESTART_GAP,
+    SEEKING,  # whether one solution will do, so that the order of values matters
+    SHUFFLE,  # whether values are tried in random order
+    FIXED_ORDER,  # whether variables are taken in the order that the Network gives
+    BEST,  # the gain to beat
+    BOUND,  # the most gain that the current node allows
+    ROOT_BOUND,
+    COUNTERS,
+) = range(22)
+
+
+@bundle
+class Domains(NamedTuple):
+    """A small model has at most 64 variables and 64 values. Its domains are copied at each choice, and
+    compared with `seen` to find what changed. A large model's changes go on a trail and in a queue."""
+
+    # One entry per word of a set, and a spare one if the model is large. A small model's is a tuple:
+    # its length is then part of its type, and Numba compiles a kernel with no loops over words.
+    layout: tuple[int] | Ints
+    bits: Ints  # a set per variable
+    counters: Ints
+    trail_word: Ints  # what `bits` held before
+    seen: Ints  # small only: each domain as the constraints last saw it
+    sizes: Ints  # large only, like the rest
+    trail_cell: Ints
+    changed: Ints  # a ring of variables
+    is_changed: Ints
+
+
+@bundle
+class State(NamedTuple):
+    random: Ints
+    scratch: Ints  # a few sets
+    woken: Ints  # a ring of the filters to run
+    is_woken: Ints
+    path: Ints  # the decisions down to this node, as literals: see nogoods.py
+    level_trail: Ints  # by depth: the top of the trail before that decision,
+    level_path: Ints  # and the decision's place in `path`
+    blame: Floats  # one number: what a failure adds to a weight
+    variable_weight: Floats  # grows with each failure that it has a part in
+    value_weight: Floats
+    nogood_start: Ints
+    nogood_literal: Ints

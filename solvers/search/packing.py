@@ -1,0 +1,210 @@
+"""Lays a Posting out as the kernel's arrays."""
+
+from collections.abc import Iterable, Sequence, Sized
+from itertools import accumulate, chain
+
+import numpy as np
+
+from seatwise.models.core import Costs
+from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.runtime.answers import Unsupported
+from seatwise.solvers.search.arrays import (
+    CARDINALITY,
+    COUNTERS,
+    FAR,
+    NONE,
+    PIGEONHOLE,
+    TABLE,
+    Details,
+    Domains,
+    Network,
+    State,
+)
+from seatwise.solvers.search.posting import Posting
+
+MOST_WORDS = 400_000_000  # in any one array
+NOGOODS, NOGOOD_LITERALS = 200, 1 << 17
+_IN_NIBBLE = -(np.arange(16) >> np.arange(4)[:, None] & 1)  # [bit, nibble]: all ones if it has the bit
+
+
+def _ints(items: Iterable[int]) -> Ints:
+    return np.fromiter(items, np.int64)
+
+
+def _starts(lists: Iterable[Sized]) -> Ints:
+    return _ints(accumulate(map(len, lists), initial=0))
+
+
+def _flat(lists: Iterable[Iterable[int]]) -> Ints:
+    return _ints(chain.from_iterable(lists))
+
+
+def _room_for(words: int) -> int:
+    if words > MOST_WORDS:
+        raise Unsupported("this model has too many variables and values for the backtracker's bitsets; use cpsat")
+    return words
+
+
+def _ring(items: int) -> Ints:
+    """A queue whose length is a power of two, so that wrapping round is a mask."""
+    return np.empty(1 << items.bit_length(), np.int64)
+
+
+def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
+    found: list[list[tuple[int, int, int]]] = [[] for _ in posting.domains]
+    for number, clique in enumerate(posting.cliques):
+        for x, offset, exempt in zip(*clique, strict=True):
+            found[x].append((number, offset, exempt))
+    return found
+
+
+def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details | None]:
+    arcs = [targets for fans in posting.fans for targets in fans.values()]
+    supports = _supports(posting)
+    memberships = _memberships(posting)
+    in_cliques, offsets, exempt = _flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
+    outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
+    cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
+    watchers: list[list[int]] = [[] for _ in posting.domains]
+    for number, each in enumerate(posting.filters):
+        for x in (*each.scope, *each.also_watches, *([] if each.total == NONE else [each.total])):
+            watchers[x].append(number)
+    network = Network(
+        values=_ints(posting.ranks.values),
+        order=_ints(order),
+        sets=to_words(list(posting.sets), posting.ranks.words).ravel(),
+        fan_start=_starts(posting.fans),
+        fan_supports=_flat(posting.fans) * supports.shape[1],
+        arc_start=_starts(arcs),
+        arc_target=_flat(arcs),
+        supports=supports.ravel(),
+        membership_start=_starts(memberships),
+        membership_clique=in_cliques,
+        membership_offset=offsets,
+        clique_start=_starts(cliques),
+        clique_member=_flat(cliques),
+        clique_offset=_flat(clique.values() for clique in cliques),
+        watcher_start=_starts(watchers),
+        watcher=_flat(watchers),
+        scope_start=_starts(each.scope for each in posting.filters),
+        scope=_flat(each.scope for each in posting.filters),
+        kind=_ints(each.kind for each in posting.filters),
+        permutation=posting.permutation,
+    )
+    plain = not optimise and not posting.sets and all(each.kind == PIGEONHOLE for each in posting.filters)
+    return network, None if plain else _details(posting, exempt, optimise)
+
+
+def _supports(posting: Posting) -> Ints:
+    """A row per relation."""
+    values, words = len(posting.ranks.values), posting.ranks.words
+    _room_for(len(posting.relations) * values * words)
+    if words > 1:
+        return to_words(list(chain(*posting.relations)), words).reshape(-1, values * words)
+    padding = [0] * (-values % 8)
+    partners = to_words([mask for masks in posting.relations for mask in (*masks, *padding)], 1)
+    by_nibble = np.bitwise_or.reduce(partners.reshape(-1, 2, 4, 1) & _IN_NIBBLE, axis=2)
+    by_byte: Ints = by_nibble[:, 1, :, None] | by_nibble[:, 0, None, :]
+    return by_byte.reshape(-1, 32 * (values + len(padding)))
+
+
+def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
+    filters, values = posting.filters, len(posting.ranks.values)
+    scored, base_gain, pairs, matrices = _objective(posting, optimise)
+    entries = [row for matrix in matrices for row in matrix]
+    row_start = _starts(entries)
+    entry_rank, entry_cost = _flat(chain.from_iterable(entries)).reshape(-1, 2).T.copy()
+    longest = max((len(each.scope) for each in filters), default=0)
+    return Details(
+        weight=_flat(each.weights for each in filters),
+        low=_ints(each.low for each in filters),
+        high=_ints(each.high for each in filters),
+        total=_ints(each.total for each in filters),
+        value_set=_ints(each.value_set for each in filters),
+        payload=_ints(each.payload for each in filters),
+        numbers=_ints(posting.numbers),
+        exempt=exempt,
+        fill_evenly=[max(each.weights) for each in filters if each.kind == CARDINALITY] == [1],
+        scored=_ints(scored),
+        base_gain=base_gain,
+        pair=_flat(pairs).reshape(-1, 4),
+        entry_start=row_start[values * np.arange(len(matrices))[:, None] + np.arange(values + 1)],
+        entry_rank=entry_rank,
+        entry_cost=entry_cost,
+        gain=np.empty_like(base_gain),
+        per_value=np.empty((2, values), np.int64),
+        per_position=np.empty((3, 2 * longest + 2), np.int64),
+    )
+
+
+Matrix = list[list[tuple[int, int]]]  # by the first rank: the second rank and the cost
+
+
+def _objective(posting: Posting, optimise: bool) -> tuple[list[int], Ints, list[list[int]], list[Matrix]]:
+    """The scored variables, their own gains, the cost tables between them, and the matrices of those."""
+    model, ranks = posting.model, posting.ranks
+    if not optimise or model.gain is None:
+        return [], np.zeros((0, len(ranks.values)), np.int64), [], []
+    place = {name: i for i, name in enumerate(dict.fromkeys(x.name for x in model.gain.scope))}
+    gain = np.zeros(_room_for(len(place) * len(ranks.values)), np.int64).reshape(-1, len(ranks.values))
+    for x, coefficient in zip(model.gain.variables, model.gain.coefficients, strict=True):
+        gain[place[x.name], _ints(ranks.of(value) or 0 for value in x.domain)] += coefficient * _ints(x.domain)
+    pairs: list[list[int]] = []
+    matrices: list[Matrix] = []
+    matrix_of: dict[int, int] = {}
+    for table in (table for table in model.gain.tables if table.weight):
+        one, other = place[table.variables[0].name], place[table.variables[-1].name]
+        if one == other:
+            for row, cost in table.costs.items():
+                if row[0] == row[-1] and (rank := ranks.of(row[0])) is not None:
+                    gain[one, rank] += table.weight * cost
+            continue
+        if id(table.costs) not in matrix_of:
+            matrix_of[id(table.costs)] = len(matrices)
+            matrices.append(_matrix(posting, table.costs))
+        pairs.append([one, other, table.weight, matrix_of[id(table.costs)]])
+    return [model.position[name] for name in place], gain, pairs, matrices
+
+
+def _matrix(posting: Posting, costs: Costs) -> Matrix:
+    matrix: Matrix = [[] for _ in posting.ranks.values]
+    for row, cost in costs.items():
+        first, second = map(posting.ranks.of, row)
+        if first is not None and second is not None:
+            matrix[first].append((second, cost))
+    return matrix
+
+
+def allocate(posting: Posting) -> tuple[Domains, State]:
+    """Room for a search. Arrays that may grow long are left untouched, so only the used part takes memory."""
+    variables, words, filters = len(posting.domains), posting.ranks.words, len(posting.filters)
+    _room_for(variables * words)
+    # Each entry of the trail or the path takes away at least one value.
+    removals = _room_for(sum(mask.bit_count() for mask in posting.domains) + 2)
+    widest_table = max((len(each.scope) for each in posting.filters if each.kind == TABLE), default=0)
+    domains = Domains(
+        layout=(0,) if posting.is_small else np.empty(words + 1, np.int64),
+        seen=np.empty(variables, np.int64),
+        bits=np.empty(variables * words, np.int64),
+        sizes=np.empty(variables, np.int64),
+        counters=np.empty(COUNTERS, np.int64),
+        trail_cell=np.empty(removals, np.int64),
+        trail_word=np.empty(variables**2 if posting.is_small else removals, np.int64),
+        changed=_ring(variables),
+        is_changed=np.empty(variables, np.int64),
+    )
+    state = State(
+        random=np.empty(1, np.int64),
+        scratch=np.empty(max(2, widest_table) * words, np.int64),
+        woken=_ring(filters),
+        is_woken=np.empty(filters, np.int64),
+        path=np.empty(removals, np.int64),
+        level_trail=np.empty(variables, np.int64),
+        level_path=np.empty(variables, np.int64),
+        blame=np.empty(1),
+        variable_weight=np.empty(variables),
+        value_weight=np.empty(len(posting.ranks.values)),
+        nogood_start=np.zeros(NOGOODS + 1, np.int64),
+        nogood_literal=np.empty(NOGOOD_LITERALS, np.int64),
+    )
+    return domains, state

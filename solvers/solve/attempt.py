@@ -1,0 +1,170 @@
+"""One backend's try at one problem, and the result that some tries add up to."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from seatwise.models.checker import check
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
+from seatwise.models.seating import Seating
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.local_search import LocalSearch
+from seatwise.solvers.lowering import Goal, Lowered, lower
+from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.runtime.answers import BackendError, Values
+from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.solve.results import Result
+
+
+class Question:
+    """What is to be solved. It is lowered once, when a backend first needs that."""
+
+    def __init__(self, problem: Problem, partial: bool, by_seat: bool, run: Run) -> None:
+        self.problem, self.partial, self.by_seat, self.run = problem, partial, by_seat, run
+        self.ranked = partial or problem.scored  # so that a first solution is not the end
+        self._lowered: Lowered | None = None
+        self._lowering = threading.Lock()
+        self._reason: str | None = None
+        self._reasoned = False
+
+    @property
+    def lowered(self) -> Lowered:
+        with self._lowering:
+            if self._lowered is None:
+                goal: Goal = "partial" if self.partial else "solve"
+                self._lowered = lower(self.problem, goal, by_seat=self.by_seat, run=self.run)
+            return self._lowered
+
+    def simple_reason(self) -> str | None:
+        """Why there is no solution, if that is plain to see. It is looked for once."""
+        if not self._reasoned:
+            self._reason, self._reasoned = None if self.partial else simple_reason(self.problem), True
+        return self._reason
+
+    def ceiling(self, verdict: Verdict) -> int | None:
+        """The score if every wish were met. With copies a pair can meet many times, so there is none."""
+        problem = self.problem
+        if not isinstance(problem, Seating) or verdict.score is None or not verdict.complete:
+            return None
+        if max(problem.roster.copies, default=1) > 1 and any(r.rule == "affinity" for r in problem.rules):
+            return None
+        return verdict.score + sum(wish.points for wish in verdict.unmet)
+
+    def merit(self, verdict: Verdict) -> tuple[int, int]:
+        """More is better."""
+        return -len(verdict.unseated), self.problem.sense * (verdict.score or 0)
+
+
+class Attempt:
+    """One thread searches; any may ask what it has found."""
+
+    def __init__(self, question: Question, solver: Backend, run: Run) -> None:
+        self.question, self.solver, self.run = question, solver, run
+        self.proved = False  # that there is no solution, or no better one
+        self._latest: Any = None
+        self._checked: tuple[Any, Verdict | None] = None, None
+
+    def search(self) -> None:
+        """To the end, or quietly until the time is up."""
+        question, solver, run = self.question, self.solver, self.run
+        with suppress(OutOfTime):
+            run.check()
+            if isinstance(solver, LocalSearch) and isinstance(question.problem, Seating):
+                for plan in solver.plans(question.problem, run, partial=question.partial):
+                    self._latest = plan
+                return
+            model = question.lowered.model
+            run.built()
+            for values in run.in_time(solver.solve(model, run)):
+                self._latest = tuple(values)  # the backend may go on to change its list
+            self.proved = True
+
+    @property
+    def has_solution(self) -> bool:
+        return self._latest is not None
+
+    @property
+    def is_final(self) -> bool:
+        """Whether nothing is left for anyone to find out."""
+        return self.proved or (self.has_solution and not self.question.ranked)
+
+    @property
+    def bound(self) -> int | None:
+        return None if self.run.bound is None else self.question.lowered.score_bound(self.run.bound)
+
+    def verdict(self) -> Verdict | None:
+        """The checker's verdict on the best solution so far."""
+        latest, question = self._latest, self.question
+        if latest is not self._checked[0]:
+            if isinstance(self.solver, LocalSearch):
+                verdict = _accepted(question.problem, latest, self.solver, question.partial)
+            else:
+                verdict = verified(question.problem, question.lowered, latest, self.solver, question.partial)
+            self._checked = latest, verdict
+        return self._checked[1]
+
+
+def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
+    found = [(attempt, verdict) for attempt in attempts if (verdict := attempt.verdict()) is not None]
+    return max(found, key=lambda pair: (pair[0].question.merit(pair[1]), pair[0].proved), default=None)
+
+
+def judge(
+    question: Question, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False
+) -> tuple[bool, int | None]:
+    """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
+    if not question.ranked:
+        return False, None
+    score, sense = verdict.score, question.problem.sense
+    room_is_full = isinstance(question.problem, Seating) and len(verdict.solution) == len(question.problem.room.seats)
+    if proved or (score is None and (verdict.complete or room_is_full)):
+        return True, score
+    if score is None:
+        return False, None
+    bounds = [b for b in (question.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
+    bound = min(bounds, key=lambda bound: sense * bound, default=None)
+    if bound is not None and sense * bound < sense * score:
+        raise BackendError(f"a backend claimed a bound of {bound}, but a solution scores {score}")
+    return bound == score, bound
+
+
+def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
+    """The best that any attempt found, called optimal or impossible only if one proved it."""
+    prover = next((attempt for attempt in attempts if attempt.proved), None)
+    found = best_of(attempts)
+    credited = found[0] if found else prover or attempts[-1]
+    run.adopt(credited.run)
+    stats = run.stats(credited.solver.name, interrupted=interrupted)
+    if found is None:
+        return Result(problem=question.problem, status="impossible" if prover else "unknown", stats=stats)
+    if prover and prover is not credited and (question.ranked or not prover.has_solution):
+        raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
+    verdict = found[1]
+    optimal, bound = judge(question, attempts, verdict, prover is not None)
+    return Result(
+        problem=question.problem,
+        status="optimal" if optimal else "solved",
+        solution=verdict.solution,
+        score=verdict.score,
+        bound=bound,
+        unseated=verdict.unseated,
+        unmet=verdict.unmet,
+        stats=stats,
+    )
+
+
+def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False) -> Verdict:
+    """The checker's verdict on a backend's solution, which had better be a good one."""
+    variables = lowered.model.variables
+    if len(values) != len(variables) or any(v not in x.domain for v, x in zip(values, variables, strict=True)):
+        raise BackendError(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
+    return _accepted(problem, lowered.decode(values), solver, partial)
+
+
+def _accepted(problem: Problem, solution: Any, solver: Backend, partial: bool) -> Verdict:
+    verdict = check(problem, solution, partial=partial)
+    if not verdict.ok:
+        raise BackendError(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
+    return verdict

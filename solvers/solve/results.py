@@ -1,0 +1,26 @@
+"""What `solve` returns."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from seatwise.models.common.display import Displayable
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Violation
+from seatwise.solvers.runtime.run import Stats
+
+Status = Literal["solved", "optimal", "impossible", "unknown"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Displayable):
+    """The answer to `solve`. Its solution has passed the checker."""
+
+    problem: Problem = field(repr=False)
+    status: Status
+    solution: Any = None
+    score: int | None = None
+    bound: int | None = None  # no solution scores better than this
+    unseated: tuple[str, ...] = ()
+    unmet: tuple[Violation, ...] = ()  # the wishes that this solution does not grant
+    reason: str | None = None  # why it is impossible, or why the search stopped early
+    stats: Stats

@@ -1,0 +1,1 @@
+"""The calls other than `solve` and `solutions`."""

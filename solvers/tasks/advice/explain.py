@@ -1,0 +1,195 @@
+"""Why a problem has no solution."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+
+from seatwise.models.checker import not_a_problem
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import listing, plural
+from seatwise.models.core import Model
+from seatwise.models.problem.base import Problem
+from seatwise.models.queens import FREE, Queens, square_name
+from seatwise.models.seating import Seating
+from seatwise.models.seating.rules import Allowed, Place, Rule, Share
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.lowering.patterns import Clash, patterns
+from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
+from seatwise.solvers.prechecks.model import constraint_name
+from seatwise.solvers.runtime.answers import BackendError
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.tasks.advice.prober import Conflict, Prober
+from seatwise.solvers.tasks.advice.results import Explanation
+from seatwise.solvers.tasks.advice.variants import indispensable, minding_only, with_only, without_wishes
+
+# Narrowing to the guests involved only makes an answer easier to read, so its effort is bounded:
+NARROWING = 10.0  # in seconds,
+SEARCHES = 16  # and in searches that use all their time
+TABULATED = 100  # the most guests whose every pair is listed
+
+
+def explain(
+    problem: Problem,
+    *,
+    backend: str | Backend = "auto",
+    time_limit: float | None = None,
+    workers: int | None = None,
+    seed: int | None = None,
+) -> Explanation:
+    """A minimal set of rules that cannot all hold, with the guests and seats involved.
+
+    On a time limit or Ctrl-C the set is still a conflict, but may not be minimal.
+    """
+    if not isinstance(problem, Seating | Queens | Model):
+        raise not_a_problem(problem)
+    prober = Prober(Run(time_limit, workers, seed), backend)
+    prober.require_proofs("explain")
+    first = prober.solve(without_wishes(problem))
+    if first.status != "impossible":
+        reason = "there is a solution, so nothing conflicts"
+        if first.status == "unknown":
+            reason = "time ran out before a solution or a conflict was found; allow more"
+        return Explanation(problem=problem, status=first.status, reason=reason, stats=prober.stats())
+
+    seconds = 0.1 + 4 * first.stats.seconds  # for each search that is not essential
+    found = Explanation(problem=problem, status="impossible", reason="", stats=prober.stats())
+    if isinstance(problem, Seating):
+        found = _of_seating(found, problem, prober, seconds)
+    elif isinstance(problem, Queens):
+        found = _of_queens(found, problem, prober)
+    else:
+        found = _of_model(found, problem, prober)
+    assert found.conflict is not None
+    with prober.interruptible():
+        if prober.run.remaining and prober.solve(found.conflict, seconds).solution is not None:
+            raise BackendError(f"{prober.name} called a problem impossible, and then solved it")
+    caveat = "" if found.minimal else " (the search was cut short, so this set may not be minimal)"
+    return replace(found, reason=found.reason + caveat, stats=prober.stats())
+
+
+def _of_seating(found: Explanation, problem: Seating, prober: Prober, seconds: float) -> Explanation:
+    hard = [index for index, rule in enumerate(problem.rules) if rule.hard]
+    rules = Conflict(hard, lambda kept: problem.replace(rules=[problem.rules[index] for index in kept]))
+    with prober.interruptible():
+        rules.minimise(prober)
+    conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
+    if not (reason := find_reason(conflict)):
+        choosy = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
+        narrow = _hardest_to_please if choosy and len(problem.guests) <= TABULATED else _fewest_guests
+        conflict, reason = narrow(conflict, prober, seconds)
+    named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
+    fault = f"{named} cannot " + {1: "hold", 2: "both hold"}.get(len(rules.items), "all hold")
+    return replace(
+        found,
+        reason=f"{fault}: {reason.text}" if rules.items else reason.text,
+        minimal=rules.minimal,
+        rules=tuple(rules.items),
+        guests=reason.guests,
+        seats=reason.seats,
+        conflict=conflict,
+    )
+
+
+def _fewest_guests(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
+    """Without the guests who have no part in the conflict."""
+    needed = indispensable(conflict)
+
+    def among(guests: list[int]) -> Seating:
+        return with_only(conflict, needed | mask_of(guests))
+
+    fewest = among(_narrow(members(conflict.roster.select(None) & ~needed), among, prober, seconds))
+    if reason := find_reason(fewest):
+        return fewest, reason
+    names, whom = tuple(fewest.roster.names), "these guests in this room"
+    if len(names) < len(conflict.guests):
+        whom = f"{listing(names, 16)}, even with nobody else in the room"
+    return fewest, Reason(f"there is no way to seat {whom}", names, _named_seats(fewest))
+
+
+def _hardest_to_please(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
+    """Leaving a guest out frees a seat, which would hide the few who are short of neighbours."""
+    clashes = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, Clash)]
+
+    def minding(guests: list[int]) -> Seating:
+        return minding_only(conflict, clashes, mask_of(guests))
+
+    by_foes = sorted(range(len(conflict.guests)), key=lambda g: -sum(c.foes[g].bit_count() for c in clashes))
+    guests = sorted(_narrow(by_foes, minding, prober, seconds))
+    names = tuple(conflict.roster.names[guest] for guest in guests)
+    text = f"no seating gives {listing(names, 16)} only neighbours who suit them"
+    return minding(guests), Reason(text, names)
+
+
+def _narrow(guests: list[int], build: Callable[[list[int]], Seating], prober: Prober, seconds: float) -> list[int]:
+    involved = Conflict(guests, build)
+    with prober.interruptible():
+        involved.shrink(prober, seconds, prober.run.part(min(NARROWING, SEARCHES * seconds)))
+    return involved.items
+
+
+def _named_seats(conflict: Seating) -> tuple[str, ...]:
+    room, seats = conflict.room, 0
+    for rule in conflict.rules:
+        if isinstance(rule, Place):
+            seats |= rule.seats(room) if rule.at else room.select(rule.not_at)
+    return tuple(room.seats[seat] for seat in members(seats))
+
+
+def _in_brief(rule: Rule) -> str:
+    """'apart Ann and Bob via table'"""
+
+    def words(value: object) -> str:
+        if isinstance(value, Mapping):
+            return ", ".join(f"{key} {words(item)}" for key, item in value.items())
+        return listing(map(words, value), 4) if isinstance(value, list) else str(value)
+
+    fields = rule.model_dump(mode="json", exclude_defaults=True, exclude={"pairs"})
+    subject = [words(fields.pop(key)) for key in ("who", "traits") if key in fields]
+    return ", ".join([" ".join([rule.rule, *subject]), *([words(fields)] if fields else [])])
+
+
+def _of_queens(found: Explanation, problem: Queens, prober: Prober) -> Explanation:
+    # Later items are dropped first, and a few queens make a shorter story than many blocked squares.
+    squares = Conflict(problem.placed + problem.blocked, partial(_with_squares, problem))
+    with prober.interruptible():
+        squares.minimise(prober)
+    conflict = _with_squares(problem, squares.items)
+    placed, blocked = ([square_name(*at) for at in marked] for marked in (conflict.placed, conflict.blocked))
+    marks = []
+    if placed:
+        marks.append(f"the {plural('queen', len(placed))} on {listing(placed, 12)}")
+    if blocked:
+        marks.append(f"the blocked {plural('square', len(blocked))} {listing(blocked, 12)}")
+    reason = simple_reason(conflict)
+    if marks and not (reason and reason.startswith(marks[0])):
+        reason = f"with {' and '.join(marks)}, {reason or 'the board cannot be completed'}"
+    terms = " in these regions" if problem.regions else ""
+    reason = reason or f"{problem.n} queens cannot stand{terms} without an attack, even on an empty board"
+    return replace(found, reason=reason, minimal=squares.minimal, seats=(*placed, *blocked), conflict=conflict)
+
+
+def _with_squares(problem: Queens, squares: list[tuple[int, int]]) -> Queens:
+    if not problem.board:
+        return problem
+    rows = [[FREE] * problem.n for _ in problem.board]
+    for r, c in squares:
+        rows[r][c] = problem.board[r][c]
+    return problem.replace(board=["".join(row) for row in rows])
+
+
+def _of_model(found: Explanation, model: Model, prober: Prober) -> Explanation:
+    empty = [x for x in model.variables if not x.domain][:1]
+
+    def with_constraints(kept: list[int]) -> Model:
+        return Model(variables=tuple(empty), constraints=tuple(model.constraints[index] for index in kept))
+
+    constraints = Conflict(range(len(model.constraints)), with_constraints)
+    with prober.interruptible():
+        constraints.minimise(prober)
+    kept, conflict = tuple(constraints.items), with_constraints(constraints.items)
+    named = listing(constraint_name(model, index) for index in kept)
+    reason = f"{named} cannot hold together" if len(kept) > 1 else f"{named} cannot hold"
+    if len(kept) <= 1 and (simple := simple_reason(conflict)):
+        reason = simple.replace("constraints[0]", f"constraints[{kept[0]}]", 1) if kept else simple
+    variables = tuple(x.name for x in conflict.variables)
+    return replace(found, reason=reason, minimal=constraints.minimal, rules=kept, guests=variables, conflict=conflict)

@@ -1,0 +1,141 @@
+"""Problems made from the user's own: without wishes, with fewer guests, or with guests held to seats."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement, product
+from typing import Any, NamedTuple, TypeVar
+
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.core import Model
+from seatwise.models.problem.base import Problem
+from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
+from seatwise.solvers.lowering.interchangeability import partition
+from seatwise.solvers.lowering.patterns import Clash
+
+P = TypeVar("P", bound=Problem)
+Heirs = Sequence[Sequence[str]]  # by guest, the names that stand for them in a variant
+
+
+def without_wishes(problem: P) -> P:
+    if not problem.scored:
+        return problem
+    if isinstance(problem, Seating):
+        return problem.replace(rules=[rule for rule in problem.rules if rule.hard])
+    assert isinstance(problem, Model)
+    return problem.replace(maximize=None, minimize=None)
+
+
+def spot(room: Room, seat: int) -> int:
+    """The seats that count as this one: all of an open table, or else just itself."""
+    return next(((1 << t.stop) - (1 << t.start) for t in room.open_tables if seat in t), 1 << seat)
+
+
+def indispensable(problem: Seating) -> int:
+    """The guests whom a minimum counts, so that taking one away might make the problem harder."""
+    needed = 0
+    for rule in problem.rules:
+        if isinstance(rule, rules.Near | rules.Quota) and rule.bounds[0]:
+            needed |= problem.roster.select(rule.others if isinstance(rule, rules.Near) else rule.who)
+    return needed
+
+
+def with_only(problem: Seating, guests: int) -> Seating:
+    """A relaxation with just these guests, who must include the indispensable ones."""
+    roster, kept = problem.roster, []
+    heirs = [[name] if guests >> guest & 1 else [] for guest, name in enumerate(roster.names)]
+    for rule in problem.rules:
+        if isinstance(rule, rules.Together) and partition(problem.room.related(rule.via)) is None:
+            # A guest who is gone might have been the link between two others, so their party is let off.
+            whole = sum(party for party in rule.parties(roster) if party & guests == party)
+            kept += _recast(rule, roster, heirs, who=whole)
+        else:
+            kept += _recast(rule, roster, heirs)
+    chosen = [problem.guests[guest] for guest in members(guests)]
+    if chosen:  # traits that nobody has any more must still be known
+        known = Roster(chosen).values
+        chosen[0] = chosen[0].replace(**{trait: None for trait in roster.values if trait not in known})
+    return problem.replace(guests=chosen, rules=kept if chosen else [])
+
+
+def minding_only(problem: Seating, clashes: Sequence[Clash], guests: int) -> Seating:
+    """A relaxation in which only these guests mind who their neighbours are."""
+    names = problem.roster.names
+    pairs = list(combinations_with_replacement(range(len(names)), 2))
+
+    def allowed(clash: Clash) -> rules.Allowed:
+        fine = ((a, b) for a, b in pairs if not clash.foes[a] >> b & (guests >> a | guests >> b) & 1)
+        return rules.Allowed(pairs=tuple((names[a], names[b]) for a, b in fine), via=clash.via)
+
+    return problem.replace(rules=[allowed(clash) for clash in clashes])
+
+
+class Hold(NamedTuple):
+    """Some of a guest's copies are to be on these seats."""
+
+    guest: int
+    heads: int
+    seats: int
+
+
+class Held(NamedTuple):
+    problem: Seating
+    guest_of: Mapping[str, int]  # by each name in the problem
+    names: Sequence[str]  # by hold
+
+
+def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> Held:
+    """The problem with a `place` rule for each hold. Copies that are held apart get names of their own."""
+    roster, room = problem.roster, problem.room
+    guest_of, left = dict(roster.index), list(roster.copies)
+    parts: dict[int, dict[str, int]] = defaultdict(dict)
+    names = []
+    for guest, heads, _ in holds:
+        name, left[guest] = roster.names[guest], left[guest] - heads
+        while left[guest] and name in guest_of:
+            name += f" #{len(guest_of)}"
+        guest_of[name], parts[guest][name] = guest, heads
+        names.append(name)
+    guests, kept = problem.guests, list(problem.rules)
+    if len(guest_of) > len(roster.names):
+        for guest, heads in enumerate(left):
+            parts[guest] |= {roster.names[guest]: heads} if heads else {}
+        heirs = [list(parts[guest]) for guest in range(len(left))]
+        guests = tuple(
+            guest.replace(name=name, copies=heads)
+            for number, guest in enumerate(guests)
+            for name, heads in parts[number].items()
+        )
+        kept = [recast for rule in kept for recast in _recast(rule, roster, heirs)]
+    for name, hold in zip(names, holds, strict=True):
+        at = tuple(room.seats[seat] for seat in members(hold.seats))
+        # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
+        kept.append(rules.Place.model_construct(who=(name,), at=at, weight=weight))
+    return Held(problem.replace(guests=guests, rules=kept), guest_of, names)
+
+
+def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:
+    """What keeps a guest's copies on these seats, up to the order at an open table."""
+    spots = [spot(room, seat) for seat in seats]
+    tables = [Hold(guest, spots.count(table), table) for table in dict.fromkeys(spots) if table.bit_count() > 1]
+    singles = mask_of(seats.bit_length() - 1 for seats in spots if seats.bit_count() == 1)
+    return [*tables, Hold(guest, singles.bit_count(), singles)] if singles else tables
+
+
+def _recast(rule: rules.Rule, roster: Roster, heirs: Heirs, **chosen: int) -> list[rules.Rule]:
+    """The rule about the guests' heirs; nothing if it is left with nobody to speak of."""
+    changes: dict[str, Any] = {}
+    for key in ("who", "others"):
+        if key in chosen or getattr(rule, key, None) is not None:
+            guests = chosen[key] if key in chosen else roster.select(getattr(rule, key))
+            changes[key] = [name for guest in members(guests) for name in heirs[guest]]
+            if not changes[key]:
+                return []
+    if isinstance(rule, rules.Allowed | rules.Affinity):
+        changes["pairs"] = []
+        for a, b, *points in rule.pairs:
+            these, those = heirs[roster.index[a]], heirs[roster.index[b]]
+            pairs = combinations_with_replacement(these, 2) if a == b else product(these, those)
+            changes["pairs"] += [(*pair, *points) for pair in pairs]
+    return [rule.replace(**changes) if changes else rule]

@@ -1,0 +1,149 @@
+"""Running every backend on one problem, and judging whether their answers agree."""
+
+import math
+from collections.abc import Mapping
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from seatwise.models.problem.base import Problem
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.runtime.run import POLL, Run, Stats, in_background
+from seatwise.solvers.solve.api import solve_within
+from seatwise.solvers.solve.results import Result
+from seatwise.solvers.tasks.compare.results import Ask, Status, Trial
+from seatwise.solvers.tasks.count.api import count_within
+
+WARM_UP = 0.5  # seconds at most
+GRACE = 2.0  # seconds past its limit after which a backend is no longer waited for
+
+
+class Entry(NamedTuple):
+    label: str
+    size: int | float
+    problem: Problem
+
+
+class Outcome(NamedTuple):
+    """One run, and the range in which it puts the true answer: the count, or the best gain.
+
+    An impossible problem's best gain is minus infinity, and any solution without a score gains 0.
+    """
+
+    status: Status
+    answer: int | None = None
+    stats: Stats | None = None
+    note: str | None = None
+    low: float = -math.inf
+    high: float = math.inf
+
+    @property
+    def finished(self) -> bool:
+        return self.status not in ("timeout", "error")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    """How each problem is tried."""
+
+    panel: Mapping[str, Backend | str]
+    ask: Ask
+    repeats: int
+    warm_up: bool
+    time_limit: float | None
+    workers: int
+    seed: int | None
+
+    def trials(self, entry: Entry, run: Run) -> list[Trial]:
+        runs = {name: self._runs(entry.problem, backend, run) for name, backend in self.panel.items()}
+        outcomes = [outcome for repeats in runs.values() for outcome in repeats]
+        consistent = max(o.low for o in outcomes) <= min(o.high for o in outcomes)
+        finishers = sum(repeats[-1].finished for repeats in runs.values())
+        agrees = None if consistent and finishers < 2 else consistent
+        return [replace(_trial(entry, name, repeats), agrees=agrees) for name, repeats in runs.items()]
+
+    def failed(self, entry: Entry, cause: str) -> list[Trial]:
+        return [_trial(entry, name, [Outcome("error", note=cause)]) for name in self.panel]
+
+    def _runs(self, problem: Problem, backend: Backend | str, run: Run) -> list[Outcome]:
+        """The timed runs, up to the first that does not finish."""
+        limit = math.inf if self.time_limit is None else self.time_limit
+        if self.warm_up:
+            rehearsal = self._once(problem, backend, min(limit, WARM_UP), limit, run)
+            if rehearsal.stats is None:
+                return [rehearsal]
+        outcomes: list[Outcome] = []
+        while len(outcomes) < self.repeats and all(outcome.finished for outcome in outcomes):
+            outcomes.append(self._once(problem, backend, limit, limit, run))
+        return outcomes
+
+    def _once(self, problem: Problem, backend: Backend | str, limit: float, most: float, run: Run) -> Outcome:
+        """On a thread of its own, so that a backend that never looks at the clock can be left behind."""
+        leash = run.part(workers=self.workers)
+        leash.seed = self.seed
+        answered = in_background(lambda: self._ask(problem, backend, leash.part(_finite(limit))))
+        try:
+            while not wait([answered], POLL).done:
+                run.check()
+                if leash.elapsed > most + GRACE:
+                    return Outcome("timeout", note="it did not stop, and may have slowed later trials")
+        finally:
+            leash.stop()
+        run.check()
+        if error := answered.exception():
+            if isinstance(error, KeyboardInterrupt):
+                raise error
+            return Outcome("error", note=f"{type(error).__name__}: {error}")
+        return answered.result()
+
+    def _ask(self, problem: Problem, backend: Backend | str, run: Run) -> Outcome:
+        if self.ask == "solve":
+            return _solved(solve_within(run, problem, backend))
+        counted = count_within(run, problem, backend)
+        if counted.stats.interrupted:
+            raise KeyboardInterrupt
+        outcome = Outcome("timeout", counted.count, counted.stats, low=counted.count)
+        return outcome._replace(status="counted", high=counted.count) if counted.exact else outcome
+
+
+def _solved(result: Result) -> Outcome:
+    if result.status == "impossible":
+        return Outcome("impossible", stats=result.stats, high=-math.inf)
+    if result.solution is None:
+        return Outcome("timeout", stats=result.stats)
+    if result.score is None:
+        return Outcome("solved", stats=result.stats, low=0)
+    sign = result.problem.sense
+    high = math.inf if result.bound is None else sign * result.bound
+    status: Status = "optimal" if result.status == "optimal" else "timeout"
+    return Outcome(status, result.score, result.stats, low=sign * result.score, high=high)
+
+
+def _finite(limit: float) -> float | None:
+    return limit if limit < math.inf else None
+
+
+def _trial(entry: Entry, backend: str, outcomes: list[Outcome]) -> Trial:
+    shown = outcomes[-1]
+    if shown.finished:
+        shown = sorted(outcomes, key=lambda o: o.stats.seconds if o.stats else 0)[(len(outcomes) - 1) // 2]
+    trial = Trial(
+        problem=entry.label,
+        size=entry.size,
+        backend=backend,
+        status=shown.status,
+        answer=shown.answer,
+        runs=len(outcomes),
+        note=shown.note,
+    )
+    if (stats := shown.stats) is None:
+        return trial
+    chosen = None if backend.startswith(stats.backend) else stats.backend
+    return replace(
+        trial,
+        build_seconds=stats.build_seconds,
+        search_seconds=stats.search_seconds,
+        seconds=stats.seconds,
+        nodes=stats.nodes,
+        note=": ".join(filter(None, (chosen, stats.method))) or None,
+    )

@@ -1,0 +1,1 @@
+"""The `count` call, with its checkpoints, executors and symmetry."""

@@ -1,0 +1,150 @@
+"""The `sample` call."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal
+
+from seatwise.models.checker import check
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.limits import SAMPLES
+from seatwise.models.problem.base import Problem
+from seatwise.models.seating import Seating
+from seatwise.solvers.backends import as_backend
+from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.lowering.interchangeability import guest_twins
+from seatwise.solvers.lowering.patterns import patterns
+from seatwise.solvers.lowering.viewpoint import name_seats
+from seatwise.solvers.prechecks import early_reason
+from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
+from seatwise.solvers.solve.api import solve_within
+from seatwise.solvers.solve.attempt import verified
+from seatwise.solvers.tasks.advice.variants import without_wishes
+
+PATIENCE = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
+PATIENCE_EACH = 0.02  # more, for each solution
+COUNTING_SHARE = 0.7  # of a time limit
+NOT_UNIFORM = "the solutions could not be counted in time, so these are not uniform; allow more time"
+
+Status = Literal["solved", "impossible", "unknown"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sample(Displayable):
+    """Random solutions of the hard rules, each of which has passed the checker."""
+
+    problem: Problem = field(repr=False)
+    status: Status
+    solutions: tuple[Any, ...]
+    uniform: bool  # each is an independent draw in which all solutions are equally likely
+    reason: str | None = None  # why they are not uniform, or fewer than were asked for
+    stats: Stats
+
+
+def sample(
+    problem: Problem,
+    k: int = 1,
+    *,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    workers: int | None = None,
+) -> Sample:
+    """k solutions drawn with replacement, exactly uniformly if the solutions can be counted in time.
+
+    If they cannot, the solutions are merely varied, and `uniform` is false.
+    """
+    run = Run(time_limit, workers, seed)
+    if (k := whole_option("k", k, 0)) > SAMPLES:
+        raise InputError(f"more than {SAMPLES:,} solutions; draw them in several calls", ("k",))
+    with heeding_ctrl_c(run):
+        return _sample(problem, k, run)
+
+
+def _sample(problem: Problem, k: int, run: Run) -> Sample:
+    patience = PATIENCE + PATIENCE_EACH * k
+    wanted = max(k, 1)  # one is needed to tell whether there are any
+    try:
+        counting = run.part(COUNTING_SHARE * run.remaining if run.limited else patience)
+        drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
+    except OutOfTime:
+        drawn = _varied(problem, wanted, run.part(None if run.limited else patience))
+        run.method, reasons = "randomised search", [NOT_UNIFORM]
+    uniform, solutions = not reasons, []
+    status: Status = "impossible"
+    try:
+        for solution in drawn:
+            solutions.append(solution)
+            if len(solutions) < wanted:
+                run.check()
+    except OutOfTime:
+        status = "unknown"
+        reasons = [*reasons[: len(solutions)], f"time ran out after {len(solutions):,} of {k:,} solutions"]
+    if status == "impossible" and not solutions:
+        reasons = ["there are no solutions to draw from"]
+    return Sample(
+        problem=problem,
+        status="solved" if solutions else status,
+        solutions=tuple(solutions[:k]),
+        uniform=uniform,
+        reason="; ".join(reasons) or None,
+        stats=run.stats("backtracker" if uniform else "auto"),
+    )
+
+
+def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
+    """The draws are made at once, and decoded and checked lazily."""
+    from seatwise.solvers.counting.sampler import draw
+
+    if early_reason(problem):
+        return iter(())
+    lowered, random = lower(problem, "count"), Random(run.seed)
+    return _checked(problem, lowered, draw(lowered.model, k, random, run), random)
+
+
+def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
+    from seatwise.solvers.counting.sampler import vary
+
+    plain, random = without_wishes(problem), Random(run.seed)
+    found = solve_within(run.part(), plain)
+    if found.solution is not None and found.stats.backend == "backtracker":
+        lowered = lower(plain, "solve")
+        yield from _checked(problem, lowered, vary(lowered.model, k, random, run), random)
+        return
+    for drawn in range(0 if found.status == "impossible" else k):  # by the backend that got there first
+        if drawn:
+            run.seed = random.getrandbits(30)
+            found = solve_within(run.part(), plain, found.stats.backend)
+        if found.solution is None:
+            raise OutOfTime
+        yield check(problem, found.solution).solution
+
+
+def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:
+    dealing, solver = _dealing(problem, lowered, random), as_backend("backtracker")
+    return (verified(problem, dealing, values, solver).solution for values in drawn)
+
+
+def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:
+    """A decoding that shuffles interchangeable guests, whom the Model may have merged, over their seats."""
+    if not isinstance(problem, Seating):
+        return lowered
+    room, roster = problem.room, problem.roster
+    kinds = guest_twins(patterns(problem, wishes=False), len(roster.names))
+    # At open tables a shuffle would favour plans that spread copies out, so there copies stay put.
+    kinds = [[g for g in kind if roster.copies[g] == 1 or not room.open_tables] for kind in kinds]
+
+    def decode(values: Sequence[int]) -> dict[str, str]:
+        guest_at = {room.index[seat]: roster.index[name] for seat, name in lowered.decode(values).items()}
+        held: dict[int, list[int]] = {}
+        for seat, guest in guest_at.items():
+            held.setdefault(guest, []).append(seat)
+        for kind in kinds:
+            seats = [seat for guest in kind for seat in held.get(guest, ())]
+            guests = random.sample([guest_at[seat] for seat in seats], len(seats))
+            guest_at.update(zip(seats, guests, strict=True))
+        return name_seats(room, roster, guest_at)
+
+    return Lowered(lowered.model, decode)

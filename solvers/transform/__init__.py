@@ -1,0 +1,1 @@
+"""Rewriting or analysing a core Model."""

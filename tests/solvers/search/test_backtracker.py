@@ -1,0 +1,92 @@
+"""The parts of the general search that small problems do not reach by themselves."""
+
+import itertools
+import random
+
+import pytest
+from oracles import brute_force, key, random_model, random_queens, random_seating
+
+import seatwise as sw
+from seatwise import cp
+from seatwise.solvers.lowering import lower
+from seatwise.solvers.search import driver as search
+from seatwise.solvers.search.ranks import Ranks
+
+pytestmark = pytest.mark.kernels
+
+
+def padded(model):
+    """The same solutions in a model too large for the kernel for small ones, with ranks across two words."""
+    lowest = min((x.domain[0] for x in model.variables if x.domain), default=0)
+    extra = [cp.variable(f"pad{i}", [lowest - 1 - i % 62], helper=True) for i in range(65)]
+    return model.replace(variables=[*model.variables, *extra])
+
+
+def tight_crew(seed, side=4, values=7):
+    rng = random.Random(seed)
+    guests = [{"name": i, **{trait: rng.randrange(values) for trait in "abcd"}} for i in range(side * side)]
+    return sw.Seating(layout={"grid": [side, side]}, guests=guests, rules=[sw.Share()])
+
+
+@pytest.mark.parametrize("maker", [random_queens, random_seating, random_model])
+def test_large_models_have_the_solutions_of_small_ones(maker):
+    for seed in range(1000, 1150):
+        model = lower(maker(seed)).model
+        expected = sorted(map(key, sw.solutions(model, backend="textbook")))
+        assert sorted(map(key, sw.solutions(padded(model), backend="backtracker"))) == expected, seed
+
+
+@pytest.mark.parametrize("grow", [lambda model: model, padded], ids=["small", "large"])
+def test_restarts_and_pauses_lose_no_optimum(monkeypatch, grow):
+    monkeypatch.setattr(search, "FIRST_RESTART", 1)
+    monkeypatch.setattr(search, "SLICE", 7)
+    for seed in range(1000, 1100):
+        problem = random_seating(seed, scored=True)
+        best = max((verdict.score or 0 for verdict in brute_force(problem).values()), default=None)
+        result = sw.solve(grow(lower(problem, "solve").model), backend="backtracker", seed=seed)
+        assert (None if result.solution is None else result.score or 0) == best, seed
+        assert result.status != "unknown"
+
+
+def test_restarts_and_broken_symmetry_lose_no_seating(monkeypatch):
+    monkeypatch.setattr(search, "FIRST_RESTART", 5)
+    monkeypatch.setattr(search, "SLICE", 200)
+    monkeypatch.setattr(search, "HARD", 0)
+    statuses = set()
+    for seed in range(60):
+        problem = tight_crew(seed)
+        listed = next(sw.solutions(problem, backend="backtracker"), None)  # without restarts or symmetry
+        status = sw.solve(lower(problem).model, backend="backtracker").status
+        assert status == ("impossible" if listed is None else "solved"), seed
+        statuses.add(status)
+    assert statuses == {"solved", "impossible"}
+
+
+def test_search_deeper_than_the_recursion_limit():
+    xs = cp.variables([f"x{i}" for i in range(5000)], range(3))
+    model = sw.Model(constraints=[a != b for a, b in itertools.pairwise(xs)])
+    assert sw.solve(model, backend="backtracker").status == "solved"
+
+
+def test_a_thousand_queens():
+    assert len(sw.solve(sw.Queens(n=1000), backend="backtracker").solution) == 1000
+
+
+def test_a_seed_fixes_the_solution_and_seeds_differ():
+    def solution(seed):
+        return sw.solve(sw.Queens(n=20), backend="backtracker", seed=seed).solution
+
+    assert solution(1) == solution(1)
+    assert len({solution(seed) for seed in range(5)}) == 5
+
+
+def test_one_endless_propagation_still_hears_the_clock():
+    x, y = cp.variables("x y", range(1_000_000))
+    assert sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=0.3).status == "unknown"
+
+
+def test_a_few_values_far_apart_take_few_bits():
+    x, y = cp.variables("x y", [0, 1, 999_999])
+    model = sw.Model(constraints=[cp.all_different([x + 1, y])])
+    assert Ranks(model).words == 1
+    assert sw.count(model, backend="backtracker").count == 8

@@ -23,7 +23,7 @@ from seatwise.solvers.runtime.run import Run
 Assigned = dict[int, int]  # values by the variables' positions in the model
 # Told which variable was just assigned, a filter narrows the others' domains, or says False at a dead end.
 # Once its whole scope is assigned, it says whether its constraint holds.
-Filter = Callable[[int, Assigned], bool]
+Propagator = Callable[[int, Assigned], bool]
 
 
 class PythonConstraint(Backend):
@@ -60,7 +60,7 @@ class _Domain(library.Domain):  # type: ignore[misc]
 class _OnAssignment(library.Constraint):  # type: ignore[misc]
     """All that must be checked when one variable gets a value."""
 
-    def __init__(self, variable: int, filters: list[Filter], run: Run) -> None:
+    def __init__(self, variable: int, filters: list[Propagator], run: Run) -> None:
         self.variable, self.filters, self.run = variable, filters, run
 
     def __call__(self, _scope: Any, _domains: Any, assigned: Assigned, _forward: Any = False) -> bool:
@@ -74,7 +74,7 @@ class _OnAssignment(library.Constraint):  # type: ignore[misc]
         return True
 
 
-def _search(model: Model, run: Run, *more: Filter) -> Iterator[Values]:
+def _search(model: Model, run: Run, *more: Propagator) -> Iterator[Values]:
     run.method, run.nodes, run.failures = "forward checking", 0, 0
     domains = []
     for variable in model.variables:
@@ -82,7 +82,7 @@ def _search(model: Model, run: Run, *more: Filter) -> Iterator[Values]:
         domains.append(_Domain(variable.domain))
         if run.seed is not None:
             random.Random(f"{run.seed} {variable.name}").shuffle(domains[-1])
-    filters: list[list[Filter]] = [[] for _ in domains]
+    filters: list[list[Propagator]] = [[] for _ in domains]
     for constraint in model.constraints:
         run.check()
         scope = set(model.positions(constraint.scope))
@@ -117,7 +117,7 @@ def _settle(constraint: Constraint, domains: list[_Domain]) -> bool:
     return domains[0].keep(lambda value: constraint.holds([value] * len(constraint.scope)))
 
 
-def _filter(constraint: Constraint, model: Model, domains: list[_Domain], run: Run) -> Filter:
+def _filter(constraint: Constraint, model: Model, domains: list[_Domain], run: Run) -> Propagator:
     scope = model.positions(constraint.scope)
     match constraint:
         case AllDifferent() if len(set(scope)) == len(scope):
@@ -135,7 +135,7 @@ def _filter(constraint: Constraint, model: Model, domains: list[_Domain], run: R
     assert_never(constraint)
 
 
-def _last_variable(constraint: Constraint, scope: list[int], domains: list[_Domain]) -> Filter:
+def _last_variable(constraint: Constraint, scope: list[int], domains: list[_Domain]) -> Propagator:
     """Any constraint, by its plain meaning, once at most one of its variables is open."""
     distinct = set(scope)
 
@@ -150,7 +150,7 @@ def _last_variable(constraint: Constraint, scope: list[int], domains: list[_Doma
     return accepts
 
 
-def _all_different(constraint: AllDifferent, scope: list[int], domains: list[_Domain]) -> Filter:
+def _all_different(constraint: AllDifferent, scope: list[int], domains: list[_Domain]) -> Propagator:
     shift_of = dict(zip(scope, constraint.shifts, strict=True))
     terms = [(x, shift, domains[x]) for x, shift in shift_of.items()]
     exempt = frozenset(constraint.exempt)
@@ -169,7 +169,7 @@ def _all_different(constraint: AllDifferent, scope: list[int], domains: list[_Do
     return accepts
 
 
-def _pair(constraint: Table, scope: list[int], domains: list[_Domain]) -> Filter:
+def _pair(constraint: Table, scope: list[int], domains: list[_Domain]) -> Propagator:
     (x, y), relation = scope, constraint.relation
     partners_of_x = cache(lambda a: {b for b in constraint.variables[1].domain if (a, b) in relation})
     partners_of_y = cache(lambda b: {a for a in constraint.variables[0].domain if (a, b) in relation})
@@ -181,7 +181,7 @@ def _pair(constraint: Table, scope: list[int], domains: list[_Domain]) -> Filter
     return accepts
 
 
-def _count(constraint: Count, scope: list[int], domains: list[_Domain]) -> Filter:
+def _count(constraint: Count, scope: list[int], domains: list[_Domain]) -> Propagator:
     weights = Counter(scope[: len(constraint.variables)])
     values, total = frozenset(constraint.values), scope[-1] if constraint.total else None
 
@@ -206,7 +206,7 @@ def _count(constraint: Count, scope: list[int], domains: list[_Domain]) -> Filte
     return accepts
 
 
-def _linear(constraint: Linear, scope: list[int], domains: list[_Domain], run: Run) -> Filter:
+def _linear(constraint: Linear, scope: list[int], domains: list[_Domain], run: Run) -> Propagator:
     if constraint.comparison == "!=":
         return _last_variable(constraint, scope, domains)
     weights: Counter[int] = Counter()
@@ -234,7 +234,7 @@ def _linear(constraint: Linear, scope: list[int], domains: list[_Domain], run: R
     return accepts
 
 
-def _connected(constraint: Connected, scope: list[int], domains: list[_Domain]) -> Filter:
+def _connected(constraint: Connected, scope: list[int], domains: list[_Domain]) -> Propagator:
     exactly = _last_variable(constraint, scope, domains)
     values, neighbours = frozenset(constraint.values), constraint.neighbours
     vertices = list(enumerate(scope[: len(constraint.variables)]))

@@ -10,7 +10,7 @@ from seatwise.models.core import AllDifferent, Costs, CostTable, Count, Relation
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
-from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern
+from seatwise.solvers.lowering.patterns import ConnectedGroup, ForbiddenPairs, NeighbourCount, Pattern
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.precedence import open_in_order
 from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
@@ -41,13 +41,13 @@ class ByGuest(Viewpoint):
                 self.variables, self.values, group, lambda span: self.variable("opened", span, helper=True)
             )
 
-    def _is_inseparable(self, block: Block) -> bool:
+    def _is_inseparable(self, block: ConnectedGroup) -> bool:
         return block.weight is None and not self.partial and self.places.means_same_place(block.via)
 
     def _units(self) -> Iterator[list[int]]:
         copies = self.roster.copies
         bound = [0] * len(copies)
-        for party in (p.who for p in self.patterns if isinstance(p, Block) and self._is_inseparable(p)):
+        for party in (p.who for p in self.patterns if isinstance(p, ConnectedGroup) and self._is_inseparable(p)):
             for guest in members(party):
                 bound[guest] |= party
         for party in blocks(self.roster.select(None), bound):
@@ -112,7 +112,7 @@ class ByGuest(Viewpoint):
                 clashing[unit] |= units_in(foes[guest]) & ~(1 << unit)
         return clashing
 
-    def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
+    def reward_pairs(self, via: Via, clashes: list[ForbiddenPairs], points: Points, source: str) -> None:
         by_guests = Counter(points)
         for clash in clashes:
             for a, foes in clash.foes.items():
@@ -131,7 +131,7 @@ class ByGuest(Viewpoint):
                 pair = (self.variables[a], self.variables[b])
                 self.cost_tables.append(CostTable(variables=pair, costs=related, weight=earned, source=source))
 
-    def company(self, pattern: Company) -> None:
+    def company(self, pattern: NeighbourCount) -> None:
         source = pattern.source
         for place, nearby in enumerate(self.places.related(pattern.via)):
             total = self.total(pattern.others, self.places.seats_in(nearby), source)
@@ -150,11 +150,11 @@ class ByGuest(Viewpoint):
                     fine = Relation(row for row in product(self.values, total.domain) if row not in broken)
                     self.constraints += [Table(variables=pair, relation=fine, source=source) for pair in pairs]
 
-    def block(self, pattern: Block) -> None:
+    def block(self, pattern: ConnectedGroup) -> None:
         if not self._is_inseparable(pattern):
             super().block(pattern)
 
-    def connect(self, pattern: Block) -> None:
+    def connect(self, pattern: ConnectedGroup) -> None:
         """Only for a couple who must both be seated; the choice of viewpoint sees to that."""
         related = self.places.relation(pattern.via)
         self.constraints.append(Table(variables=self.heads(pattern.who), relation=related, source=pattern.source))

@@ -21,7 +21,7 @@ from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.interchangeability import Classes, projection
 from seatwise.solvers.lowering.lowered import Goal
-from seatwise.solvers.lowering.patterns import Block, Clash, Company, Pattern, headcount
+from seatwise.solvers.lowering.patterns import ConnectedGroup, ForbiddenPairs, NeighbourCount, Pattern, headcount
 from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
 
 
@@ -75,7 +75,7 @@ class BySeat(Viewpoint):
         pairs = [(seats[a], seats[b]) for a, b in self.room.pairs(via)]
         self.constraints += [Table._trusted(variables=pair, relation=relation, source=source) for pair in pairs]
 
-    def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None:
+    def reward_pairs(self, via: Via, clashes: list[ForbiddenPairs], points: Points, source: str) -> None:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
         gains: Counter[tuple[int, ...]] = Counter()
         for (a, b), earned in points.items():
@@ -89,7 +89,7 @@ class BySeat(Viewpoint):
         for a, b in self.room.pairs(via):
             self.cost_tables.append(CostTable(variables=(seats[a], seats[b]), costs=costs, source=source))
 
-    def company(self, pattern: Company) -> None:
+    def company(self, pattern: NeighbourCount) -> None:
         related, source = self.room.related(pattern.via), pattern.source
         totals = [self.total(pattern.others, seats, source) for seats in related]
         numbers = range(max(len(total.domain) for total in totals))
@@ -103,7 +103,7 @@ class BySeat(Viewpoint):
             weight = -pattern.weight
             self.cost_tables += [CostTable(variables=p, costs=broken, weight=weight, source=source) for p in pairs]
 
-    def connect(self, pattern: Block) -> None:
+    def connect(self, pattern: ConnectedGroup) -> None:
         size, blocks = headcount(pattern.who, self.roster), None
         if pattern.weight is not None:
             blocks = self.variable("blocks", range(0 if self.partial else 1, size + 1), helper=True)

@@ -6,35 +6,43 @@ from operator import itemgetter
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Masks, Room
-from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally
+from seatwise.solvers.lowering.patterns import (
+    AllowedSeats,
+    ConnectedGroup,
+    ForbiddenPairs,
+    GroupCount,
+    NeighbourCount,
+    PairScores,
+    Pattern,
+)
 
 Classes = list[list[int]]
 
 
-def guest_twins(patterns: Sequence[Pattern], guests: int) -> Classes:
+def guest_classes(patterns: Sequence[Pattern], guests: int) -> Classes:
     """Classes of guests who can trade seats in any plan without changing any pattern's outcome."""
     roles: list[list[Hashable]] = [[] for _ in range(guests)]
     for number, pattern in enumerate(patterns):
-        if isinstance(pattern, Clash):
+        if isinstance(pattern, ForbiddenPairs):
             for guest, foes in pattern.foes.items():
                 roles[guest].append((number, foes))
-        elif isinstance(pattern, Bond):
+        elif isinstance(pattern, PairScores):
             for (a, b), points in pattern.points.items():
                 roles[a].append((number, b, points))
                 roles[b].append((number, a, points))
         else:
             for guest in members(pattern.who):
                 roles[guest].append(number)
-            for guest in members(pattern.others) if isinstance(pattern, Company) else ():
+            for guest in members(pattern.others) if isinstance(pattern, NeighbourCount) else ():
                 roles[guest].append((number, "other"))
     return classes([frozenset(role) for role in roles])
 
 
-def seat_twins(patterns: Sequence[Pattern], room: Room) -> Classes:
+def seat_classes(patterns: Sequence[Pattern], room: Room) -> Classes:
     """Classes of seats whose guests can trade places without changing any pattern's outcome."""
     roles: list[list[Hashable]] = [[] for _ in room.seats]
-    connecting = {p.via for p in patterns if isinstance(p, Block)}
-    for via in connecting | {p.via for p in patterns if isinstance(p, Clash | Bond | Company)}:
+    connecting = {p.via for p in patterns if isinstance(p, ConnectedGroup)}
+    for via in connecting | {p.via for p in patterns if isinstance(p, ForbiddenPairs | PairScores | NeighbourCount)}:
         related = room.related(via)
         closed = [mask | 1 << seat for seat, mask in enumerate(related)]
         alike = Counter(closed)
@@ -49,8 +57,8 @@ def seat_twins(patterns: Sequence[Pattern], room: Room) -> Classes:
 
 
 def named_seat_sets(patterns: Sequence[Pattern]) -> set[int]:
-    confined = {p.seats for p in patterns if isinstance(p, Confine)}
-    return confined | {group for p in patterns if isinstance(p, Tally) for group in p.groups}
+    confined = {p.seats for p in patterns if isinstance(p, AllowedSeats)}
+    return confined | {group for p in patterns if isinstance(p, GroupCount) for group in p.groups}
 
 
 def partition(related: Masks) -> list[int] | None:

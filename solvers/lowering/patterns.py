@@ -21,7 +21,7 @@ class Sourced:
 
 
 @dataclass(frozen=True)
-class Clash(Sourced):
+class ForbiddenPairs(Sourced):
     """No guest is on a seat related to one of their foes. A guest may be a foe of their own copies."""
 
     via: Via
@@ -29,7 +29,7 @@ class Clash(Sourced):
 
 
 @dataclass(frozen=True)
-class Bond(Sourced):
+class PairScores(Sourced):
     """Each pair of related seats earns the points of the two guests on it."""
 
     via: Via
@@ -37,7 +37,7 @@ class Bond(Sourced):
 
 
 @dataclass(frozen=True)
-class Confine(Sourced):
+class AllowedSeats(Sourced):
     """Each of these guests is on one of these seats."""
 
     who: int
@@ -45,7 +45,7 @@ class Confine(Sourced):
 
 
 @dataclass(frozen=True)
-class Tally(Sourced):
+class GroupCount(Sourced):
     """Each group of seats holds from `least` to `most` of these guests."""
 
     who: int
@@ -55,7 +55,7 @@ class Tally(Sourced):
 
 
 @dataclass(frozen=True)
-class Company(Sourced):
+class NeighbourCount(Sourced):
     """Each of these guests has from `least` to `most` of the others on related seats."""
 
     via: Via
@@ -66,14 +66,14 @@ class Company(Sourced):
 
 
 @dataclass(frozen=True)
-class Block(Sourced):
+class ConnectedGroup(Sourced):
     """The seats of these guests, who are two or more, are connected."""
 
     via: Via
     who: int
 
 
-Pattern = Clash | Bond | Confine | Tally | Company | Block
+Pattern = ForbiddenPairs | PairScores | AllowedSeats | GroupCount | NeighbourCount | ConnectedGroup
 
 
 def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
@@ -89,34 +89,34 @@ def headcount(guests: int, roster: Roster) -> int:
 def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
     match rule:
         case rules.Share():
-            yield Clash(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, *rule.bounds))
+            yield ForbiddenPairs(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, *rule.bounds))
         case rules.Differ():
-            yield Clash(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, 0, 0))
+            yield ForbiddenPairs(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, 0, 0))
         case rules.Apart():
             who = roster.select(rule.who)
             others = who if rule.others is None else roster.select(rule.others)
             foes = {g: others * (who >> g & 1) | who * (others >> g & 1) for g in members(who | others)}
-            yield Clash(source, rule.weight, rule.via, foes)
+            yield ForbiddenPairs(source, rule.weight, rule.via, foes)
         case rules.Allowed():
             foes = dict.fromkeys(range(len(roster.names)), roster.select(None))
             for a, b in rule.pairs:
                 foes[roster.index[a]] &= ~(1 << roster.index[b])
                 foes[roster.index[b]] &= ~(1 << roster.index[a])
-            yield Clash(source, rule.weight, rule.via, foes)
+            yield ForbiddenPairs(source, rule.weight, rule.via, foes)
         case rules.Affinity():
             points = {(roster.index[a], roster.index[b]): points for a, b, points in rule.pairs if points}
-            yield Bond(source, 1, rule.via, points)
+            yield PairScores(source, 1, rule.via, points)
         case rules.Place():
-            yield Confine(source, rule.weight, roster.select(rule.who), rule.seats(room))
+            yield AllowedSeats(source, rule.weight, roster.select(rule.who), rule.seats(room))
         case rules.Quota():
             groups = tuple(room.groups(rule.per).values())
-            yield Tally(source, rule.weight, roster.select(rule.who), groups, *rule.bounds)
+            yield GroupCount(source, rule.weight, roster.select(rule.who), groups, *rule.bounds)
         case rules.Near():
             who, others = roster.select(rule.who), roster.select(rule.others)
-            yield Company(source, rule.weight, rule.via, who, others, *rule.bounds)
+            yield NeighbourCount(source, rule.weight, rule.via, who, others, *rule.bounds)
         case rules.Together():
             parties = (party for party in rule.parties(roster) if headcount(party, roster) > 1)
-            yield from (Block(source, rule.weight, rule.via, party) for party in parties)
+            yield from (ConnectedGroup(source, rule.weight, rule.via, party) for party in parties)
         case _:
             assert_never(rule)
 

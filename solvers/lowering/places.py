@@ -8,7 +8,7 @@ from seatwise.models.core import SymmetricRelation
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.interchangeability import Classes, classes, projection
-from seatwise.solvers.lowering.patterns import Confine, Pattern, Tally
+from seatwise.solvers.lowering.patterns import AllowedSeats, GroupCount, Pattern
 
 
 class Places:
@@ -43,14 +43,14 @@ class Places:
 
     def interchangeable(self, patterns: Sequence[Pattern]) -> Classes:
         """Classes of places that can trade all their guests, such as the equal tables of a wedding."""
-        if not all(isinstance(p, Confine | Tally) or self.means_same_place(p.via) for p in patterns):
+        if not all(isinstance(p, AllowedSeats | GroupCount) or self.means_same_place(p.via) for p in patterns):
             return []
         roles: list[list[object]] = [[len(seats)] for seats in self.seats]
         for number, pattern in enumerate(patterns):
-            if isinstance(pattern, Confine):
+            if isinstance(pattern, AllowedSeats):
                 for place in members(self.of(pattern.seats)):
                     roles[place].append(number)
-            elif isinstance(pattern, Tally):
+            elif isinstance(pattern, GroupCount):
                 for group in map(self.of, pattern.groups):
                     for place in members(group):  # groups that are one place each can trade with each other
                         roles[place].append((number, group if group.bit_count() > 1 else None))

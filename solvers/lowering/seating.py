@@ -5,9 +5,17 @@ from collections.abc import Sequence
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.by_seat import BySeat
-from seatwise.solvers.lowering.interchangeability import Classes, guest_twins, partition, seat_twins
+from seatwise.solvers.lowering.interchangeability import Classes, guest_classes, partition, seat_classes
 from seatwise.solvers.lowering.lowered import Goal, Lowered
-from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Pattern, headcount, patterns
+from seatwise.solvers.lowering.patterns import (
+    ConnectedGroup,
+    ForbiddenPairs,
+    NeighbourCount,
+    PairScores,
+    Pattern,
+    headcount,
+    patterns,
+)
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.runtime.run import Run
 
@@ -23,11 +31,11 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
         return BySeat(problem, found, goal, [[guest] for guest in range(guests)]).lower(run)
     # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
     merge_guests = one_will_do or (goal == "count" and not room.open_tables)
-    kinds = guest_twins(found, guests) if merge_guests else [[guest] for guest in range(guests)]
+    kinds = guest_classes(found, guests) if merge_guests else [[guest] for guest in range(guests)]
     if one_will_do and len(kinds) > FEW_TWINS * guests:
         kinds = [[guest] for guest in range(guests)]
     if _can_go_by_guest(problem, found, goal):
-        seats = seat_twins(found, room) if one_will_do else Places.as_laid_out(room).seats
+        seats = seat_classes(found, room) if one_will_do else Places.as_laid_out(room).seats
         if _suits_guests(problem, found, goal, kinds, seats):
             return ByGuest(problem, found, goal, Places(room, seats)).lower(run)
     return BySeat(problem, found, goal, kinds).lower(run)
@@ -35,7 +43,7 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
 
 def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> bool:
     """Connecting more than a couple takes a variable per seat, unless the relation is a partition."""
-    blocks = [pattern for pattern in found if isinstance(pattern, Block)]
+    blocks = [pattern for pattern in found if isinstance(pattern, ConnectedGroup)]
     wide = {b.via for b in blocks if goal == "partial" or headcount(b.who, problem.roster) > 2}
     return all(partition(problem.room.related(via)) is not None for via in wide)
 
@@ -48,18 +56,18 @@ def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds:
         return False  # copies and counting both rest on merging guests
     # The size of each Model, in Booleans and in clauses.
     by_seat, by_guest = len(room.seats) * len(kinds), heads * len(places)
-    for via in {p.via for p in found if isinstance(p, Clash | Bond)}:
+    for via in {p.via for p in found if isinstance(p, ForbiddenPairs | PairScores)}:
         by_seat += sum(mask.bit_count() for mask in room.related(via)) * len(kinds)
     for pattern in found:
         match pattern:
-            case Clash():
+            case ForbiddenPairs():
                 by_guest += sum(foes.bit_count() for foes in pattern.foes.values()) * len(places)
-            case Bond():
+            case PairScores():
                 by_guest += 2 * len(pattern.points) * len(places)
-            case Company():
+            case NeighbourCount():
                 by_seat += len(room.seats) * len(kinds)
                 by_guest += (pattern.who.bit_count() + len(places)) * len(places)
-            case Block():
+            case ConnectedGroup():
                 by_seat += 4 * len(room.seats)
                 by_guest += len(places)
     return by_guest * SEAT_ADVANTAGE < by_seat

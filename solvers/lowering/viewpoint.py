@@ -16,7 +16,16 @@ from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.interchangeability import partition
 from seatwise.solvers.lowering.lowered import Goal, Lowered
-from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Pattern, Tally, headcount
+from seatwise.solvers.lowering.patterns import (
+    AllowedSeats,
+    ConnectedGroup,
+    ForbiddenPairs,
+    GroupCount,
+    NeighbourCount,
+    PairScores,
+    Pattern,
+    headcount,
+)
 from seatwise.solvers.runtime.run import Run
 
 Points = dict[tuple[int, int], int]
@@ -58,13 +67,13 @@ class Viewpoint(ABC):
     def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None: ...
 
     @abstractmethod
-    def reward_pairs(self, via: Via, clashes: list[Clash], points: Points, source: str) -> None: ...
+    def reward_pairs(self, via: Via, clashes: list[ForbiddenPairs], points: Points, source: str) -> None: ...
 
     @abstractmethod
-    def company(self, pattern: Company) -> None: ...
+    def company(self, pattern: NeighbourCount) -> None: ...
 
     @abstractmethod
-    def connect(self, pattern: Block) -> None:
+    def connect(self, pattern: ConnectedGroup) -> None:
         """A block whose relation is not a partition."""
 
     @abstractmethod
@@ -72,24 +81,24 @@ class Viewpoint(ABC):
 
     def lower(self, run: Run) -> Lowered:
         self.seat_everyone()
-        pairwise: dict[Via, list[Clash | Bond]] = defaultdict(list)
+        pairwise: dict[Via, list[ForbiddenPairs | PairScores]] = defaultdict(list)
         for pattern in self.patterns:
             run.check()
             match pattern:
-                case Clash() if pattern.weight and (groups := self._groups_to_bound(pattern.via)):
+                case ForbiddenPairs() if pattern.weight and (groups := self._groups_to_bound(pattern.via)):
                     if (rest := self._charge_crowds(pattern, groups)).foes:
                         pairwise[pattern.via].append(rest)
-                case Clash() | Bond():
+                case ForbiddenPairs() | PairScores():
                     pairwise[pattern.via].append(pattern)
-                case Block() if self._is_bond(pattern):
+                case ConnectedGroup() if self._is_bond(pattern):
                     pairwise[pattern.via].append(self._as_bond(pattern))
-                case Block():
+                case ConnectedGroup():
                     self.block(pattern)
-                case Confine():
+                case AllowedSeats():
                     self._confine(pattern)
-                case Tally():
+                case GroupCount():
                     self._tally(pattern)
-                case Company():
+                case NeighbourCount():
                     self.company(pattern)
                 case _:
                     assert_never(pattern)
@@ -124,7 +133,7 @@ class Viewpoint(ABC):
         table = Costs(((value,), cost) for value, cost in costs if cost)
         self.cost_tables.append(CostTable(variables=(variable,), costs=table, weight=-1, source=source))
 
-    def block(self, pattern: Block) -> None:
+    def block(self, pattern: ConnectedGroup) -> None:
         """Where the relation splits the seats into groups, a party has a block in each group it is in."""
         groups = partition(self.room.related(pattern.via))
         if groups is None:
@@ -160,7 +169,7 @@ class Viewpoint(ABC):
                     large = range(size, largest + 1)
                     self.constraints.append(Count(variables=tuple(totals), values=large, max=most, source=source))
 
-    def _charge_crowds(self, clash: Clash, groups: list[int]) -> Clash:
+    def _charge_crowds(self, clash: ForbiddenPairs, groups: list[int]) -> ForbiddenPairs:
         """Where k mutual foes in one group make k(k - 1)/2 clashes, charge for k. Returns the other foes.
 
         Pair by pair, no solver sees that nine colleagues at six tables must meet.
@@ -179,18 +188,18 @@ class Viewpoint(ABC):
                 del foes[guest]
         return replace(clash, foes=foes)
 
-    def _is_bond(self, block: Block) -> bool:
+    def _is_bond(self, block: ConnectedGroup) -> bool:
         """A wish for a couple is points for a pair, unless odd tables may force some couples apart."""
         if not block.weight or headcount(block.who, self.roster) != 2 or self.partial:
             return False
         return all(group.bit_count() % 2 == 0 for group in self._groups_to_bound(block.via))
 
-    def _as_bond(self, couple: Block) -> Bond:
+    def _as_bond(self, couple: ConnectedGroup) -> PairScores:
         guests, weight = members(couple.who), couple.weight or 0
         self.constant -= weight
-        return Bond(couple.source, 1, couple.via, {(guests[0], guests[-1]): weight})
+        return PairScores(couple.source, 1, couple.via, {(guests[0], guests[-1]): weight})
 
-    def _confine(self, pattern: Confine) -> None:
+    def _confine(self, pattern: AllowedSeats) -> None:
         variables, values = self.occupancy(pattern.who, self.room.select(None) & ~pattern.seats)
         if pattern.weight is None:
             self.constraints.append(Count(variables=variables, values=values, max=0, source=pattern.source))
@@ -198,7 +207,7 @@ class Viewpoint(ABC):
         for variable in variables:
             self.charge(variable, ((value, pattern.weight) for value in values), pattern.source)
 
-    def _tally(self, pattern: Tally) -> None:
+    def _tally(self, pattern: GroupCount) -> None:
         least, most, source = pattern.least, pattern.most, pattern.source
         for group in pattern.groups:
             if pattern.weight is None:
@@ -208,9 +217,9 @@ class Viewpoint(ABC):
                 total = self.total(pattern.who, group, source)
                 self.charge(total, ((k, pattern.weight) for k in total.domain if not least <= k <= most), source)
 
-    def _pairs(self, via: Via, found: list[Clash | Bond]) -> None:
+    def _pairs(self, via: Via, found: list[ForbiddenPairs | PairScores]) -> None:
         """All that is said of one relation becomes one table and one cost table."""
-        if hard := [p for p in found if isinstance(p, Clash) and p.weight is None]:
+        if hard := [p for p in found if isinstance(p, ForbiddenPairs) and p.weight is None]:
             foes = [0] * len(self.roster.names)
             for clash in hard:
                 for guest, mask in clash.foes.items():
@@ -218,10 +227,10 @@ class Viewpoint(ABC):
             self.forbid_pairs(via, foes, ", ".join(p.source for p in hard))
         if soft := [p for p in found if p.weight is not None]:
             points: Counter[tuple[int, int]] = Counter()
-            for bond in (p for p in soft if isinstance(p, Bond)):
+            for bond in (p for p in soft if isinstance(p, PairScores)):
                 for (a, b), earned in bond.points.items():
                     points[min(a, b), max(a, b)] += earned
-            clashes = [p for p in soft if isinstance(p, Clash)]
+            clashes = [p for p in soft if isinstance(p, ForbiddenPairs)]
             self.reward_pairs(via, clashes, points, ", ".join(dict.fromkeys(p.source for p in soft)))
 
     def _objective(self) -> Objective | None:

@@ -10,7 +10,7 @@ from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.room import Masks
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.interchangeability import partition
-from seatwise.solvers.lowering.patterns import Clash, Confine, patterns
+from seatwise.solvers.lowering.patterns import AllowedSeats, ForbiddenPairs, patterns
 from seatwise.solvers.prechecks.reason import Reason, crowd
 
 CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
@@ -36,10 +36,10 @@ class _Survey:
         self.permitted: dict[int, int] = {}
         self.foes: dict[Via, list[int]] = defaultdict(lambda: [0] * len(self.roster.names))
         for pattern in patterns(problem, wishes=False):
-            if isinstance(pattern, Confine):
+            if isinstance(pattern, AllowedSeats):
                 for guest in members(pattern.who):
                     self.permitted[guest] = self.permitted.get(guest, -1) & pattern.seats
-            elif isinstance(pattern, Clash):
+            elif isinstance(pattern, ForbiddenPairs):
                 for guest, foes in pattern.foes.items():
                     self.foes[pattern.via][guest] |= foes
         self.areas = cache(lambda via: blocks(self.room.select(None), self.room.related(via)))

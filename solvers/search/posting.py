@@ -24,10 +24,10 @@ from seatwise.models.core import (
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY, NONE
-from seatwise.solvers.search.ranks import Ranks
+from seatwise.solvers.search.value_index import ValueIndex
 
 
-class Filter(NamedTuple):
+class Propagator(NamedTuple):
     kind: int
     scope: Sequence[int]
     weights: Sequence[int]
@@ -48,12 +48,12 @@ class Clique(NamedTuple):
 class Posting:
     def __init__(self, model: Model, run: Run) -> None:
         self.model = model
-        self.ranks = Ranks(model)
+        self.ranks = ValueIndex(model)
         self.domains = [self.ranks.mask(x.domain) for x in model.variables]
         self.fans: list[dict[int, list[int]]] = [defaultdict(list) for _ in model.variables]  # relation: targets
         self.relations: list[Sequence[int]] = []  # partners by rank, for each direction of each relation
         self.cliques: list[Clique] = []
-        self.filters: list[Filter] = []
+        self.filters: list[Propagator] = []
         self.sets: dict[int, int] = {}  # each mask's first word in the kernel's `sets`
         self.numbers: list[int] = []
         self.permutation = NONE
@@ -131,7 +131,7 @@ class Posting:
                         yield from found
 
             start, length = self._payload((id(relation), firsts), rows)
-            self.filters.append(Filter(arrays.TABLE, scope, scope, high=length // len(scope), payload=start))
+            self.filters.append(Propagator(arrays.TABLE, scope, scope, high=length // len(scope), payload=start))
 
     def _directions_of(self, relation: Relation) -> tuple[int, int] | None:
         """The relation's two places in `relations`; None if it is too sparse to be worth a matrix of bits."""
@@ -165,7 +165,7 @@ class Posting:
                 values |= self.domains[x]
             if self.permutation == NONE and values.bit_count() == len(scope):
                 self.permutation = len(self.filters)
-            self.filters.append(Filter(arrays.PIGEONHOLE, scope, scope))
+            self.filters.append(Propagator(arrays.PIGEONHOLE, scope, scope))
 
     def _differ_in_pairs(self, constraint: AllDifferent) -> None:
         exempt = constraint.exempt
@@ -189,7 +189,7 @@ class Posting:
         kind = arrays.NOT_EQUAL if comparison == "!=" else arrays.LINEAR
         low = -INFINITY if comparison == "<=" else constant
         high = INFINITY if comparison == ">=" else constant
-        self.filters.append(Filter(kind, scope, [merged[x] for x in scope], low, high))
+        self.filters.append(Propagator(kind, scope, [merged[x] for x in scope], low, high))
 
     def _count(self, count: Count) -> None:
         times = Counter(self.model.positions(count.variables))
@@ -198,7 +198,7 @@ class Posting:
                 self.domains[x] &= ~self.ranks.mask(count.values)
             return
         scope, weights, values = list(times), list(times.values()), self._set(count.values)
-        self.filters.append(Filter(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values))
+        self.filters.append(Propagator(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values))
 
     def _cardinality(self, variables: tuple[Variable, ...], group: list[AllDifferent | Count]) -> None:
         """Counts of single values over the same variables know more together than apart."""
@@ -220,7 +220,7 @@ class Posting:
         start, _ = self._payload(id(group), lambda: chain.from_iterable(bounds))
         scope, weights = zip(*Counter(self.model.positions(variables)).most_common(), strict=True)
         totals = [total for _, _, total in bounds if total != NONE]
-        self.filters.append(Filter(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
+        self.filters.append(Propagator(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
 
     def _connected(self, connected: Connected) -> None:
         scope = self.model.positions(connected.variables)
@@ -231,7 +231,7 @@ class Posting:
 
         start, _ = self._payload((id(connected.edges), len(scope)), graph)
         total, values = self._total(connected), self._set(connected.values)
-        self.filters.append(Filter(arrays.CONNECTED, scope, scope, 0, connected.max, total, values, start))
+        self.filters.append(Propagator(arrays.CONNECTED, scope, scope, 0, connected.max, total, values, start))
 
     def _filter_by_degree(self, different: Sequence[int]) -> None:
         """Neighbours that all differ need as many different partners of a variable's value."""

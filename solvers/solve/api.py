@@ -18,7 +18,7 @@ from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.progress import watched
 from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
 from seatwise.solvers.solve import auto
-from seatwise.solvers.solve.attempt import Question, conclude, verified
+from seatwise.solvers.solve.attempt import SolveRequest, conclude, verified
 from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.results import Result
 
@@ -52,7 +52,7 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         if whole.solution is not None:
             return replace(whole, status="optimal")
     by_seat = isinstance(backend, Backend) and backend.by_seat
-    portfolio = Portfolio(Question(problem, partial, by_seat, run), run, automatic=backend == "auto")
+    portfolio = Portfolio(SolveRequest(problem, partial, by_seat, run), run, automatic=backend == "auto")
     reason, interrupted = None, False
     try:
         with heeding_ctrl_c(run):
@@ -65,8 +65,8 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         run.method = "a simple reason, without search"
         name = backend if isinstance(backend, str) else backend.name
         return Result(problem=problem, status="impossible", reason=reason, stats=run.stats(name))
-    result = conclude(portfolio.question, portfolio.attempts, run, interrupted)
-    return result if result.status == "optimal" else _with_reason(result, portfolio.question, run)
+    result = conclude(portfolio.request, portfolio.attempts, run, interrupted)
+    return result if result.status == "optimal" else _with_reason(result, portfolio.request, run)
 
 
 def _may_all_fit(problem: Problem) -> bool:
@@ -78,32 +78,32 @@ def _may_all_fit(problem: Problem) -> bool:
 
 def _search(portfolio: Portfolio, backend: str | Backend) -> str | None:
     """Make the attempts, unless a simple reason shows that they are pointless; then return it."""
-    question = portfolio.question
-    if is_worth_reasoning_first(question.problem) and (reason := question.simple_reason()):
+    request = portfolio.request
+    if is_worth_reasoning_first(request.problem) and (reason := request.simple_reason()):
         return reason
     if backend != "auto":
         attempt = portfolio.enter(backend)
-        if question.ranked and watched():
+        if request.ranked and watched():
             portfolio.race(attempt)
         else:
             attempt.search()
         return None
     auto.first_try(portfolio)
     if not portfolio.attempts or not portfolio.is_settled:
-        if not portfolio.has_solution and (reason := question.simple_reason()):
+        if not portfolio.has_solution and (reason := request.simple_reason()):
             return reason
         with suppress(OutOfTime):  # it looks at the Model, which may not be lowered in time
             auto.persist(portfolio)
     return None
 
 
-def _with_reason(result: Result, question: Question, run: Run) -> Result:
+def _with_reason(result: Result, request: SolveRequest, run: Run) -> Result:
     if result.solution is not None:
-        if not question.ranked or result.stats.interrupted:
+        if not request.ranked or result.stats.interrupted:
             return result
         more = "a longer" if run.limited else "a"
         return replace(result, reason=f"not proved best; give {more} time limit to search further")
-    if reason := question.simple_reason():
+    if reason := request.simple_reason():
         return replace(result, status="impossible", reason=reason)
     if result.status == "unknown":
         return replace(result, reason="the search ended with no solution and no proof; give it more time")

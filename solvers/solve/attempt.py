@@ -18,7 +18,7 @@ from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.results import Result
 
 
-class Question:
+class SolveRequest:
     """What is to be solved. It is lowered once, when a backend first needs that."""
 
     def __init__(self, problem: Problem, partial: bool, by_seat: bool, run: Run) -> None:
@@ -60,22 +60,22 @@ class Question:
 class Attempt:
     """One thread searches; any may ask what it has found."""
 
-    def __init__(self, question: Question, solver: Backend, run: Run) -> None:
-        self.question, self.solver, self.run = question, solver, run
+    def __init__(self, request: SolveRequest, solver: Backend, run: Run) -> None:
+        self.request, self.solver, self.run = request, solver, run
         self.proved = False  # that there is no solution, or no better one
         self._latest: Any = None
         self._checked: tuple[Any, Verdict | None] = None, None
 
     def search(self) -> None:
         """To the end, or quietly until the time is up."""
-        question, solver, run = self.question, self.solver, self.run
+        request, solver, run = self.request, self.solver, self.run
         with suppress(OutOfTime):
             run.check()
-            if isinstance(solver, LocalSearch) and isinstance(question.problem, Seating):
-                for plan in solver.plans(question.problem, run, partial=question.partial):
+            if isinstance(solver, LocalSearch) and isinstance(request.problem, Seating):
+                for plan in solver.plans(request.problem, run, partial=request.partial):
                     self._latest = plan
                 return
-            model = question.lowered.model
+            model = request.lowered.model
             run.built()
             for values in run.in_time(solver.solve(model, run)):
                 self._latest = tuple(values)  # the backend may go on to change its list
@@ -88,49 +88,49 @@ class Attempt:
     @property
     def is_final(self) -> bool:
         """Whether nothing is left for anyone to find out."""
-        return self.proved or (self.has_solution and not self.question.ranked)
+        return self.proved or (self.has_solution and not self.request.ranked)
 
     @property
     def bound(self) -> int | None:
-        return None if self.run.bound is None else self.question.lowered.score_bound(self.run.bound)
+        return None if self.run.bound is None else self.request.lowered.score_bound(self.run.bound)
 
     def verdict(self) -> Verdict | None:
         """The checker's verdict on the best solution so far."""
-        latest, question = self._latest, self.question
+        latest, request = self._latest, self.request
         if latest is not self._checked[0]:
             if isinstance(self.solver, LocalSearch):
-                verdict = _accepted(question.problem, latest, self.solver, question.partial)
+                verdict = _accepted(request.problem, latest, self.solver, request.partial)
             else:
-                verdict = verified(question.problem, question.lowered, latest, self.solver, question.partial)
+                verdict = verified(request.problem, request.lowered, latest, self.solver, request.partial)
             self._checked = latest, verdict
         return self._checked[1]
 
 
 def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
     found = [(attempt, verdict) for attempt in attempts if (verdict := attempt.verdict()) is not None]
-    return max(found, key=lambda pair: (pair[0].question.merit(pair[1]), pair[0].proved), default=None)
+    return max(found, key=lambda pair: (pair[0].request.merit(pair[1]), pair[0].proved), default=None)
 
 
 def judge(
-    question: Question, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False
+    request: SolveRequest, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False
 ) -> tuple[bool, int | None]:
     """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
-    if not question.ranked:
+    if not request.ranked:
         return False, None
-    score, sense = verdict.score, question.problem.sense
-    room_is_full = isinstance(question.problem, Seating) and len(verdict.solution) == len(question.problem.room.seats)
+    score, sense = verdict.score, request.problem.sense
+    room_is_full = isinstance(request.problem, Seating) and len(verdict.solution) == len(request.problem.room.seats)
     if proved or (score is None and (verdict.complete or room_is_full)):
         return True, score
     if score is None:
         return False, None
-    bounds = [b for b in (question.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
+    bounds = [b for b in (request.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
     bound = min(bounds, key=lambda bound: sense * bound, default=None)
     if bound is not None and sense * bound < sense * score:
         raise BackendError(f"a backend claimed a bound of {bound}, but a solution scores {score}")
     return bound == score, bound
 
 
-def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
+def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
     """The best that any attempt found, called optimal or impossible only if one proved it."""
     prover = next((attempt for attempt in attempts if attempt.proved), None)
     found = best_of(attempts)
@@ -138,13 +138,13 @@ def conclude(question: Question, attempts: Sequence[Attempt], run: Run, interrup
     run.adopt(credited.run)
     stats = run.stats(credited.solver.name, interrupted=interrupted)
     if found is None:
-        return Result(problem=question.problem, status="impossible" if prover else "unknown", stats=stats)
-    if prover and prover is not credited and (question.ranked or not prover.has_solution):
+        return Result(problem=request.problem, status="impossible" if prover else "unknown", stats=stats)
+    if prover and prover is not credited and (request.ranked or not prover.has_solution):
         raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
     verdict = found[1]
-    optimal, bound = judge(question, attempts, verdict, prover is not None)
+    optimal, bound = judge(request, attempts, verdict, prover is not None)
     return Result(
-        problem=question.problem,
+        problem=request.problem,
         status="optimal" if optimal else "solved",
         solution=verdict.solution,
         score=verdict.score,

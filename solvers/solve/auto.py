@@ -22,9 +22,9 @@ PATIENCE = {"provable": 30.0, "large": 10.0}  # seconds spent on a better score 
 
 
 def first_try(portfolio: Portfolio) -> None:
-    problem = portfolio.question.problem
+    problem = portfolio.request.problem
     guests = problem.roster.headcount if isinstance(problem, Seating) else 0
-    if not (portfolio.question.ranked and guests > PROVABLE):
+    if not (portfolio.request.ranked and guests > PROVABLE):
         portfolio.search(portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests))
 
 
@@ -41,15 +41,15 @@ def lister(model: Model, run: Run) -> Backend:
 
 def persist(portfolio: Portfolio) -> None:
     """Go on where the first try did not settle the question."""
-    question, limited = portfolio.question, portfolio.run.limited
-    if not isinstance(question.problem, Seating):
-        _exact_search(portfolio, PATIENCE["provable"] if question.ranked and not limited else math.inf)
+    request, limited = portfolio.request, portfolio.run.limited
+    if not isinstance(request.problem, Seating):
+        _exact_search(portfolio, PATIENCE["provable"] if request.ranked and not limited else math.inf)
         return
-    guests = question.problem.roster.headcount
+    guests = request.problem.roster.headcount
     patience = math.inf if limited else PATIENCE["provable" if guests <= PROVABLE else "large"]
-    if question.ranked and guests > PROVABLE:
+    if request.ranked and guests > PROVABLE:
         _improve(portfolio, patience, with_bound=guests <= BOUNDABLE)
-    elif question.ranked:
+    elif request.ranked:
         _prove(portfolio, patience)
     else:
         portfolio.race(portfolio.enter("anneal", min(FIRST_TRY + 10 * PER_GUEST * guests, portfolio.run.remaining / 2)))
@@ -60,7 +60,7 @@ def persist(portfolio: Portfolio) -> None:
 def _exact_search(portfolio: Portfolio, patience: float, with_anneal: bool = False) -> None:
     """Neither exact backend wins everywhere, so they race, even on one core."""
     attempts = [portfolio.enter("anneal" if with_anneal else "backtracker", workers=1)]
-    if with_anneal or sum(len(x.domain) for x in portfolio.question.lowered.model.variables) <= MOST_BOOLEANS:
+    if with_anneal or sum(len(x.domain) for x in portfolio.request.lowered.model.variables) <= MOST_BOOLEANS:
         attempts.append(portfolio.enter("cpsat", workers=max(1, portfolio.run.workers - 1)))
     portfolio.race(*attempts, patience=patience)
 

@@ -10,20 +10,20 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
 from seatwise.solvers.runtime.run import POLL, Run, in_background
-from seatwise.solvers.solve.attempt import Attempt, Question, best_of, judge
+from seatwise.solvers.solve.attempt import Attempt, SolveRequest, best_of, judge
 
 WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
 
 class Portfolio:
-    def __init__(self, question: Question, run: Run, automatic: bool) -> None:
-        self.question, self.run, self.automatic = question, run, automatic
+    def __init__(self, request: SolveRequest, run: Run, automatic: bool) -> None:
+        self.request, self.run, self.automatic = request, run, automatic
         self.attempts: list[Attempt] = []
 
     def enter(self, backend: str | Backend, seconds: float | None = None, workers: int | None = None) -> Attempt:
         """An attempt whose clock starts now."""
         solver = as_backend(backend)
-        self.attempts.append(Attempt(self.question, solver, self.run.part(seconds, workers=workers)))
+        self.attempts.append(Attempt(self.request, solver, self.run.part(seconds, workers=workers)))
         return self.attempts[-1]
 
     @property
@@ -36,7 +36,7 @@ class Portfolio:
         if not self.run.remaining or any(attempt.is_final for attempt in self.attempts):
             return True
         best = best_of(self.attempts)
-        return best is not None and judge(self.question, self.attempts, best[1])[0]
+        return best is not None and judge(self.request, self.attempts, best[1])[0]
 
     def race(self, *attempts: Attempt, patience: float = math.inf) -> None:
         """Until the question is settled, all have ended, or `patience` seconds have passed with a solution."""
@@ -67,5 +67,5 @@ class Portfolio:
         if self.run.elapsed < DELAY or not watched() or not (best := best_of(self.attempts)):
             return ""
         verdict = best[1]
-        notes = [f"{len(verdict.unseated)} unseated"] if self.question.partial else []
+        notes = [f"{len(verdict.unseated)} unseated"] if self.request.partial else []
         return ", ".join(notes if verdict.score is None else [*notes, f"best score {verdict.score}"])

@@ -13,7 +13,7 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.lowering import Lowered, lower
-from seatwise.solvers.lowering.interchangeability import guest_twins
+from seatwise.solvers.lowering.interchangeability import guest_classes
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.prechecks import early_reason
@@ -132,7 +132,7 @@ def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:
     if not isinstance(problem, Seating):
         return lowered
     room, roster = problem.room, problem.roster
-    kinds = guest_twins(patterns(problem, wishes=False), len(roster.names))
+    kinds = guest_classes(patterns(problem, wishes=False), len(roster.names))
     # At open tables a shuffle would favour plans that spread copies out, so there copies stay put.
     kinds = [[g for g in kind if roster.copies[g] == 1 or not room.open_tables] for kind in kinds]
 

@@ -14,8 +14,17 @@ from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.backends.anneal.landscape import BROKEN, CEILING, NO_CEILING, SCORE, Landscape, Lists, Small
 from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.lowering.interchangeability import guest_twins, seat_twins
-from seatwise.solvers.lowering.patterns import Block, Bond, Clash, Company, Confine, Sourced, Tally, patterns
+from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
+from seatwise.solvers.lowering.patterns import (
+    AllowedSeats,
+    ConnectedGroup,
+    ForbiddenPairs,
+    GroupCount,
+    NeighbourCount,
+    PairScores,
+    Sourced,
+    patterns,
+)
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import name_seats
 
@@ -28,11 +37,11 @@ class Encoding:
     def __init__(self, problem: Seating, partial: bool) -> None:
         self.room, self.roster = problem.room, problem.roster
         found = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
-        self.places = Places(self.room, seat_twins(found, self.room))
+        self.places = Places(self.room, seat_classes(found, self.room))
         self.bench = len(self.places.seats)
-        parties = [p for p in found if isinstance(p, Block)]
+        parties = [p for p in found if isinstance(p, ConnectedGroup)]
         self.units = self._units([] if partial else parties)
-        parties += [party for p in found if isinstance(p, Bond) for party in self._close_friends(p)]
+        parties += [party for p in found if isinstance(p, PairScores) for party in self._close_friends(p)]
         self.units_of: list[list[int]] = [[] for _ in self.roster.names]  # one entry per copy
         for unit, heads in enumerate(self.units):
             for guest in heads:
@@ -42,14 +51,14 @@ class Encoding:
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
         self._haunts: list[list[int]] = [[] for _ in self.units]
         self.groups = 0
-        stakes = (p.points.values() if isinstance(p, Bond) else [p.weight or 0] for p in found)
+        stakes = (p.points.values() if isinstance(p, PairScores) else [p.weight or 0] for p in found)
         self.dearest_wish = max([1, *map(abs, chain(*stakes))])
         self.empty_ledger = [0, 0, 0]  # with everybody on the bench
 
         # Pairs come first, so that the number of a relation is also its layer in their matrices.
-        kind, clashes, points, inner = self._pairs([p for p in found if isinstance(p, Clash | Bond)])
-        tallies, tally_terms, group = self._tallies([p for p in found if isinstance(p, Tally | Confine)])
-        companies, company_terms = self._companies([p for p in found if isinstance(p, Company)])
+        kind, clashes, points, inner = self._pairs([p for p in found if isinstance(p, ForbiddenPairs | PairScores)])
+        tallies, tally_terms, group = self._tallies([p for p in found if isinstance(p, GroupCount | AllowedSeats)])
+        companies, company_terms = self._companies([p for p in found if isinstance(p, NeighbourCount)])
         in_blocks, block_terms, block_units = self._blocks([p for p in parties if len(self._heads(p.who)) > 1])
         onward, backward = self._lines()
         self.landscape = Landscape(
@@ -81,7 +90,7 @@ class Encoding:
         guest_at = {next(free[place]): guest for heads, place in seated for guest in heads}
         return name_seats(self.room, self.roster, guest_at)
 
-    def _units(self, parties: list[Block]) -> list[list[int]]:
+    def _units(self, parties: list[ConnectedGroup]) -> list[list[int]]:
         """Parties that must share a place are one unit, and so are two such that have a guest in common."""
         tied, copies = [0] * len(self.roster.names), self.roster.copies
         for party in (p.who for p in parties if p.weight is None and self.places.means_same_place(p.via)):
@@ -91,7 +100,7 @@ class Encoding:
         loners = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
         return [[guest for guest in members(c) for _ in range(copies[guest])] for c in circles] + loners
 
-    def _close_friends(self, bond: Bond) -> list[Block]:
+    def _close_friends(self, bond: PairScores) -> list[ConnectedGroup]:
         """Guests bound by far more points than most, as parties that cost nothing but can move as one.
 
         They would otherwise freeze in place long before it is cool enough for the lesser points to tell.
@@ -102,7 +111,7 @@ class Encoding:
             if points > FAR_MORE * usual:
                 tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
         circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        return [Block(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE]
+        return [ConnectedGroup(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE]
 
     def _relation(self, via: Via) -> int:
         if via not in self._relation_of:
@@ -119,8 +128,8 @@ class Encoding:
             chosen = (others[(first + step) % len(others)] for step in range(few))
             self._friends[unit] += [(other, self._relation(via)) for other in chosen if other != unit]
 
-    def _pairs(self, found: list[Clash | Bond]) -> tuple[Small, Small, Ints, Ints]:
-        twins = guest_twins(found, len(self.roster.names))
+    def _pairs(self, found: list[ForbiddenPairs | PairScores]) -> tuple[Small, Small, Ints, Ints]:
+        twins = guest_classes(found, len(self.roster.names))
         twin_of = {guest: number for number, alike in enumerate(twins) for guest in alike}
         layers = len({self._relation(pattern.via) for pattern in found})
         clashes = np.zeros((layers, len(twins), len(twins)), np.int32)
@@ -128,7 +137,7 @@ class Encoding:
         speakers = np.array([alike[0] for alike in twins])  # each class's first guest speaks for the rest
         for pattern in found:
             layer = self._relation(pattern.via)
-            if isinstance(pattern, Clash):
+            if isinstance(pattern, ForbiddenPairs):
                 matrix, rate = (points, -pattern.weight) if pattern.weight else (clashes, 1)
                 for guest, foes in pattern.foes.items():
                     if speakers[twin_of[guest]] == guest:
@@ -146,12 +155,12 @@ class Encoding:
         (clashes, own_clashes), (points, own_points) = (_by_unit(m, list(kinds)) for m in (clashes, points))
         return kind, clashes, points, np.ascontiguousarray(np.stack([own_clashes, own_points], -1)[:, kind])
 
-    def _tallies(self, found: list[Tally | Confine]) -> tuple[Lists, Ints, Small]:
+    def _tallies(self, found: list[GroupCount | AllowedSeats]) -> tuple[Lists, Ints, Small]:
         """To confine guests is to tally them on the other seats, where there should be none."""
         roles: list[list[tuple[int, int]]] = [[] for _ in self.units]
         group, terms = np.full((len(found), self.bench + 1), -1, np.int32), []
         for number, pattern in enumerate(found):
-            if isinstance(pattern, Tally):
+            if isinstance(pattern, GroupCount):
                 groups = pattern.groups
                 terms.append(_terms(pattern, 0, pattern.least, pattern.most))
             else:
@@ -169,7 +178,7 @@ class Encoding:
                 roles[unit].append((number, heads))
         return _lists(roles, 2), _table(terms), group
 
-    def _companies(self, found: list[Company]) -> tuple[Lists, Ints]:
+    def _companies(self, found: list[NeighbourCount]) -> tuple[Lists, Ints]:
         roles: list[list[tuple[int, ...]]] = [[] for _ in self.units]
         for number, p in enumerate(found):
             who, both, others = map(self._heads, (p.who & ~p.others, p.who & p.others, p.others))
@@ -179,7 +188,7 @@ class Encoding:
                 self._befriend(who + both, list(others), p.via)
         return _lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
 
-    def _blocks(self, found: list[Block]) -> tuple[Lists, Ints, Lists]:
+    def _blocks(self, found: list[ConnectedGroup]) -> tuple[Lists, Ints, Lists]:
         roles: list[list[int]] = [[] for _ in self.units]
         parties = [list(self._heads(block.who)) for block in found]
         for number, (block, party) in enumerate(zip(found, parties, strict=True)):

@@ -9,7 +9,7 @@ from seatwise.solvers.backends.cpsat.connected import Graph
 from seatwise.solvers.backends.cpsat.formula import HIGHEST, LOWEST, Formula, Literal, outside
 from seatwise.solvers.backends.cpsat.quotas import Quota, Scope, limits_values, quotas
 from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
-from seatwise.solvers.backends.cpsat.views import View
+from seatwise.solvers.backends.cpsat.variables import EncodedVariable
 from seatwise.solvers.runtime.run import Run
 
 
@@ -19,7 +19,7 @@ class Encoding:
     def __init__(self, model: Model, run: Run) -> None:
         self.model, self.run = model, run
         self.formula = Formula(run)
-        self.views = [View(self.formula, variable.domain) for variable in model.variables]
+        self.views = [EncodedVariable(self.formula, variable.domain) for variable in model.variables]
         self.quotas = quotas(model, [not view.wide for view in self.views], run)
         self._pairs: dict[tuple[int, Sequence[int], Sequence[int]], tuple[Relation, Pairs]] = {}
         self._graphs: dict[tuple[int, int], Graph] = {}
@@ -42,7 +42,7 @@ class Encoding:
     def scope(self, variables: Iterable[Variable]) -> Scope:
         return tuple(self.model.positions(variables))
 
-    def view(self, variable: Variable) -> View:
+    def view(self, variable: Variable) -> EncodedVariable:
         return self.views[self.model.position[variable.name]]
 
     def sharing_relations(self) -> list[list[Table]]:
@@ -53,7 +53,7 @@ class Encoding:
                 groups[id(constraint.relation)].append(constraint)
         return list(groups.values())
 
-    def pairs(self, relation: Relation, x: View, y: View) -> Pairs:
+    def pairs(self, relation: Relation, x: EncodedVariable, y: EncodedVariable) -> Pairs:
         key = (id(relation), x.domain, y.domain)
         if key not in self._pairs:  # holding the relation keeps its id its own
             self._pairs[key] = relation, Pairs(relation, x.domain, y.domain, self.run)
@@ -90,7 +90,7 @@ class Encoding:
                 terms = [(literals[value], weight) for literals, weight in columns if value in literals]
                 self.formula.between(terms, quota.least[value], most)
 
-    def _all_different(self, constraint: AllDifferent, views: list[View]) -> None:
+    def _all_different(self, constraint: AllDifferent, views: list[EncodedVariable]) -> None:
         takers: dict[int, list[Literal]] = defaultdict(list)
         for view, shift in zip(views, constraint.shifts, strict=True):
             self.run.check()
@@ -104,7 +104,7 @@ class Encoding:
             if total not in exempt:
                 (self.formula.exactly_one if all_taken else self.formula.at_most_one)(literals)
 
-    def _wide_all_different(self, constraint: AllDifferent, views: list[View]) -> None:
+    def _wide_all_different(self, constraint: AllDifferent, views: list[EncodedVariable]) -> None:
         terms = list(zip(views, constraint.shifts, strict=True))
         if not constraint.exempt:
             self.formula.all_different([(view.integer, shift) for view, shift in terms])
@@ -120,7 +120,7 @@ class Encoding:
             stand_ins.append((stand_in, 0))
         self.formula.all_different(stand_ins)
 
-    def _count(self, constraint: Count, views: list[View]) -> None:
+    def _count(self, constraint: Count, views: list[EncodedVariable]) -> None:
         values = tuple(constraint.values)
         terms = [(view.among(values), weight) for view, weight in Counter(views).items()]
         self.formula.between(terms, constraint.min, constraint.most)
@@ -130,7 +130,9 @@ class Encoding:
             if quota := self.quotas.get(self.scope(constraint.variables)):
                 self._account_for_rest(views, quota, set(values), total)
 
-    def _account_for_rest(self, views: list[View], quota: Quota, counted: set[int], total: View) -> None:
+    def _account_for_rest(
+        self, views: list[EncodedVariable], quota: Quota, counted: set[int], total: EncodedVariable
+    ) -> None:
         """Implied, but hard to learn: the fewer seats are empty, the more of the guests must sit."""
         rest = [value for value in quota.most if value not in counted]
         if len(counted) > 1 or not any(quota.most[value] == 1 for value in rest):
@@ -145,7 +147,7 @@ class Encoding:
                 terms += [(taker, 1) for taker in takers]
         self.formula.linear(terms, (len(views), len(views)))
 
-    def _linear(self, constraint: Linear, views: list[View]) -> None:
+    def _linear(self, constraint: Linear, views: list[EncodedVariable]) -> None:
         constant = constraint.constant
         bounds = {
             "==": [constant, constant],
@@ -157,7 +159,7 @@ class Encoding:
         terms = [term for view, coefficient in weighted for term in view.terms(coefficient)]
         self.formula.linear(terms, bounds[constraint.comparison])
 
-    def _connected(self, constraint: Connected, views: list[View]) -> None:
+    def _connected(self, constraint: Connected, views: list[EncodedVariable]) -> None:
         key = (id(constraint.edges), len(views))
         if key not in self._graphs:
             self._graphs[key] = Graph(self.formula, constraint.neighbours, self.run)

@@ -13,7 +13,7 @@ from seatwise.models.core import Costs, CostTable, Objective, Relation
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 from seatwise.solvers.backends.cpsat.formula import LARGEST_SUM, LOWEST, Literal
 from seatwise.solvers.backends.cpsat.quotas import Quota, Scope
-from seatwise.solvers.backends.cpsat.views import View
+from seatwise.solvers.backends.cpsat.variables import EncodedVariable
 
 Term = tuple[int, int]
 
@@ -87,7 +87,7 @@ def _by_meeting(encoding: Encoding, tables: list[CostTable], quota: Quota) -> It
     anything that can be said of one edge.
     """
     formula, weight = encoding.formula, tables[0].weight
-    neighbours: dict[View, list[View]] = defaultdict(list)
+    neighbours: dict[EncodedVariable, list[EncodedVariable]] = defaultdict(list)
     for table in tables:
         x, y = map(encoding.view, table.variables)
         neighbours[x].append(y)
@@ -140,7 +140,7 @@ def _by_match(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
                 formula.between(company, 0, max(0, most - sizes[one]))
 
 
-def _by_row(encoding: Encoding, table: CostTable, x: View, y: View) -> int:
+def _by_row(encoding: Encoding, table: CostTable, x: EncodedVariable, y: EncodedVariable) -> int:
     """An integer that is at most the table's gain, whichever row the first variable picks."""
     gains = [0, *(table.weight * cost for cost in table.costs.values())]
     gain = encoding.formula.integer(range(min(gains), max(gains) + 1))
@@ -150,7 +150,7 @@ def _by_row(encoding: Encoding, table: CostTable, x: View, y: View) -> int:
     return gain
 
 
-def _by_cell(encoding: Encoding, table: CostTable, x: View, y: View) -> Iterator[Term]:
+def _by_cell(encoding: Encoding, table: CostTable, x: EncodedVariable, y: EncodedVariable) -> Iterator[Term]:
     """A literal for each pair of values that costs something. It keeps the costs out of the constraints."""
     for (a, b), cost in table.costs.items():
         yield encoding.formula.all_of([x.equals(a), y.equals(b)]), table.weight * cost

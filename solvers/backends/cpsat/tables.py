@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from seatwise.models.common.bits import members
 from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
-from seatwise.solvers.backends.cpsat.views import WIDE, View
+from seatwise.solvers.backends.cpsat.variables import WIDE, EncodedVariable
 from seatwise.solvers.runtime.run import Run
 
 SPARSE = 8  # a value's foes are listed in place of its partners when they are this many times fewer
@@ -35,7 +35,7 @@ class Pairs:
         rights = _classes(right, (to_left[position[b]] for b in right))
         self.sides = (_side(lefts, rights, position, run), _side(rights, lefts, position, run))
 
-    def post(self, formula: Formula, x: View, y: View, when: Sequence[Literal] = ()) -> None:
+    def post(self, formula: Formula, x: EncodedVariable, y: EncodedVariable, when: Sequence[Literal] = ()) -> None:
         """Each class implies one of its partners, so that unit propagation gives arc consistency."""
         left = [x.among(values) for values in self.sides[0].classes]
         right = [y.among(values) for values in self.sides[1].classes]
@@ -69,7 +69,7 @@ def _side(here: dict[int, list[int]], there: dict[int, list[int]], position: dic
     return side
 
 
-def post_rows(formula: Formula, views: Sequence[View], rows: Relation, run: Run) -> None:
+def post_rows(formula: Formula, views: Sequence[EncodedVariable], rows: Relation, run: Run) -> None:
     """Any table: exactly one row is chosen, and a variable has a value just when a row with it is."""
     chosen = []
     holding: list[dict[Literal, list[Literal]]] = [defaultdict(list) for _ in views]

@@ -11,8 +11,8 @@ from seatwise.solvers.counting.frontier.halves import MOST_VARIABLES, Halves
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.order import narrow_order
 from seatwise.solvers.counting.frontier.paths import Paths, as_path
+from seatwise.solvers.counting.frontier.sampleable import SampleableJob
 from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps
-from seatwise.solvers.counting.frontier.tally import Tally
 from seatwise.solvers.runtime.run import Run
 
 TINY = 4096  # assignments; search lists so few before any table is set up
@@ -30,7 +30,7 @@ BRIEF = 3  # slices of search
 STATE_COST, SET_COST, ROW_COST, PAIR_COST = 1200, 100, 12, 0.004
 
 
-def match(model: Model, run: Run, *, symmetry: bool = True) -> Tally | None:
+def match(model: Model, run: Run, *, symmetry: bool = True) -> SampleableJob | None:
     """The quickest way to count the Model without listing, or None if search is likely to be quicker.
 
     Only a count made without `symmetry` can be drawn from.
@@ -53,7 +53,7 @@ def match(model: Model, run: Run, *, symmetry: bool = True) -> Tally | None:
     return None
 
 
-def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> Tally:
+def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> SampleableJob:
     """For a fixed stock of values, where the size of the middle layer can be told beforehand."""
     stock = network.stock or []
     shares = _middle_shares(stock)
@@ -94,7 +94,7 @@ def _middle_shares(stock: list[int]) -> float:
     return math.exp(min(100, sum(math.log(number + 1) for number in stock))) / math.sqrt(math.tau * variance)
 
 
-def _if_it_pays(job: Sweeps, model: Model, run: Run) -> Tally | None:
+def _if_it_pays(job: Sweeps, model: Model, run: Run) -> SampleableJob | None:
     """Search prunes better, so it is quicker where few partial solutions merge and few come to anything."""
     for beam in BEAMS:
         trial = job.whole.trial(beam, run)

@@ -16,7 +16,7 @@ from random import Random
 
 from seatwise.solvers.counting.frontier.bin_packing import Kind, Loads
 from seatwise.solvers.counting.frontier.network import TooWide
-from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, rises, weighted
+from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, rises, weighted
 from seatwise.solvers.runtime.run import Run
 
 FAILED = -1  # in place of a space's number
@@ -42,7 +42,7 @@ class _Placing:
     passed: list[int]
 
 
-class Bins(Tally):
+class Bins(SampleableJob):
     method, pieces = "frontier bins", 1
 
     def __init__(self, loads: Loads, order: Sequence[int], run: Run, memory: int = MEMORY) -> None:

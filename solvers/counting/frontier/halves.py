@@ -18,7 +18,7 @@ from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
 from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, Cut, Groups, join
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.order import narrow_cut
-from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces
+from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
@@ -36,7 +36,7 @@ class _Joined:
     counts: Ints
 
 
-class Halves(Tally):
+class Halves(SampleableJob):
     """A piece says how the halves share the first few values.
 
     With `symmetry`, a value that is used once, the pivot, may take only one variable of each orbit,

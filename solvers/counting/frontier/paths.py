@@ -15,8 +15,8 @@ from seatwise.solvers.counting.frontier.half import Tokens
 from seatwise.solvers.counting.frontier.halves_kernels import TOKENS
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.paths_kernels import LOW_BITS, Layer, lengthen, meet
+from seatwise.solvers.counting.frontier.sampleable import SampleableJob, rises
 from seatwise.solvers.counting.frontier.sweep import Sweeps
-from seatwise.solvers.counting.frontier.tally import Tally, rises
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
@@ -39,7 +39,7 @@ def as_path(network: Network) -> list[int] | None:
     return path if is_path and 1 < len(path) <= LONGEST else None
 
 
-class Paths(Tally):
+class Paths(SampleableJob):
     """Takes the place of a sweep, which still gives the lower bound and the draws."""
 
     method, pieces = "frontier paths", 1

@@ -11,9 +11,9 @@ import numpy as np
 from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Count
 from seatwise.solvers.counting.frontier.network import Network, TooWide
+from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces, rises, weighted
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps
 from seatwise.solvers.counting.frontier.sweep_kernels import LIMB_BITS, close_up, expand, merge
-from seatwise.solvers.counting.frontier.tally import MEMORY, Tally, from_pieces, rises, weighted
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
@@ -162,7 +162,7 @@ def _number(limbs: Sequence[int]) -> int:
     return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
 
 
-class Sweeps(Tally):
+class Sweeps(SampleableJob):
     """A piece says which of a few values, each used once, fall in the first half of the order.
 
     Pieces so share no state in the middle, where layers are largest.

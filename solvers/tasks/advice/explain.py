@@ -13,13 +13,13 @@ from seatwise.models.queens import FREE, Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.models.seating.rules import Allowed, Place, Rule, Share
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.lowering.patterns import Clash, patterns
+from seatwise.solvers.lowering.patterns import ForbiddenPairs, patterns
 from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
 from seatwise.solvers.prechecks.model import constraint_name
 from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.tasks.advice.prober import Conflict, Prober
 from seatwise.solvers.tasks.advice.results import Explanation
+from seatwise.solvers.tasks.advice.subsolver import Conflict, Subsolver
 from seatwise.solvers.tasks.advice.variants import indispensable, minding_only, with_only, without_wishes
 
 # Narrowing to the guests involved only makes an answer easier to read, so its effort is bounded:
@@ -42,41 +42,41 @@ def explain(
     """
     if not isinstance(problem, Seating | Queens | Model):
         raise not_a_problem(problem)
-    prober = Prober(Run(time_limit, workers, seed), backend)
-    prober.require_proofs("explain")
-    first = prober.solve(without_wishes(problem))
+    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
+    subsolver.require_proofs("explain")
+    first = subsolver.solve(without_wishes(problem))
     if first.status != "impossible":
         reason = "there is a solution, so nothing conflicts"
         if first.status == "unknown":
             reason = "time ran out before a solution or a conflict was found; allow more"
-        return Explanation(problem=problem, status=first.status, reason=reason, stats=prober.stats())
+        return Explanation(problem=problem, status=first.status, reason=reason, stats=subsolver.stats())
 
     seconds = 0.1 + 4 * first.stats.seconds  # for each search that is not essential
-    found = Explanation(problem=problem, status="impossible", reason="", stats=prober.stats())
+    found = Explanation(problem=problem, status="impossible", reason="", stats=subsolver.stats())
     if isinstance(problem, Seating):
-        found = _of_seating(found, problem, prober, seconds)
+        found = _of_seating(found, problem, subsolver, seconds)
     elif isinstance(problem, Queens):
-        found = _of_queens(found, problem, prober)
+        found = _of_queens(found, problem, subsolver)
     else:
-        found = _of_model(found, problem, prober)
+        found = _of_model(found, problem, subsolver)
     assert found.conflict is not None
-    with prober.interruptible():
-        if prober.run.remaining and prober.solve(found.conflict, seconds).solution is not None:
-            raise BackendError(f"{prober.name} called a problem impossible, and then solved it")
+    with subsolver.interruptible():
+        if subsolver.run.remaining and subsolver.solve(found.conflict, seconds).solution is not None:
+            raise BackendError(f"{subsolver.name} called a problem impossible, and then solved it")
     caveat = "" if found.minimal else " (the search was cut short, so this set may not be minimal)"
-    return replace(found, reason=found.reason + caveat, stats=prober.stats())
+    return replace(found, reason=found.reason + caveat, stats=subsolver.stats())
 
 
-def _of_seating(found: Explanation, problem: Seating, prober: Prober, seconds: float) -> Explanation:
+def _of_seating(found: Explanation, problem: Seating, subsolver: Subsolver, seconds: float) -> Explanation:
     hard = [index for index, rule in enumerate(problem.rules) if rule.hard]
     rules = Conflict(hard, lambda kept: problem.replace(rules=[problem.rules[index] for index in kept]))
-    with prober.interruptible():
-        rules.minimise(prober)
+    with subsolver.interruptible():
+        rules.minimise(subsolver)
     conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
     if not (reason := find_reason(conflict)):
         choosy = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
         narrow = _hardest_to_please if choosy and len(problem.guests) <= TABULATED else _fewest_guests
-        conflict, reason = narrow(conflict, prober, seconds)
+        conflict, reason = narrow(conflict, subsolver, seconds)
     named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
     fault = f"{named} cannot " + {1: "hold", 2: "both hold"}.get(len(rules.items), "all hold")
     return replace(
@@ -90,14 +90,14 @@ def _of_seating(found: Explanation, problem: Seating, prober: Prober, seconds: f
     )
 
 
-def _fewest_guests(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
+def _fewest_guests(conflict: Seating, subsolver: Subsolver, seconds: float) -> tuple[Seating, Reason]:
     """Without the guests who have no part in the conflict."""
     needed = indispensable(conflict)
 
     def among(guests: list[int]) -> Seating:
         return with_only(conflict, needed | mask_of(guests))
 
-    fewest = among(_narrow(members(conflict.roster.select(None) & ~needed), among, prober, seconds))
+    fewest = among(_narrow(members(conflict.roster.select(None) & ~needed), among, subsolver, seconds))
     if reason := find_reason(fewest):
         return fewest, reason
     names, whom = tuple(fewest.roster.names), "these guests in this room"
@@ -106,24 +106,26 @@ def _fewest_guests(conflict: Seating, prober: Prober, seconds: float) -> tuple[S
     return fewest, Reason(f"there is no way to seat {whom}", names, _named_seats(fewest))
 
 
-def _hardest_to_please(conflict: Seating, prober: Prober, seconds: float) -> tuple[Seating, Reason]:
+def _hardest_to_please(conflict: Seating, subsolver: Subsolver, seconds: float) -> tuple[Seating, Reason]:
     """Leaving a guest out frees a seat, which would hide the few who are short of neighbours."""
-    clashes = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, Clash)]
+    clashes = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, ForbiddenPairs)]
 
     def minding(guests: list[int]) -> Seating:
         return minding_only(conflict, clashes, mask_of(guests))
 
     by_foes = sorted(range(len(conflict.guests)), key=lambda g: -sum(c.foes[g].bit_count() for c in clashes))
-    guests = sorted(_narrow(by_foes, minding, prober, seconds))
+    guests = sorted(_narrow(by_foes, minding, subsolver, seconds))
     names = tuple(conflict.roster.names[guest] for guest in guests)
     text = f"no seating gives {listing(names, 16)} only neighbours who suit them"
     return minding(guests), Reason(text, names)
 
 
-def _narrow(guests: list[int], build: Callable[[list[int]], Seating], prober: Prober, seconds: float) -> list[int]:
+def _narrow(
+    guests: list[int], build: Callable[[list[int]], Seating], subsolver: Subsolver, seconds: float
+) -> list[int]:
     involved = Conflict(guests, build)
-    with prober.interruptible():
-        involved.shrink(prober, seconds, prober.run.part(min(NARROWING, SEARCHES * seconds)))
+    with subsolver.interruptible():
+        involved.shrink(subsolver, seconds, subsolver.run.part(min(NARROWING, SEARCHES * seconds)))
     return involved.items
 
 
@@ -148,11 +150,11 @@ def _in_brief(rule: Rule) -> str:
     return ", ".join([" ".join([rule.rule, *subject]), *([words(fields)] if fields else [])])
 
 
-def _of_queens(found: Explanation, problem: Queens, prober: Prober) -> Explanation:
+def _of_queens(found: Explanation, problem: Queens, subsolver: Subsolver) -> Explanation:
     # Later items are dropped first, and a few queens make a shorter story than many blocked squares.
     squares = Conflict(problem.placed + problem.blocked, partial(_with_squares, problem))
-    with prober.interruptible():
-        squares.minimise(prober)
+    with subsolver.interruptible():
+        squares.minimise(subsolver)
     conflict = _with_squares(problem, squares.items)
     placed, blocked = ([square_name(*at) for at in marked] for marked in (conflict.placed, conflict.blocked))
     marks = []
@@ -177,15 +179,15 @@ def _with_squares(problem: Queens, squares: list[tuple[int, int]]) -> Queens:
     return problem.replace(board=["".join(row) for row in rows])
 
 
-def _of_model(found: Explanation, model: Model, prober: Prober) -> Explanation:
+def _of_model(found: Explanation, model: Model, subsolver: Subsolver) -> Explanation:
     empty = [x for x in model.variables if not x.domain][:1]
 
     def with_constraints(kept: list[int]) -> Model:
         return Model(variables=tuple(empty), constraints=tuple(model.constraints[index] for index in kept))
 
     constraints = Conflict(range(len(model.constraints)), with_constraints)
-    with prober.interruptible():
-        constraints.minimise(prober)
+    with subsolver.interruptible():
+        constraints.minimise(subsolver)
     kept, conflict = tuple(constraints.items), with_constraints(constraints.items)
     named = listing(constraint_name(model, index) for index in kept)
     reason = f"{named} cannot hold together" if len(kept) > 1 else f"{named} cannot hold"

@@ -15,9 +15,9 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.prechecks import simple_reason
 from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.tasks.advice.prober import BACK_OFF, FIRST_TRY, Conflict, Prober
 from seatwise.solvers.tasks.advice.results import Hint
 from seatwise.solvers.tasks.advice.starts import Completion, SeatingStart, Start, entries, read_start
+from seatwise.solvers.tasks.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
 from seatwise.solvers.tasks.advice.variants import without_wishes
 
 UNHURRIED = 30.0  # seconds for the candidates, when no time limit is given
@@ -38,35 +38,37 @@ def hint(
 
     Only the hard rules count. Queens are given as a list with None for an empty row, or as a dict by row.
     """
-    prober = Prober(Run(time_limit, workers, seed), backend)
-    prober.require_proofs("hint")
+    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
+    subsolver.require_proofs("hint")
     verdict = read_start(problem, {} if seated is None else seated)
     hard = without_wishes(problem)
     start = Start.of(hard, entries(verdict.solution))
     nobody = FrozenDict(start.candidates([0] * len(start.options)))
-    stuck = Hint(problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=prober.stats())
+    stuck = Hint(
+        problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=subsolver.stats()
+    )
     if faults := _faults(verdict):
         return replace(stuck, reason=_in_a_line(faults))
 
     variant, read = start.variant({})
-    first = prober.solve(variant)
+    first = subsolver.solve(variant)
     if first.status == "impossible":
         reason = "this cannot be completed"
-        with prober.interruptible():
-            reason = _why_stuck(hard, start, prober)
-        return replace(stuck, reason=reason, stats=prober.stats())
+        with subsolver.interruptible():
+            reason = _why_stuck(hard, start, subsolver)
+        return replace(stuck, reason=reason, stats=subsolver.stats())
     if first.status == "unknown":
         reason = "time ran out before a completion was found or ruled out; allow more"
-        return replace(stuck, status="unknown", exact=False, reason=reason, stats=prober.stats())
+        return replace(stuck, status="unknown", exact=False, reason=reason, stats=subsolver.stats())
 
     completion = read(first.solution)
     completed = check(problem, start.placed | completion)
     if not completed.ok:
-        raise BackendError(f"{prober.name} gave an invalid completion: {completed.violations[0]}")
+        raise BackendError(f"{subsolver.name} gave an invalid completion: {completed.violations[0]}")
     survey = _Survey(start, completion)
-    with prober.interruptible():
+    with subsolver.interruptible():
         seconds = 0.05 + 4 * first.stats.seconds
-        survey.finish(prober, seconds, prober.run.part(UNHURRIED if time_limit is None else None))
+        survey.finish(subsolver, seconds, subsolver.run.part(UNHURRIED if time_limit is None else None))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
     return Hint(
         problem=problem,
@@ -77,7 +79,7 @@ def hint(
         exact=exact,
         solution=completed.solution,
         reason=None if exact else "some candidates may be missing; a longer time limit will find more",
-        stats=prober.stats(),
+        stats=subsolver.stats(),
     )
 
 
@@ -95,13 +97,13 @@ class _Survey:
             self.possible[chooser] |= 1 << option
             self.open[chooser] &= ~(1 << option)
 
-    def finish(self, prober: Prober, seconds: float, run: Run) -> None:
+    def finish(self, subsolver: Subsolver, seconds: float, run: Run) -> None:
         """Ask as many choosers at once for something new as seems to work. Only one alone can be refuted."""
         rng, batch, patience = random.Random(0), len(self.open), FIRST_TRY
         while run.remaining and (unsettled := [i for i, options in enumerate(self.open) if options]):
             asked = rng.sample(unsettled, min(batch, len(unsettled)))
             variant, read = self.start.variant({chooser: self.open[chooser] for chooser in asked})
-            result = prober.solve(variant, min(run.remaining, seconds if len(asked) > 1 else patience))
+            result = subsolver.solve(variant, min(run.remaining, seconds if len(asked) > 1 else patience))
             if result.solution is not None:
                 self._note(read(result.solution))
                 batch += 1 + batch // 4
@@ -125,18 +127,18 @@ def _in_a_line(messages: list[str]) -> str:
     return "; ".join(messages[:SHOWN] + more)
 
 
-def _why_stuck(problem: Problem, start: Start, prober: Prober) -> str:
+def _why_stuck(problem: Problem, start: Start, subsolver: Subsolver) -> str:
     if reason := simple_reason(problem):
         return f"there is no solution from any start: {reason}"
-    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, prober.run.part(WORDING)), None)):
+    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, subsolver.run.part(WORDING)), None)):
         return reason
 
     def keeping(keys: list[Any]) -> Problem:
         return Start.of(problem, {key: start.placed[key] for key in keys}).variant({})[0]
 
     culprits = Conflict(list(start.placed), keeping)
-    culprits.trim(prober.run.part(WORDING))
-    culprits.shrink(prober, FIRST_TRY, prober.run.part(WORDING))
+    culprits.trim(subsolver.run.part(WORDING))
+    culprits.shrink(subsolver, FIRST_TRY, subsolver.run.part(WORDING))
     if not culprits.items:
         return "there is no solution from any start; `explain` says why"
     reason = simple_reason(keeping(culprits.items)) if isinstance(problem, Queens) else None

@@ -12,8 +12,8 @@ from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.solve.results import Status
 from seatwise.solvers.tasks.advice.changes import Change
-from seatwise.solvers.tasks.advice.prober import Prober
 from seatwise.solvers.tasks.advice.results import Move, Repair
+from seatwise.solvers.tasks.advice.subsolver import Subsolver
 
 UNHURRIED = 10.0  # seconds for breaking ties by score, when no time limit is given
 LARGEST_SPREAD = 10**13  # of scores; past it, weighting each move above them all could overflow
@@ -38,21 +38,21 @@ def repair(
     Guests who had no seat are arrivals, and names that are no longer on the list are cancellations.
     Neither is a move, and nor is another seat at the same open table.
     """
-    prober = Prober(Run(time_limit, workers, seed), backend)
+    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
     change = Change.of(problem, solution)
     if reason := simple_reason(problem):
-        return Repair(problem=problem, status="impossible", reason=reason, stats=prober.stats())
-    search = _Search(problem, change, prober)
+        return Repair(problem=problem, status="impossible", reason=reason, stats=subsolver.stats())
+    search = _Search(problem, change, subsolver)
     if (old := check(problem, solution)).ok:
         search.consider(old)
     finished = search.meets_bound or search.fewest_moves()
     if search.best is None:
         status: Status = "impossible" if finished else "unknown"
-        return Repair(problem=problem, status=status, reason=_NO_REPAIR[status], stats=prober.stats())
+        return Repair(problem=problem, status=status, reason=_NO_REPAIR[status], stats=subsolver.stats())
 
     best_score = not problem.scored
     if problem.scored and change.spread < LARGEST_SPREAD:
-        with prober.interruptible():
+        with subsolver.interruptible():
             best_score = search.best_score(UNHURRIED if time_limit is None else None)
     finished |= search.meets_bound
     if not finished:
@@ -69,15 +69,15 @@ def repair(
         moves=search.moves,
         arrived=change.arrived,
         cancelled=change.cancelled,
-        stats=prober.stats(),
+        stats=subsolver.stats(),
     )
 
 
 class _Search:
     """Each search returns whether it was finished."""
 
-    def __init__(self, problem: Problem, change: Change, prober: Prober) -> None:
-        self.problem, self.change, self.prober = problem, change, prober
+    def __init__(self, problem: Problem, change: Change, subsolver: Subsolver) -> None:
+        self.problem, self.change, self.subsolver = problem, change, subsolver
         self.bound = change.fewest  # on the moves
         self.best: Verdict | None = None
         self.moves: tuple[Move, ...] = ()
@@ -88,15 +88,15 @@ class _Search:
 
     def fewest_moves(self) -> bool:
         """The easy searches go first: most often few need move, or nobody."""
-        problem, run = self.problem, self.prober.run
+        problem, run = self.problem, self.subsolver.run
         guests = problem.roster.headcount if isinstance(problem, Seating) else 0
-        if self.prober.name == "auto" and guests > LARGE:
+        if self.subsolver.name == "auto" and guests > LARGE:
             self._attempt(1, min(run.remaining / 4, 0.2 + guests / 1000), backend="anneal")
         if not self.meets_bound and not self.bound and self._attempt(None, run.remaining / 3):
             self.bound = int(not self.meets_bound)
         if self.best is None:
             return self._attempt(1, None)
-        with self.prober.interruptible():
+        with self.subsolver.interruptible():
             return self.meets_bound or self._attempt(1, None)
         return False
 
@@ -108,11 +108,11 @@ class _Search:
     def _attempt(
         self, weight: int | None, seconds: float | None, *, wishes: bool = False, backend: str | None = None
     ) -> bool:
-        run, finished = self.prober.run.part(seconds), True
+        run, finished = self.subsolver.run.part(seconds), True
         for variant, read in self.change.variants(weight, wishes):
             if not run.remaining:
                 return False
-            result = self.prober.solve(variant, run.remaining, backend)
+            result = self.subsolver.solve(variant, run.remaining, backend)
             finished &= result.status in ("impossible", "optimal" if variant.scored else "solved")
             if result.solution is not None:
                 self.consider(check(self.problem, read(result.solution)))
@@ -122,7 +122,7 @@ class _Search:
 
     def consider(self, verdict: Verdict) -> None:
         if not verdict.ok:
-            raise BackendError(f"{self.prober.name} gave an invalid repair: {verdict.violations[0]}")
+            raise BackendError(f"{self.subsolver.name} gave an invalid repair: {verdict.violations[0]}")
         moves = self.change.moves(verdict.solution)
         if self.best is None or self._cost(verdict, moves) < self._cost(self.best, self.moves):
             self.best, self.moves = verdict, moves

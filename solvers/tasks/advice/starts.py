@@ -13,7 +13,7 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.solvers.lowering.interchangeability import classes, guest_twins, seat_twins
+from seatwise.solvers.lowering.interchangeability import classes, guest_classes, seat_classes
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.tasks.advice.variants import Hold, held, holds_of, spot
 
@@ -83,12 +83,12 @@ class SeatingStart(Start):
             seats_of[roster.index[name]].append(room.index[seat])
         self.holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
         left = [copies - len(seats_of[guest]) for guest, copies in enumerate(roster.copies)]
-        waiting = ([guest for guest in alike if left[guest] > 0] for alike in guest_twins(found, len(left)))
+        waiting = ([guest for guest in alike if left[guest] > 0] for alike in guest_classes(found, len(left)))
         self.guests = [alike for alike in waiting if alike]
         self.chooser = {roster.names[g]: number for number, alike in enumerate(self.guests) for g in alike}
 
         self.spots = {seat: spot(room, number) for seat, number in room.index.items() if seat not in placed}
-        twin = {seat: alike[0] for alike in seat_twins(found, room) for seat in alike}
+        twin = {seat: alike[0] for alike in seat_classes(found, room) for seat in alike}
         empty = list(self.spots)
         by_role = classes([twin[seats.bit_length() - 1] for seats in self.spots.values()])
         self.seats = [[empty[i] for i in alike] for alike in by_role]

@@ -12,7 +12,7 @@ from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.interchangeability import partition
-from seatwise.solvers.lowering.patterns import Clash
+from seatwise.solvers.lowering.patterns import ForbiddenPairs
 
 P = TypeVar("P", bound=Problem)
 Heirs = Sequence[Sequence[str]]  # by guest, the names that stand for them in a variant
@@ -59,12 +59,12 @@ def with_only(problem: Seating, guests: int) -> Seating:
     return problem.replace(guests=chosen, rules=kept if chosen else [])
 
 
-def minding_only(problem: Seating, clashes: Sequence[Clash], guests: int) -> Seating:
+def minding_only(problem: Seating, clashes: Sequence[ForbiddenPairs], guests: int) -> Seating:
     """A relaxation in which only these guests mind who their neighbours are."""
     names = problem.roster.names
     pairs = list(combinations_with_replacement(range(len(names)), 2))
 
-    def allowed(clash: Clash) -> rules.Allowed:
+    def allowed(clash: ForbiddenPairs) -> rules.Allowed:
         fine = ((a, b) for a, b in pairs if not clash.foes[a] >> b & (guests >> a | guests >> b) & 1)
         return rules.Allowed(pairs=tuple((names[a], names[b]) for a, b in fine), via=clash.via)
 

@@ -10,7 +10,7 @@ import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search import driver as search
-from seatwise.solvers.search.ranks import Ranks
+from seatwise.solvers.search.value_index import ValueIndex
 
 pytestmark = pytest.mark.kernels
 
@@ -88,5 +88,5 @@ def test_one_endless_propagation_still_hears_the_clock():
 def test_a_few_values_far_apart_take_few_bits():
     x, y = cp.variables("x y", [0, 1, 999_999])
     model = sw.Model(constraints=[cp.all_different([x + 1, y])])
-    assert Ranks(model).words == 1
+    assert ValueIndex(model).words == 1
     assert sw.count(model, backend="backtracker").count == 8

@@ -23,12 +23,12 @@ from seatwise.solvers.lowering.by_seat import BySeat
 from seatwise.solvers.lowering.interchangeability import (
     Classes,
     classes,
-    guest_twins,
+    guest_classes,
     partition,
     projection,
-    seat_twins,
+    seat_classes,
 )
-from seatwise.solvers.lowering.patterns import Block, Clash, Confine, Tally, patterns
+from seatwise.solvers.lowering.patterns import AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, patterns
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import Viewpoint, ascending
 from seatwise.solvers.runtime.run import Run
@@ -72,9 +72,9 @@ def _relations(problem: Seating) -> list[Via]:
 
 
 def _twins(problem: Seating) -> Classes:
-    preserved = [Clash("symmetry", None, via, {}) for via in _relations(problem)]
-    named = [p for p in patterns(problem, wishes=False) if isinstance(p, Confine | Tally)]
-    return seat_twins([*preserved, *named], problem.room)
+    preserved = [ForbiddenPairs("symmetry", None, via, {}) for via in _relations(problem)]
+    named = [p for p in patterns(problem, wishes=False) if isinstance(p, AllowedSeats | GroupCount)]
+    return seat_classes([*preserved, *named], problem.room)
 
 
 def _places(problem: Seating, twins: Classes) -> Classes:
@@ -151,13 +151,13 @@ def _viewpoint(problem: Seating, places: Classes) -> Viewpoint:
     found = patterns(problem, wishes=False)
     if len(places) == len(room.seats):
         # Copies may sit on seats that move and named guests may not, so only the latter are merged.
-        kind = {guest: n for n, twins in enumerate(guest_twins(found, len(copies))) for guest in twins}
+        kind = {guest: n for n, twins in enumerate(guest_classes(found, len(copies))) for guest in twins}
         roles = [(kind[guest], guest if number > 1 else None) for guest, number in enumerate(copies)]
         return BySeat(problem, found, "count", classes(roles))
     # A variable per guest can keep a party together only within groups that are made of whole places.
     by_groups = all(
         partition(related) is not None and all(related[seats[0]] >> s & 1 for seats in places for s in seats[1:])
-        for related in (room.related(p.via) for p in found if isinstance(p, Block))
+        for related in (room.related(p.via) for p in found if isinstance(p, ConnectedGroup))
     )
     if by_groups and (room.open_tables or 2 * len(places) <= len(room.seats)):
         return ByGuest(problem, found, "count", Places(room, places))

@@ -11,7 +11,7 @@ from seatwise.models.core import AllDifferent, Model
 SPARSEST = 64  # ranks for each value in use, at most
 
 
-class Ranks:
+class ValueIndex:
     def __init__(self, model: Model) -> None:
         domains = [domain for domain in {x.domain for x in model.variables} if domain] or [range(1)]
         span = range(min(d[0] for d in domains), max(d[-1] for d in domains) + 1)

@@ -13,7 +13,7 @@ from seatwise.solvers.runtime.run import Run
 MEMORY = 2**30  # bytes of tables for each piece that is being counted
 
 
-class Tally(Job):
+class SampleableJob(Job):
     """A count whose tables also tell how many solutions lie behind each choice."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ from seatwise.solvers.backends.cpsat.formula import FALSE, TRUE, Formula, Litera
 WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
 
 
-class View:
+class EncodedVariable:
     def __init__(self, formula: Formula, domain: Sequence[int]) -> None:
         self.formula = formula
         self.domain = domain

@@ -21,7 +21,7 @@ FIRST_TRY = 1.0  # seconds for a search that can be put off; each later try gets
 BACK_OFF = 4
 
 
-class Prober:
+class Subsolver:
     def __init__(self, run: Run, backend: str | Backend) -> None:
         self.run = run
         self.backend = backend if backend == "auto" else as_backend(backend)
@@ -76,11 +76,11 @@ class Conflict(Generic[T]):
         """Whether a solution was found without each item in turn."""
         return self._needed.issuperset(self.items)
 
-    def minimise(self, prober: Prober) -> None:
+    def minimise(self, subsolver: Subsolver) -> None:
         """Until it is minimal or time is up. A hard search is put off, for other drops may make it easy."""
-        self.trim(prober.run)
+        self.trim(subsolver.run)
         seconds = FIRST_TRY
-        while self.shrink(prober, seconds, prober.run):
+        while self.shrink(subsolver, seconds, subsolver.run):
             seconds *= BACK_OFF
 
     def trim(self, run: Run) -> None:
@@ -88,13 +88,13 @@ class Conflict(Generic[T]):
         if simple_reason(self.build(self.items)):
             self._drop(run, lambda rest, _: bool(simple_reason(self.build(rest))))
 
-    def shrink(self, prober: Prober, seconds: float, run: Run) -> bool:
+    def shrink(self, subsolver: Subsolver, seconds: float, run: Run) -> bool:
         """One pass, with this long for each search. Returns whether longer searches might settle more."""
         cut_short = False
 
         def still_impossible(rest: list[T], dropped: list[T]) -> bool:
             nonlocal cut_short
-            result = prober.solve(self.build(rest), min(seconds, run.remaining))
+            result = subsolver.solve(self.build(rest), min(seconds, run.remaining))
             cut_short |= result.status == "unknown" and result.stats.seconds >= seconds / 2
             if result.solution is not None and len(dropped) == 1:
                 self._needed.update(dropped)

@@ -7,11 +7,12 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.lowered import Goal, Lowered
+from seatwise.solvers.lowering.proof import Proof
 from seatwise.solvers.lowering.queens import lower_queens
 from seatwise.solvers.lowering.seating import lower_seating
 from seatwise.solvers.runtime.run import Run
 
-__all__ = ["Goal", "Lowered", "lower"]
+__all__ = ["Goal", "Lowered", "Proof", "lower"]
 
 
 def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: Run | None = None) -> Lowered:

@@ -39,6 +39,7 @@ class BySeat(Viewpoint):
         self.spare = len(self.room.seats) - sum(copies)
         self.values = range(self.empty + (self.spare > 0 or self.partial))
         self.variables = tuple(self.variable(seat, self.values) for seat in self.room.seats)
+        self.breaks_symmetry = len(kinds) < len(copies) or (self.exact and bool(self.room.open_tables))
         self.edges: dict[Via, Relation] = {}
         if goal == "count":  # the ways to deal each kind's seats among its guests
             orders = math.prod(math.factorial(len(heads)) for heads in self.heads)

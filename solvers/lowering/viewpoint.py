@@ -37,6 +37,7 @@ class Viewpoint(ABC):
     """Builds the Model of one seating. A subclass chooses the variables and states patterns over them."""
 
     variables: tuple[Variable, ...]
+    breaks_symmetry: bool
     multiplicity = 1
 
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal) -> None:
@@ -109,8 +110,8 @@ class Viewpoint(ABC):
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
         model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
-            return Lowered(model, self._decode, score_bound=lambda _: None)
-        return Lowered(model, self._decode, self.multiplicity)
+            return Lowered(model, self._decode, score_bound=lambda _: None, breaks_symmetry=self.breaks_symmetry)
+        return Lowered(model, self._decode, self.multiplicity, breaks_symmetry=self.breaks_symmetry)
 
     def variable(self, name: str, domain: Iterable[int], helper: bool = False) -> Variable:
         while name in self._declared:

@@ -5,12 +5,19 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
+from seatwise.solvers.lowering.proof import Proof
 from seatwise.solvers.prechecks.model import model_reasons
 from seatwise.solvers.prechecks.queens import queens_reasons
 from seatwise.solvers.prechecks.reason import Reason
 from seatwise.solvers.prechecks.seating import seating_reasons
 
-__all__ = ["Reason", "early_reason", "find_reason", "is_worth_reasoning_first", "simple_reason"]
+__all__ = ["Reason", "early_reason", "find_reason", "is_worth_reasoning_first", "refute", "simple_reason"]
+
+
+def refute(problem: Problem) -> Proof | None:
+    """A proof that the problem has no complete solution, if a precheck finds one. None proves nothing."""
+    reason = find_reason(problem)
+    return Proof("precheck", None, reason=reason.text) if reason else None
 
 
 def simple_reason(problem: Problem) -> str | None:

@@ -11,7 +11,7 @@ from oracles import brute_force, known_cases, random_model, random_queens, rando
 import seatwise as sw
 from seatwise import cp
 from seatwise.models.common.bits import members
-from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.prechecks import refute, simple_reason
 from seatwise.solvers.prechecks.reason import crowd
 
 
@@ -127,3 +127,9 @@ def test_every_party_that_is_too_large_is_counted():
     layout = {"tables": [{"seats": 5, "count": 3}]}
     problem = sw.Seating(layout=layout, guests=guests, rules=[sw.Together(by="party")])
     assert "5 parties have 3 or more guests, but the room holds only 3" in sw.solve(problem).reason
+
+
+def test_a_refutation_carries_its_reason():
+    proof = refute(sw.Seating(layout={"ring": 2}, guests=list("abc")))
+    assert (proof.by, proof.model, proof.reason) == ("precheck", None, "there are 3 guests, but only 2 seats")
+    assert refute(sw.ferry()) is None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.core import Model
@@ -11,17 +10,13 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.counting.dispatch import add_up
-from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
-from seatwise.solvers.tasks.count.checkpoint import Header, opened
-from seatwise.solvers.tasks.count.jobs import job_for
-from seatwise.solvers.tasks.count.remote import on_pool
+from seatwise.solvers.tasks.count.pieces import in_pieces
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +87,7 @@ def _parts(
         run.built()
         if checkpoint is None and pool is None:
             return run.in_time(solver.count(model, run))
-        return _in_pieces(problem, model, solver, run, checkpoint, pool)
+        return in_pieces(problem, model, solver, run, checkpoint, pool)
 
     def count_minor(model: Model) -> Iterator[int]:
         """Too little work to be worth recording or sending anywhere."""
@@ -110,16 +105,3 @@ def _parts(
         lowered = lower(problem, "count", by_seat=solver.by_seat, run=run)
         for part in count_main(lowered.model):
             yield part * lowered.multiplicity
-
-
-def _in_pieces(
-    problem: Problem, model: Model, solver: Backend, run: Run, path: FileName | None, pool: Pool | None
-) -> Iterator[int]:
-    job = job_for(model, solver, run)
-    run.method = job.method
-    count_pieces = partial(on_pool, pool, model, solver, job) if pool else partial(on_threads, job, run=run)
-    if path is None:
-        yield from add_up(job, count_pieces)
-        return
-    with opened(path, Header.of(problem, model, solver, job)) as checkpoint:
-        yield from add_up(job, count_pieces, recorded=checkpoint.counts.items(), record=checkpoint.record)

@@ -1,0 +1,29 @@
+"""Counting in pieces that are recorded in a checkpoint, sent to an executor, or both."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from seatwise.models.core import Model
+from seatwise.models.formats.disk import FileName
+from seatwise.models.problem.base import Problem
+from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.counting.dispatch import add_up
+from seatwise.solvers.counting.threads import on_threads
+from seatwise.solvers.runtime.executors import Pool
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.tasks.count.checkpoint import Header, opened
+from seatwise.solvers.tasks.count.jobs import job_for
+from seatwise.solvers.tasks.count.remote import on_pool
+
+
+def in_pieces(
+    problem: Problem, model: Model, solver: Backend, run: Run, path: FileName | None, pool: Pool | None
+) -> Iterator[int]:
+    job = job_for(model, solver, run)
+    run.method = job.method
+    count_pieces = partial(on_pool, pool, model, solver, job) if pool else partial(on_threads, job, run=run)
+    if path is None:
+        yield from add_up(job, count_pieces)
+        return
+    with opened(path, Header.of(problem, model, solver, job)) as checkpoint:
+        yield from add_up(job, count_pieces, recorded=checkpoint.counts.items(), record=checkpoint.record)

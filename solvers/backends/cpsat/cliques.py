@@ -15,13 +15,13 @@ def post_cliques(encoding: Encoding) -> None:
 
 
 def _post(encoding: Encoding, tables: list[Table]) -> None:
-    neighbours = [0] * len(encoding.views)
+    neighbours = [0] * len(encoding.variables)
     for x, y in (encoding.scope(table.variables) for table in tables):
-        if x != y and not (encoding.views[x].wide or encoding.views[y].wide):
+        if x != y and not (encoding.variables[x].wide or encoding.variables[y].wide):
             neighbours[x] |= 1 << y
             neighbours[y] |= 1 << x
     for clique in (clique for clique in clique_cover(neighbours) if len(clique) >= 3):
-        views = [encoding.views[x] for x in clique]
-        for value in views[0].domain:
+        variables = [encoding.variables[x] for x in clique]
+        for value in variables[0].domain:
             if (value, value) not in tables[0].relation:
-                encoding.formula.at_most_one([view.literals[value] for view in views if value in view.literals])
+                encoding.formula.at_most_one([x.literals[value] for x in variables if value in x.literals])

@@ -6,7 +6,7 @@ from functools import cache
 
 from seatwise.models.common.bits import blocks, members
 from seatwise.solvers.backends.cpsat.formula import FALSE, HIGHEST, Formula, Literal
-from seatwise.solvers.backends.cpsat.quotas import Scope
+from seatwise.solvers.backends.cpsat.variables import Scope
 from seatwise.solvers.runtime.run import Run
 
 SHAPES_PER_VERTEX = 64  # enough for every block of five in a grid

@@ -12,8 +12,8 @@ from itertools import product
 from seatwise.models.core import Costs, CostTable, Objective, Relation
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 from seatwise.solvers.backends.cpsat.formula import LARGEST_SUM, LOWEST, Literal
-from seatwise.solvers.backends.cpsat.quotas import Quota, Scope
-from seatwise.solvers.backends.cpsat.variables import EncodedVariable
+from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
+from seatwise.solvers.transform.cardinality import Cardinalities
 
 Term = tuple[int, int]
 
@@ -34,18 +34,18 @@ def is_symmetric(costs: Costs) -> bool:
 def single_terms(encoding: Encoding, gain: Objective) -> Iterator[Term]:
     """The parts of the gain that read one variable each."""
     for variable, coefficient in zip(gain.variables, gain.coefficients, strict=True):
-        yield from encoding.view(variable).terms(coefficient)
+        yield from encoding.encoded(variable).terms(coefficient)
     for table in (table for table in gain.tables if len(table.variables) == 1):
-        view = encoding.view(table.variables[0])
-        yield from ((view.equals(value), table.weight * cost) for (value,), cost in table.costs.items())
+        x = encoding.encoded(table.variables[0])
+        yield from ((x.equals(value), table.weight * cost) for (value,), cost in table.costs.items())
 
 
 def pair_terms(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     """The gain from tables that share their costs."""
     costs = tables[0].costs
-    views = [(encoding.view(table.variables[0]), encoding.view(table.variables[1])) for table in tables]
-    if any(x.wide or y.wide for x, y in views):
-        for table, (x, y) in zip(tables, views, strict=True):
+    variables = [(encoding.encoded(table.variables[0]), encoding.encoded(table.variables[1])) for table in tables]
+    if any(x.wide or y.wide for x, y in variables):
+        for table, (x, y) in zip(tables, variables, strict=True):
             yield from _by_cell(encoding, table, x, y)
     elif found := _distinct_values(encoding, tables):
         yield from _by_meeting(encoding, tables, found)
@@ -53,20 +53,20 @@ def pair_terms(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
         yield from _by_match(encoding, tables)
     else:
         dearest = max(map(abs, costs.values()))
-        for table, (x, y) in zip(tables, views, strict=True):
+        for table, (x, y) in zip(tables, variables, strict=True):
             if abs(table.weight) * dearest * (1 + len(y.domain)) <= LARGEST_SUM:
                 yield _by_row(encoding, table, x, y), 1
             else:
                 yield from _by_cell(encoding, table, x, y)
 
 
-def _quotas_over(encoding: Encoding, tables: list[CostTable]) -> list[tuple[Scope, Quota]]:
+def _cardinalities_over(encoding: Encoding, tables: list[CostTable]) -> list[tuple[Scope, Cardinalities]]:
     variables = {x for table in tables for x in encoding.scope(table.variables)}
-    return [(scope, quota) for scope, quota in encoding.quotas.items() if variables.issubset(scope)]
+    return [(scope, bounds) for scope, bounds in encoding.cardinalities.items() if variables.issubset(scope)]
 
 
-def _distinct_values(encoding: Encoding, tables: list[CostTable]) -> Quota | None:
-    """The quota by which no value that scores occurs twice, if the tables are a simple graph's edges."""
+def _distinct_values(encoding: Encoding, tables: list[CostTable]) -> Cardinalities | None:
+    """The cardinalities by which no value that scores occurs twice, if the tables are a simple graph's edges."""
     costs = tables[0].costs
     edges = {frozenset(encoding.scope(table.variables)) for table in tables}
     simple = len(edges) == len(tables) and all(len(edge) == 2 for edge in edges)
@@ -76,11 +76,11 @@ def _distinct_values(encoding: Encoding, tables: list[CostTable]) -> Quota | Non
     if not scoring:
         return None
     scoring.update(a for (a, _), cost in costs.items() if cost)
-    quotas = (quota for _, quota in _quotas_over(encoding, tables))
-    return next((quota for quota in quotas if all(quota.most.get(a, 0) <= 1 for a in scoring)), None)
+    candidates = (bounds for _, bounds in _cardinalities_over(encoding, tables))
+    return next((bounds for bounds in candidates if all(bounds.most.get(a, 0) <= 1 for a in scoring)), None)
 
 
-def _by_meeting(encoding: Encoding, tables: list[CostTable], quota: Quota) -> Iterator[Term]:
+def _by_meeting(encoding: Encoding, tables: list[CostTable], bounds: Cardinalities) -> Iterator[Term]:
     """A literal for each pair of values that says that they are on neighbouring variables.
 
     A value has no more neighbours than its variable has, which bounds the gain far more tightly than
@@ -89,13 +89,13 @@ def _by_meeting(encoding: Encoding, tables: list[CostTable], quota: Quota) -> It
     formula, weight = encoding.formula, tables[0].weight
     neighbours: dict[EncodedVariable, list[EncodedVariable]] = defaultdict(list)
     for table in tables:
-        x, y = map(encoding.view, table.variables)
+        x, y = map(encoding.encoded, table.variables)
         neighbours[x].append(y)
         neighbours[y].append(x)
     anywhere = cache(lambda value: [x.equals(value) for x in neighbours])
     met: dict[int, list[Literal]] = defaultdict(list)
     for (a, b), cost in tables[0].costs.items():
-        if a < b and cost and a in quota.most and b in quota.most:
+        if a < b and cost and a in bounds.most and b in bounds.most:
             meet = formula.boolean()
             for one, other in ((a, b), (b, a)):
                 met[one].append(meet)
@@ -120,7 +120,7 @@ def _by_match(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     equality = all(a == b for a, b in costs)
     matches: dict[int, dict[int, Literal]] = defaultdict(dict)
     for table in tables:
-        x, y = map(encoding.view, table.variables)
+        x, y = map(encoding.encoded, table.variables)
         match = formula.boolean()
         encoding.pairs(rows, x, y).post(formula, x, y, when=[match])
         if equality:
@@ -132,9 +132,9 @@ def _by_match(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
             one, other = encoding.scope(table.variables)
             matches[one][other] = matches[other][one] = match
         yield match, table.weight * cost
-    if equality:  # no more variables can share a value than its quota allows
-        for scope, quota in _quotas_over(encoding, tables):
-            sizes, most = Counter(scope), max(quota.most.get(value, 0) for value, _ in costs)
+    if equality:  # no more variables can share a value than its cardinality allows
+        for scope, bounds in _cardinalities_over(encoding, tables):
+            sizes, most = Counter(scope), max(bounds.most.get(value, 0) for value, _ in costs)
             for one, partners in matches.items():
                 company = [(match, sizes[other]) for other, match in partners.items()]
                 formula.between(company, 0, max(0, most - sizes[one]))

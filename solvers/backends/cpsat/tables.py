@@ -69,13 +69,13 @@ def _side(here: dict[int, list[int]], there: dict[int, list[int]], position: dic
     return side
 
 
-def post_rows(formula: Formula, views: Sequence[EncodedVariable], rows: Relation, run: Run) -> None:
+def post_rows(formula: Formula, variables: Sequence[EncodedVariable], rows: Relation, run: Run) -> None:
     """Any table: exactly one row is chosen, and a variable has a value just when a row with it is."""
     chosen = []
-    holding: list[dict[Literal, list[Literal]]] = [defaultdict(list) for _ in views]
+    holding: list[dict[Literal, list[Literal]]] = [defaultdict(list) for _ in variables]
     for row in rows:
         run.check()
-        cells = [view.equals(value) for view, value in zip(views, row, strict=True)]
+        cells = [x.equals(value) for x, value in zip(variables, row, strict=True)]
         if FALSE not in cells:
             chosen.append(formula.boolean())
             for column, cell in zip(holding, cells, strict=True):

@@ -11,7 +11,8 @@ from itertools import pairwise, permutations
 from seatwise.models.core import CostTable, Table
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 from seatwise.solvers.backends.cpsat.objective import is_symmetric
-from seatwise.solvers.backends.cpsat.quotas import Scope, limits_values
+from seatwise.solvers.backends.cpsat.variables import Scope
+from seatwise.solvers.transform.cardinality import is_cardinality
 
 MOST_STOPS = 300
 MOST_LINKED_STOPS = 50  # tying the tour to the seats takes the cube of this in clauses
@@ -23,7 +24,7 @@ class Tour:
     def __init__(self, encoding: Encoding, tables: list[CostTable], scope: Scope, line: list[int]) -> None:
         self.encoding, self.tables, self.scope, self.line = encoding, tables, scope, line
         self.ring = len(tables) == len(line)
-        self.stops = [value for value, times in encoding.quotas[scope].most.items() for _ in range(times)]
+        self.stops = [value for value, times in encoding.cardinalities[scope].most.items() for _ in range(times)]
         self.depot = len(self.stops)
         self.rules = self._rules_on_every_edge()
         self.arcs: dict[tuple[int, int], int] = {}
@@ -34,8 +35,8 @@ class Tour:
         line = _line([encoding.scope(table.variables) for table in tables])
         if not 3 <= len(line) <= MOST_STOPS or len({table.weight for table in tables}) > 1:
             return None
-        for scope, quota in encoding.quotas.items():
-            known = quota.least == quota.most and sum(quota.most.values()) == len(line)
+        for scope, bounds in encoding.cardinalities.items():
+            known = bounds.least == bounds.most and sum(bounds.most.values()) == len(line)
             if known and sorted(scope) == sorted(line) and is_symmetric(tables[0].costs):
                 return cls(encoding, tables, scope, line)
         return None
@@ -52,7 +53,7 @@ class Tour:
             len(model.variables) == len(self.line)
             and all(set(self.stops).issubset(variable.domain) for variable in model.variables)
             and all(
-                id(c) in rules or (limits_values(c) and encoding.scope(c.variables) == self.scope)
+                id(c) in rules or (is_cardinality(c) and encoding.scope(c.variables) == self.scope)
                 for c in model.constraints
             )
         )
@@ -83,7 +84,7 @@ class Tour:
         for x, here in zip(self.line, at, strict=True):
             for value in set(self.stops):
                 copies = (here[stop] for stop in stops if self.stops[stop] == value)
-                formula.exactly_one([~self.encoding.views[x].equals(value), *copies])
+                formula.exactly_one([~self.encoding.variables[x].equals(value), *copies])
         for here, there in pairwise([*at, at[0]] if self.ring else at):
             for a, b in permutations(stops, 2):
                 if (a, b) in self.arcs:

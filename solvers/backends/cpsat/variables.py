@@ -5,6 +5,8 @@ from functools import cached_property
 
 from seatwise.solvers.backends.cpsat.formula import FALSE, TRUE, Formula, Literal, intervals, outside
 
+Scope = tuple[int, ...]  # positions in the model; a variable may be listed more than once
+
 WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
 
 

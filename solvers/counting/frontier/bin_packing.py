@@ -1,11 +1,10 @@
 """Reads a Network as items that put loads on bins, if that is all it says."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from seatwise.models.core import AllDifferent, Count
 from seatwise.solvers.counting.frontier.network import Network
+from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality_over
 
 Load = tuple[tuple[int, int], ...]  # each item that has any of it, and how much
 
@@ -32,25 +31,23 @@ def as_loads(network: Network) -> Loads | None:
     chains = _chains(network) if all(domain == bins for domain in network.domains) else None
     if chains is None:
         return None
-    limits: dict[Load, dict[int, tuple[int, int]]] = defaultdict(dict)
+    limits: dict[Load, Cardinalities] = {}
 
-    def limit(items: Iterable[int], values: Iterable[int], least: int, most: int) -> None:
-        own = limits[tuple(sorted(Counter(items).items()))]
-        for value in values:
-            low, high = own.get(value, (least, most))
-            own[value] = max(low, least), min(high, most)
+    def limits_on(items: list[int]) -> Cardinalities:
+        load = tuple(sorted(Counter(items).items()))
+        if load not in limits:
+            limits[load] = Cardinalities(len(items), bins)
+        return limits[load]
 
     for constraint, scope in network.others:
-        match constraint:
-            case AllDifferent() if not any(constraint.offsets):
-                limit(scope, (value for value in bins if value not in constraint.exempt), 0, 1)
-            case Count(total=None, values=[value]) if value in bins:
-                limit(scope, [value], constraint.min, constraint.most)
-            case _:
-                return None
+        if not is_cardinality_over(constraint, bins):
+            return None
+        limits_on(scope).add(constraint)
     for choices in dict.fromkeys(network.choices):
         if barred := [value for choice, value in enumerate(bins) if not choices >> choice & 1]:
-            limit((item for item, own in enumerate(network.choices) if own == choices), barred, 0, 0)
+            bounds = limits_on([item for item, own in enumerate(network.choices) if own == choices])
+            for value in barred:
+                bounds.limit(value, 0, 0)
 
     amounts = [dict(load) for load in limits]
     of = [tuple(amount.get(item, 0) for amount in amounts) for item in range(len(network))]
@@ -61,8 +58,7 @@ def as_loads(network: Network) -> Loads | None:
         alike[of[item]].append(item)
     kinds = [Kind(chain, of[chain[0]], False) for chain in chains]
     kinds += [Kind(items, load, True) for load, items in alike.items()]
-    unlimited = [(0, sum(amount.values())) for amount in amounts]
-    by_bin = [tuple(map(lambda own, free: own.get(value, free), limits.values(), unlimited)) for value in bins]
+    by_bin = [tuple((bounds.least[value], bounds.most[value]) for bounds in limits.values()) for value in bins]
     return Loads(list(bins), of, by_bin, kinds)
 
 

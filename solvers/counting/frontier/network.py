@@ -8,6 +8,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Constraint, Count, Model, Relation, Table
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.automorphisms import ColouredGraph
+from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality_over
 
 MOST_VALUES = 1024  # of one variable
 MOST_CHOICES = 500_000  # of all the variables together
@@ -49,46 +50,45 @@ class Network:
         return replace(self, choices=kept)
 
     @cached_property
-    def stock(self) -> list[int] | None:
-        """How often each value is used, if that is fixed and is all that the wider constraints say."""
+    def cardinalities(self) -> list[int] | None:
+        """How often each value occurs, if that is fixed and is all that the wider constraints say."""
         everything = range(len(self))
-        only_supply = all(self._limits_supply(*other, everything) for other in self.others)
-        return self.supply(everything) if only_supply else None
+        if len(self._cardinality_constraints(everything)) < len(self.others):
+            return None
+        return self.cardinalities_of(everything)
 
-    def supply(self, variables: Sequence[int]) -> list[int] | None:
-        """How often these variables, in ascending order, use each value, if the constraints fix that."""
+    def cardinalities_of(self, variables: Sequence[int]) -> list[int] | None:
+        """How often each value occurs among these variables, given in ascending order, if that is fixed."""
         domain = self.domains[variables[0]]
         if any(self.domains[variable] != domain for variable in variables):
             return None
-        least, most = dict.fromkeys(domain, 0), dict.fromkeys(domain, len(variables))
-        for constraint in (c for c, scope in self.others if self._limits_supply(c, scope, variables)):
-            if isinstance(constraint, AllDifferent):
-                most |= {value: min(most[value], 1) for value in domain if value not in constraint.exempt}
-            elif isinstance(constraint, Count):
-                (value,) = constraint.values
-                least[value], most[value] = (max(least[value], constraint.min), min(most[value], constraint.most))
-        exact = sum(most.values()) == len(variables) and all(least[value] <= most[value] for value in domain)
-        return list(most.values()) if exact else None
+        return Cardinalities(len(variables), domain, self._cardinality_constraints(variables)).fixed()
 
-    def _limits_supply(self, constraint: Constraint, scope: list[int], variables: Sequence[int]) -> bool:
-        if len(scope) != len(variables) or sorted(scope) != list(variables):
-            return False
-        match constraint:
-            case AllDifferent():
-                return not any(constraint.offsets)
-            case Count(total=None, values=[value]):
-                return value in self.domains[scope[0]]
-        return False
+    @property
+    def stock(self) -> list[int] | None:
+        return self.cardinalities
+
+    supply = cardinalities_of
+
+    def _cardinality_constraints(self, variables: Sequence[int]) -> list[AllDifferent | Count]:
+        """Those whose scope is exactly these variables."""
+        return [
+            constraint
+            for constraint, scope in self.others
+            if len(scope) == len(variables)
+            and sorted(scope) == list(variables)
+            and is_cardinality_over(constraint, self.domains[scope[0]])
+        ]
 
     @cached_property
     def singles(self) -> list[int]:
-        """The values that the stock holds once, those with the most partners first."""
+        """The values that occur exactly once, those with the most partners first."""
         tables = {supports for table in self.tables for supports in table.values()}
-        once = (value for value, number in enumerate(self.stock or ()) if number == 1)
+        once = (value for value, number in enumerate(self.cardinalities or ()) if number == 1)
         return sorted(once, key=lambda value: -sum(supports[value].bit_count() for supports in tables))
 
     def orbits(self) -> list[list[int]]:
-        """For a network with a stock: the classes of variables that its symmetries exchange."""
+        """For a network with fixed cardinalities: the classes of variables that its symmetries exchange."""
         edges: dict[Supports, list[tuple[int, int]]] = {}
         for a, table in enumerate(self.tables):
             for b, supports in table.items():
@@ -115,7 +115,7 @@ class _Reader:
         elif isinstance(constraint, Count):
             self._count(constraint, scope)
         else:
-            self.others.append((constraint, scope))
+            self.others.append((constraint, scope))  # of any kind: each way of counting says which it takes
 
     def _keep(self, variable: int, verdicts: Sequence[bool]) -> None:
         self.choices[variable] &= mask_of(choice for choice, kept in enumerate(verdicts) if kept)

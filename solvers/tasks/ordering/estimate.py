@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent, Constraint, Count, Model
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
 from seatwise.solvers.transform.pairwise import Pairwise
 
 Floats = NDArray[np.float64]
@@ -30,24 +31,25 @@ class Estimate:
         self.size = size = len(decisions)
         everyone = tuple(model.variables[x] for x in decisions)
         place = {x: i for i, x in enumerate(decisions)}
-        supply: list[AllDifferent | Count] = []
+        limits: list[AllDifferent | Count] = []
         others: list[Constraint] = []
         for constraint in model.constraints:
-            if isinstance(constraint, AllDifferent | Count) and _is_supply(constraint, everyone):
-                supply.append(constraint)
+            if is_cardinality(constraint) and constraint.scope == everyone:
+                limits.append(constraint)
             elif not any(x.helper for x in constraint.scope):
                 others.append(constraint)
         self._pairwise = pairwise = Pairwise(model, others, range(len(model.variables)), run)
         used = set().union(*{x.domain for x in everyone})
-        self._copies = [_copies(value, supply, size) if value in used else 0 for value in pairwise.values]
-        self._is_deck = bool(supply)  # and otherwise each variable draws its value afresh
+        most = Cardinalities(size, used, limits).most
+        self._copies = [max(0, most.get(value, 0)) for value in pairwise.values]
+        self._without_replacement = bool(limits)
         self._by_copies: dict[int, int] = {
             number: mask_of(rank for rank, copies in enumerate(self._copies) if copies == number)
             for number in set(self._copies)
         }
-        self.dealt = self._dealt(run)
-        cards = sum(self._copies)
-        self.alone = np.array([_log(self._cards(pairwise.domains[x]), cards) for x in decisions])
+        self.dealt = self._sequences(run)
+        copies = sum(self._copies)
+        self.alone = np.array([_log(self._copies_in(pairwise.domains[x]), copies) for x in decisions])
         self.links: list[dict[int, float]] = [defaultdict(float) for _ in decisions]
         chance = cache(self._chance)
         for (x, y), numbers in pairwise.pairs.items():
@@ -79,20 +81,20 @@ class Estimate:
     def _domains(self, x: int, y: int) -> tuple[int, int]:
         return self._pairwise.domains[x], self._pairwise.domains[y]
 
-    def _cards(self, values: int) -> int:
+    def _copies_in(self, values: int) -> int:
         return sum(copies * (values & mask).bit_count() for copies, mask in self._by_copies.items())
 
     def _chance(self, matrix: int, first: int, second: int) -> float:
-        """That two cards, drawn from these domains, go together."""
+        """That two values, drawn from these domains in proportion to their copies, are compatible."""
         accepted = drawn = 0
         for rank in members(first):
-            fitting, same = self._pairwise.matrices[matrix][rank] & second, self._is_deck << rank
-            accepted += self._copies[rank] * (self._cards(fitting) - bool(fitting & same))
-            drawn += self._copies[rank] * (self._cards(second) - bool(second & same))
+            fitting, same = self._pairwise.matrices[matrix][rank] & second, self._without_replacement << rank
+            accepted += self._copies[rank] * (self._copies_in(fitting) - bool(fitting & same))
+            drawn += self._copies[rank] * (self._copies_in(second) - bool(second & same))
         return _log(accepted, drawn)
 
-    def _dealt(self, run: Run) -> Floats:
-        """The sequences of k values within the supply: k! [x^k] of a truncated exp(x) for each value."""
+    def _sequences(self, run: Run) -> Floats:
+        """The sequences of k values within their cardinalities: k! [x^k] of a truncated exp(x) for each value."""
         size, lengths = self.size, np.arange(self.size + 1)
         factorials = np.array([math.lgamma(k + 1) for k in lengths])
         groups = Counter(self._copies)
@@ -104,21 +106,6 @@ class Estimate:
             for k in range(1, copies + 1):
                 series[k:] = np.logaddexp(series[k:], before[:-k] - factorials[k])
         return np.asarray(np.maximum(series + factorials, NEVER))
-
-
-def _is_supply(constraint: AllDifferent | Count, everyone: tuple[object, ...]) -> bool:
-    """Whether it says how often values may be used in all."""
-    plain = len(constraint.values) == 1 if isinstance(constraint, Count) else not any(constraint.offsets)
-    return plain and constraint.scope == everyone
-
-
-def _copies(value: int, supply: Sequence[AllDifferent | Count], most: int) -> int:
-    for constraint in supply:
-        if isinstance(constraint, AllDifferent):
-            most = most if value in constraint.exempt else min(most, 1)
-        elif constraint.values[0] == value:
-            most = min(most, max(0, constraint.most))
-    return most
 
 
 def _tried(constraint: Constraint) -> float:

@@ -10,7 +10,7 @@ from oracles import brute_force, key, known_cases, random_model
 
 import seatwise as sw
 from seatwise import cp
-from seatwise.solvers.backends.cpsat import connected, formula, stages, views
+from seatwise.solvers.backends.cpsat import connected, formula, stages, variables
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.answers import Unsupported
 
@@ -39,7 +39,7 @@ def with_affinities(rng, layout, heads, *rules):
 
 
 def test_the_encodings_for_wide_domains(monkeypatch):
-    monkeypatch.setattr(views, "WIDE", 2)
+    monkeypatch.setattr(variables, "WIDE", 2)
     for seed in range(120):
         assert_lists_as_brute_force(random_model(seed), seed)
         assert_finds_the_optimum(random_model(seed, scored=True), seed)

@@ -4,34 +4,46 @@ import dataclasses
 import inspect
 from functools import cache
 from importlib import import_module
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.clock import current_clock
 
 ENTRY_POINTS = "seatwise.backends"
-_BUILT_IN = {
-    "backtracker": ("backtracker", "Backtracker"),
-    "cpsat": ("cpsat", "CpSat"),
-    "python-constraint": ("python_constraint", "PythonConstraint"),
-    "textbook": ("textbook", "Textbook"),
-    "anneal": ("anneal", "Anneal"),
+
+
+class BuiltIn(NamedTuple):
+    module: str
+    attribute: str
+    exact: bool = True  # it lists, counts and proves
+    on_panel: bool = False  # `cross_check` and `compare` ask it by default
+
+
+# The one list of backends: the command line's help, the default panel and the tests all read it.
+BUILT_IN = {
+    "backtracker": BuiltIn("backtracker", "Backtracker", on_panel=True),
+    "cpsat": BuiltIn("cpsat", "CpSat", on_panel=True),
+    "python-constraint": BuiltIn("python_constraint", "PythonConstraint", on_panel=True),
+    "textbook": BuiltIn("textbook", "Textbook"),
+    "anneal": BuiltIn("anneal", "Anneal", exact=False),
 }
+EXACT = tuple(name for name, entry in BUILT_IN.items() if entry.exact)
+PANEL = tuple(name for name, entry in BUILT_IN.items() if entry.on_panel)
 
 
 def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name == "auto":
         raise InputError("auto is a choice among the backends, and cannot serve here; name one of them")
-    if name in _BUILT_IN:
-        make = _load(*_BUILT_IN[name])
+    if name in BUILT_IN:
+        make = _load(BUILT_IN[name])
     else:
         from importlib.metadata import entry_points
 
         plugged_in = entry_points(group=ENTRY_POINTS)
         if name not in plugged_in.names:
-            raise unknown("backend", name, [*_BUILT_IN, *plugged_in.names])
+            raise unknown("backend", name, [*BUILT_IN, *plugged_in.names])
         make = plugged_in[name].load()
     for option in options:
         accepted = inspect.signature(make).parameters
@@ -41,9 +53,9 @@ def backend(name: str, /, **options: Any) -> Backend:
 
 
 @cache
-def _load(module: str, attribute: str) -> Any:
+def _load(entry: BuiltIn) -> Any:
     with current_clock().paused():  # the import takes longer than many a search
-        return getattr(import_module(f"{__name__}.{module}"), attribute)
+        return getattr(import_module(f"{__name__}.{entry.module}"), entry.attribute)
 
 
 def as_backend(choice: str | Backend) -> Backend:

@@ -6,10 +6,10 @@ import pytest
 from oracles import brute_force, key, random_model, random_queens, random_seating
 
 import seatwise as sw
+from seatwise.solvers.backends import EXACT
 
 pytestmark = pytest.mark.kernels
 
-BACKENDS = ["backtracker", "cpsat", "python-constraint", "textbook"]
 MAKERS = {"queens": (random_queens, 60), "seating": (random_seating, 300), "model": (random_model, 400)}
 
 
@@ -19,7 +19,7 @@ def solved(maker, seed, partial=False, **options):
     return problem, brute_force(problem, partial)
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("backend", EXACT)
 @pytest.mark.parametrize("kind", MAKERS)
 def test_solution_sets_counts_and_statuses(kind, backend):
     maker, seeds = MAKERS[kind]
@@ -31,7 +31,7 @@ def test_solution_sets_counts_and_statuses(kind, backend):
         assert sw.solve(problem, backend=backend).status == ("solved" if expected else "impossible"), seed
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("backend", EXACT)
 @pytest.mark.parametrize("kind", ["seating", "model"])
 def test_optima(kind, backend):
     for seed in range(250):
@@ -44,7 +44,7 @@ def test_optima(kind, backend):
             assert (result.status, result.score, result.bound) == ("optimal", best, best), seed
 
 
-@pytest.mark.parametrize("backend", BACKENDS)
+@pytest.mark.parametrize("backend", EXACT)
 @pytest.mark.parametrize(
     ("maker", "options", "seeds"), [(random_seating, {"scored": True}, 100), (random_queens, {"largest": 4}, 40)]
 )

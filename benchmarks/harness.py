@@ -1,17 +1,15 @@
-"""What every suite shares: timing, the problems with known answers, and the form of a figure."""
+"""What every suite shares: timing, checking an answer, and the form of a figure."""
 
-import json
-import os
+import multiprocessing
 import resource
 import sys
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-CASES = Path(os.environ.get("SEATWISE_CASES", Path(__file__).parents[2] / "shared" / "cases"))
 
 
 @dataclass(frozen=True)
@@ -28,14 +26,9 @@ class Figure:
     aim: int | None = None  # an advantage beyond the target, which is judged apart
 
 
-class MissingCases(Exception):
-    """The suite needs a file of problems that is not here."""
-
-
-def cases(name: str) -> list[dict[str, Any]]:
-    if not (CASES / name).exists():
-        raise MissingCases(f"{name} was not found; set SEATWISE_CASES to the folder that holds it")
-    return [json.loads(line) for line in (CASES / name).read_text().splitlines()]
+def in_a_fresh_process(work: Callable[..., T], *arguments: Any) -> T:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
 
 
 def timed(work: Callable[[], T], repeats: int = 1) -> tuple[float, T]:
@@ -56,7 +49,7 @@ def in_turns(rounds: int, *timings: Callable[[], float]) -> list[float]:
 def expect(found: object, known: object, what: str) -> None:
     """A fast wrong answer is no result."""
     if found != known:
-        raise SystemExit(f"{what}: got {found}, but the known answer is {known}")
+        raise AssertionError(f"{what}: got {found}, but the known answer is {known}")
 
 
 def peak_megabytes() -> float:

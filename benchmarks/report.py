@@ -1,4 +1,4 @@
-"""The tables and the plot of docs/performance.md. The page is the only store of results."""
+"""The tables of docs/performance.md. The page is the only store of results."""
 
 import importlib
 import os
@@ -6,12 +6,35 @@ import platform
 import re
 import textwrap
 from pathlib import Path
+from statistics import mode
+from typing import NamedTuple
 
 from benchmarks.harness import Figure
 from seatwise.models.formats.disk import write_atomically
 
 PAGE = Path(__file__).parents[1] / "docs" / "performance.md"
-HEADER = "| work | Seatwise | yardstick | its result | advantage | target |\n|---|--:|---|--:|--:|---|"
+HEADER = "| work | Seatwise | yardstick | its result | advantage |\n|---|--:|---|--:|--:|"
+SECTION = re.compile(r"<!-- (\w+) -->\n(.*?)(?:\n\nUnlike the rest, measured on ([^\n]*)\.)?\n<!-- end -->", re.DOTALL)
+MACHINE = re.compile(r"^Measured on (.*)\.$", re.MULTILINE)
+
+
+class Row(NamedTuple):
+    """A figure as the page shows it."""
+
+    work: str
+    ours: str
+    yardstick: str
+    theirs: str
+    advantage: str
+
+    @property
+    def ratio(self) -> float:
+        return float(self.advantage.strip("*×").replace(",", ""))
+
+
+def rows() -> list[Row]:
+    lines = PAGE.read_text(encoding="utf-8").splitlines()
+    return [Row(*line[2:-2].split(" | ")) for line in lines if line.endswith(("× |", "×** |"))]
 
 
 def _amount(value: float, unit: str) -> str:
@@ -20,15 +43,29 @@ def _amount(value: float, unit: str) -> str:
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"
 
 
-def row(figure: Figure) -> str:
-    ours, theirs = figure.ours, figure.theirs
-    advantage = ours / theirs if figure.unit == "points" else theirs / ours
+def _advantage(figure: Figure) -> float:
+    return figure.ours / figure.theirs if figure.unit == "points" else figure.theirs / figure.ours
+
+
+def _line(figure: Figure) -> str:
+    advantage = _advantage(figure)
     times = f"{advantage:,.0f}×" if advantage >= 100 else f"{advantage:.3g}×"
-    verdict = {True: ": met", False: ": **missed**", None: ""}[figure.met]
+    cells = [figure.work, _amount(figure.ours, figure.unit), figure.yardstick, _amount(figure.theirs, figure.unit)]
+    return f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} |"
+
+
+def judged(figure: Figure) -> str:
+    """A figure with its target, for whoever runs the suite."""
+    verdict = figure.target + {True: ": met", False: ": MISSED", None: ""}[figure.met]
     if figure.aim:
-        verdict += f"; aim of {figure.aim}: {'met' if advantage >= figure.aim else 'not reached'}"
-    cells = [figure.work, _amount(ours, figure.unit), figure.yardstick, _amount(theirs, figure.unit)]
-    return f"| {' | '.join(cells)} | {times if advantage >= 1 else f'**{times}**'} | {figure.target}{verdict} |"
+        verdict += f"; aim of {figure.aim}: {'met' if _advantage(figure) >= figure.aim else 'not reached'}"
+    return f"{_line(figure)} {verdict}".rstrip()
+
+
+def _last_time(figure: Figure) -> str:
+    """What the page says of the same row, if it has it."""
+    same = (row for row in rows() if (row.work, row.yardstick) == (figure.work, figure.yardstick))
+    return next((f" (was {row.ours}, {row.advantage.strip('*')})" for row in same), "")
 
 
 def measure(name: str) -> tuple[str, list[Figure | str]]:
@@ -36,7 +73,7 @@ def measure(name: str) -> tuple[str, list[Figure | str]]:
     suite = importlib.import_module(f"benchmarks.suites.{name}")
     results = []
     for result in suite.figures():
-        print(row(result) if isinstance(result, Figure) else result, flush=True)
+        print(judged(result) + _last_time(result) if isinstance(result, Figure) else result, flush=True)
         results.append(result)
     return suite.__doc__ or name, results
 
@@ -50,34 +87,23 @@ def _machine() -> str:
 def write(name: str, docstring: str, results: list[Figure | str]) -> None:
     """Replace a suite's section, or add it at the end."""
     title, _, method = docstring.strip().partition("\n\n")
-    table = "\n".join([HEADER, *(row(result) for result in results if isinstance(result, Figure))])
+    lines = [_line(result) for result in results if isinstance(result, Figure)]
+    table = "\n".join([HEADER, *lines]) if lines else ""
     notes = [result for result in results if isinstance(result, str)]
-    how = f"`make bench SUITES={name}` on {_machine()}."
-    parts = [f"## {title.rstrip('.')}", textwrap.dedent(method).strip(), table, *notes, how]
-    section = f"<!-- {name} -->\n" + "\n\n".join(filter(None, parts)) + "\n<!-- end -->"
-    page = PAGE.read_text(encoding="utf-8")
-    page, replaced = re.subn(f"<!-- {name} -->.*?<!-- end -->", lambda _: section, page, flags=re.DOTALL)
-    write_atomically(PAGE, (page if replaced else f"{page}\n{section}\n").encode())
+    parts = [f"## {title.rstrip('.')} (`{name}`)", textwrap.dedent(method).strip(), table, *notes]
+    page = _with_section(PAGE.read_text(encoding="utf-8"), name, "\n\n".join(filter(None, parts)), _machine())
+    write_atomically(PAGE, page.encode())
 
 
-def plot() -> None:
-    """Every row that compares times, on one logarithmic scale."""
-    import matplotlib as mpl
-    from matplotlib.figure import Figure as Canvas
-
-    rows = [line.split(" | ") for line in PAGE.read_text(encoding="utf-8").splitlines() if "×" in line]
-    timed = [cells for cells in rows if len(cells) >= 6 and cells[1].endswith((" s", " ms"))]
-    labels = [textwrap.shorten(f"{cells[0][2:]}: {cells[2]}".replace("`", ""), 105) for cells in timed]
-    ratios = [float(cells[4].strip("*×").replace(",", "")) for cells in timed]
-    canvas = Canvas(figsize=(11, 0.9 + 0.22 * len(timed)), layout="constrained")
-    axes = canvas.subplots()
-    colours = ["#2b6cb0" if ratio >= 1 else "#c05621" for ratio in ratios]
-    bars = axes.barh(range(len(timed)), [ratio - 1 for ratio in ratios], left=1, color=colours)
-    axes.bar_label(bars, [cells[4].strip("*") for cells in timed], padding=3, fontsize=8)
-    axes.set_yticks(range(len(timed)), labels, fontsize=8)
-    axes.set(xscale="log", xlabel="the yardstick's time over ours (left of the line: we are slower)")
-    axes.set(xlim=(min([*ratios, 1]) / 5, max([*ratios, 1]) * 8), ylim=(len(timed) - 0.3, -0.7))
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.spines[["top", "right"]].set_visible(False)
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "seatwise"}):
-        canvas.savefig(PAGE.with_suffix(".svg"), metadata={"Date": None})
+def _with_section(page: str, name: str, text: str, machine: str) -> str:
+    """The page names the machine that measured most sections, and any other section names its own."""
+    introduction = page.partition("<!--")[0]
+    (usual,) = MACHINE.findall(introduction)
+    sections = {suite: (body, other or usual) for suite, body, other in SECTION.findall(page)}
+    sections[name] = text, machine
+    usual = mode(where for _, where in sections.values())
+    parts = [MACHINE.sub(lambda _: f"Measured on {usual}.", introduction).rstrip()]
+    for suite, (body, where) in sections.items():
+        exception = "" if where == usual else f"\n\nUnlike the rest, measured on {where}."
+        parts.append(f"<!-- {suite} -->\n{body}{exception}\n<!-- end -->")
+    return "\n\n".join(parts) + "\n"

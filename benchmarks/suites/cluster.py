@@ -1,16 +1,13 @@
 """Clusters and checkpoints.
 
-Long counts of queens: what a Dask cluster and a checkpoint cost, and how long larger boards would take. A real
-scheduler and two one-thread workers run on this machine, warmed up, and share its cores with the client. Times are
-the least of several runs, taken in turns. Memory is the peak of a fresh process that records every piece of a
-made-up job in a checkpoint, so that only the bookkeeping grows.
+What a Dask cluster and a checkpoint cost on a long count of queens. A real scheduler and two one-thread workers run
+on this machine, warmed up, and share its cores with the client. Times are the least of several runs, taken in turns.
+Memory is the peak of a fresh process that records every piece of a made-up job in a checkpoint, so that only the
+bookkeeping grows.
 """
 
-import heapq
 import multiprocessing
-import random
 import resource
-import statistics
 import sys
 import tempfile
 import time
@@ -23,25 +20,21 @@ from typing import Any
 import seatwise as sw
 from benchmarks import loopback
 from benchmarks.harness import Figure, expect, in_turns, timed
-from seatwise.solvers.counting.dispatch import add_up, choose_job
+from seatwise.solvers.counting.dispatch import add_up
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.counting.threads import on_threads
-from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.executors import connect
 from seatwise.solvers.tasks.count.checkpoint import Header, opened
 
 EIGHTEEN = 666090624  # OEIS A000170
 ROUNDS = 7
-SAMPLES = {21: 100, 22: 40, 23: 12, 24: 6}  # pieces timed for each n
-CORES = 64, 1024
 
 
-def figures() -> Iterator[Figure | str]:
+def figures() -> Iterator[Figure]:
     yield from _overheads()
     few, many = _peak_memory(1000), _peak_memory(100_000)
     target = "at most 10% more"
     yield Figure("record 100,000 pieces", many, "1,000 pieces", few, target, many <= 1.1 * few, "MB")
-    yield _estimates()
 
 
 def _overheads() -> Iterator[Figure]:
@@ -88,45 +81,3 @@ def _record(pieces: int) -> float:
         total = sum(add_up(job, partial(on_threads, job, run=sw.Run()), record=checkpoint.record))
     expect(total, pieces, "the made-up job")
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def _estimates() -> str:
-    rng = random.Random(0)
-    lines = [
-        "**An estimate, not a measurement.** A random sample of each board's pieces was timed on one core. "
-        "Times drawn from that sample were then dealt, piece by piece, to whichever core was free first. "
-        "Starting workers, the scheduler and the network are left out.",
-        "",
-        "| n | pieces | sampled | seconds a piece: least, mean, most | one core, with standard error "
-        + "".join(f"| {cores:,} cores " for cores in CORES)
-        + "|",
-        "|---" * (5 + len(CORES)) + "|",
-    ]
-    for n, size in SAMPLES.items():
-        job = choose_job(lower(sw.Queens(n=n), "count").model, sw.Run())
-        times = [_piece_seconds(job, piece) for piece in rng.sample(range(job.pieces), size)]
-        mean = statistics.mean(times)
-        error = statistics.stdev(times) / size**0.5 / mean
-        spans = [_makespan(rng.choices(times, k=job.pieces), cores) for cores in CORES]
-        cells = [n, f"{job.pieces:,}", size, f"{min(times):.2f}, {mean:.2f}, {max(times):.2f}"]
-        cells += [f"{_duration(mean * job.pieces)} ± {error:.0%}", *map(_duration, spans)]
-        lines.append(f"| {' | '.join(map(str, cells))} |")
-    return "\n".join(lines)
-
-
-def _piece_seconds(job: Job, piece: int) -> float:
-    return timed(lambda: sum(job.count(piece, sw.Run())))[0]
-
-
-def _makespan(times: list[float], cores: int) -> float:
-    free_at = [0.0] * cores
-    for seconds in times:
-        heapq.heapreplace(free_at, free_at[0] + seconds)
-    return max(free_at)
-
-
-def _duration(seconds: float) -> str:
-    for unit, length in ("days", 86400), ("h", 3600), ("min", 60):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.1f} {unit}"
-    return f"{seconds:.1f} s"

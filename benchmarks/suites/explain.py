@@ -1,15 +1,16 @@
 """Explaining an impossible ferry.
 
-Each impossible crew of ferry-solve.jsonl is explained, and its largest partial seating is proved, by
-`auto`. The yardstick is the time that tuned CP-SAT takes only to find that the same crew is impossible.
-The figure is the crew with the median ratio.
+Each impossible game crew is explained, and its largest partial seating is proved, by `auto`. The yardstick is the
+time that tuned CP-SAT takes only to find that the same crew is impossible. The figure is the crew with the median
+ratio.
 """
 
 from collections.abc import Iterator
 from functools import partial
 
 import seatwise as sw
-from benchmarks.harness import Figure, cases, expect, timed
+from benchmarks.cases import IMPOSSIBLE_CREWS, origin
+from benchmarks.harness import Figure, expect, timed
 from benchmarks.yardsticks import tuned_cpsat
 
 MOST_SOLVES = 50
@@ -20,15 +21,15 @@ def advise(crew: sw.Problem) -> tuple[str, bool, str]:
     return explanation.status, explanation.minimal, sw.solve(crew, partial=True).status
 
 
-def figures() -> Iterator[Figure]:
-    impossible = [case for case in cases("ferry-solve.jsonl") if case["expect"] == "impossible"]
+def figures() -> Iterator[Figure | str]:
+    yield origin(IMPOSSIBLE_CREWS)
+    impossible = IMPOSSIBLE_CREWS.load()
     times = []
     for case in [impossible[0], *impossible]:  # the first is a warm-up
-        crew = sw.parse(case["model"])
-        assert isinstance(crew, sw.Seating)
+        crew = case.seating()
         ours, answers = timed(partial(advise, crew))
         theirs, status = timed(partial(tuned_cpsat.solve, crew))
-        expect((*answers, status), ("impossible", True, "optimal", "impossible"), case["id"])
+        expect((*answers, status), ("impossible", True, "optimal", "impossible"), case.id)
         times.append((ours, theirs))
     ours, theirs = sorted(times[1:], key=lambda pair: pair[0] / pair[1])[len(impossible) // 2]
     yield Figure(

@@ -8,10 +8,10 @@ is stopped, and charged, at 20 s.
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import seatwise as sw
-from benchmarks.harness import Figure, cases, expect, timed
+from benchmarks.cases import GAME_CREWS, HARD_CREWS, Case, origin
+from benchmarks.harness import Figure, timed
 from benchmarks.yardsticks import tuned_cpsat
 
 CAP = 20.0  # seconds for CP-SAT on a hard crew
@@ -21,13 +21,13 @@ YARDSTICK = "tuned CP-SAT"
 Solver = Callable[[sw.Seating], str]
 
 
-def figures() -> Iterator[Figure]:
-    yield from game_crews()
-    yield from hard_crews()
+def figures() -> Iterator[Figure | str]:
+    yield origin(GAME_CREWS, HARD_CREWS)
+    yield from game_crews(GAME_CREWS.load())
+    yield from hard_crews(HARD_CREWS.load())
 
 
-def game_crews() -> Iterator[Figure]:
-    crews = cases("ferry-solve.jsonl")
+def game_crews(crews: list[Case]) -> Iterator[Figure]:
     solvers = (_ours("backtracker"), _ours("cpsat"), tuned_cpsat.solve)
     for solver in solvers:
         _time(solver, crews[0])
@@ -41,35 +41,34 @@ def game_crews() -> Iterator[Figure]:
     yield Figure(f"{work}, cpsat", cpsat, YARDSTICK, tuned, "at most 1.3 times as long", cpsat <= 1.3 * tuned)
 
 
-def hard_crews() -> Iterator[Figure]:
-    crews = cases("ferry-hard.jsonl")
+def hard_crews(crews: list[Case]) -> Iterator[Figure | str]:
+    known = {crew.id for crew in crews if crew.answer is not None}
     _time(_ours("backtracker"), crews[0])
-    ours, ours_decided = _total(_ours("backtracker"), crews)
-    theirs, theirs_decided = _total(partial(tuned_cpsat.solve, time_limit=CAP), crews)
+    ours, we_decided = _total(_ours("backtracker"), crews)
+    theirs, they_decided = _total(partial(tuned_cpsat.solve, time_limit=CAP), crews)
     yield Figure(
-        f"{len(crews)} hard crews, backtracker ({ours_decided} decided)",
+        f"{len(crews)} hard crews, backtracker ({len(we_decided)} decided)",
         ours,
-        f"{YARDSTICK}, capped at {CAP:.0f} s a crew ({theirs_decided} decided)",
+        f"{YARDSTICK}, capped at {CAP:.0f} s a crew ({len(they_decided)} decided)",
         theirs,
         "all decided, 10 times faster",
-        ours_decided == len(crews) and 10 * ours <= theirs,
+        len(we_decided) == len(crews) and 10 * ours <= theirs,
     )
+    if alone := [crew.id for crew in crews if crew.answer == "impossible" and crew.id not in known | they_decided]:
+        yield f"Found impossible by the backtracker, but not confirmed by CP-SAT in its time: {', '.join(alone)}."
 
 
 def _ours(backend: str) -> Solver:
     return lambda problem: sw.solve(problem, backend=backend, workers=1, time_limit=PATIENCE).status
 
 
-def _total(solver: Solver, crews: list[dict[str, Any]]) -> tuple[float, int]:
-    runs = [_time(solver, crew) for crew in crews]
-    return sum(seconds for seconds, _ in runs), sum(decided for _, decided in runs)
+def _total(solver: Solver, crews: list[Case]) -> tuple[float, set[str]]:
+    """The seconds taken, and which crews were decided."""
+    runs = {crew.id: _time(solver, crew) for crew in crews}
+    return sum(seconds for seconds, _ in runs.values()), {name for name, (_, decided) in runs.items() if decided}
 
 
-def _time(solver: Solver, crew: dict[str, Any]) -> tuple[float, bool]:
-    """The seconds taken, and whether the crew was decided. A new parse leaves nothing cached on it."""
-    problem = sw.parse(crew["model"])
-    assert isinstance(problem, sw.Seating)
-    seconds, status = timed(lambda: solver(problem))
-    if status != "unknown":
-        expect(status, crew["expect"], crew["id"])
+def _time(solver: Solver, crew: Case) -> tuple[float, bool]:
+    seconds, status = timed(partial(solver, crew.seating()))
+    crew.confirm(status)
     return seconds, status != "unknown"

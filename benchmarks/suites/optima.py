@@ -10,24 +10,24 @@ from collections.abc import Iterator
 from functools import partial
 
 import seatwise as sw
-from benchmarks.harness import Figure, cases, expect, timed
+from benchmarks.cases import SMALL_SCORED, origin
+from benchmarks.harness import Figure, timed
 from benchmarks.yardsticks import cpsat_by_hand
 
 TARGET = "proved, in at most 3 times as long plus 1 s"
 
 
-def figures() -> Iterator[Figure]:
-    scored = [case for case in cases("seating.jsonl") if case["ask"] == "optimum"]
-    for case in scored:
-        sw.solve(sw.parse(case["model"]), workers=2)  # to warm up, since each case may need another kernel
-        ours, result = timed(partial(sw.solve, sw.parse(case["model"]), workers=2))
-        expect(result.score, case["expect"], case["id"])
-        problem = sw.parse(case["model"])
-        assert isinstance(problem, sw.Seating)
+def figures() -> Iterator[Figure | str]:
+    yield origin(SMALL_SCORED)
+    for case in SMALL_SCORED.load():
+        sw.solve(case.seating(), workers=2)  # to warm up, since each case may need another kernel
+        ours, result = timed(partial(sw.solve, case.seating(), workers=2))
+        problem = case.seating()
         by_hand = cpsat_by_hand.best_tables if problem.room.open_tables else cpsat_by_hand.best_line
         runs = [timed(partial(by_hand, problem, workers)) for workers in (1, 2)]
         for _, score in runs:
-            expect(score, case["expect"], f"{case['id']}, by hand")
+            case.confirm(score)
+        case.confirm(result.score)
         theirs = min(seconds for seconds, _ in runs)
         met = result.status == "optimal" and ours <= 3 * theirs + 1
-        yield Figure(f"optimum of {case['id']}", ours, "hand-written CP-SAT", theirs, TARGET, met)
+        yield Figure(f"optimum of {case.id}", ours, "hand-written CP-SAT", theirs, TARGET, met)

@@ -8,13 +8,11 @@ it is installed. One and two threads are timed in turns, and the round with the 
 host the cores differ in speed from moment to moment, and the least times would set the faster core against both.
 """
 
-import multiprocessing
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
 
 import seatwise as sw
-from benchmarks.harness import Figure, expect, timed
+from benchmarks.harness import Figure, expect, in_a_fresh_process, timed
 from benchmarks.yardsticks import plain_queens
 from benchmarks.yardsticks import queens_by_others as others
 
@@ -55,8 +53,7 @@ def figures() -> Iterator[Figure | str]:
         if find_spec(module) is None:
             absent.append(name)
             continue
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-            theirs = process.submit(seconds, count, 12, 2 if times else 1).result()
+        theirs = in_a_fresh_process(seconds, count, 12, 2 if times else 1)
         if times:
             yield Figure(work, search, name, theirs, f"{times} times faster", theirs >= times * search, aim=30)
         else:

@@ -126,5 +126,5 @@ def _points(problem: sw.Seating) -> tuple[dict[tuple[int, int], int], int]:
 def _optimum(model: cp_model.CpModel, workers: int) -> int:
     solver = plain_solver(None, workers)
     if solver.solve(model) != cp_model.OPTIMAL:
-        raise SystemExit("the hand-written model proved no optimum")
+        raise AssertionError("the hand-written model proved no optimum")
     return round(solver.objective_value)

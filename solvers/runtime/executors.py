@@ -70,11 +70,11 @@ class Pool:
         ended: SimpleQueue[Any] = SimpleQueue()
 
         def start(task: Task, attempt: int) -> None:
-            future = self._start(pickle.dumps((work, task)), leash)
+            future = self._start(pickle.dumps((work, task)), stop_flag)
             running[future] = task, attempt
             future.add_done_callback(ended.put)
 
-        with self._leash() as leash:
+        with self._stop_flag() as stop_flag:
             try:
                 while True:
                     self.run.check()
@@ -97,9 +97,9 @@ class Pool:
                 for future in running:
                     self._cancel(future)
 
-    def _start(self, payload: bytes, leash: str | None) -> Any:
+    def _start(self, payload: bytes, stop_flag: str | None) -> Any:
         try:
-            return self._submit(perform, installed_version(), payload, self.run.remaining, leash)
+            return self._submit(perform, installed_version(), payload, self.run.remaining, stop_flag)
         except Exception as error:
             raise Lost(f"the executor takes no more work ({error})") from error
 
@@ -117,7 +117,7 @@ class Pool:
             raise
 
     @contextmanager
-    def _leash(self) -> Iterator[str | None]:
+    def _stop_flag(self) -> Iterator[str | None]:
         """Threads and processes cannot be cancelled, so their tasks run only while this folder exists."""
         from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
@@ -142,7 +142,7 @@ class _Cluster(Pool):
 
     def __init__(self, client: "Client", run: Run) -> None:
         super().__init__(client, run)
-        self._census: Future[dict[str, int]] = in_background(client.nthreads)
+        self._thread_counts: Future[dict[str, int]] = in_background(client.nthreads)
         self._asked = time.monotonic()
         self._told = False
 
@@ -155,11 +155,11 @@ class _Cluster(Pool):
     def _refresh(self) -> None:
         if self.executor.status != "running":  # what is submitted from now on would never end
             raise Lost("the connection to the scheduler was lost")
-        if not self._census.done() or self._census.exception():
+        if not self._thread_counts.done() or self._thread_counts.exception():
             return
-        self.size = sum(self._census.result().values())
+        self.size = sum(self._thread_counts.result().values())
         if time.monotonic() > self._asked + 1:
-            self._census, self._asked = in_background(self.executor.nthreads), time.monotonic()
+            self._thread_counts, self._asked = in_background(self.executor.nthreads), time.monotonic()
             if not self.size and not self._told:
                 print("seatwise: the cluster has no workers; waiting for `dask worker`", file=sys.stderr)
             self._told = not self.size

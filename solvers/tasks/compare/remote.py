@@ -36,7 +36,7 @@ def on_pool(pool: Pool, protocol: Protocol, entries: Iterator[Entry]) -> Generat
             drawn += len(batch)
             yield _Batch(packed, batch)
 
-    staffed = time.monotonic()
+    had_workers = time.monotonic()
     with closing(pool.map(_try_batch, batches())) as answers:
         for news in answers:
             report: dict[int, list[Trial]] = {}
@@ -47,8 +47,8 @@ def on_pool(pool: Pool, protocol: Protocol, entries: Iterator[Entry]) -> Generat
                     report |= answer
             yield report
             if pool.size:
-                staffed = time.monotonic()
-            elif protocol.time_limit is not None and time.monotonic() > staffed + protocol.time_limit:
+                had_workers = time.monotonic()
+            elif protocol.time_limit is not None and time.monotonic() > had_workers + protocol.time_limit:
                 raise Lost("the cluster had no workers for longer than the time limit")
 
 

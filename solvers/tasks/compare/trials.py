@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from concurrent.futures import wait
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.runtime.run import POLL, Run, Stats, in_background
+from seatwise.solvers.runtime.run import Run, Stats
+from seatwise.solvers.runtime.watchdog import with_watchdog
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.results import Result
 from seatwise.solvers.tasks.compare.results import Ask, Status, Trial
@@ -69,27 +69,23 @@ class Protocol:
         """The timed runs, up to the first that does not finish."""
         limit = math.inf if self.time_limit is None else self.time_limit
         if self.warm_up:
-            rehearsal = self._once(problem, backend, min(limit, WARM_UP), limit, run)
-            if rehearsal.stats is None:
-                return [rehearsal]
+            warm_up = self._once(problem, backend, min(limit, WARM_UP), limit, run)
+            if warm_up.stats is None:
+                return [warm_up]
         outcomes: list[Outcome] = []
         while len(outcomes) < self.repeats and all(outcome.finished for outcome in outcomes):
             outcomes.append(self._once(problem, backend, limit, limit, run))
         return outcomes
 
     def _once(self, problem: Problem, backend: Backend | str, limit: float, most: float, run: Run) -> Outcome:
-        """On a thread of its own, so that a backend that never looks at the clock can be left behind."""
-        leash = run.part(workers=self.workers)
-        leash.seed = self.seed
-        answered = in_background(lambda: self._ask(problem, backend, leash.part(_finite(limit))))
-        try:
-            while not wait([answered], POLL).done:
-                run.check()
-                if leash.elapsed > most + GRACE:
-                    return Outcome("timeout", note="it did not stop, and may have slowed later trials")
-        finally:
-            leash.stop()
+        stop_flag = run.part(workers=self.workers)
+        stop_flag.seed = self.seed
+        answered = with_watchdog(
+            lambda: self._ask(problem, backend, stop_flag.part(_finite(limit))), stop_flag, most + GRACE, caller=run
+        )
         run.check()
+        if answered is None:
+            return Outcome("timeout", note="it did not stop, and may have slowed later trials")
         if error := answered.exception():
             if isinstance(error, KeyboardInterrupt):
                 raise error

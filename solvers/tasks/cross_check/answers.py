@@ -1,7 +1,6 @@
-"""Putting one question to one backend, which is trusted with nothing: not even to keep time."""
+"""Putting one question to one backend, checking its answers and enforcing its time limit."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from concurrent.futures import wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,13 +10,13 @@ from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import Lowered
 from seatwise.solvers.runtime.answers import BackendError, Unsupported, Values
-from seatwise.solvers.runtime.clock import current_clock
-from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.runtime.watchdog import with_watchdog
 from seatwise.solvers.solve.attempt import verified
 from seatwise.solvers.tasks.cross_check.results import Difference, Question
 
 MOST_LISTED = 200_000  # solutions held in memory for one comparison
-GRACE = 1.0  # seconds past its time after which a backend is left to itself
+GRACE = 1.0  # seconds past its time after which a backend is abandoned
 
 
 @dataclass
@@ -45,14 +44,9 @@ class Examiner:
 
     def ask(self, name: str, backend: Backend, question: Question, run: Run) -> Answer:
         answer = Answer(name, question)
-        work = in_background(lambda: self._record(backend, answer, run))
-        overdue = current_clock().now() + run.remaining + GRACE
-        try:
-            while not wait([work], POLL).done:
-                if current_clock().now() > overdue:
-                    return replace(answer, finished=False, solutions=dict(answer.solutions), hung=True)
-        finally:
-            run.stop()
+        work = with_watchdog(lambda: self._record(backend, answer, run), run, run.remaining + GRACE)
+        if work is None:
+            return replace(answer, finished=False, solutions=dict(answer.solutions), hung=True)
         work.result()
         return answer
 
@@ -108,7 +102,7 @@ class Examiner:
         return None
 
     def _is_hopeless(self, answer: Answer, run: Run) -> bool:
-        """Whether to stop: the time is up, or at this pace it would not do many times over."""
+        """Whether to stop: the time is up, or at this pace the search needs many times what is left."""
         spent, left = run.elapsed, run.remaining
         if answer.question == "optimum":
             return not left

@@ -8,7 +8,7 @@ from seatwise.solvers.counting.frontier import bins, paths, sweep
 from seatwise.solvers.counting.frontier.bin_packing import as_loads
 from seatwise.solvers.counting.frontier.halves import Halves
 from seatwise.solvers.counting.frontier.network import Network, TooWide
-from seatwise.solvers.counting.frontier.order import narrow_order
+from seatwise.solvers.counting.frontier.order import narrow_cut, narrow_order
 
 RUN = sw.Run()
 
@@ -24,11 +24,11 @@ def methods(model, **memory):
     if loads := as_loads(network):
         with suppress(TooWide):
             yield "bins", bins.Bins(loads, order, RUN, **memory)
-    if network.stock and len(network) > 1:
+    if network.cardinalities and len(network) > 1:
         yield "sweep in pieces", sweep.Sweeps(network, whole, network.singles[:2])
         if path := paths.as_path(network):
             yield "paths", paths.Paths(sweep.Sweeps(network, whole), path)
-        halves = Halves(network, order, RUN, **memory)
+        halves = Halves(network, narrow_cut(network, order), **memory)
         yield "halves", halves
         halves.use_symmetry()
         halves.divide(4)

@@ -8,7 +8,7 @@ from itertools import chain, compress
 
 from seatwise.models.core import Model
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.prefixes import SearchJob
+from seatwise.solvers.counting.prefixes import SearchJob, choose_prefix
 from seatwise.solvers.counting.threads import Report, add_effort, on_threads
 from seatwise.solvers.runtime.progress import Progress, watched
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -43,7 +43,7 @@ def count_model(
 
 def _search(model: Model, run: Run) -> Iterator[int]:
     """General search does best when left whole, so it is split only for threads or to tell the time left."""
-    job = SearchJob(model, max(256, 32 * run.workers))
+    job = SearchJob(model, choose_prefix(model, max(256, 32 * run.workers)))
     worth_splitting = job.pieces > 1 and (run.workers > 1 or watched())
     whole, found = run.part(_TRIAL if worth_splitting else None), 0
     try:

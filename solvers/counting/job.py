@@ -2,9 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from seatwise.models.core import Model
 from seatwise.solvers.runtime.run import Run
+
+
+class Split(NamedTuple):
+    """What a checkpoint stores of a job, and a worker is sent. With the Model, it determines the pieces."""
+
+    fingerprint: str
+    pieces: int
+
+
+class UnknownSplit(Exception):
+    """A split is of a kind that this release lacks, or does not fit the Model."""
 
 
 class Job(ABC):
@@ -21,10 +33,13 @@ class Job(ABC):
     def fingerprint(self) -> str:
         """Equal for two jobs of one Model and one set of options only if their pieces are the same.
 
-        Checkpoints store it, so a job of several pieces says what they are, and may not change its split
-        without still being able to make the old one.
+        Checkpoints store it, so `splits.rebuild` must be able to make the job from it in every later release.
         """
         return "whole"
+
+    @property
+    def split(self) -> Split:
+        return Split(self.fingerprint, self.pieces)
 
     @abstractmethod
     def count(self, piece: int, run: Run) -> Iterator[int]:
@@ -36,3 +51,17 @@ class Job(ABC):
         None if a piece cannot be put that way.
         """
         return None
+
+
+class WholeJob(Job):
+    """All the pieces of another job as one."""
+
+    pieces = 1
+
+    def __init__(self, job: Job) -> None:
+        self._job, self.method = job, job.method
+
+    def count(self, piece: int, run: Run) -> Iterator[int]:
+        for inner in range(self._job.pieces):
+            run.check()
+            yield from self._job.count(inner, run)

@@ -11,20 +11,26 @@ from seatwise.solvers.runtime.run import Run
 MOST_PIECES = 4096
 
 
-class PrefixJob(Job):
-    """Fixes the variables with the smallest domains, which a search would take first as well."""
+def choose_prefix(model: Model, most: int = MOST_PIECES) -> list[int]:
+    """The positions of the variables with the smallest domains, which a search would take first as well."""
+    sizes = [len(x.domain) for x in model.variables]
+    undecided = [i for i, x in enumerate(model.variables) if sizes[i] > 1 and not x.helper]
+    prefix, pieces = [], 1
+    # The last variables are left to the search: fixing them all would be listing.
+    for position in sorted(undecided, key=sizes.__getitem__)[: math.ceil(len(undecided) / 3)]:
+        if pieces * sizes[position] <= most:
+            pieces *= sizes[position]
+            prefix.append(position)
+    return prefix
 
-    def __init__(self, model: Model, method: str, most: int = MOST_PIECES) -> None:
+
+class PrefixJob(Job):
+    """A piece gives a value to each variable of the prefix."""
+
+    def __init__(self, model: Model, method: str, prefix: list[int] | None = None) -> None:
         self.model, self.method = model, method
-        self._prefix: list[int] = []
-        sizes = [len(x.domain) for x in model.variables]
-        # The last variables are left to the search: fixing them all would be listing.
-        undecided = [i for i, x in enumerate(model.variables) if sizes[i] > 1 and not x.helper]
-        self.pieces = 1
-        for position in sorted(undecided, key=sizes.__getitem__)[: math.ceil(len(undecided) / 3)]:
-            if self.pieces * sizes[position] <= most:
-                self.pieces *= sizes[position]
-                self._prefix.append(position)
+        self._prefix = choose_prefix(model) if prefix is None else prefix
+        self.pieces = math.prod(len(model.variables[position].domain) for position in self._prefix)
 
     @property
     def fingerprint(self) -> str:
@@ -47,8 +53,8 @@ class PrefixJob(Job):
 class SearchJob(PrefixJob):
     """Counts by the backtracker's general search."""
 
-    def __init__(self, model: Model, most: int = MOST_PIECES) -> None:
-        super().__init__(model, "search", most)
+    def __init__(self, model: Model, prefix: list[int] | None = None) -> None:
+        super().__init__(model, "search", prefix)
         self._own = threading.local()
 
     def count(self, piece: int, run: Run) -> Iterator[int]:

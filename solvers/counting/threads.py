@@ -11,11 +11,11 @@ from seatwise.solvers.counting.job import Job
 from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
 
 _ALONE = 0.002  # seconds that the first thread works alone, which is all that a small count needs
-_GRACE = 0.5  # seconds that threads get to stop; one that is compiling takes longer, and is left to it
+_GRACE = 0.5  # seconds that threads get to stop; one that is compiling takes longer, and is abandoned
 
 
 class Report(NamedTuple):
-    """The news since the last report."""
+    """What was counted since the last report."""
 
     finished: list[tuple[int, int]]  # pieces and their counts
     unfinished: int = 0  # solutions found so far in the pieces that are still open

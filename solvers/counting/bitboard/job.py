@@ -54,7 +54,11 @@ class WholeBoard(Job):
 
 
 class SplitBoard(WholeBoard):
-    """A piece is a few openings of one weight that fill the same rows, so that they can share batches."""
+    """A piece is a few openings of one weight that fill the same rows, so that they can share batches.
+
+    Checkpoints store only a digest of this split. So the openings, the order of rows, the cuts and the stride
+    can never change: another split needs another class, which `splits.rebuild` tries as well.
+    """
 
     def __init__(self, board: Board, symmetry: bool) -> None:
         super().__init__(board)

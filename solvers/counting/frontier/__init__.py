@@ -9,10 +9,10 @@ from seatwise.solvers.counting.frontier.bin_packing import as_loads
 from seatwise.solvers.counting.frontier.bins import Bins
 from seatwise.solvers.counting.frontier.halves import MOST_VARIABLES, Halves
 from seatwise.solvers.counting.frontier.network import Network, TooWide
-from seatwise.solvers.counting.frontier.order import narrow_order
+from seatwise.solvers.counting.frontier.order import narrow_cut, narrow_order
 from seatwise.solvers.counting.frontier.paths import Paths, as_path
 from seatwise.solvers.counting.frontier.sampleable import SampleableJob
-from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps
+from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps, anchor_value
 from seatwise.solvers.runtime.run import Run
 
 TINY = 4096  # assignments; search lists so few before any table is set up
@@ -22,7 +22,7 @@ PIECE_STATES = 4_000_000  # in the widest layer of a sweep's piece
 PIECE_ROWS = 2**21  # in a half of one piece
 SMALL_PIECE = 2**17  # rows or groups; smaller pieces cost more to start than to count
 SOME_PIECES, MOST_PIECES = 8, 2**16
-PARTING, MOST_PARTED = 1.7, 12  # each value that pieces part on narrows a sweep by about so much
+SPLIT_GAIN, MOST_SPLIT_VALUES = 1.7, 12  # each split value cuts the states about 1.7 times
 BEAMS = (2**10, 2**14)  # states kept in each layer by trial sweeps
 LONG = 400  # variables; more are not worth a second, wider trial
 BRIEF = 3  # slices of search
@@ -45,40 +45,40 @@ def match(model: Model, run: Run, *, symmetry: bool = True) -> SampleableJob | N
             with suppress(TooWide):
                 if len(loads.kinds) <= 2 or 2 * len(set(loads.limits)) <= len(loads.bins):
                     return Bins(loads, order, run)
-        if network.stock:
-            job = _dealing(network, order, widths[len(order) // 2 - 1], symmetry, run)
+        if network.cardinalities:
+            job = _with_cardinalities(network, order, widths[len(order) // 2 - 1], symmetry, run)
         else:
             job = Sweeps(network, Sweep(network, order, run))
         return _if_it_pays(job, model, run) if isinstance(job, Sweeps) else job
     return None
 
 
-def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> SampleableJob:
-    """For a fixed stock of values, where the size of the middle layer can be told beforehand."""
-    stock = network.stock or []
-    shares = _middle_shares(stock)
+def _with_cardinalities(network: Network, order: list[int], width: int, symmetry: bool, run: Run) -> SampleableJob:
+    """Where each value is used a fixed number of times, the size of the middle layer can be estimated."""
+    cardinalities = network.cardinalities or []
+    shares = _middle_shares(cardinalities)
     # Each variable on the frontier holds one of the half's values, and about half of those fit the last.
-    each = min(len(stock), len(order) / 2)
+    each = min(len(cardinalities), len(order) / 2)
     states = shares * 2 * (each / 2) ** min(width, 100) if width else shares
     symmetry = symmetry and bool(network.singles) and states > FEW_STATES
-    all_alike = symmetry and len(set(map(len, network.tables))) == 1 and len(network.orbits()) == 1
-    if all_alike:  # as round a ring: seat the fussiest guest first, and turn the table
+    transitive = symmetry and len(set(map(len, network.tables))) == 1 and len(network.orbits()) == 1
+    if transitive:  # one orbit, as round a ring: fix one value to the first variable, and weight by the orbit
         states /= len(order)
-    turned = network.narrowed(order[:1], 1 << network.singles[-1]) if all_alike else network
+    anchored = network.narrowed(order[:1], 1 << anchor_value(network)) if transitive else network
 
     def sweeps() -> Sweeps:
-        parted = math.ceil(math.log(max(1, states / PIECE_STATES), PARTING))
+        needed = math.ceil(math.log(max(1, states / PIECE_STATES), SPLIT_GAIN))
         # Past that many, only a lower bound is in reach anyway.
-        values = network.singles[:-1][:parted] if parted <= MOST_PARTED else []
-        return Sweeps(turned, Sweep(turned, order, run), values, len(order) if all_alike else 1)
+        values = network.singles[:-1][:needed] if needed <= MOST_SPLIT_VALUES else []
+        return Sweeps(anchored, Sweep(anchored, order, run), values, len(order) if transitive else 1)
 
     if states <= FEW_STATES:
         return sweeps()
-    if (path := as_path(turned)) and 2 ** len(path) * SET_COST < states * STATE_COST:
+    if (path := as_path(anchored)) and 2 ** len(path) * SET_COST < states * STATE_COST:
         return Paths(sweeps(), path)
     if len(order) <= MOST_VARIABLES:
-        halves = Halves(network, order, run)
-        rows = halves.rows
+        halves = Halves(network, narrow_cut(network, order))
+        rows = max(side.estimate(run) for side in halves.sides)
         if rows * ROW_COST + rows * rows / shares * PAIR_COST < min(states, rows) * STATE_COST:
             if symmetry:
                 halves.use_symmetry()
@@ -88,14 +88,14 @@ def _dealing(network: Network, order: list[int], width: int, symmetry: bool, run
     return sweeps()
 
 
-def _middle_shares(stock: list[int]) -> float:
-    """About how many ways there are to take half of the stock: their sizes spread like a bell."""
-    variance = sum(number * (number + 2) / 12 for number in stock)
-    return math.exp(min(100, sum(math.log(number + 1) for number in stock))) / math.sqrt(math.tau * variance)
+def _middle_shares(cardinalities: list[int]) -> float:
+    """About how many sub-multisets hold half of the values, by the normal approximation of their sizes."""
+    variance = sum(number * (number + 2) / 12 for number in cardinalities)
+    return math.exp(min(100, sum(math.log(number + 1) for number in cardinalities))) / math.sqrt(math.tau * variance)
 
 
 def _if_it_pays(job: Sweeps, model: Model, run: Run) -> SampleableJob | None:
-    """Search prunes better, so it is quicker where few partial solutions merge and few come to anything."""
+    """Search prunes better, so it is quicker where few partial solutions merge and few extend to solutions."""
     for beam in BEAMS:
         trial = job.whole.trial(beam, run)
         if trial.exact:

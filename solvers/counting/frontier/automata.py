@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.core import Connected, Count, Linear, Table
+from seatwise.models.core import Connected, Constraint, Count, Linear, Table
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
@@ -18,7 +18,7 @@ DEAD = -1
 
 Letters = list[list[Any]]  # by variable, then by choice: all that the constraint sees of that choice
 Move = Callable[[int, Any, Any], Hashable | None]  # depth, state and letter to the next state, if any
-Machine = tuple[Letters, Hashable, Move]  # with its first state; whatever outlives the last move is accepted
+Machine = tuple[Letters, Hashable, Move]  # with its first state; every state after the last move accepts
 
 
 class Automata:
@@ -28,8 +28,11 @@ class Automata:
         self.network, self.run = network, run
         self.allowance = MOST_MOVES
 
-    def of(self, constraint: Table | Count | Linear | Connected, scope: list[int], order: list[int]) -> list[Ints]:
-        """For each variable of `order`, the next state by state and choice. All start and end at 0."""
+    def of(self, constraint: Constraint, scope: list[int], order: list[int]) -> list[Ints]:
+        """For each variable of `order`, the next state by state and choice. All start and end at 0.
+
+        Raises TooWide for a kind of constraint that has no automaton here.
+        """
         domains = [self.network.domains[variable] for variable in order]
         places: dict[int, list[int]] = {variable: [] for variable in order}
         for place, variable in enumerate(scope):
@@ -38,11 +41,13 @@ class Automata:
             case Table():
                 machine = _rows(constraint, domains, list(places.values()))
             case Connected():
-                supply = zip(domains[0], self.network.supply(sorted(scope)) or (), strict=False)
-                least = sum(n for value, n in supply if value in constraint.values and not constraint.total)
+                cardinalities = zip(domains[0], self.network.cardinalities_of(sorted(scope)) or (), strict=False)
+                least = sum(n for value, n in cardinalities if value in constraint.values and not constraint.total)
                 machine = _blocks(constraint, domains, list(places.values()), least)
-            case _:
+            case Count() | Linear():
                 machine = _sum(constraint, domains, list(places.values()))
+            case _:
+                raise TooWide
         return self._minimal(*machine)
 
     def _minimal(self, letters: Letters, start: Hashable, move: Move) -> list[Ints]:
@@ -57,14 +62,14 @@ class Automata:
             moves = [[move(depth, state, letter) for letter in alphabet] for state in states]
             states = {}
             reached.append([[DEAD if s is None else states.setdefault(s, len(states)) for s in row] for row in moves])
-        # Backwards, states with the same future become one. The last entry of `merged` answers for DEAD.
+        # Backwards, equivalent states are merged. The last entry of `merged` maps DEAD to itself.
         merged, tables = [0] * len(states) + [DEAD], []
         for rows, alphabet, spelling in reversed(list(zip(reached, alphabets, letters, strict=True))):
-            hopeless = (DEAD,) * len(alphabet)
+            dead_end = (DEAD,) * len(alphabet)
             futures = [tuple(merged[state] for state in row) for row in rows]
             number: dict[tuple[int, ...], int] = {}
-            merged = [DEAD if f == hopeless else number.setdefault(f, len(number)) for f in futures] + [DEAD]
-            table = np.array(list(number) or [hopeless], np.int64)
+            merged = [DEAD if f == dead_end else number.setdefault(f, len(number)) for f in futures] + [DEAD]
+            table = np.array(list(number) or [dead_end], np.int64)
             tables.append(table[:, [alphabet[letter] for letter in spelling]])
         return tables[::-1]
 

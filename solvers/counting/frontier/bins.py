@@ -95,7 +95,7 @@ class Bins(SampleableJob):
             pending += [(depth, rest)] * bool(rest) + [(depth + 1, layer)]
 
     def _advance(self, depth: int, layer: Layer, room: int, run: Run) -> tuple[Layer, Layer]:
-        """The next layer, until it has `room` states, and the states that did not get their turn."""
+        """The next layer, until it has `room` states, and the states that are still to expand."""
         following: Layer = defaultdict(int)
         for done, (state, ways) in enumerate(layer.items()):
             if done and len(following) > room:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -26,17 +26,17 @@ PIVOT = 0  # the token of the value that symmetry confines
 
 
 class Tokens:
-    """A token for each use of a value. Values are renumbered, those that are used once first."""
+    """A token for each use of a value. Values are renumbered: as given, or those that are used once first."""
 
-    def __init__(self, network: Network) -> None:
-        stock = network.stock or []
-        values = network.singles + [choice for choice, number in enumerate(stock) if number > 1]
-        self.stock = [stock[choice] for choice in values]
-        self.choices = [choice for choice in values for _ in range(stock[choice])]  # by token
-        self.of = [range(end - n, end) for n, end in zip(self.stock, accumulate(self.stock), strict=True)]
+    def __init__(self, network: Network, values: Sequence[int] = ()) -> None:
+        cardinalities = network.cardinalities or []
+        values = values or network.singles + [choice for choice, number in enumerate(cardinalities) if number > 1]
+        self.cardinalities = [cardinalities[choice] for choice in values]
+        self.choices = [choice for choice in values for _ in range(cardinalities[choice])]  # by token
+        self.of = [range(*ends) for ends in pairwise(accumulate(self.cardinalities, initial=0))]
         self.repeats = mask_of(token for tokens in self.of for token in tokens[1:])
         # In how many ways the halves can share the first few values.
-        self.ways = [*accumulate((n + 1 for n in self.stock), int.__mul__, initial=1)]
+        self.ways = [*accumulate((n + 1 for n in self.cardinalities), int.__mul__, initial=1)]
         self.table, self.keys = cache(self._table), cache(self._keys)
 
     def among(self, choices: int) -> int:
@@ -57,7 +57,7 @@ class Tokens:
         A key is the first half's shares of the undecided values, as the digits of one number.
         """
         groups, worth = self.ways[-1] // self.ways[decided], np.zeros(2 * KEY_BITS, np.int64)
-        for value in range(decided, len(self.stock)):
+        for value in range(decided, len(self.cardinalities)):
             worth[self.of[value]] = self.ways[value] // self.ways[decided]
         keys = np.zeros((2, 1), np.int64)
         for bit in worth.reshape(2, KEY_BITS).T:

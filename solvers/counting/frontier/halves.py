@@ -1,8 +1,8 @@
-"""Counts by meeting in the middle, for networks that deal out a fixed stock of values.
+"""Counts by meeting in the middle, for networks that use each value a fixed number of times.
 
-Each half's partial solutions are listed and grouped by the values they use. Two groups that use up
-the stock between them are joined across the cut with bit sets, 64 pairs at a time. A value that the
-stock holds several times is that many tokens, which each half takes in order.
+Each half's partial solutions are listed and grouped by the values they use. Two groups whose values
+are complementary are joined across the cut with bit sets, 64 pairs at a time. A value that is
+used several times is that many tokens, which each half takes in order.
 """
 
 import math
@@ -17,7 +17,6 @@ from seatwise.models.common.bits import mask_of
 from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
 from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, Cut, Groups, join
 from seatwise.solvers.counting.frontier.network import Network
-from seatwise.solvers.counting.frontier.order import narrow_cut
 from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
@@ -45,18 +44,20 @@ class Halves(SampleableJob):
 
     method = "frontier halves"
 
-    def __init__(self, network: Network, order: Sequence[int], run: Run, memory: int = MEMORY) -> None:
+    def __init__(
+        self, network: Network, sides: Sequence[list[int]], values: Sequence[int] = (), memory: int = MEMORY
+    ) -> None:
+        """`sides` are the variables of each half, and `values` the order in which pieces share out the values."""
         self.network, self.most_rows = network, memory // ROW_BYTES
-        self.tokens = Tokens(network)
-        self.sides = [Half(network, self.tokens, side) for side in narrow_cut(network, order)]
-        self.rows = max(side.estimate(run) for side in self.sides)
+        self.tokens = Tokens(network, values)
+        self.sides = [Half(network, self.tokens, side) for side in sides]
         self.leaders: dict[int, int] | None = None  # the variables open to the pivot, with their weights
         self._idle: list[Workspace] = []
         self.divide(0)
 
     def divide(self, pieces: float) -> None:
         """Into at least that many pieces, if there are values enough."""
-        self.leading = max(1, min(bisect_left(self.tokens.ways, pieces), len(self.tokens.stock)))
+        self.leading = max(1, min(bisect_left(self.tokens.ways, pieces), len(self.tokens.cardinalities)))
         self.pieces = self.tokens.ways[self.leading]
 
     @property
@@ -66,8 +67,12 @@ class Halves(SampleableJob):
     def use_symmetry(self) -> None:
         if self.network.singles:
             order = self.sides[0].variables + self.sides[1].variables  # the sooner, the more it prunes
-            self.leaders = {min(orbit, key=order.index): len(orbit) for orbit in self.network.orbits()}
-            self.sides = [Half(self.network, self.tokens, side.variables, self.leaders) for side in self.sides]
+            self.confine_pivot({min(orbit, key=order.index): len(orbit) for orbit in self.network.orbits()})
+
+    def confine_pivot(self, leaders: dict[int, int]) -> None:
+        """To one variable of each orbit, given with the orbit's size."""
+        self.leaders = leaders
+        self.sides = [Half(self.network, self.tokens, side.variables, leaders) for side in self.sides]
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for joined in self._joins(piece, run):
@@ -93,7 +98,7 @@ class Halves(SampleableJob):
     def _joins(self, piece: int, run: Run) -> Iterator[_Joined]:
         """One join; or if the piece's halves do not fit in memory, one for each pair of their batches."""
         shares: tuple[list[int], list[int]] = [], []
-        for number in self.tokens.stock[: self.leading]:
+        for number in self.tokens.cardinalities[: self.leading]:
             piece, share = divmod(piece, number + 1)
             shares[0].append(share)
             shares[1].append(number - share)
@@ -105,7 +110,7 @@ class Halves(SampleableJob):
                 yield space.grouped("near" if is_near else "far", rows, keys[side], groups, weigh=is_near)
 
         try:
-            space = self._idle.pop()  # fresh memory costs more than filling it does
+            space = self._idle.pop()  # reused, as allocating costs more than filling
         except IndexError:
             space = Workspace(self.most_rows)
         here, there = (0, 1) if shares[0][0] else (1, 0)  # the near half is the one with the pivot

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 
 from seatwise.models.common.bits import mask_of, members
+from seatwise.models.core import Connected, Constraint, Count
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.runtime.run import Run
 
@@ -20,8 +21,8 @@ class _Frontier:
         self.unplaced = set(range(len(network)))
         self.waiting = [len(table) for table in network.tables]  # unplaced neighbours
         self.nearby: dict[int, None] = {}  # unplaced but touched, the longest waiting first
-        totals = {scope[-1] for constraint, scope in network.others if getattr(constraint, "total", None)}
-        # A constraint on everything is open from first to last in any order, so it has no say.
+        totals = {scope[-1] for constraint, scope in network.others if _has_total(constraint)}
+        # A constraint on everything is open from first to last in any order, so it does not affect the choice.
         local = [(c, s) for c, s in network.others if len(set(s) - totals) < len(network) - len(totals)]
         self.scopes = [dict.fromkeys(scope) for _, scope in local]
         self.left = [len(scope) for scope in self.scopes]
@@ -62,6 +63,11 @@ class _Frontier:
         self.nearby.update((v, None) for v in variables if v in self.unplaced and v not in self.totals)
 
 
+def _has_total(constraint: Constraint) -> bool:
+    """Whether the last variable of its scope is a total, which the others determine."""
+    return isinstance(constraint, Count | Connected) and constraint.total is not None
+
+
 def narrow_order(network: Network, run: Run) -> tuple[list[int], list[int]]:
     """The better of the written order and a greedy one, with the frontier's width after each variable.
 
@@ -99,16 +105,18 @@ def narrow_cut(network: Network, order: Sequence[int]) -> tuple[list[int], list[
                 return half
             half ^= 1 << a | 1 << b
 
-    def tightest_first(half: int) -> list[int]:
-        """Most placed neighbours first, and of those the one that has waited longest."""
-        since = dict.fromkeys(members(half), len(network))
-        placed: list[int] = []
-        while since:
-            done = mask_of(placed)
-            placed.append(min(since, key=lambda v: (-(neighbours[v] & done).bit_count(), since[v])))
-            del since[placed[-1]]
-            since |= {v: min(since[v], len(placed)) for v in members(neighbours[placed[-1]]) if v in since}
-        return placed
-
     half = min(improved(mask_of(range(middle))), improved(mask_of(order[:middle])), key=crossing)
-    return tightest_first(half), tightest_first(everything & ~half)
+    return tightest_first(network, members(half)), tightest_first(network, members(everything & ~half))
+
+
+def tightest_first(network: Network, variables: Iterable[int]) -> list[int]:
+    """Most placed neighbours first, and of those the one that has waited longest."""
+    neighbours = [mask_of(table) for table in network.tables]
+    since = dict.fromkeys(variables, len(network))
+    placed: list[int] = []
+    while since:
+        done = mask_of(placed)
+        placed.append(min(since, key=lambda v: (-(neighbours[v] & done).bit_count(), since[v])))
+        del since[placed[-1]]
+        since |= {v: min(since[v], len(placed)) for v in members(neighbours[placed[-1]]) if v in since}
+    return placed

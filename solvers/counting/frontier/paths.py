@@ -1,4 +1,4 @@
-"""Counts the ways to deal a stock of values along paths, such as benches, in dense tables.
+"""Counts in dense tables the ways to place values of fixed cardinalities along paths, such as benches.
 
 A state is then only a set of values and the last of them, so it needs no hashing. The count runs from
 both ends to the middle, which keeps every entry within 32 bits.
@@ -73,7 +73,7 @@ class Paths(SampleableJob):
             high, low = np.divmod(counts[: len(rows)], 2**32)
             total += (int(high.sum()) << 32) + int(low.sum())
             # Tokens of one value were told apart.
-            yield total // math.prod(map(math.factorial, self.tokens.stock))
+            yield total // math.prod(map(math.factorial, self.tokens.cardinalities))
 
     def _layer(self, variables: Sequence[int], run: Run) -> Layer:
         size, ways = len(self.path), np.empty(TOKENS, np.int32)

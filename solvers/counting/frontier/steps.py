@@ -4,7 +4,7 @@ A state is a string of bits that holds all that the placed variables mean for th
 - for each all-different, the values that are taken and could still be wanted;
 - for each unplaced variable, the choices that its placed neighbours rule out;
 - for each other constraint that is half done, the state of its automaton.
-Bits are lent only while they matter, so a state is as wide as the frontier and no wider.
+Bits are allocated only while they matter, so a state is as wide as the frontier and no wider.
 """
 
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ class Step(NamedTuple):
     values: Ints
     blockers: Ints  # a state with any of these bits refuses the choice
     marks: Ints  # the bits that the choice sets
-    kept: Ints  # the bits that outlast the step
+    kept: Ints  # the bits that the step does not clear
     fields: Ints  # for each automaton: its word, shift and mask, and its first row in `moves`
     moves: Ints
 
@@ -42,7 +42,7 @@ class _Draft:
     blockers: list[int]
     marks: list[int]
     dropped: int = 0
-    lent: int = PRESENT  # the bits in use after this step
+    in_use: int = PRESENT  # the bits allocated after this step
     automata: list[tuple[int, int, Ints]] = field(default_factory=list)  # offset, mask, moves
 
 
@@ -74,18 +74,18 @@ class _Compiler:
     def _draft(self, variable: int) -> _Draft:
         return self.drafts[self.depth[variable]]
 
-    def _lend(self, bits: int, first: int, last: int, in_one_word: bool = False) -> int:
+    def _allocate(self, bits: int, first: int, last: int, in_one_word: bool = False) -> int:
         """The offset of a run of bits that nothing else uses between the steps of two variables."""
         drafts, busy = self.drafts[self.depth[first] : self.depth[last]], PRESENT
         for draft in drafts:
-            busy |= draft.lent
+            busy |= draft.in_use
         offset, run = 0, (1 << bits) - 1
         while (clash := busy >> offset & run) or (in_one_word and offset % 64 + bits > 63):
             offset += clash.bit_length() or 1
         if offset + bits > MOST_BITS:
             raise TooWide
         for draft in drafts:
-            draft.lent |= run << offset
+            draft.in_use |= run << offset
         return offset
 
     def all_different(self, constraint: AllDifferent, scope: list[int], variables: list[int]) -> None:
@@ -102,7 +102,7 @@ class _Compiler:
                 takes[-1][row] = mask_of(bit.setdefault(total, len(bit)) for total in sums)
                 if len(set(sums)) < len(sums):  # a repeated variable clashes with itself
                     draft.blockers[row] |= PRESENT
-        offset = self._lend(len(bit), variables[0], variables[-1])
+        offset = self._allocate(len(bit), variables[0], variables[-1])
         reach = [mask_of(b for taken in set(rows) for b in members(taken)) for rows in takes]
         earlier = accumulate(reach, int.__or__, initial=0)
         later = [*accumulate(reversed(reach), int.__or__, initial=0)][-2::-1]
@@ -115,7 +115,7 @@ class _Compiler:
 
     def automaton(self, variables: list[int], tables: list[Ints]) -> None:
         bits = (max(map(len, tables)) - 1).bit_length()
-        offset = self._lend(bits, variables[0], variables[-1], in_one_word=True) if bits else 0
+        offset = self._allocate(bits, variables[0], variables[-1], in_one_word=True) if bits else 0
         for variable, table in zip(variables, tables, strict=True):
             draft, mask = self._draft(variable), 0 if variable == variables[0] else (1 << bits) - 1
             draft.dropped |= mask << offset
@@ -127,7 +127,7 @@ class _Compiler:
         if not earlier:
             return
         choices = self.network.choices[variable]
-        offset = self._lend(choices.bit_length(), min(earlier, key=self.depth.__getitem__), variable)
+        offset = self._allocate(choices.bit_length(), min(earlier, key=self.depth.__getitem__), variable)
         for other in earlier:
             draft, supports = self._draft(other), self.network.tables[other][variable]
             for row, choice in enumerate(draft.choices):
@@ -138,7 +138,7 @@ class _Compiler:
             draft.blockers[row] |= 1 << choice + offset
 
     def steps(self) -> list[Step]:
-        words = (max(draft.lent for draft in self.drafts).bit_length() + 63) // 64
+        words = (max(draft.in_use for draft in self.drafts).bit_length() + 63) // 64
         steps = []
         for variable, draft in zip(self.order, self.drafts, strict=True):
             tables = [table for _, _, table in draft.automata]

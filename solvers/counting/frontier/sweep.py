@@ -21,7 +21,7 @@ BATCH = 4096  # children made at a time
 LOAD = 0.7  # of a hash table, at most
 FAN = 32  # choices; a trial keeps fewer states before a variable that has more
 LARGE = 2**15  # states in a layer, from which a sweep may well be cut short
-SCOUTED = 16  # one in so many of them are then sent ahead, for a lower bound
+SCOUTED = 16  # a trial sweep of one in 16 of them then gives a lower bound
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ class Sweep:
             yield children[:made], origins, done
 
     def _advance(self, depth: int, layer: Ints, room: int, run: Run) -> tuple[Ints, Ints]:
-        """The next layer, as far as it fits in `room` bytes, and the rows that did not get their turn."""
+        """The next layer, as far as it fits in `room` bytes, and the rows that are still to expand."""
         choices, limbs = len(self.steps[depth].values), layer.shape[1] - self.words
         # No count can exceed the whole layer's times the choices; its top limbs bound that.
         limbs += (layer[:, -1].sum(dtype=float) + len(layer)) * choices >= 2 ** (LIMB_BITS - 1)
@@ -162,36 +162,45 @@ def _number(limbs: Sequence[int]) -> int:
     return sum(limb << LIMB_BITS * place for place, limb in enumerate(limbs))
 
 
+def anchor_value(network: Network) -> int:
+    """The value that symmetry fixes to the first variable: the last of those used once with the fewest supports.
+
+    Checkpoints of weighted sweeps rely on this choice without storing it, so it can never change.
+    """
+    tables = {supports for table in network.tables for supports in table.values()}
+    return min(network.singles, key=lambda value: (sum(supports[value].bit_count() for supports in tables), -value))
+
+
 class Sweeps(SampleableJob):
     """A piece says which of a few values, each used once, fall in the first half of the order.
 
-    Pieces so share no state in the middle, where layers are largest.
+    So pieces share no state in the middle, where layers are largest.
     """
 
     method = "frontier sweep"
 
-    def __init__(self, network: Network, whole: Sweep, parted: Sequence[int] = (), weight: int = 1) -> None:
-        self.network, self.whole, self.parted = network, whole, parted
+    def __init__(self, network: Network, whole: Sweep, split_values: Sequence[int] = (), weight: int = 1) -> None:
+        self.network, self.whole, self.split_values = network, whole, split_values
         self.weight = weight  # how many solutions each of the network's stands for
-        self.pieces = 1 << len(parted)
+        self.pieces = 1 << len(split_values)
 
     @property
     def fingerprint(self) -> str:
-        if not self.parted:
+        if not self.split_values:
             return super().fingerprint
-        return f"sweeps: {list(self.whole.order)}, {list(self.parted)}, {self.weight}"
+        return f"sweeps: {list(self.whole.order)}, {list(self.split_values)}, {self.weight}"
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
-        sweep = self._sweep(piece, run) if self.parted else self.whole
+        sweep = self._sweep(piece, run) if self.split_values else self.whole
         yield from rises(self.weight * bound for bound in sweep.bounds(run))
 
     def _sweep(self, piece: int, run: Run) -> Sweep:
         order = self.whole.order
         first, second = list(order[: len(order) // 2]), order[len(order) // 2 :]
-        early = [value for bit, value in enumerate(self.parted) if piece >> bit & 1]
-        late = mask_of(self.parted) & ~mask_of(early)
+        early = [value for bit, value in enumerate(self.split_values) if piece >> bit & 1]
+        late = mask_of(self.split_values) & ~mask_of(early)
         network = self.network.narrowed(first, ~late).narrowed(second, ~mask_of(early))
-        # Implied by the stock, but it drops a state as soon as the first half has no room for them.
+        # Implied by the cardinalities, but it drops a state as soon as the first half has no room for them.
         all_in = Count.model_construct(
             variables=(None,) * len(first), values=[network.domains[0][v] for v in early], min=len(early)
         )
@@ -199,7 +208,7 @@ class Sweeps(SampleableJob):
         return Sweep(network, order, run, self.whole.memory)
 
     def draw(self, k: int, random: Random, run: Run) -> list[list[int]]:
-        if not self.parted:
+        if not self.split_values:
             return self.whole.draw(k, random, run)
         counts = [sum(self.count(piece, run)) for piece in range(self.pieces)]
         return from_pieces(counts, lambda piece, k: self._sweep(piece, run).draw(k, random, run), k, random)

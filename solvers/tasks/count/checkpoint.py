@@ -4,74 +4,27 @@ It only ever grows, by whole lines that carry a checksum, so a crash or a full d
 but the end of the last line.
 """
 
-import hashlib
-import json
 import os
 import re
 import time
-import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import asdict, astuple, dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from decimal import Decimal
 from io import FileIO
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, write_atomically
-from seatwise.models.problem.base import Problem
-from seatwise.solvers.backends import options_of
-from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.counting.job import Job
+from seatwise.solvers.tasks.count.header import Header, damaged, digest, sealed
 
-FORMAT = 1
-_SIGNATURE = re.compile(rb"seatwise checkpoint (\d{1,9}) ")
+__all__ = ["Checkpoint", "Contents", "Header", "digest", "opened", "read", "stored_header"]
+
 _RECORD = re.compile(rb"(\d{1,9}) (\d+) [0-9a-f]{8}\n")
 _TORN_RECORD = re.compile(rb"(\d+( (\d+( [0-9a-f]{0,8})?)?)?)?\0*")  # a power cut can leave zeros
 _LONGEST_LINE = 2**20
-_SYNC_EVERY = 1.0  # seconds; what was written outlives the process at once, and the machine after this
-_START_AFRESH = "name another file, or delete this one to start afresh"
-
-
-@dataclass(frozen=True)
-class Header:
-    """What a checkpoint is of."""
-
-    problem: str
-    model: str
-    backend: str
-    options: dict[str, Any]
-    split: str
-    pieces: int
-
-    @classmethod
-    def of(cls, problem: Problem, model: Model, backend: Backend, job: Job) -> "Header":
-        return cls(digest(problem), digest(model), backend.name, stored_options(backend), job.fingerprint, job.pieces)
-
-    def line(self) -> bytes:
-        return _sealed(f"seatwise checkpoint {FORMAT} {json.dumps(asdict(self))}".encode(), b"")
-
-
-def stored_options(backend: Backend) -> dict[str, Any]:
-    """As JSON gives them back, less those that it cannot hold, such as a listener."""
-    stored = {}
-    for option, value in options_of(backend).items():
-        with suppress(TypeError, ValueError):
-            stored[option] = json.loads(json.dumps(value, allow_nan=False))
-    return stored
-
-
-def digest(problem: Problem) -> str:
-    """Of what the problem says, whichever version of the file format says it."""
-    content = {key: value for key, value in problem.to_dict().items() if key != "format"}
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def _sealed(text: bytes, header: bytes) -> bytes:
-    """The checksum covers the header too, so that a line from another checkpoint does not pass."""
-    return b"%s %08x\n" % (text, zlib.crc32(text, zlib.crc32(header)))
+_SYNC_EVERY = 1.0  # seconds; a write survives a crash of the process at once, and a power cut after this
 
 
 @dataclass(frozen=True)
@@ -80,52 +33,40 @@ class Contents:
     counts: dict[int, int]  # by piece
     length: int  # in bytes, without a torn last line
 
-    def refuse_unless(self, expected: Header, path: FileName) -> None:
-        if self.header.problem != expected.problem:
-            raise InputError(f"is the checkpoint of another problem; {_START_AFRESH}", file=str(path))
-        if self.header != expected:
-            made = f"{quote(self.header.backend)} with the options {json.dumps(self.header.options)}"
-            mend = "count as that run did, or name another file"
-            raise InputError(f"was split in another way, by {made}; {mend}", file=str(path))
-
 
 def read(path: FileName) -> Contents:
     """What a checkpoint holds. It may be in use meanwhile."""
-    try:
-        _refuse_special(path)
+    with _reading(path), Path(path).open("rb") as file:
+        return _parse(file, str(path))
+
+
+def stored_header(path: FileName) -> Header | None:
+    """None if the count has not started."""
+    with _reading(path):
+        if not _is_started(Path(path)):
+            return None
         with Path(path).open("rb") as file:
-            return _parse(file, str(path))
-    except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}); check the path", file=str(path)) from None
+            return Header.parse(file.readline(_LONGEST_LINE), str(path))
+
+
+def _is_started(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
 
 
 def _parse(file: BinaryIO, name: str) -> Contents:
-    def damaged(line: int) -> InputError:
-        return InputError(f"this checkpoint is damaged; restore a copy, {_START_AFRESH}", file=name, line=line)
-
     first = file.readline(_LONGEST_LINE)
-    signature = _SIGNATURE.match(first)
-    if not signature:
-        raise InputError("is not a checkpoint, or is damaged; name another file", file=name)
-    if (version := int(signature[1])) != FORMAT:
-        raise InputError(f"this release reads checkpoint format {FORMAT}, not {version}; upgrade", file=name)
-    try:
-        header = Header(**json.loads(first[signature.end() :].rpartition(b" ")[0]))
-    except (ValueError, TypeError, RecursionError):
-        raise damaged(1) from None
-    if first != header.line() or tuple(map(type, astuple(header))) != (str, str, str, dict, str, int):
-        raise damaged(1)
+    header = Header.parse(first, name)
     counts: dict[int, int] = {}
     length = len(first)
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 2):
         if _TORN_RECORD.fullmatch(line) and not file.read(1):
             break
         record = _RECORD.fullmatch(line)
-        if not record or line != _sealed(line[: record.end(2)], first):
-            raise damaged(number)
+        if not record or line != sealed(line[: record.end(2)], first):
+            raise damaged(name, number)
         piece, count = int(record[1]), int(Decimal(record[2].decode()))  # int() refuses thousands of digits
         if piece >= header.pieces or counts.setdefault(piece, count) != count:
-            raise damaged(number)
+            raise damaged(name, number)
         length += len(line)
     return Contents(header, counts, length)
 
@@ -148,7 +89,7 @@ class Checkpoint:
 
     def record(self, finished: list[tuple[int, int]]) -> None:
         texts = (f"{piece} {Decimal(count):f}".encode() for piece, count in finished)
-        lines = b"".join(_sealed(text, self._header) for text in texts)
+        lines = b"".join(sealed(text, self._header) for text in texts)
         self._unsynced |= bool(lines)
         with _writing(self._file.name):
             while lines:
@@ -165,7 +106,7 @@ class Checkpoint:
 
 @contextmanager
 def opened(path: FileName, header: Header) -> Iterator[Checkpoint]:
-    """Start or resume a checkpoint. A file that is refused is left as it was."""
+    """Start or resume a checkpoint. A file keeps its format, and one that is refused is left as it was."""
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:
@@ -180,16 +121,25 @@ def opened(path: FileName, header: Header) -> Iterator[Checkpoint]:
             except Timeout:
                 cause = "is in use by another run; wait for that to end, or name another file"
                 raise InputError(cause, file=str(path)) from None
-            if not target.exists() or not target.stat().st_size:
+            if not _is_started(target):
                 write_atomically(path, header.line())
             contents = read(path)
-            contents.refuse_unless(header, path)
+            contents.header.refuse_unless(header, path)
             file = stack.enter_context(FileIO(os.fspath(path), "a"))
             if file.tell() > contents.length:
                 file.truncate(contents.length)
         checkpoint = Checkpoint(file, contents)
         stack.callback(checkpoint.sync)
         yield checkpoint
+
+
+@contextmanager
+def _reading(path: FileName) -> Iterator[None]:
+    try:
+        _refuse_special(path)
+        yield
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror}); check the path", file=str(path)) from None
 
 
 @contextmanager

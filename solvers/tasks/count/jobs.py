@@ -1,20 +1,24 @@
 """The pieces in which a backend counts a Model."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from seatwise.models.core import Model
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.dispatch import choose_job
-from seatwise.solvers.counting.job import Job
+from seatwise.solvers.counting.job import Job, Split, UnknownSplit, WholeJob
 from seatwise.solvers.counting.prefixes import PrefixJob
 from seatwise.solvers.runtime.run import Run
+
+if TYPE_CHECKING:
+    from seatwise.solvers.backends.backtracker import Backtracker
 
 
 class BackendJob(PrefixJob):
     """Counts by any backend."""
 
-    def __init__(self, model: Model, backend: Backend) -> None:
-        super().__init__(model, f"{backend.name} in pieces")
+    def __init__(self, model: Model, backend: Backend, prefix: list[int] | None = None) -> None:
+        super().__init__(model, f"{backend.name} in pieces", prefix)
         self._backend = backend
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
@@ -23,9 +27,29 @@ class BackendJob(PrefixJob):
 
 
 def job_for(model: Model, backend: Backend, run: Run) -> Job:
-    """The pieces in which a backend counts a Model."""
+    """The pieces in which a backend starts to count a Model."""
+    if not (own := _with_fast_paths(backend)):
+        return BackendJob(model, backend)
+    return choose_job(model, run, bitboard=own.bitboard, frontier=own.frontier, symmetry=own.symmetry)
+
+
+def job_from(split: Split, model: Model, backend: Backend, run: Run) -> Job:
+    """The pieces of a count that was split earlier or elsewhere, whatever `job_for` would choose now."""
+    from seatwise.solvers.counting.splits import rebuild, stored_prefix
+
+    job: Job
+    if split.fingerprint == "whole":
+        job = WholeJob(job_for(model, backend, run))
+    elif _with_fast_paths(backend):
+        job = rebuild(model, split, run)
+    else:
+        job = BackendJob(model, backend, stored_prefix(model, split))
+    if job.split != split:
+        raise UnknownSplit
+    return job
+
+
+def _with_fast_paths(backend: Backend) -> "Backtracker | None":
     from seatwise.solvers.backends.backtracker import Backtracker
 
-    if type(backend) is not Backtracker or backend.is_ordered:
-        return BackendJob(model, backend)
-    return choose_job(model, run, bitboard=backend.bitboard, frontier=backend.frontier, symmetry=backend.symmetry)
+    return backend if type(backend) is Backtracker and not backend.is_ordered else None

@@ -11,7 +11,8 @@ from seatwise.solvers.counting.dispatch import add_up
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.runtime.executors import Pool
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.tasks.count.checkpoint import Header, opened
+from seatwise.solvers.tasks.count.checkpoint import opened, stored_header
+from seatwise.solvers.tasks.count.header import Header
 from seatwise.solvers.tasks.count.jobs import job_for
 from seatwise.solvers.tasks.count.remote import on_pool
 
@@ -19,11 +20,14 @@ from seatwise.solvers.tasks.count.remote import on_pool
 def in_pieces(
     problem: Problem, model: Model, solver: Backend, run: Run, path: FileName | None, pool: Pool | None
 ) -> Iterator[int]:
-    job = job_for(model, solver, run)
+    if path is not None and (header := stored_header(path)):
+        job = header.job(problem, model, solver, run, path)
+    else:
+        job = job_for(model, solver, run)
     run.method = job.method
     count_pieces = partial(on_pool, pool, model, solver, job) if pool else partial(on_threads, job, run=run)
     if path is None:
         yield from add_up(job, count_pieces)
         return
-    with opened(path, Header.of(problem, model, solver, job)) as checkpoint:
+    with opened(path, Header.of(problem, model, solver, job.split)) as checkpoint:
         yield from add_up(job, count_pieces, recorded=checkpoint.counts.items(), record=checkpoint.record)

@@ -12,26 +12,26 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.counting.dispatch import Pieces
-from seatwise.solvers.counting.job import Job
+from seatwise.solvers.counting.job import Job, Split, UnknownSplit
 from seatwise.solvers.counting.threads import Report, add_effort
 from seatwise.solvers.runtime.executors import Lost, Pool
 from seatwise.solvers.runtime.run import OutOfTime, Run
-from seatwise.solvers.tasks.count.jobs import job_for
+from seatwise.solvers.tasks.count.jobs import job_from
 
 _SHORTEST, _LONGEST = 0.1, 1.0  # seconds in a batch: long beside a scheduler's overhead, and little to lose
 _KEPT = 3  # jobs on a worker, which is not told when a count ends
 
 
-class _Order(NamedTuple):
+class _Recipe(NamedTuple):
     """All that a worker needs to make the job for itself."""
 
     token: str  # tells one count from another
-    split: tuple[str, int]
+    split: Split
     model_and_backend: bytes
 
 
 class _Batch(NamedTuple):
-    order: _Order
+    recipe: _Recipe
     pieces: list[int]
 
 
@@ -45,7 +45,7 @@ class _Counted(NamedTuple):
 def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces) -> Generator[Report]:
     """Reports, several a second, until the pieces or the time run out."""
     try:
-        order = _Order(secrets.token_hex(8), (job.fingerprint, job.pieces), pickle.dumps((model, backend)))
+        recipe = _Recipe(secrets.token_hex(8), job.split, pickle.dumps((model, backend)))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         cause = f"{backend.name} cannot be sent to workers ({error}); define it in a module that they import"
         raise InputError(cause, ("backend",)) from None
@@ -60,10 +60,10 @@ def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces
             share = max(left // (2 * max(1, pool.size)), int(_SHORTEST * pace))
             size = max(1, min(share, int(_LONGEST * pace), 32 * done, left))
             left -= size
-            yield _Batch(order, list(islice(waiting, size)))
+            yield _Batch(recipe, list(islice(waiting, size)))
 
     with ExitStack() as stack:
-        stack.callback(_jobs.pop, order.token, None)  # a pool of threads makes the job in this process
+        stack.callback(_jobs.pop, recipe.token, None)  # a pool of threads makes the job in this process
         for news in stack.enter_context(closing(pool.map(_count_batch, batches()))):
             finished = []
             for _, answer in news:
@@ -81,7 +81,7 @@ def on_pool(pool: Pool, model: Model, backend: Backend, job: Job, pieces: Pieces
 def _count_batch(batch: _Batch, run: Run) -> _Counted:
     finished, started = [], 0.0
     with suppress(OutOfTime):
-        job = _job(batch.order, run)
+        job = _job(batch.recipe, run)
         started = run.elapsed
         for piece in batch.pieces:
             run.check()
@@ -93,16 +93,16 @@ _jobs: dict[str, Job] = {}  # by token, the oldest first
 _making_job = threading.Lock()
 
 
-def _job(order: _Order, run: Run) -> Job:
+def _job(recipe: _Recipe, run: Run) -> Job:
     """A worker makes the job once for all of a count's batches."""
     with _making_job:
-        if (job := _jobs.get(order.token)) is None:
+        if (job := _jobs.get(recipe.token)) is None:
             for token in list(_jobs)[: 1 - _KEPT]:
                 _jobs.pop(token, None)
-            model, backend = pickle.loads(order.model_and_backend)
-            job = job_for(model, backend, run)
-            if (job.fingerprint, job.pieces) != order.split:
-                cause = "a worker splits this count in another way; install the same Seatwise on every worker"
-                raise InputError(cause, ("executor",))
-            _jobs[order.token] = job
+            model, backend = pickle.loads(recipe.model_and_backend)
+            try:
+                job = _jobs[recipe.token] = job_from(recipe.split, model, backend, run)
+            except UnknownSplit:
+                cause = "a worker does not know this count's split; install the same Seatwise on every worker"
+                raise InputError(cause, ("executor",)) from None
         return job

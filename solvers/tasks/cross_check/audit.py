@@ -18,8 +18,8 @@ from seatwise.solvers.runtime.answers import Unsupported, Values
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.tasks.count import symmetry
-from seatwise.solvers.tasks.count.checkpoint import Contents, Header, digest, read, stored_options
-from seatwise.solvers.tasks.count.jobs import job_for
+from seatwise.solvers.tasks.count.checkpoint import Contents, read
+from seatwise.solvers.tasks.count.header import digest, stored_options
 from seatwise.solvers.tasks.cross_check.answers import Examiner
 from seatwise.solvers.tasks.cross_check.results import Comparison, CrossCheckResult, Difference
 
@@ -76,9 +76,7 @@ def remake(
     model = lower(problem, "count", by_seat=maker.by_seat).model
     if digest(model) != header.model and not isinstance(problem, Model):
         _, model = next(symmetry.terms(problem, run))  # it was a count up to symmetry
-    job = job_for(model, maker, run)
-    contents.refuse_unless(Header.of(problem, model, maker, job), path)
-    return maker, model, job
+    return maker, model, header.job(problem, model, maker, run, path)
 
 
 def _auditors(panel: Mapping[str, Backend], maker: Backend, job: Job) -> dict[str, Backend]:
@@ -127,7 +125,7 @@ class _Inspection:
         self.errors: dict[str, str] = {}
 
     def recount(self, name: str, auditor: Backend | None, model: Model, job: Job, share: float) -> None:
-        """Take pieces at random; after one that proves too long, only those that promise to be shorter."""
+        """Take pieces at random; after one that proves too long, only those with much smaller counts."""
         counts, run = self.contents.counts, self.run.part(share * self.run.remaining)
         examiner = Examiner(self.problem, Lowered(model, model.named))
         # Empty pieces come last: a split can have many, and they would crowd out the rest.

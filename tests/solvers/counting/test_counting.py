@@ -1,25 +1,35 @@
 """The count driver: pieces, threads, lower bounds and the progress bar."""
 
 import io
+import signal
 import sys
 import threading
 import time
 from types import SimpleNamespace
 
 import pytest
-from ctrl_c import ctrl_c_after
+from ctrl_c import handled_by
+from fake_clocks import charge_for_slices, fake_clock
 from oracles import brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
 from seatwise.solvers.counting import dispatch
+from seatwise.solvers.counting.bitboard.job import SplitBoard
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.counting.prefixes import SearchJob
+from seatwise.solvers.counting.prefixes import SearchJob, choose_prefix
 from seatwise.solvers.counting.threads import Report, on_threads
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime import progress
+from seatwise.solvers.search.driver import Search
 from seatwise.solvers.tasks.count.jobs import BackendJob
 
 PLAIN = sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)
+
+
+@pytest.fixture
+def clock():
+    with fake_clock() as fake:
+        yield fake
 
 
 class Squares(Job):
@@ -35,14 +45,14 @@ def test_the_pieces_of_any_model_add_up(maker):
     for seed in range(40):
         problem = maker(seed)
         lowered, expected = lower(problem, "count"), len(brute_force(problem))
-        for job in SearchJob(lowered.model, 50), BackendJob(lowered.model, PLAIN):
+        for job in SearchJob(lowered.model, choose_prefix(lowered.model, 50)), BackendJob(lowered.model, PLAIN):
             reports = on_threads(job, range(job.pieces), sw.Run(workers=3))
             total = sum(count for report in reports for _, count in report.finished)
             assert total * lowered.multiplicity == expected, seed
 
 
-def test_a_search_that_is_split_after_a_trial_counts_nothing_twice(monkeypatch):
-    monkeypatch.setattr(dispatch, "_TRIAL", 0.01)
+def test_a_search_that_is_split_after_a_trial_counts_nothing_twice(monkeypatch, clock):
+    charge_for_slices(monkeypatch, clock, Search)  # so the trial ends after its first slice
     for workers in 1, 2, 5:
         result = sw.count(sw.Queens(n=12), backend=PLAIN, workers=workers)
         assert (result.count, result.exact, result.reason) == (14200, True, None)
@@ -80,22 +90,30 @@ def test_a_fault_in_one_thread_ends_the_count():
 @pytest.mark.parametrize(
     ("n", "backend", "workers"), [(18, "auto", 1), (30, "auto", 2), (16, PLAIN, 1), (16, PLAIN, 2)]
 )
-def test_a_time_limit_gives_a_lower_bound(n, backend, workers):
-    result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=2 if n == 30 else 0.5)
+def test_a_time_limit_gives_a_lower_bound(n, backend, workers, clock, monkeypatch):
+    slices = charge_for_slices(monkeypatch, clock, SplitBoard if backend == "auto" else Search)
+    result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=4)
     assert (result.exact, result.reason) == (False, "the time limit was reached")
     assert 0 < result.count < {16: 14772512, 18: 666090624, 30: 10**30}[n]
-    assert result.stats.seconds < 5
+    # Each thread may end the slice that it has begun, and a slice is little work.
+    assert result.stats.seconds < 4.5 + workers
+    assert result.stats.nodes < 10**7 * len(slices)
 
 
-def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running():
-    sw.count(sw.Queens(n=17), time_limit=0.3)  # loads the kernel
+def after_each_report(monkeypatch, then):
+    show = progress.Progress.show
+    monkeypatch.setattr(progress.Progress, "show", lambda bar, done, note: (show(bar, done, note), then(done, note)))
+
+
+def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running(monkeypatch):
+    after_each_report(monkeypatch, lambda done, note: note == "at least 0" or signal.raise_signal(signal.SIGINT))
     before = set(threading.enumerate())
-    with ctrl_c_after(0.7):
-        result = sw.count(sw.Queens(n=24), workers=2, time_limit=20)
+    with handled_by(signal.default_int_handler):
+        result = sw.count(sw.Queens(n=24), workers=2)
     assert (result.exact, result.stats.interrupted) == (False, True)
     assert result.count > 0
     for thread in set(threading.enumerate()) - before:
-        thread.join(2)
+        thread.join(120)  # one that was not stopped would count for days
         assert not thread.is_alive()
 
 
@@ -110,7 +128,16 @@ class Terminal(io.StringIO):
 def test_a_bar_shows_only_on_long_work_on_a_terminal(monkeypatch, stream, delay, shown):
     monkeypatch.setattr(sys, "stderr", stream())
     monkeypatch.setattr(progress, "DELAY", delay)
-    sw.count(sw.Queens(n=19), time_limit=0.6)
+    reports = []
+
+    def end_after_some(done, note):
+        """Reports are 50 ms apart or more, so tqdm, which keeps real time, has redrawn its bar by then."""
+        reports.extend([done] * bool(done))
+        clock.advance(60 if len(reports) == 8 else 0)
+
+    after_each_report(monkeypatch, end_after_some)
+    with fake_clock(tick=1e-6) as clock:
+        sw.count(sw.Queens(n=19), time_limit=60)
     text = sys.stderr.getvalue()
     assert ("counting:" in text, " left, at least " in text) == (shown, shown)
 

@@ -3,6 +3,7 @@
 import math
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from frontiers import RUN, methods, named, random_banquet
@@ -11,6 +12,8 @@ from oracles import known_cases, random_model, random_queens, random_seating
 import seatwise as sw
 from seatwise.solvers.counting import frontier
 from seatwise.solvers.counting.frontier import bins, paths, sweep
+from seatwise.solvers.counting.frontier.automata import Automata
+from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search.driver import Search
 
@@ -36,7 +39,7 @@ def compare_with_search(problems, **memory):
 
 
 def random_room(seed):
-    """Up to twelve seats, a neighbour rule, and perhaps twins, empty seats and a guest kept from a seat."""
+    """Up to twelve seats, a neighbour rule, and perhaps equal guests, empty seats and a barred seat."""
     rng = random.Random(seed)
     layout = sw.Layout(
         **rng.choice(
@@ -85,9 +88,29 @@ def test_counts_survive_a_shortage_of_memory(monkeypatch):
     assert len(compare_with_search(problems, memory=8192)) == 6
 
 
+def test_a_kind_of_constraint_without_an_automaton_is_refused(monkeypatch):
+    class SumOfSquares:
+        """It has the fields of a sum, and another meaning."""
+
+        def __init__(self, linear):
+            vars(self).update(linear)
+
+    xs = [sw.cp.variable(f"x{i}", range(5)) for i in range(8)]
+    model = sw.Model(constraints=[sum(xs) == 9])
+    network = Network.of(model, RUN)
+    ((linear, scope),) = network.others
+    assert frontier.match(model, RUN)
+    with pytest.raises(TooWide):
+        Automata(network, RUN).of(SumOfSquares(linear), scope, scope)
+    unknown = replace(network, others=[(SumOfSquares(linear), scope)])
+    monkeypatch.setattr(Network, "of", lambda *_: unknown)
+    assert frontier.match(model, RUN) is None
+
+
 def counted(**fields):
-    result = sw.count(sw.Seating(**fields), workers=1, time_limit=10)
+    result = sw.count(sw.Seating(**fields), workers=1)
     assert result.exact
+    assert result.stats.method.startswith("frontier")
     return result.count
 
 

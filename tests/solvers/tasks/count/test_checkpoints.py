@@ -6,6 +6,7 @@ import sys
 import time
 
 import pytest
+from fake_clocks import charge_for_slices, fake_clock
 from oracles import brute_force, random_seating
 
 import seatwise as sw
@@ -15,6 +16,12 @@ from seatwise.solvers.counting.job import Job
 from seatwise.solvers.tasks.count import checkpoint
 
 TWELVE = sw.Queens(n=12)
+
+
+@pytest.fixture
+def clock():
+    with fake_clock() as fake:
+        yield fake
 
 
 @pytest.fixture
@@ -93,7 +100,8 @@ def test_any_changed_byte_is_refused(path, whole):
         (lambda whole: b"kind: queens\nn: 12\n", "is not a checkpoint"),
         (lambda whole: whole + b"garbage", "line .*damaged"),
         (lambda whole: whole[:40], "line 1.*damaged"),
-        (lambda whole: whole.replace(b"checkpoint 1", b"checkpoint 2"), "format 1, not 2"),
+        (lambda whole: whole.replace(b"checkpoint 2", b"checkpoint 3"), "format 2, not 3"),
+        (lambda whole: whole.replace(b"checkpoint 2", b"checkpoint 1"), "line 1.*damaged"),
     ],
 )
 def test_other_files_are_refused(path, whole, spoil, words):
@@ -109,7 +117,7 @@ def test_another_problem_or_split_is_refused(path, whole):
     refused(path, "split in another way", backend="python-constraint")
 
 
-def test_the_backends_options_are_recorded(path):
+def test_the_backends_options_are_recorded(path, clock):
     six, middle_first = sw.Queens(n=6), sw.backend("backtracker", order=[3], propagate=False)
     assert sw.count(six, backend=middle_first, checkpoint=path).count == 4
     refused(path, '"propagate": false', six, backend=sw.backend("backtracker", order=[]))
@@ -166,8 +174,9 @@ def test_a_full_disk_loses_nothing_that_was_recorded(path, whole):
     assert path.read_bytes().startswith(kept[: kept.rindex(b"\n")])
 
 
-def test_a_time_limit_keeps_the_finished_pieces(path):
-    first = sw.count(sw.Queens(n=19), checkpoint=path, time_limit=0.5)
+def test_a_time_limit_keeps_the_finished_pieces(path, clock, monkeypatch):
+    charge_for_slices(monkeypatch, clock, SplitBoard)
+    first = sw.count(sw.Queens(n=19), checkpoint=path, time_limit=30)
     recorded = sum(checkpoint.read(path).counts.values())
     assert not first.exact
     assert 0 < recorded <= first.count
@@ -189,14 +198,15 @@ def test_any_problem_and_backend(tmp_path, backend):
             assert (result.count, result.exact) == (len(brute_force(problem)), True), seed
 
 
-def test_up_to_symmetry(path, whole):
+def test_up_to_symmetry(path, whole, clock):
     assert sw.count(TWELVE, checkpoint=path, up_to_symmetry=True).count == 1787
     path.unlink()
     assert sw.count(TWELVE, checkpoint=path, up_to_symmetry=True).count == 1787
     assert sw.cross_check(TWELVE, checkpoint=path, backends=["backtracker"]).status == "agree"
 
 
-def test_an_audit_agrees_with_a_true_count(path, whole):
+def test_an_audit_agrees_with_a_true_count(path, whole, clock, monkeypatch):
+    monkeypatch.setattr("seatwise.solvers.tasks.cross_check.api.MOST_PARTS", 2)
     report = sw.cross_check(TWELVE, checkpoint=path, backends=["backtracker", "cpsat"], seed=1)
     assert (report.status, report.complete) == ("agree", False)
     assert {name for c in report.comparisons for name in c.answers} == set(report.backends)
@@ -206,7 +216,7 @@ def test_an_audit_agrees_with_a_true_count(path, whole):
 
 
 @pytest.mark.parametrize("change", [lambda count: count + 8, lambda count: count // 2])
-def test_an_audit_finds_false_pieces(path, whole, change):
+def test_an_audit_finds_false_pieces(path, whole, change, clock):
     forge(path, change)
     report = sw.cross_check(TWELVE, checkpoint=path)
     assert report.status == "disagree"
@@ -220,7 +230,7 @@ def test_an_audit_of_nothing_is_inconclusive(path, whole):
         sw.cross_check(sw.Queens(n=13), checkpoint=path)
 
 
-def test_pieces_that_no_other_backend_can_count_are_recounted_by_their_own_method(path, monkeypatch):
+def test_pieces_that_no_other_backend_can_count_are_recounted_by_their_own_method(path, monkeypatch, clock):
     problem, backends = sw.Queens(n=7), ["backtracker", "python-constraint"]
     monkeypatch.setattr(bitboard, "_WORTH_SPLITTING", 0)
     monkeypatch.setattr(SplitBoard, "parts", Job.parts)

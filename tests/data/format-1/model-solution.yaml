@@ -1,0 +1,2 @@
+format: 1
+solution: {x: 0, y: 1, z: 3}

@@ -2,12 +2,12 @@
 
 import itertools
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 
 import pytest
 from ctrl_c import ctrl_c_after
+from fake_clocks import clock_of_calls
 from oracles import key, known_cases
 
 import seatwise as sw
@@ -82,11 +82,14 @@ def test_out_of_time_is_no_answer(backend):
 
 
 def test_the_time_limit_covers_building(backend):
-    result = sw.solve(sw.Queens(n=2000), backend=backend, time_limit=0.1)
+    sw.solve(sw.Queens(n=4), backend=backend)  # imports the library
+    with clock_of_calls():
+        result = sw.solve(sw.Queens(n=2000), backend=backend, time_limit=0.1)
     assert result.status == "unknown"
     assert result.stats.seconds < 3
 
 
+@pytest.mark.timing  # how soon a library's native search stops shows on no clock but the real one
 @pytest.mark.parametrize("method", ["solve", "solutions", "count"])
 @pytest.mark.parametrize("by_keyboard", [False, True])
 def test_a_search_can_be_called_off_and_the_next_one_works(backend, method, by_keyboard):
@@ -105,9 +108,8 @@ def test_an_abandoned_listing_leaves_no_thread(backend):
     listing = sw.solutions(sw.ferry(), backend=backend)
     assert next(listing) != next(listing)
     del listing
-    patience = time.monotonic() + 10
-    while set(threading.enumerate()) - before and time.monotonic() < patience:
-        time.sleep(0.01)
+    for thread in set(threading.enumerate()) - before:
+        thread.join(120)  # one that was not stopped would never end
     assert set(threading.enumerate()) <= before
 
 
@@ -136,6 +138,6 @@ def test_statistics(backend):
 
 @pytest.mark.parametrize("case", known_cases("ferry-solve.jsonl")[::16] + known_cases("queens.jsonl", "solve")[::8])
 def test_known_statuses(backend, case):
-    patience, allowed = (60, []) if backend == "cpsat" else (0.3, ["unknown"])
-    status = sw.solve(sw.parse(case["model"]), backend=backend, time_limit=patience).status
+    limit, allowed = (None, []) if backend == "cpsat" else (0.3, ["unknown"])
+    status = sw.solve(sw.parse(case["model"]), backend=backend, time_limit=limit).status
     assert status in [case["expect"], *allowed]

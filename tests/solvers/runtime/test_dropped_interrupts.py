@@ -2,10 +2,10 @@
 
 import signal
 import threading
-import time
 
 import pytest
 from ctrl_c import handled_by
+from fake_clocks import fake_clock
 
 import seatwise as sw
 from seatwise.solvers.lowering import lower
@@ -29,20 +29,20 @@ def delay():
 
 @pytest.fixture
 def dropped_ctrl_c(monkeypatch, delay):
-    """Pressed once, when the main thread looks at a clock after the delay."""
+    """Pressed once, when the main thread looks at a clock after the delay. Each look takes a millisecond."""
     remaining, pressed = Run.remaining.fget, []
 
     def look(run):
-        if not pressed and run.elapsed >= delay and threading.current_thread() is threading.main_thread():
-            pressed.append(time.monotonic())
+        if not pressed and threading.current_thread() is threading.main_thread() and run.elapsed >= delay:
+            pressed.append(clock.time)
             Garbage()
         return remaining(run)
 
     monkeypatch.setattr(Run, "remaining", property(look))
-    with handled_by(signal.default_int_handler):
+    with handled_by(signal.default_int_handler), fake_clock(tick=0.001) as clock:
         yield
         assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    assert time.monotonic() - pressed[0] < LIMIT["time_limit"] / 2
+    assert clock.time - pressed[0] < 1
 
 
 @pytest.mark.parametrize(

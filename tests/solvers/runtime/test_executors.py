@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import socket
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPool
 
 import pytest
 from ctrl_c import ctrl_c_after
+from fake_clocks import fake_clock
 from oracles import brute_force, random_model, random_seating
 
 import seatwise as sw
@@ -70,12 +72,12 @@ def test_a_process_pool_counts_is_freed_by_a_stop_and_may_break():
         worker = pool.submit(os.getpid).result()
 
         assert interrupted(lambda: sw.count(sw.Queens(n=28), executor=pool)).stats.interrupted
-        assert pool.submit(os.getpid).result(20) == worker
+        assert pool.submit(os.getpid).result(120) == worker
 
         counting = in_background(lambda: sw.count(sw.Queens(n=20), executor=pool))
         time.sleep(0.5)
         os.kill(worker, 9)
-        result = counting.result(20)
+        result = counting.result(120)
         assert not result.exact
         assert "executor" in result.reason
 
@@ -86,6 +88,19 @@ def test_a_lost_task_is_sent_again_and_one_that_stays_lost_makes_the_count_inexa
     lost = sw.count(sw.Queens(n=12), executor=Forgetful(lambda number: number > 2))
     assert (lost.exact, lost.reason) == (False, "the executor lost a task (CancelledError)")
     assert 0 < lost.count < 14200
+
+
+def test_every_release_sends_and_serves_the_same_function():
+    class Recording(Forgetful):
+        def submit(self, function, *arguments):
+            sent.add(pickle.dumps(function, protocol=0))
+            return super().submit(function, *arguments)
+
+    sent, by_name = set(), b"cseatwise.solvers.executors\nperform\np0\n."
+    assert sw.count(sw.Queens(n=8), executor=Recording(lambda number: False)).count == 92
+    assert sent == {by_name}
+    with pytest.raises(sw.InputError, match=r"not 0\.0\.1; install the same version"):
+        pickle.loads(by_name)("0.0.1", b"a task that this release cannot unpickle", 1.0, None)
 
 
 def test_bad_executors_and_backends_are_refused():
@@ -134,14 +149,18 @@ def client(cluster):
 
 
 def test_no_workers_at_all(client, capsys):
-    result = sw.count(SEVENTEEN, executor=client, time_limit=2)
+    with fake_clock() as clock:
+        counting = in_background(lambda: sw.count(SEVENTEEN, executor=client, time_limit=2))
+        said = []
+        until(lambda: said.append(capsys.readouterr().err) or "no workers" in "".join(said))
+        clock.advance(2)
+    result = counting.result()
     assert (result.count, result.exact) == (0, False)
-    assert "no workers" in capsys.readouterr().err
 
 
 def test_a_worker_is_killed_and_another_joins_late(cluster, client, tmp_path):
     path = tmp_path / "checkpoint"
-    counting = in_background(lambda: sw.count(SEVENTEEN, executor=client, checkpoint=path, time_limit=150))
+    counting = in_background(lambda: sw.count(SEVENTEEN, executor=client, checkpoint=path))
     first = cluster.add_worker()
     until(lambda: recorded(path))
     first.kill()
@@ -153,7 +172,7 @@ def test_a_worker_is_killed_and_another_joins_late(cluster, client, tmp_path):
     assert interrupted(lambda: sw.count(sw.Queens(n=28), executor=client)).stats.interrupted
     # The one worker is free again. Dask's own executor serves too, though it runs equal tasks only once.
     for _ in range(2):
-        assert sw.count(sw.Queens(n=12), executor=client.get_executor(), time_limit=60).count == 14200
+        assert sw.count(sw.Queens(n=12), executor=client.get_executor()).count == 14200
 
 
 def test_the_client_is_killed_and_resumed(cluster, client, tmp_path):

@@ -8,21 +8,28 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import pytest
+from fake_clocks import fake_clock
 
 import seatwise as sw
 from seatwise import cp
 from seatwise.cli import main
+from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.tasks.compare import trials
 
 QUEENS = [sw.Queens(n=n) for n in (3, 4, 5, 6)]
 TWO = ["textbook", "python-constraint"]
 TEXTBOOK = sw.backend("textbook")
-LIMIT = 1.5  # seconds: an honest backend finishes within it even across a full garbage collection
+LIMIT = 1.5  # seconds on the fake clock, which only the scripted backends move
+
+
+@pytest.fixture
+def clock():
+    with fake_clock() as fake:
+        yield fake
 
 
 class Scripted(sw.Backend):
@@ -46,10 +53,10 @@ def stall(found, run):
     yield from found
     while True:
         run.check()
-        time.sleep(0.005)
+        current_clock().advance(0.25)
 
 
-def test_problems_by_backends_by_options():
+def test_problems_by_backends_by_options(clock):
     backends = ["auto", sw.backend("textbook", variant="lists"), "textbook", "textbook"]
     result = sw.compare(QUEENS[2:], backends=backends, ask="count")
     assert result.backends == ("auto", "textbook (variant=lists)", "textbook", "textbook #2")
@@ -61,7 +68,7 @@ def test_problems_by_backends_by_options():
         assert trial.seconds == pytest.approx(trial.build_seconds + trial.search_seconds)
 
 
-def test_statuses_and_optima_are_compared():
+def test_statuses_and_optima_are_compared(clock):
     x, y = cp.variables("x y", range(4))
     lowest = cp.Model(constraints=[x != y], minimize=x + y)
     result = sw.compare({"none": QUEENS[0], 2.5: QUEENS[1], "best": lowest}, backends=TWO)
@@ -79,28 +86,27 @@ def test_statuses_and_optima_are_compared():
         ("solve", lambda found, run: iter(())),
     ],
 )
-def test_a_wrong_answer_is_a_disagreement(ask, change):
+def test_a_wrong_answer_is_a_disagreement(ask, change, clock):
     result = sw.compare(QUEENS[:2], backends=["textbook", Scripted(change)], ask=ask, time_limit=LIMIT)
     assert (result.status, result.trials[-1].agrees) == ("disagree", False)
     assert result.trials[0].agrees is not False
     assert "The answers differ on 4 queens" in str(result)
 
 
-def test_a_timeout_is_shown_as_one_and_is_not_repeated():
+def test_a_timeout_is_shown_as_one_and_is_not_repeated(clock):
     result = sw.compare(QUEENS[2], backends=["textbook", Scripted(stall)], ask="count", time_limit=LIMIT, repeats=3)
     assert cells(result, "status", "answer", "runs") == [("counted", 10, 3), ("timeout", 10, 1)]
     assert result.status == "inconclusive"
     assert "10 so far" in str(result)
 
 
-def test_a_backend_that_fails_or_hangs_does_not_end_the_comparison(monkeypatch):
-    monkeypatch.setattr(trials, "GRACE", 0.2)
+def test_a_backend_that_fails_or_hangs_does_not_end_the_comparison(clock):
     release = threading.Event()
     faulty = {
         "crashes": Scripted(lambda found, run: 1 / 0),
         "exits": Scripted(lambda found, run: sys.exit()),
         "cheats": Scripted(lambda found, run: iter([[0, 1, 2, 3]])),
-        "hangs": Scripted(lambda found, run: release.wait() and iter(found)),
+        "hangs": Scripted(lambda found, run: clock.advance(LIMIT + trials.GRACE) and release.wait() and iter(found)),
         "refuses": "anneal",
     }
     result = sw.compare(QUEENS[1], backends=faulty | {name: name for name in TWO}, time_limit=LIMIT)
@@ -110,12 +116,12 @@ def test_a_backend_that_fails_or_hangs_does_not_end_the_comparison(monkeypatch):
         assert words in str(result)
 
 
-def test_warm_up_and_repeats():
+def test_warm_up_and_repeats(clock):
     naps = iter([1.5, 0.0, 1.5, 0.05])
-    backend = Scripted(lambda found, run: time.sleep(next(naps, 0)) or iter(found))
+    backend = Scripted(lambda found, run: clock.advance(next(naps, 0)) and iter(found))
     (trial,) = sw.compare(QUEENS[1], backends=[backend], repeats=3).trials
     assert (backend.calls, trial.runs) == (4, 3)
-    assert 0.05 <= trial.seconds < 0.5  # the median, without the warm-up
+    assert trial.seconds == pytest.approx(0.05, abs=1e-4)  # the median, without the warm-up
     sw.compare(QUEENS[1], backends=[backend], warm_up=False)
     assert backend.calls == 5
 
@@ -129,7 +135,7 @@ def test_ctrl_c_keeps_the_problems_that_are_done():
     assert (len(result.trials), result.status, result.reason) == (4, "inconclusive", "it was interrupted")
 
 
-def test_labels_stay_text_and_counts_stay_exact(tmp_path):
+def test_labels_stay_text_and_counts_stay_exact(tmp_path, clock):
     bench = sw.Seating(layout={"grid": [1, 25]}, guests=[f"G{i}" for i in range(25)])
     label = "=1+1 <b>$\\x$</b>\x1b[2J"
     result = sw.compare({label: bench, "NA": QUEENS[1]}, backends={label: "textbook"}, ask="count")
@@ -143,7 +149,7 @@ def test_labels_stay_text_and_counts_stay_exact(tmp_path):
     result.plot_cactus(tmp_path / "cactus.svg")  # which would fail if it read the label as mathematics
 
 
-def test_the_plots_show_what_finished_and_what_did_not(tmp_path):
+def test_the_plots_show_what_finished_and_what_did_not(tmp_path, clock):
     slow = Scripted(lambda found, run: stall(found, run) if len(found) == 4 else iter(found))
     result = sw.compare(QUEENS, backends=["textbook", slow], ask="count", time_limit=LIMIT)
     fast, cut, hollow, limit = result.plot_scaling(tmp_path / "scaling.png").axes[0].lines
@@ -184,9 +190,9 @@ def test_bad_input(problems, options, message):
         sw.compare(problems, **{"backends": TWO} | options)
 
 
-def sweep(executor, **options):
+def sweep(executor):
     boards = (sw.Queens(n=3 + i % 4) for i in range(40))
-    result = sw.compare(boards, backends=TWO, ask="count", warm_up=False, executor=executor, **options)
+    result = sw.compare(boards, backends=TWO, ask="count", warm_up=False, time_limit=None, executor=executor)
     return cells(result, "problem", "backend", "answer", "nodes", "agrees")
 
 
@@ -215,7 +221,7 @@ def test_on_a_dask_cluster_whose_workers_come_and_go(capsys):
                     doomed.kill()
                 yield QUEENS[i % 4]
 
-        result = sw.compare(boards(), backends=TWO, ask="count", warm_up=False, executor=client)
+        result = sw.compare(boards(), backends=TWO, ask="count", warm_up=False, time_limit=None, executor=client)
         assert (result.status, [trial.answer for trial in result.trials[::2]]) == ("agree", [0, 2, 10, 4] * 15)
         assert main(["compare", "queens", "--backends", "textbook", "--scheduler", local.address]) == 0
         assert "solved" in capsys.readouterr().out

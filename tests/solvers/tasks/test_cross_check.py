@@ -5,6 +5,7 @@ import math
 import threading
 
 import pytest
+from fake_clocks import fake_clock
 from oracles import random_model, random_seating
 
 import seatwise as sw
@@ -17,6 +18,21 @@ QUEENS = sw.Queens(n=6)
 RING = sw.Seating(
     layout={"ring": 5}, guests=list("abcde"), rules=[sw.Affinity(pairs=[("a", "c", 5), ("b", "e", 3), ("a", "d", 4)])]
 )
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Each solution takes a millisecond, and a batch of them at most a tenth of a second."""
+    is_hopeless = answers.Examiner._is_hopeless
+
+    def charged(examiner, answer, run):
+        fake.advance(min(answer.count - getattr(answer, "charged", 0), 100) / 1000)
+        answer.charged = answer.count
+        return is_hopeless(examiner, answer, run)
+
+    monkeypatch.setattr(answers.Examiner, "_is_hopeless", charged)
+    with fake_clock() as fake:
+        yield fake
 
 
 class Planted(sw.Backend):
@@ -183,10 +199,9 @@ def test_a_crash_is_reported_and_is_not_agreement():
     assert "planted crashed" in str(report)
 
 
-def test_a_backend_that_ignores_the_clock_is_left_behind(monkeypatch):
-    monkeypatch.setattr(answers, "GRACE", 0.5)
+def test_a_backend_that_ignores_the_clock_is_left_behind(clock):
     release = threading.Event()
-    stuck = everywhere(lambda found: found if release.wait(60) else ())
+    stuck = everywhere(lambda found: clock.advance(0.5 + answers.GRACE) and release.wait() and found)
     report = sw.cross_check(QUEENS, backends=[stuck, HONEST, "cpsat"], time_limit=3)
     release.set()
     assert (report.status, report.complete) == ("agree", False)

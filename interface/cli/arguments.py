@@ -11,6 +11,7 @@ import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.backend_words import backend_argument
 from seatwise.models.common.errors import unknown
+from seatwise.models.formats.notes import listening
 from seatwise.solvers.runtime.executors import connect
 
 Options = argparse.Namespace
@@ -98,6 +99,18 @@ def executor_of(options: Options) -> AbstractContextManager[Any]:
     return nullcontext() if options.scheduler is None else connect(options.scheduler)
 
 
+def _printing_notes(options: Options) -> AbstractContextManager[None]:
+    """Each at once, as it may explain an error that follows. `options.notes` keeps them for a reply in JSON."""
+    heard: dict[str, None] = vars(options).setdefault("notes", {})
+
+    def hear(note: str) -> None:
+        if note not in heard:
+            heard[note] = None
+            terminal.warn(f"note: {note}")
+
+    return listening(hear)
+
+
 def problem_of(options: Options) -> sw.Problem:
     name = options.problem
     refuse_stray_flags(options, [name])
@@ -108,14 +121,16 @@ def problem_of(options: Options) -> sw.Problem:
     if re.fullmatch(r"\w{1,30}", name) and not Path(name).exists():
         files = (path.name for suffix in ("yaml", "yml", "json") for path in Path().glob(f"*.{suffix}"))
         raise unknown("file or built-in problem", name, [*BUILT_IN, *sorted(files)])
-    return sw.load(name)
+    with _printing_notes(options):
+        return sw.load(name)
 
 
 def solution_of(options: Options, problem: sw.Problem) -> Any:
     """None if the command's solution is optional and was left out."""
     settings = given(options, *SHEET_OPTIONS)
     if options.solution is not None:
-        return sw.load_solution(problem, options.solution, **settings)
+        with _printing_notes(options):
+            return sw.load_solution(problem, options.solution, **settings)
     if stray := list(settings):
         raise sw.InputError(f"{flag(stray[0])} is for a solution's file; name one, or leave it out")
     return None

@@ -37,7 +37,10 @@ BY_STATUS = {
 
 def reply(options: Options, result: object, lines: Iterable[str]) -> None:
     if options.json:
-        terminal.write(json.dumps(plain(result)) + "\n")
+        answer = plain(result)
+        if dataclasses.is_dataclass(result) and (notes := getattr(options, "notes", None)):
+            answer["notes"] = [*answer.get("notes", ()), *notes]
+        terminal.write(json.dumps(answer) + "\n")
     else:
         terminal.say(lines)
 

@@ -30,11 +30,15 @@ def width(text: str) -> int:
 
 
 def padded(text: str, cells: int) -> str:
-    return text + " " * (cells - width(text))
+    from wcwidth import ljust
+
+    return str(ljust(safe(text), cells))
 
 
 def centred(text: str, cells: int) -> str:
-    return padded(" " * ((cells - width(text)) // 2) + text, cells)
+    from wcwidth import center
+
+    return str(center(safe(text), cells))
 
 
 def columns() -> int:

@@ -20,7 +20,7 @@ def _is_json(path: FileName) -> bool:
 def document(path: FileName) -> Iterator[Any]:
     """The file's data. An InputError from the block is given the file, and the line of its keys."""
     with in_file(path):
-        text = decode(read_bytes(path), None, lambda _: "save the file as UTF-8")
+        text = decode(read_bytes(path), path, None, "save the file with the encoding UTF-8")
         if not text.strip():
             raise InputError("the file is empty; check that it was saved")
         read = JsonDocument(text) if _is_json(path) else YamlDocument(text)

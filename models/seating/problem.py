@@ -1,6 +1,6 @@
 """A seating problem: a layout, guests and rules."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
@@ -10,6 +10,7 @@ from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, within
 from seatwise.models.common.fields import is_list, names_a_file
 from seatwise.models.common.value import parse_tagged
+from seatwise.models.formats.notes import listening
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.layout import Layout
@@ -82,6 +83,28 @@ class Seating(Problem):
             with within("rules", number):
                 rule.resolve(self.room, self.roster)
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _keep_notes(cls, data: Any, build: Callable[[Any], Self]) -> Self:
+        heard: list[str] = []
+        with listening(heard.append):
+            return build(data)._noting(heard)
+
+    def _noting(self, earlier: Iterable[str]) -> Self:
+        """Put these notes before its own. They are kept beside the fields, as a cached property is."""
+        if notes := tuple(dict.fromkeys((*earlier, *self.notes))):
+            self.__dict__["_notes"] = notes
+        return self
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What is worth knowing about how its files were read. Notes are not saved or compared."""
+        notes: tuple[str, ...] = self.__dict__.get("_notes", ())
+        return notes
+
+    def replace(self, /, **changes: Any) -> Self:
+        return super().replace(**changes)._noting(self.notes)
 
     @property
     def room(self) -> Room:

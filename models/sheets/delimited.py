@@ -11,34 +11,48 @@ from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError
 from seatwise.models.formats.encodings import decode
 from seatwise.models.formats.outline import too_many
-from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, SheetFile, widest
+from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, SheetFile
 
 _SEPARATORS = ",;\t|"
+_SAMPLE = 20_000  # characters from which the separator is detected
 _FORMULA = re.compile(r"'*[=+\-@]")  # how a cell starts that a spreadsheet would run, or that hides one
 
 
 def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) -> list[Row]:
     """The rows that are not blank."""
-    text = decode(data, source.encoding, lambda page: source.mend("encoding", page)) + "\n"
+    text = decode(data, source.file, source.encoding, source.mend("encoding", "NAME")) + "\n"
     separator = source.separator
     if declared := re.match(r'"?sep=([^"\n])"?[,;\t]*(?=\n)', text, re.IGNORECASE):  # Excel's convention
         text, separator = text[declared.end() :], separator or declared[1]
     if max(map(text.count, {*_SEPARATORS, "\n", separator or ","})) > limits.NODES:
         raise too_many()
-    return list(_rows(text, separator or max(_SEPARATORS, key=lambda s: _fit(text, s, find_header))))
+    return list(_rows(text, separator or _separator(text, find_header)))
 
 
-def _fit(text: str, separator: str, find_header: HeaderFinder) -> tuple[bool, int, int]:
-    """The right separator reveals the header, and no row is longer than that."""
+def _separator(text: str, find_header: HeaderFinder) -> str:
+    """clevercsv chooses among the separators that reveal the header. It alone would cut a list of `Lee, Ann` in two."""
+    headers = {s: header for s in _SEPARATORS if (header := find_header(_head(text, s)))}
+    candidates = [s for s, header in headers.items() if len(header.cells) > 1]
+    if headers and not candidates:  # one column
+        return min(headers, key=text.count)
+    if len(candidates) == 1:
+        return candidates[0]
+    from clevercsv import Detector  # its import takes most of a second
+
+    first = min((header.number for header in headers.values()), default=1)
+    sample = "\n".join(text[:_SAMPLE].split("\n")[first - 1 :][:HEAD])
+    candidates = candidates or list(_SEPARATORS)
+    dialect = Detector().detect(sample, delimiters=candidates)
+    return dialect.delimiter if dialect is not None and dialect.delimiter else max(candidates, key=sample.count)
+
+
+def _head(text: str, separator: str) -> list[Row]:
+    """The first rows, as far as they can be read with this separator."""
     rows: list[Row] = []
     with suppress(InputError):
         for row in islice(_rows(text, separator), HEAD):
             rows.append(row)
-    found = find_header(rows)
-    if not (header := found or widest(rows)):
-        return False, 0, 0
-    overlong = sum(len(row.cells) > len(header.cells) for row in rows if row.number > header.number)
-    return found is not None, header.filled, -overlong
+    return rows
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

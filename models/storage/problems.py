@@ -11,6 +11,7 @@ from seatwise.models.common.value import parse_tagged
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
 from seatwise.models.formats.documents import document, document_bytes
+from seatwise.models.formats.notes import listening, tell
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
@@ -30,15 +31,21 @@ def parse(data: object) -> Queens | Seating | Model:
 def load(path: FileName) -> Queens | Seating | Model:
     """A problem from a YAML or JSON file. Sheets that it names are found relative to it."""
     _refuse_sheet(path)
-    with document(path) as data:
+    heard: list[str] = []
+    with listening(heard.append), document(path) as data:
         for holder, key in list(_links(data)):
             holder[key] = str(Path(path).parent / holder[key])
-        return parse(data)
+        problem = parse(data)
+    if isinstance(problem, Seating):
+        return problem._noting(heard)
+    for sentence in heard:  # the other kinds keep no notes
+        tell(sentence)
+    return problem
 
 
 def linked_files(path: FileName) -> list[Path]:
-    """The sheets that a problem file names."""
-    with document(path) as data:
+    """The sheets that a problem file names. Its notes are left for `load` to give."""
+    with listening(lambda _: None), document(path) as data:
         return [Path(path).parent / holder[key] for holder, key in _links(data)]
 
 

@@ -86,7 +86,7 @@ def test_a_list_as_people_save_it(content):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", "José, Zoë Müller, Hélène, Muñoz, Søren, Inês"),
+        ("cp1252", "José, Zoë Müller, Françoise, André"),
         ("cp1252", "Renée O’Brien"),
         ("cp1252", "Þór, Guðrún, Sigurður"),
         ("cp1254", "Ayşe Yılmaz, Çağla, İbrahim"),
@@ -107,9 +107,43 @@ def test_code_pages(encoding, names):
 
 
 @pytest.mark.parametrize(
+    "data",
+    [
+        "name\nAnn\nİpek\n".encode("cp857"),
+        "name\nAnn\nHélène\nMuñoz\nSøren\n".encode("cp1252"),
+        "name\nAnn\nJosé\nZoë\n".encode() + b"Ren\xe9e\n",
+    ],
+)
+def test_a_guessed_code_page_is_noted_with_a_line_as_it_was_read(data):
+    problem = seating(data)
+    (note,) = problem.notes
+    assert note.startswith("sheet.csv, row 3: the encoding was guessed as ")
+    assert repr(problem.roster.names[1]) in note and "encoding: NAME" in note
+
+
+def test_unicode_and_a_given_encoding_need_no_note():
+    late_accent = "name,t\n" + "".join(f"guest {n},{'x' * 50_000}\n" for n in range(5)) + "Zoë,x\n"
+    for problem in seating(late_accent), seating("name\nZoë".encode("cp850"), encoding="cp850"):
+        assert (problem.roster.names[-1], problem.notes) == ("Zoë", ())
+
+
+def test_notes_are_no_part_of_a_problem():
+    text = "name\nAnn\nRenée\n"
+    noted, plain = seating(text.encode("cp1252")), seating(text)
+    assert noted.notes and not plain.notes
+    assert (noted, hash(noted), noted.to_dict()) == (plain, hash(plain), plain.to_dict())
+    assert noted.replace(layout={"ring": 3}).notes == noted.notes
+
+
+def test_a_plan_has_no_place_for_notes_so_they_are_warnings():
+    problem = sw.Seating(layout={"ring": 2}, guests=["Renée"])
+    with pytest.warns(UserWarning, match="row 2: the encoding was guessed.*--encoding"):
+        assert sw.load_solution(problem, stored("seat,name\n1,Renée\n".encode("cp1252"))) == {"1": "Renée"}
+
+
+@pytest.mark.parametrize(
     ("content", "message", "option", "names"),
     [
-        ("name\nAnn\nİpek\n".encode("cp857"), "row 3: the encoding is uncertain", {"encoding": "cp857"}, "Ann|İpek"),
         ("Pupil,team\nAnn,x\n", "row 1: there is no name column", {"name_column": "pupil"}, "Ann"),
         ("Who,Type\nAnn,Speaker\nBo,Guest\nCy,Staff\n", "row 1: there is no name", {"name_column": "who"}, "Ann|Bo|Cy"),
         ("First;Last\nAnn;Lee\n", "row 1: there is no name", {"name_column": ["first", "last"]}, "Ann Lee"),
@@ -141,8 +175,6 @@ def test_an_option_settles_what_is_ambiguous(content, message, option, names):
         ("name\nAnn\n", {"list": "x"}, "did you mean 'lists'?"),
         ("name\nAnn\n", {"encoding": "klingon"}, "cannot be read as 'klingon'"),
         ("name\nAnn\nJosé\n".encode("cp1252"), {"encoding": "utf-8"}, "row 3: this is not utf-8"),
-        ("name\nJosé\nZoë\n".encode() + b"Ren\xe9e\n", {}, "row 4: this line is not UTF-8, but line 2 is"),
-        ("name\nJosé\n".encode() + "Renée\nZoë\nJörg\nAndré\n".encode("cp1252"), {}, "row 3: this line is not UTF-8"),
         ("name,side,diet\nAnn,x,y\nName,Diet,Side\nBo,y,x\n", {}, "row 3: these are the titles of row 1 in another"),
         ("name,role\nAnn,host\nBo,guest,late\nCy,host\n", {}, "row 3: 'late' is in column 3"),
         ("name\n", {}, "there are no guests"),

@@ -60,7 +60,8 @@ def mutated(data, rng):
     return data
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir()))
+@pytest.mark.filterwarnings("ignore:.*the encoding was guessed")
+@pytest.mark.parametrize("name", sorted(path.name for path in STORED.iterdir() if path.is_file()))
 def test_garbled_files(tmp_path, name):
     shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
     classroom, path = sw.load(STORED / "classroom.yaml"), tmp_path / name

@@ -13,7 +13,8 @@ demo: .venv/core
 	$(BIN)/seatwise cross-check ferry
 
 test: .venv/dev
-	$(PYTEST) -m "not jupyter"
+	$(PYTEST) -m "not jupyter and not timing"
+	$(PYTEST) -m timing -n 0 tests/solvers/backends
 
 test-notebooks: .venv/dev
 	$(PYTEST) -m jupyter

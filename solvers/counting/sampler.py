@@ -20,10 +20,10 @@ MANY = 500  # solutions; from here on, a fast path repays the making of a narrow
 
 def draw(model: Model, k: int, random: Random, run: Run) -> list[Values]:
     """k independent draws, or none if there are no solutions."""
-    if not bitboard.match(model) and (tally := frontier.match(model, run, symmetry=False)):
+    if not bitboard.match(model) and (job := frontier.match(model, run, symmetry=False)):
         with suppress(TooWide):
-            run.method = tally.method
-            return list(tally.draw(k, random, run))
+            run.method = job.method
+            return list(job.draw(k, random, run))
     return by_parts(model, k, random, run)
 
 

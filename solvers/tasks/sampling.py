@@ -24,8 +24,8 @@ from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.attempt import verified
 from seatwise.solvers.tasks.advice.variants import without_wishes
 
-PATIENCE = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
-PATIENCE_EACH = 0.02  # more, for each solution
+SOFT_LIMIT = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
+SOFT_LIMIT_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
 NOT_UNIFORM = "the solutions could not be counted in time, so these are not uniform; allow more time"
 
@@ -64,13 +64,13 @@ def sample(
 
 
 def _sample(problem: Problem, k: int, run: Run) -> Sample:
-    patience = PATIENCE + PATIENCE_EACH * k
+    soft_limit = SOFT_LIMIT + SOFT_LIMIT_EACH * k
     wanted = max(k, 1)  # one is needed to tell whether there are any
     try:
-        counting = run.part(COUNTING_SHARE * run.remaining if run.limited else patience)
+        counting = run.part(COUNTING_SHARE * run.remaining if run.limited else soft_limit)
         drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
     except OutOfTime:
-        drawn = _varied(problem, wanted, run.part(None if run.limited else patience))
+        drawn = _varied(problem, wanted, run.part(None if run.limited else soft_limit))
         run.method, reasons = "randomised search", [NOT_UNIFORM]
     uniform, solutions = not reasons, []
     status: Status = "impossible"

@@ -5,6 +5,8 @@ import time
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from seatwise.solvers.backends import BUILT_IN
+
 PATIENCE = 200  # seconds, which may include compiling
 SET_UP = """
 import seatwise as sw
@@ -25,7 +27,7 @@ def kernel():
     manager.shutdown_kernel(now=True)
 
 
-@pytest.mark.parametrize("backend", ["backtracker", "cpsat", "python-constraint", "textbook", "anneal", "auto"])
+@pytest.mark.parametrize("backend", [*BUILT_IN, "auto"])
 def test_interrupt(kernel, backend):
     manager, client = kernel
 

@@ -4,9 +4,19 @@ import pytest
 from oracles import known_cases
 
 import seatwise as sw
+from seatwise.solvers.backends import PANEL
 
 A000170 = [1, 0, 0, 2, 10, 4, 40, 92, 352]
 SMALL = ["ferry-solve.jsonl", "queens.jsonl", "seating.jsonl"]
+# Of each family, cases that the slowest backend of the panel finishes in a moment.
+QUICK = {
+    *(f"level3-{number}" for number in range(0, 150, 25)),
+    *(f"level4-{number}" for number in (3, 18, 38, 53, 73, 98, 123, 143)),
+    *(f"regions-community-{number}" for number in (1, 21, 36, 56, 61, 66, 91, 111)),
+    *("A000170-6", "A002562-2", "A002562-7", "A051906-4", "A051223-6", "A051223-11", "A002464-3"),
+    *("excluded-diagonals-10-1", "excluded-diagonals-14-6", "star-battle-krazydad-tutorial"),
+    *("A059375-2", "A201513-2", "A201540-2", "A002465-2", "as-seating-A000170-4", "hobby-ring", "photo"),
+}
 
 
 def answer(case, **options):
@@ -23,7 +33,7 @@ def answer(case, **options):
     return None if result.status == "unknown" else result.status
 
 
-@pytest.mark.parametrize("backend", ["auto", "backtracker", "cpsat", "python-constraint"])
+@pytest.mark.parametrize("backend", ["auto", *PANEL])
 def test_published_counts_of_queens(backend):
     assert [sw.count(sw.Queens(n=n), backend=backend).count for n in range(1, 10)] == A000170
 
@@ -35,7 +45,7 @@ def test_auto_gives_every_known_answer(case):
     assert answer(case, time_limit=120) == case["expect"]
 
 
-@pytest.mark.parametrize("backend", ["cpsat", "python-constraint"])
-@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name)[::5]])
-def test_the_other_backends_give_the_known_answer_or_none(case, backend):
-    assert answer(case, backend=backend, time_limit=0.25) in (case["expect"], None)
+@pytest.mark.parametrize("backend", PANEL)
+@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name) if case.id in QUICK])
+def test_the_panel_gives_the_known_answer(case, backend):
+    assert answer(case, backend=backend) == case["expect"]

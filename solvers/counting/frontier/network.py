@@ -64,12 +64,6 @@ class Network:
             return None
         return Cardinalities(len(variables), domain, self._cardinality_constraints(variables)).fixed()
 
-    @property
-    def stock(self) -> list[int] | None:
-        return self.cardinalities
-
-    supply = cardinalities_of
-
     def _cardinality_constraints(self, variables: Sequence[int]) -> list[AllDifferent | Count]:
         """Those whose scope is exactly these variables."""
         return [

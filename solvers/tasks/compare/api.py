@@ -16,7 +16,7 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.solvers.backends import as_backend, options_of
+from seatwise.solvers.backends import PANEL, as_backend, options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
@@ -25,7 +25,6 @@ from seatwise.solvers.runtime.run import Run, whole_option
 from seatwise.solvers.tasks.compare.remote import on_pool
 from seatwise.solvers.tasks.compare.results import Ask, CompareResult, Trial
 from seatwise.solvers.tasks.compare.trials import Entry, Protocol
-from seatwise.solvers.tasks.cross_check.api import BACKENDS
 
 
 def compare(
@@ -49,7 +48,7 @@ def compare(
         raise unknown("question", ask, get_args(Ask), ("ask",))
     allowed = Run(time_limit, workers, seed)
     protocol = Protocol(
-        panel=_panel(BACKENDS if backends is None else backends),
+        panel=_panel(PANEL if backends is None else backends),
         ask=ask,
         repeats=whole_option("repeats", repeats, 1),
         warm_up=bool(warm_up),

@@ -11,7 +11,7 @@ from seatwise.models.common.fields import FrozenDict, is_list
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
-from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends import PANEL, as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
@@ -21,7 +21,6 @@ from seatwise.solvers.tasks.cross_check.differences import best_score, differenc
 from seatwise.solvers.tasks.cross_check.parts import Parts
 from seatwise.solvers.tasks.cross_check.results import Comparison, CrossCheckResult, Difference, Question
 
-BACKENDS = ("backtracker", "cpsat", "python-constraint")
 TIME_LIMIT = 10.0  # seconds, when none is given
 MOST_PARTS = 8  # of each kind, when no time limit is given
 
@@ -41,7 +40,7 @@ def cross_check(
     are compared. Ctrl-C returns the verdict so far, and raises KeyboardInterrupt if there is none yet.
     With the `checkpoint` of a count, a random sample of its pieces is counted again instead.
     """
-    panel = _panel(BACKENDS if backends is None else backends)
+    panel = _panel(PANEL if backends is None else backends)
     run = Run(TIME_LIMIT if time_limit is None else time_limit, workers, seed)
     most_parts = MOST_PARTS if time_limit is None else None
     if checkpoint is None:

@@ -15,12 +15,11 @@ from ctrl_c import ctrl_c_after
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.solvers.backends import BUILT_IN, EXACT
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import in_background
 from seatwise.solvers.solve import auto
-
-EXACT = ["backtracker", "cpsat", "python-constraint", "textbook"]
 
 
 def market_split():
@@ -101,7 +100,7 @@ def test_a_backend_that_lies_is_not_believed(values):
         next(sw.solutions(sw.Queens(n=4), backend=Liar()))
 
 
-@pytest.mark.parametrize("backend", [*EXACT, "anneal", "auto"])
+@pytest.mark.parametrize("backend", [*BUILT_IN, "auto"])
 def test_more_guests_than_seats(backend):
     result = sw.solve(sw.ferry().replace(layout={"grid": [3, 5]}), backend=backend)
     assert result.status == "impossible"

@@ -7,6 +7,7 @@ import pytest
 from oracles import brute_force, known_cases, random_queens, random_seating
 
 import seatwise as sw
+from seatwise.solvers.backends import PANEL
 from seatwise.solvers.tasks.count.symmetry import conjugacy, count_classes, rooms
 from seatwise.solvers.transform.automorphisms import ColouredGraph
 
@@ -91,7 +92,7 @@ def test_pictures_keep_only_their_own_symmetries(fields):
     assert classes(problem) == queens_orbits(problem) > 0
 
 
-@pytest.mark.parametrize("backend", ["backtracker", "cpsat", "python-constraint"])
+@pytest.mark.parametrize("backend", PANEL)
 def test_eight_queens(backend):
     assert classes(sw.Queens(n=8), backend=backend) == 12
 

@@ -19,7 +19,7 @@ from seatwise.solvers.lowering.patterns import (
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.runtime.run import Run
 
-FEW_TWINS = 0.75  # with more kinds per guest than this, a plain all-different is quicker than merging
+MOST_KINDS = 0.75  # with more kinds per guest than this, a plain all-different is quicker than merging
 SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless this much larger
 
 
@@ -32,7 +32,7 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
     # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
     merge_guests = one_will_do or (goal == "count" and not room.open_tables)
     kinds = guest_classes(found, guests) if merge_guests else [[guest] for guest in range(guests)]
-    if one_will_do and len(kinds) > FEW_TWINS * guests:
+    if one_will_do and len(kinds) > MOST_KINDS * guests:
         kinds = [[guest] for guest in range(guests)]
     if _can_go_by_guest(problem, found, goal):
         seats = seat_classes(found, room) if one_will_do else Places.as_laid_out(room).seats

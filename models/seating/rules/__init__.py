@@ -1,7 +1,7 @@
 """The seating rules. Each judges a plan directly, with no help from any solver."""
 
 from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule
-from seatwise.models.seating.rules.company import Near, Together
+from seatwise.models.seating.rules.neighbours import Near, Together
 from seatwise.models.seating.rules.pairs import Affinity, Allowed, Apart, Differ, Share
 from seatwise.models.seating.rules.places import Place, Quota
 

@@ -15,7 +15,7 @@ from seatwise.solvers.runtime.answers import Unsupported, Values
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import Run
 
-MOST_CHAINS = 8  # the best of more is hardly better
+MOST_CHAINS = 8  # more chains hardly improve the best plan
 
 
 class Anneal(LocalSearch[Seating]):
@@ -32,7 +32,7 @@ class Anneal(LocalSearch[Seating]):
     def plans(self, problem: Seating, run: Run, *, partial: bool = False) -> Iterator[dict[str, str]]:
         """Ever better plans that meet every hard rule. That they end is no proof of anything.
 
-        They end at the first that cannot be bettered, at the time limit, or without one after a fixed
+        They end at the first that cannot be improved, at the time limit, or without one after a fixed
         amount of work, so that a seed gives the same plans on any machine.
         """
         if not run.remaining or (problem.roster.headcount > len(problem.room.seats) and not partial):
@@ -50,7 +50,7 @@ class Anneal(LocalSearch[Seating]):
             while not ended:
                 ended = any([*(map if threads == 1 else pool.map)(next, searches, repeat(True))])
                 run.nodes = sum(chain.moves for chain in chains)
-                best = max(chains, key=lambda chain: chain.merit)
-                if best.merit > shown:
-                    shown = best.merit
+                best = max(chains, key=lambda chain: chain.quality)
+                if best.quality > shown:
+                    shown = best.quality
                     yield encoding.plan(best.record.place_of)

@@ -8,19 +8,19 @@ from itertools import count
 import numpy as np
 
 from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE
-from seatwise.solvers.backends.anneal.ledger import benched
-from seatwise.solvers.backends.anneal.moves import new_draft
+from seatwise.solvers.backends.anneal.instance import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.backends.anneal.moves import new_proposal
 from seatwise.solvers.backends.anneal.start import first_arrangement
-from seatwise.solvers.backends.anneal.walk import SAMPLE, Climate, Record, walk
+from seatwise.solvers.backends.anneal.state import all_unseated
+from seatwise.solvers.backends.anneal.walk import SAMPLE, Parameters, Record, walk
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 NO_PLAN = 2**62  # guests left out, until there is a valid plan
 ROUND = 2_000_000  # steps of work between looks at the clock: some milliseconds
-PATIENCE = 300 * ROUND  # the most work for each stage when there is no time limit: some seconds
+SOFT_LIMIT = 300 * ROUND  # the most work for each phase when there is no time limit: some seconds
 STAGES = 24  # temperatures in one cooling, at least
-MOLTEN, TEPID, FROZEN = 2.0, 6.0, 14.0  # prices of a broken rule, in temperatures
+LOW_PENALTY, MEDIUM_PENALTY, HIGH_PENALTY = 2.0, 6.0, 14.0  # penalties for a violation, in units of the temperature
 HOT = 0.2  # the first temperature, as a share of a move's mean change of score
 COOL, COLD = 0.5, 0.1  # as shares of the least change: where the cooling ends, and then the quench
 QUENCH = 0.04  # the share of the time for the first quench; the last gets twice that
@@ -30,87 +30,87 @@ TOLERANCE = 0.6  # the share of the time for which a table may be overfull, or a
 class Chain:
     def __init__(self, encoding: Encoding, seed: int, partial: bool) -> None:
         rng = random.Random(seed)
-        self.land = land = encoding.landscape
-        self.state = benched(encoding)
-        self.draft = new_draft(self.state, rng.getrandbits(63))
+        self.instance = instance = encoding.instance
+        self.state = all_unseated(encoding)
+        self.proposal = new_proposal(self.state, rng.getrandbits(63))
         self.record = Record(self.state.place_of.copy(), np.array([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
         self.moves = 0
-        self._dearest_wish = encoding.dearest_wish
-        self._places = encoding.bench + partial
-        self._unavoidable = max(0, int(land.size.sum() - land.capacity.sum())) if partial else 0
+        self._largest_weight = encoding.largest_weight
+        self._places = encoding.unseated + partial
+        self._unavoidable = max(0, int(instance.size.sum() - instance.capacity.sum())) if partial else 0
         work = _work_per_move(encoding)
         self._round = max(1, ROUND // work)
-        self._patience = min(PATIENCE // work, 10_000 * len(land.size) * encoding.bench)
-        self.put(first_arrangement(encoding, rng, partial))  # compiles on the caller's thread, which hears Ctrl-C
+        self._soft_limit = min(SOFT_LIMIT // work, 10_000 * len(instance.size) * encoding.unseated)
+        self.put(first_arrangement(encoding, rng, partial))  # compiles on the caller's thread, which receives Ctrl-C
 
     @property
-    def merit(self) -> tuple[int, int]:
+    def quality(self) -> tuple[int, int]:
         """Of the best plan so far; more is better."""
-        return -int(self.record.merit[0]), int(self.record.merit[1])
+        return -int(self.record.quality[0]), int(self.record.quality[1])
 
     def rounds(self, run: Run, scored: bool) -> Iterator[None]:
         """Search, with a pause after each round of moves."""
         # Time that a partial seating spends on one more guest is time that its score does not get.
         reserve = run.remaining / 2 if scored and math.isfinite(run.remaining) else 0
-        for _ in self._seek():
+        for _ in self._find_valid():
             yield
-            left_out = self.record.merit[0]
-            spent = self.moves >= self._patience and math.isinf(run.remaining)
+            left_out = self.record.quality[0]
+            spent = self.moves >= self._soft_limit and math.isinf(run.remaining)
             if left_out <= self._unavoidable or spent or run.remaining <= reserve * (left_out < NO_PLAN):
                 break
-        if scored and self.record.merit[0] < NO_PLAN:
-            yield from self._polish(run)
+        if scored and self.record.quality[0] < NO_PLAN:
+            yield from self._optimise(run)
 
     def put(self, place_of: Sequence[int] | Ints) -> None:
         """Move every unit to the given place."""
         units = len(place_of)
         self.state.move[:] = np.stack([np.arange(units), self.state.place_of, place_of], 1)
-        self.walk(self.steady(FROZEN), 1, units)
+        self.walk(self.steady(HIGH_PENALTY), 1, units)
 
-    def walk(self, climate: Climate, moves: int, given: int = 0) -> int:
+    def walk(self, parameters: Parameters, moves: int, given: int = 0) -> int:
         self.moves += moves
-        return walk(self.land, self.state, self.draft, self.record, climate, moves, given)
+        return walk(self.instance, self.state, self.proposal, self.record, parameters, moves, given)
 
-    def steady(self, price: float, per_point: float = 0.0) -> Climate:
+    def steady(self, penalty: float, per_point: float = 0.0) -> Parameters:
         """Leaving a guest out is cheaper than breaking a rule, so that cooling ends in a valid plan."""
-        prices = np.array([price, price, per_point, price / 2])
-        return Climate(prices, price, price, 0.0, self._unavoidable, self._places, self._unavoidable)
+        penalties = np.array([penalty, penalty, per_point, penalty / 2])
+        return Parameters(penalties, penalty, penalty, 0.0, self._unavoidable, self._places, self._unavoidable)
 
-    def _seek(self) -> Iterator[None]:
-        """Mend the start with an eye on the score. Failing that, cool blindly, each time more slowly."""
-        yield from self._cool(FROZEN, 200, FROZEN / 3 / self._dearest_wish)
-        for attempt in count():  # every other cooling keeps most of what is in order
-            yield from self._cool(TEPID if attempt % 2 else MOLTEN, 300 * 1.5**attempt)
+    def _find_valid(self) -> Iterator[None]:
+        """Repair the start, weighing the score a little. Failing that, ignore the score and cool ever more slowly."""
+        yield from self._cool(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._largest_weight)
+        for attempt in count():  # every second cooling starts cooler, to keep most of the current plan
+            yield from self._cool(MEDIUM_PENALTY if attempt % 2 else LOW_PENALTY, 300 * 1.5**attempt)
 
-    def _cool(self, warmest: float, moves_per_unit: float, per_point: float = 0.0) -> Iterator[None]:
-        moves = int(moves_per_unit * len(self.land.size))
+    def _cool(self, first_penalty: float, moves_per_unit: float, per_point: float = 0.0) -> Iterator[None]:
+        moves = int(moves_per_unit * len(self.instance.size))
         stages = max(STAGES, moves // self._round)
-        for price in np.geomspace(warmest, FROZEN, stages).tolist():
-            self.walk(self.steady(price, per_point), moves // stages + 1)
+        for penalty in np.geomspace(first_penalty, HIGH_PENALTY, stages).tolist():
+            self.walk(self.steady(penalty, per_point), moves // stages + 1)
             yield
 
-    def _polish(self, run: Run) -> Iterator[None]:
-        """One cooling that fills the time, while the prices of faults adapt.
+    def _optimise(self, run: Run) -> Iterator[None]:
+        """One cooling that fills the time, while the penalties adapt.
 
-        A quench comes first too, for a start that is nearly right and that heat would only spoil.
+        A quench comes first too, for a start that is nearly right and that a high temperature would lose.
         """
-        allowance = int(self.record.merit[0])
-        climate = self.steady(FROZEN)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
-        self.walk(climate, SAMPLE)
+        allowance = int(self.record.quality[0])
+        parameters = self.steady(HIGH_PENALTY)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
+        self.walk(parameters, SAMPLE)
         changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
         self.put(self.record.place_of)
         least, hot = min(changes), max(HOT * float(np.mean(changes)), min(changes))
         schedule = np.log([COLD * least, COLD * least, hot, COOL * least, COLD * least])
-        moves, lost_at = min(self._round, self._patience // STAGES), 0.0
-        for done in self._progress(run, self._patience // moves):
+        moves, lost_at = min(self._round, self._soft_limit // STAGES), 0.0
+        for done in self._progress(run, self._soft_limit // moves):
             temperature = math.exp(np.interp(done, [0, QUENCH, QUENCH, 1 - 2 * QUENCH, 1], schedule))
-            dearest = FROZEN + 4 * max(changes) / temperature
-            climate.price[SCORE:] = 1 / temperature, dearest
-            if self.walk(climate._replace(cheapest=0.1, dearest=dearest), moves):
+            max_penalty = HIGH_PENALTY + 4 * max(changes) / temperature
+            parameters.penalty[SCORE:] = 1 / temperature, max_penalty
+            if self.walk(parameters._replace(min_penalty=0.1, max_penalty=max_penalty), moves):
                 lost_at = done
-            elif done > lost_at + 0.1:  # frozen in a state that breaks a rule
+            elif done > lost_at + 0.1:  # stuck in an infeasible state
                 self.put(self.record.place_of)
-                climate.price[[OVERFULL, BROKEN]], lost_at = dearest, done
+                parameters.penalty[[OVERFULL, BROKEN]], lost_at = max_penalty, done
             yield
 
     @staticmethod
@@ -126,8 +126,8 @@ class Chain:
 
 def _work_per_move(encoding: Encoding) -> int:
     """Roughly how many array entries a move reads."""
-    land, units = encoding.landscape, len(encoding.units)
-    neighbours = len(land.related.rows) / encoding.bench * max(1, units / encoding.bench)
-    flooded = float(np.square(np.diff(land.block_units.start)).sum()) / units
-    roles = len(land.companies.rows) / units
-    return int(30 + 4 * len(land.tallies.rows) / units + 4 * neighbours * (1 + flooded + roles * roles))
+    instance, units = encoding.instance, len(encoding.units)
+    neighbours = len(instance.related.rows) / encoding.unseated * max(1, units / encoding.unseated)
+    flooded = float(np.square(np.diff(instance.party_units.start)).sum()) / units
+    roles = len(instance.neighbour_counts.rows) / units
+    return int(30 + 4 * len(instance.group_counts.rows) / units + 4 * neighbours * (1 + flooded + roles * roles))

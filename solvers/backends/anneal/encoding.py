@@ -1,4 +1,4 @@
-"""Turns a seating's patterns into a landscape, and the units' places back into a plan."""
+"""Turns a seating's patterns into an Instance, and the units' places back into a plan."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.backends.anneal.landscape import BROKEN, CEILING, NO_CEILING, SCORE, Landscape, Lists, Small
+from seatwise.solvers.backends.anneal.instance import BROKEN, CEILING, NO_CEILING, SCORE, Instance, Lists, Small
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
 from seatwise.solvers.lowering.patterns import (
@@ -38,7 +38,7 @@ class Encoding:
         self.room, self.roster = problem.room, problem.roster
         found = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
         self.places = Places(self.room, seat_classes(found, self.room))
-        self.bench = len(self.places.seats)
+        self.unseated = len(self.places.seats)
         parties = [p for p in found if isinstance(p, ConnectedGroup)]
         self.units = self._units([] if partial else parties)
         parties += [party for p in found if isinstance(p, PairScores) for party in self._close_friends(p)]
@@ -49,36 +49,38 @@ class Encoding:
         self._relations: dict[Sequence[int], int] = {}
         self._relation_of: dict[Via, int] = {}
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        self._haunts: list[list[int]] = [[] for _ in self.units]
+        self._allowed_places: list[list[int]] = [[] for _ in self.units]
         self.groups = 0
-        stakes = (p.points.values() if isinstance(p, PairScores) else [p.weight or 0] for p in found)
-        self.dearest_wish = max([1, *map(abs, chain(*stakes))])
-        self.empty_ledger = [0, 0, 0]  # with everybody on the bench
+        weights = (p.points.values() if isinstance(p, PairScores) else [p.weight or 0] for p in found)
+        self.largest_weight = max([1, *map(abs, chain(*weights))])
+        self.initial_costs = [0, 0, 0]  # with every unit unseated
 
         # Pairs come first, so that the number of a relation is also its layer in their matrices.
-        kind, clashes, points, inner = self._pairs([p for p in found if isinstance(p, ForbiddenPairs | PairScores)])
-        tallies, tally_terms, group = self._tallies([p for p in found if isinstance(p, GroupCount | AllowedSeats)])
-        companies, company_terms = self._companies([p for p in found if isinstance(p, NeighbourCount)])
-        in_blocks, block_terms, block_units = self._blocks([p for p in parties if len(self._heads(p.who)) > 1])
+        kind, conflicts, points, inner = self._pairs([p for p in found if isinstance(p, ForbiddenPairs | PairScores)])
+        group_counts, group_count_terms, group = self._group_counts(
+            [p for p in found if isinstance(p, GroupCount | AllowedSeats)]
+        )
+        neighbour_counts, neighbour_terms = self._neighbour_counts([p for p in found if isinstance(p, NeighbourCount)])
+        in_parties, party_terms, party_units = self._parties([p for p in parties if len(self._heads(p.who)) > 1])
         onward, backward = self._lines()
-        self.landscape = Landscape(
+        self.instance = Instance(
             size=_small(map(len, self.units)),
             capacity=_small([*map(len, self.places.seats), 0]),
             related=_lists([row for masks in self._relations for row in _own_place_first((*masks, 0))]),
             kind=kind,
-            clashes=clashes,
+            conflicts=conflicts,
             points=points,
             inner=inner,
-            tallies=tallies,
-            tally_terms=tally_terms,
+            group_counts=group_counts,
+            group_count_terms=group_count_terms,
             group=group,
-            companies=companies,
-            company_terms=company_terms,
-            blocks=in_blocks,
-            block_terms=block_terms,
-            block_units=block_units,
+            neighbour_counts=neighbour_counts,
+            neighbour_terms=neighbour_terms,
+            parties=in_parties,
+            party_terms=party_terms,
+            party_units=party_units,
             friends=_lists(self._friends, 2),
-            haunts=_lists(self._haunts),
+            allowed_places=_lists(self._allowed_places),
             onward=onward,
             backward=backward,
         )
@@ -86,7 +88,7 @@ class Encoding:
     def plan(self, place_of: Ints) -> dict[str, str]:
         """By names. No place may be overfull."""
         free = [iter(seats) for seats in self.places.seats]
-        seated = (pair for pair in zip(self.units, place_of.tolist(), strict=True) if pair[1] != self.bench)
+        seated = (pair for pair in zip(self.units, place_of.tolist(), strict=True) if pair[1] != self.unseated)
         guest_at = {next(free[place]): guest for heads, place in seated for guest in heads}
         return name_seats(self.room, self.roster, guest_at)
 
@@ -96,22 +98,26 @@ class Encoding:
         for party in (p.who for p in parties if p.weight is None and self.places.means_same_place(p.via)):
             for guest in members(party):
                 tied[guest] |= party
-        circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        loners = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
-        return [[guest for guest in members(c) for _ in range(copies[guest])] for c in circles] + loners
+        components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
+        singles = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
+        return [[guest for guest in members(c) for _ in range(copies[guest])] for c in components] + singles
 
-    def _close_friends(self, bond: PairScores) -> list[ConnectedGroup]:
-        """Guests bound by far more points than most, as parties that cost nothing but can move as one.
+    def _close_friends(self, scores: PairScores) -> list[ConnectedGroup]:
+        """Guests whose pairs score far above the median, as groups that cost nothing but can move as one.
 
-        They would otherwise freeze in place long before it is cool enough for the lesser points to tell.
+        Moved singly, they would stop moving while the temperature is still high.
         """
-        usual = median([points for points in bond.points.values() if points > 0] or [0])
+        usual = median([points for points in scores.points.values() if points > 0] or [0])
         tied = [0] * len(self.roster.names)
-        for (a, b), points in bond.points.items():
+        for (a, b), points in scores.points.items():
             if points > FAR_MORE * usual:
                 tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
-        circles = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        return [ConnectedGroup(bond.source, 0, bond.via, who) for who in circles if who.bit_count() <= FRIENDS_PER_RULE]
+        components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
+        return [
+            ConnectedGroup(scores.source, 0, scores.via, who)
+            for who in components
+            if who.bit_count() <= FRIENDS_PER_RULE
+        ]
 
     def _relation(self, via: Via) -> int:
         if via not in self._relation_of:
@@ -122,43 +128,43 @@ class Encoding:
         """How many of these guests each unit has."""
         return Counter(unit for guest in members(guests) for unit in self.units_of[guest])
 
-    def _befriend(self, units: Iterable[int], others: Sequence[int], via: Via) -> None:
+    def _add_friends(self, units: Iterable[int], others: Sequence[int], via: Via) -> None:
         few = min(FRIENDS_PER_RULE, len(others))
         for first, unit in enumerate(units):
             chosen = (others[(first + step) % len(others)] for step in range(few))
             self._friends[unit] += [(other, self._relation(via)) for other in chosen if other != unit]
 
     def _pairs(self, found: list[ForbiddenPairs | PairScores]) -> tuple[Small, Small, Ints, Ints]:
-        twins = guest_classes(found, len(self.roster.names))
-        twin_of = {guest: number for number, alike in enumerate(twins) for guest in alike}
+        classes = guest_classes(found, len(self.roster.names))
+        class_of = {guest: number for number, alike in enumerate(classes) for guest in alike}
         layers = len({self._relation(pattern.via) for pattern in found})
-        clashes = np.zeros((layers, len(twins), len(twins)), np.int32)
-        points = np.zeros(clashes.shape, np.int64)
-        speakers = np.array([alike[0] for alike in twins])  # each class's first guest speaks for the rest
+        conflicts = np.zeros((layers, len(classes), len(classes)), np.int32)
+        points = np.zeros(conflicts.shape, np.int64)
+        representatives = np.array([alike[0] for alike in classes])
         for pattern in found:
             layer = self._relation(pattern.via)
             if isinstance(pattern, ForbiddenPairs):
-                matrix, rate = (points, -pattern.weight) if pattern.weight else (clashes, 1)
+                matrix, rate = (points, -pattern.weight) if pattern.weight else (conflicts, 1)
                 for guest, foes in pattern.foes.items():
-                    if speakers[twin_of[guest]] == guest:
-                        matrix[layer, twin_of[guest], _flags(foes, len(twin_of))[speakers]] += rate
+                    if representatives[class_of[guest]] == guest:
+                        matrix[layer, class_of[guest], _flags(foes, len(class_of))[representatives]] += rate
                 continue
             for (a, b), earned in pattern.points.items():
                 for one, other in {(a, b), (b, a)}:
-                    if twins[twin_of[one]][0] == one and twins[twin_of[other]][0] == other:
-                        points[layer, twin_of[one], twin_of[other]] += earned
+                    if classes[class_of[one]][0] == one and classes[class_of[other]][0] == other:
+                        points[layer, class_of[one], class_of[other]] += earned
                     if earned > 0:
-                        self._befriend(self.units_of[one], self.units_of[other], pattern.via)
+                        self._add_friends(self.units_of[one], self.units_of[other], pattern.via)
         kinds: dict[tuple[int, ...], int] = {}
-        makeups = (tuple(sorted(twin_of[guest] for guest in heads)) for heads in self.units)
+        makeups = (tuple(sorted(class_of[guest] for guest in heads)) for heads in self.units)
         kind = _small(kinds.setdefault(makeup, len(kinds)) for makeup in makeups)
-        (clashes, own_clashes), (points, own_points) = (_by_unit(m, list(kinds)) for m in (clashes, points))
-        return kind, clashes, points, np.ascontiguousarray(np.stack([own_clashes, own_points], -1)[:, kind])
+        (conflicts, own_conflicts), (points, own_points) = (_by_unit(m, list(kinds)) for m in (conflicts, points))
+        return kind, conflicts, points, np.ascontiguousarray(np.stack([own_conflicts, own_points], -1)[:, kind])
 
-    def _tallies(self, found: list[GroupCount | AllowedSeats]) -> tuple[Lists, Ints, Small]:
-        """To confine guests is to tally them on the other seats, where there should be none."""
+    def _group_counts(self, found: list[GroupCount | AllowedSeats]) -> tuple[Lists, Ints, Small]:
+        """AllowedSeats is a count of its guests on the other seats, which must be zero."""
         roles: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        group, terms = np.full((len(found), self.bench + 1), -1, np.int32), []
+        group, terms = np.full((len(found), self.unseated + 1), -1, np.int32), []
         for number, pattern in enumerate(found):
             if isinstance(pattern, GroupCount):
                 groups = pattern.groups
@@ -168,37 +174,37 @@ class Encoding:
                 terms.append((*_terms(pattern)[:CEILING], NO_CEILING))
                 if (places := self.places.of(pattern.seats)).bit_count() <= FEW_PLACES:
                     for unit in self._heads(pattern.who):
-                        self._haunts[unit] += members(places)
+                        self._allowed_places[unit] += members(places)
             for seats in groups:
-                group[number, _flags(self.places.of(seats), self.bench + 1)] = self.groups
+                group[number, _flags(self.places.of(seats), self.unseated + 1)] = self.groups
                 self.groups += 1
-            account, rate, _, least, _, ceiling = terms[-1]
-            self.empty_ledger[account] += rate * min(least, ceiling) * len(groups)
+            cost, rate, _, least, _, ceiling = terms[-1]
+            self.initial_costs[cost] += rate * min(least, ceiling) * len(groups)
             for unit, heads in self._heads(pattern.who).items():
                 roles[unit].append((number, heads))
         return _lists(roles, 2), _table(terms), group
 
-    def _companies(self, found: list[NeighbourCount]) -> tuple[Lists, Ints]:
+    def _neighbour_counts(self, found: list[NeighbourCount]) -> tuple[Lists, Ints]:
         roles: list[list[tuple[int, ...]]] = [[] for _ in self.units]
         for number, p in enumerate(found):
             who, both, others = map(self._heads, (p.who & ~p.others, p.who & p.others, p.others))
             for unit in who + others:
                 roles[unit].append((number, who[unit], both[unit], others[unit]))
             if p.least:
-                self._befriend(who + both, list(others), p.via)
+                self._add_friends(who + both, list(others), p.via)
         return _lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
 
-    def _blocks(self, found: list[ConnectedGroup]) -> tuple[Lists, Ints, Lists]:
+    def _parties(self, found: list[ConnectedGroup]) -> tuple[Lists, Ints, Lists]:
         roles: list[list[int]] = [[] for _ in self.units]
-        parties = [list(self._heads(block.who)) for block in found]
-        for number, (block, party) in enumerate(zip(found, parties, strict=True)):
-            self._befriend(party, party, block.via)
+        parties = [list(self._heads(pattern.who)) for pattern in found]
+        for number, (pattern, party) in enumerate(zip(found, parties, strict=True)):
+            self._add_friends(party, party, pattern.via)
             for unit in party:
                 roles[unit].append(number)
-        return _lists(roles), _table([_terms(b, self._relation(b.via)) for b in found]), _lists(parties)
+        return _lists(roles), _table([_terms(p, self._relation(p.via)) for p in found]), _lists(parties)
 
     def _lines(self) -> tuple[Small, Small]:
-        onward, backward = np.full((2, self.bench + 1), -1, np.int32)
+        onward, backward = np.full((2, self.unseated + 1), -1, np.int32)
         adjacent = self.places.related(("adjacent",))
         for line in self.lines():
             closed = len(line) > 2 and adjacent[line[0]] >> line[-1] & 1
@@ -211,7 +217,7 @@ class Encoding:
         adjacent = self.places.related(("adjacent",))
         single = mask_of(place for place, seats in enumerate(self.places.seats) if len(seats) == 1)
         first = 0
-        for place in range(self.bench):
+        for place in range(self.unseated):
             if not (single >> place & (single & adjacent[place]) >> place + 1) & 1:
                 yield range(first, place + 1)
                 first = place + 1
@@ -222,7 +228,7 @@ def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
 
 
 def _terms(pattern: Sourced, relation: int = 0, least: int = 0, most: int = 0) -> tuple[int, ...]:
-    """A hard rule is charged by how far it is from holding, which shows the search the way."""
+    """A hard rule is charged by its distance from holding, which gives the search a gradient."""
     if pattern.weight is None:
         return BROKEN, 1, relation, least, most, NO_CEILING
     return SCORE, -pattern.weight, relation, least, most, 1

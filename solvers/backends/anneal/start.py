@@ -6,23 +6,25 @@ import numpy as np
 
 from seatwise.solvers.backends.anneal.encoding import Encoding
 
-LOOK_BACK = 32  # neighbours that a choice heeds, so that a wide relation does not slow the start
+LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation does not slow the start
 
 
 def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
     """A place for each unit: those that are pinned, then the largest parties, side by side, then the rest."""
-    land, seats = encoding.landscape, encoding.places.seats
-    size, start = land.size.tolist(), land.blocks.start.tolist()
-    place_of, vacant = [encoding.bench] * len(size), [len(place) for place in seats]
+    instance, seats = encoding.instance, encoding.places.seats
+    size, start = instance.size.tolist(), instance.parties.start.tolist()
+    place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in seats]
     parties: dict[int, list[int]] = {}
     singles = []
     for unit in rng.sample(range(len(size)), len(size)):
-        haunts = land.haunts.rows[land.haunts.start[unit] : land.haunts.start[unit + 1]].tolist()
-        if len(haunts) == 1 and vacant[haunts[0]] >= size[unit]:
-            place_of[unit] = haunts[0]
-            vacant[haunts[0]] -= size[unit]
+        allowed_places = instance.allowed_places.rows[
+            instance.allowed_places.start[unit] : instance.allowed_places.start[unit + 1]
+        ].tolist()
+        if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
+            place_of[unit] = allowed_places[0]
+            vacant[allowed_places[0]] -= size[unit]
         elif start[unit] < start[unit + 1]:
-            parties.setdefault(int(land.blocks.rows[start[unit]]), []).append(unit)
+            parties.setdefault(int(instance.parties.rows[start[unit]]), []).append(unit)
         elif size[unit] > 1:
             parties[~unit] = [unit]
         else:
@@ -33,34 +35,34 @@ def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> 
         line = next((line for line in lines if len(line) >= heads), [])
         for unit in units:
             line = line or max(lines, key=len)
-            place_of[unit] = line[-1] if line else encoding.bench if partial else 0
+            place_of[unit] = line[-1] if line else encoding.unseated if partial else 0
             del line[-size[unit] :]
     _fill(encoding, place_of, singles, [place for line in lines for place in reversed(line)])
     return place_of
 
 
 def _fill(encoding: Encoding, place_of: list[int], singles: list[int], free: list[int]) -> None:
-    """Each free seat takes the commonest kind of guest that clashes least, or stays empty if it can."""
-    land = encoding.landscape
-    waiting: list[list[int]] = [[] for _ in range(land.clashes.shape[1])]
+    """Each free seat takes the commonest kind of guest with the fewest conflicts, or stays empty if it can."""
+    instance = encoding.instance
+    waiting: list[list[int]] = [[] for _ in range(instance.conflicts.shape[1])]
     for unit in singles:
-        waiting[land.kind[unit]].append(unit)
+        waiting[instance.kind[unit]].append(unit)
     left, spare = np.array([len(units) for units in waiting]), len(free) - len(singles)
-    kinds_at: list[list[int]] = [[] for _ in land.capacity]
+    kinds_at: list[list[int]] = [[] for _ in instance.capacity]
     for unit, place in enumerate(place_of):
-        kinds_at[place].append(land.kind[unit])
-    layers = [relation for relation, clashes in enumerate(land.clashes) if clashes.any()]
+        kinds_at[place].append(instance.kind[unit])
+    layers = [relation for relation, conflicts in enumerate(instance.conflicts) if conflicts.any()]
     for place in free:
         if not left.any():
             return
-        clashes = np.zeros_like(left)
+        conflicts = np.zeros_like(left)
         for relation in layers:
-            row = relation * len(land.capacity) + place
-            related = land.related.rows[land.related.start[row] : land.related.start[row + 1]].tolist()
+            row = relation * len(instance.capacity) + place
+            related = instance.related.rows[instance.related.start[row] : instance.related.start[row + 1]].tolist()
             nearest = [kind for there in related for kind in kinds_at[there]][-LOOK_BACK:]
-            clashes += land.clashes[relation, nearest].sum(0)
-        kind = int(np.where(left > 0, clashes * len(singles) - left, np.inf).argmin())
-        if clashes[kind] and spare > 0:
+            conflicts += instance.conflicts[relation, nearest].sum(0)
+        kind = int(np.where(left > 0, conflicts * len(singles) - left, np.inf).argmin())
+        if conflicts[kind] and spare > 0:
             spare -= 1
             continue
         place_of[waiting[kind].pop()] = place

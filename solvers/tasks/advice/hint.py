@@ -99,11 +99,11 @@ class _Survey:
 
     def finish(self, subsolver: Subsolver, seconds: float, run: Run) -> None:
         """Ask as many choosers at once for something new as seems to work. Only one alone can be refuted."""
-        rng, batch, patience = random.Random(0), len(self.open), FIRST_TRY
+        rng, batch, soft_limit = random.Random(0), len(self.open), FIRST_TRY
         while run.remaining and (unsettled := [i for i, options in enumerate(self.open) if options]):
             asked = rng.sample(unsettled, min(batch, len(unsettled)))
             variant, read = self.start.variant({chooser: self.open[chooser] for chooser in asked})
-            result = subsolver.solve(variant, min(run.remaining, seconds if len(asked) > 1 else patience))
+            result = subsolver.solve(variant, min(run.remaining, seconds if len(asked) > 1 else soft_limit))
             if result.solution is not None:
                 self._note(read(result.solution))
                 batch += 1 + batch // 4
@@ -111,10 +111,10 @@ class _Survey:
                 batch = len(asked) // 2
             elif result.status == "impossible":
                 self.open[asked[0]] = 0
-            elif result.stats.seconds < patience / 2:
+            elif result.stats.seconds < soft_limit / 2:
                 return  # the backend gave up by itself, so more time would not help
             else:
-                patience *= BACK_OFF
+                soft_limit *= BACK_OFF
 
 
 def _faults(verdict: Verdict) -> list[str]:

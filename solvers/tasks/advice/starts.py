@@ -88,9 +88,9 @@ class SeatingStart(Start):
         self.chooser = {roster.names[g]: number for number, alike in enumerate(self.guests) for g in alike}
 
         self.spots = {seat: spot(room, number) for seat, number in room.index.items() if seat not in placed}
-        twin = {seat: alike[0] for alike in seat_classes(found, room) for seat in alike}
+        class_of = {seat: alike[0] for alike in seat_classes(found, room) for seat in alike}
         empty = list(self.spots)
-        by_role = classes([twin[seats.bit_length() - 1] for seats in self.spots.values()])
+        by_role = classes([class_of[seats.bit_length() - 1] for seats in self.spots.values()])
         self.seats = [[empty[i] for i in alike] for alike in by_role]
         self.option = {seat: number for number, alike in enumerate(self.seats) for seat in alike}
         self.options = [(1 << len(self.seats)) - 1] * len(self.guests)

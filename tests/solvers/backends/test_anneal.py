@@ -1,4 +1,4 @@
-"""The annealer: its running accounts against the checker, and its plans against brute force."""
+"""The annealer: its incremental costs against the checker, and its plans against brute force."""
 
 import random
 import threading
@@ -10,12 +10,12 @@ from oracles import brute_force, known_cases, random_seating
 import seatwise as sw
 from seatwise.solvers.backends.anneal import Anneal, chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.anneal.landscape import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.backends.anneal.instance import BROKEN, OVERFULL, SCORE
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(chain, "PATIENCE", chain.ROUND // 4)
+    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 4)
 
 
 def plans(problem, partial=False, **options):
@@ -43,7 +43,7 @@ def wedding(guests, shape, via, scored=False):
 
 
 @pytest.mark.parametrize("partial", [False, True])
-def test_the_ledger_agrees_with_the_checker_after_random_moves(partial):
+def test_the_costs_agree_with_the_checker_after_random_moves(partial):
     compared = 0
     problems = [random_seating(seed, scored=True) for seed in range(400)]
     problems += [wedding(40, shape, via, True) for shape in ("open", "long") for via in ("table", "adjacent")]
@@ -51,14 +51,14 @@ def test_the_ledger_agrees_with_the_checker_after_random_moves(partial):
         encoding = Encoding(problem, partial)
         walker = chain.Chain(encoding, seed, partial)
         # Warm enough that some moves are kept and some taken back; only overfilling is dear.
-        climate = walker.steady(0.5)._replace(price=np.array([4, 0.5, 0.1, 0.5]), goal=-1)
+        parameters = walker.steady(0.5)._replace(penalty=np.array([4, 0.5, 0.1, 0.5]), goal=-1)
         for _ in range(8):
-            walker.walk(climate, 40)
-            ledger = walker.state.ledger
-            assert ledger[OVERFULL] == np.maximum(walker.state.load - walker.land.capacity, 0)[:-1].sum()
-            if not ledger[OVERFULL]:
+            walker.walk(parameters, 40)
+            costs = walker.state.costs
+            assert costs[OVERFULL] == np.maximum(walker.state.load - walker.instance.capacity, 0)[:-1].sum()
+            if not costs[OVERFULL]:
                 verdict = sw.check(problem, encoding.plan(walker.state.place_of), partial=True)
-                assert (ledger[BROKEN] == 0, ledger[SCORE]) == (verdict.ok, verdict.score or 0), seed
+                assert (costs[BROKEN] == 0, costs[SCORE]) == (verdict.ok, verdict.score or 0), seed
                 compared += 1
     assert compared > 2000
 
@@ -94,7 +94,7 @@ def test_without_a_score_it_ends_at_the_first_plan(problem):
 
 @pytest.mark.parametrize("case", known_cases("seating-large.jsonl"))
 def test_known_large_rooms(case, monkeypatch):
-    monkeypatch.setattr(chain, "PATIENCE", chain.PATIENCE // 4)
+    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.SOFT_LIMIT // 4)
     best = plans(sw.parse(case["model"]))[-1]
     assert best.ok
     assert case["ask"] == "solve" or best.score >= 0.99 * case["expect"]

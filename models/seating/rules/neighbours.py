@@ -74,9 +74,9 @@ class Near(BoundedRule):
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         related = plan.room.related(self.via)
-        company = plan.seats_of(plan.roster.select(self.others))
+        counted = plan.seats_of(plan.roster.select(self.others))
         for seat in members(plan.seats_of(plan.roster.select(self.who))):
-            nearby = members(related[seat] & company)
+            nearby = members(related[seat] & counted)
             if wanted := self._wanted(len(nearby)):
                 others = listing(plan.roster.names[guest] for guest in members(plan.roster.select(self.others)))
                 message = f"{plan.who(seat)} is near {len(nearby)} of {others}, but should be near {wanted}"

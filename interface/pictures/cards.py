@@ -1,10 +1,9 @@
 """The card that stands for a guest or an empty seat. All cards of a problem have one size."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
-from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Differ, Share, Together
+from seatwise.models.seating.rules import Share, Together
 from seatwise.pictures import glyphs
 from seatwise.pictures.lettering import clip, width_of, wrap
 from seatwise.pictures.markup import Markup, tag
@@ -80,12 +79,6 @@ def _grouping_traits(problem: Seating) -> Iterator[str]:
     for rule in problem.rules:
         if isinstance(rule, Together) and rule.by:
             yield roster.trait(rule.by)
-    for rule in problem.rules:
-        if isinstance(rule, Differ):
-            yield from roster.traits(rule.traits)
-        for selector in (getattr(rule, "who", None), getattr(rule, "others", None)):
-            if isinstance(selector, Mapping):
-                yield from (trait for trait in map(fold, selector) if trait != "name")
-    for rule in problem.rules:
-        if isinstance(rule, Share):
-            yield from roster.traits(rule.traits)
+    # Neighbours share traits in many ways, so those of a `share` say least about a guest's group.
+    for rule in sorted(problem.rules, key=lambda rule: isinstance(rule, Share)):
+        yield from rule.named_traits(roster)

@@ -1,14 +1,14 @@
 """Problems, rules and statistics in a few words each."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from seatwise.models.common.errors import counted, listing
 from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Apart, BoundedRule, Differ, Near, Place, Quota, Rule, Share, Together
-from seatwise.models.seating.selectors import Selector, Within
+from seatwise.models.seating.rules import Rule
+from seatwise.models.seating.selectors import Via, Within
 from seatwise.pictures.sheet import Section
 from seatwise.solvers.runtime.run import Stats
 
@@ -49,45 +49,12 @@ def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = N
 
 
 def _rule(rule: Rule) -> str:
-    via = getattr(rule, "via", ("adjacent",))
-    relations = listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")
-    extras = [] if via == ("adjacent",) else [f"via {relations}"]
+    extras = [f"via {_relations(via)}" for via in rule.named_relations() if via != ("adjacent",)]
     if rule.weight:
         extras.append(f"a wish of weight {rule.weight}")
-    words = f"{rule.rule}: {_demand(rule)}"
+    words = f"{rule.rule}: {rule.describe()}"
     return f"{words} ({'; '.join(extras)})" if extras else words
 
 
-def _demand(rule: Rule) -> str:
-    match rule:
-        case Share():
-            return f"neighbours have {_amount(rule)} of {listing(rule.traits or ['their traits'])} in common"
-        case Differ():
-            return f"neighbours differ in {listing(rule.traits or ['every trait'])}"
-        case Apart() if rule.others:
-            return f"{_chosen(rule.who)}, from {_chosen(rule.others)}"
-        case Apart():
-            return _chosen(rule.who)
-        case Together():
-            return _chosen(rule.who) + (f", by {rule.by}" if rule.by else "")
-        case Near():
-            return f"{_chosen(rule.who)}, to {_amount(rule)} of {_chosen(rule.others)}"
-        case Place():
-            seats = (("at", rule.at), ("not at", rule.not_at))
-            return ", ".join([_chosen(rule.who), *(f"{word} {_chosen(s, 'or')}" for word, s in seats if s)])
-        case Quota():
-            return f"each {rule.per} holds {_amount(rule)} of {_chosen(rule.who)}"
-    return counted(len(rule.pairs), "pair")
-
-
-def _amount(rule: BoundedRule) -> str:
-    least, most = rule.bounds
-    if rule.max is None:
-        return f"at least {least}"
-    return f"exactly {most}" if least == most else f"{least} to {most}" if least else f"at most {most}"
-
-
-def _chosen(selector: Selector | None, last: str = "and") -> str:
-    if isinstance(selector, Mapping) and selector:
-        return "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
-    return listing(selector, last=last) if selector else "everyone"
+def _relations(via: Via) -> str:
+    return listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")

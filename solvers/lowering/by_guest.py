@@ -1,19 +1,22 @@
 """The viewpoint with a variable per guest. It suits rules about named guests, and open tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import combinations, pairwise, product
 
 from seatwise.models.common.bits import blocks, clique_cover, mask_of, members
 from seatwise.models.core import AllDifferent, Costs, CostTable, Count, Relation, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
+from seatwise.models.seating.room import Masks
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal
-from seatwise.solvers.lowering.patterns import ConnectedGroup, ForbiddenPairs, NeighbourCount, Pattern
+from seatwise.solvers.lowering.pair_terms import PairTerms
+from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.precedence import open_in_order
-from seatwise.solvers.lowering.viewpoint import Points, Viewpoint, ascending
+from seatwise.solvers.lowering.viewpoint import Viewpoint, ascending
+from seatwise.solvers.runtime.answers import Unsupported
 
 
 class ByGuest(Viewpoint):
@@ -43,13 +46,13 @@ class ByGuest(Viewpoint):
                 self.variables, self.values, group, lambda span: self.variable("opened", span, helper=True)
             )
 
-    def _is_inseparable(self, block: ConnectedGroup) -> bool:
-        return block.weight is None and not self.partial and self.places.means_same_place(block.via)
+    def shares_a_variable(self, pattern: Pattern) -> bool:
+        return not self.partial and bool(pattern.inseparable(self.places))
 
     def _units(self) -> Iterator[list[int]]:
         copies = self.roster.copies
         bound = [0] * len(copies)
-        for party in (p.who for p in self.patterns if isinstance(p, ConnectedGroup) and self._is_inseparable(p)):
+        for party in () if self.partial else (pattern.inseparable(self.places) for pattern in self.patterns):
             for guest in members(party):
                 bound[guest] |= party
         for party in blocks(self.roster.select(None), bound):
@@ -64,7 +67,7 @@ class ByGuest(Viewpoint):
     def _heads(self, guests: int) -> tuple[Variable, ...]:
         return tuple(self.variables[unit] for guest in members(guests) for unit in self.units_of[guest])
 
-    def seat_everyone(self) -> None:
+    def _seat_everyone(self) -> None:
         everyone = self.heads(self.roster.select(None))
         shared = {place: len(seats) for place, seats in enumerate(self.places.seats) if len(seats) > 1}
         if len(shared) < self.nowhere:
@@ -76,7 +79,7 @@ class ByGuest(Viewpoint):
             in_order = ascending(len(self.values))
             self.constraints += [self._table(a, b, in_order, "guests") for a, b in copies]
 
-    def left_out(self) -> tuple[Variable, int]:
+    def _left_out(self) -> tuple[Variable, int]:
         everyone = self.heads(self.roster.select(None))
         fewest = max(0, len(everyone) - len(self.room.seats))
         helper = self.variable("left out", range(fewest, len(everyone) + 1), helper=True)
@@ -86,40 +89,40 @@ class ByGuest(Viewpoint):
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
         return self.heads(guests), members(self.places.of(seats))
 
-    def forbid_pairs(self, via: Via, foes: list[int], source: str) -> None:
+    def _post_foes(self, via: Via, foes: list[int], source: str) -> None:
         related = self.places.related(via)
         anywhere = (1 << len(self.values)) - 1
         unrelated = SymmetricRelation(
             [anywhere & ~mask for mask in related] + [anywhere for _ in self.values[self.nowhere :]]
         )
-        clashing = self._clashing_units(foes)
+        unit_foes = self._foes_by_unit(foes)
         for unit, heads in enumerate(self.units):
             if any(foes[a] >> b & 1 for a, b in combinations(heads, 2)):
                 self.constraints.append(self._table(unit, unit, unrelated, source))
         if not self.places.means_same_place(via):
-            for a, mask in enumerate(clashing):
+            for a, mask in enumerate(unit_foes):
                 self.constraints += [self._table(a, a + step, unrelated, source) for step in members(mask >> a)]
             return
-        for clique in clique_cover(clashing):
+        for clique in clique_cover(unit_foes):
             variables = tuple(self.variables[unit] for unit in clique)
             self.constraints.append(
                 AllDifferent(variables=variables, exempt=self.values[self.nowhere :], source=source)
             )
 
-    def _clashing_units(self, foes: list[int]) -> list[int]:
+    def _foes_by_unit(self, foes: list[int]) -> list[int]:
         units_in = cache(lambda guests: mask_of(unit for guest in members(guests) for unit in self.units_of[guest]))
-        clashing = [0] * len(self.units)
+        unit_foes = [0] * len(self.units)
         for unit, heads in enumerate(self.units):
             for guest in heads:
-                clashing[unit] |= units_in(foes[guest]) & ~(1 << unit)
-        return clashing
+                unit_foes[unit] |= units_in(foes[guest]) & ~(1 << unit)
+        return unit_foes
 
-    def reward_pairs(self, via: Via, clashes: list[ForbiddenPairs], points: Points, source: str) -> None:
-        by_guests = Counter(points)
-        for clash in clashes:
-            for a, foes in clash.foes.items():
-                for step in members(foes >> a):
-                    by_guests[a, a + step] -= clash.weight or 0
+    def _post_points(self, via: Via, terms: PairTerms, source: str) -> None:
+        by_guests = Counter(terms.points)
+        for foes, weight in terms.penalised:
+            for a, mask in foes.items():
+                for step in members(mask >> a):
+                    by_guests[a, a + step] -= weight
         by_units: dict[tuple[int, int], int] = defaultdict(int)
         for (a, b), earned in by_guests.items():
             heads = combinations(self.units_of[a], 2) if a == b else product(self.units_of[a], self.units_of[b])
@@ -133,38 +136,33 @@ class ByGuest(Viewpoint):
                 pair = (self.variables[a], self.variables[b])
                 self.cost_tables.append(CostTable(variables=pair, costs=related, weight=earned, source=source))
 
-    def company(self, pattern: NeighbourCount) -> None:
-        source = pattern.source
-        for place, nearby in enumerate(self.places.related(pattern.via)):
-            total = self.total(pattern.others, self.places.seats_in(nearby), source)
+    def limit_neighbours(
+        self, related: Masks, who: int, others: int, allowed: Container[int], weight: int | None, source: str
+    ) -> None:
+        for place, nearby in enumerate(self.places.project(related)):
+            total = self.total(others, self.places.seats_in(nearby), source)
             # At a place that is related to itself, one of the others counts in their own total.
-            counted = pattern.others if nearby >> place & 1 else 0
-            for own, who in enumerate((pattern.who & ~counted, pattern.who & counted)):
-                wrong = (number for number in total.domain if not pattern.least <= number - own <= pattern.most)
-                broken = Costs(((place, number), 1) for number in wrong)
-                pairs = [(guest, total) for guest in self.heads(who)] if broken else []
-                if pattern.weight is not None:
-                    weight = -pattern.weight
+            counted = others if nearby >> place & 1 else 0
+            for own, guests in enumerate((who & ~counted, who & counted)):
+                broken = Costs(((place, number), 1) for number in total.domain if number - own not in allowed)
+                pairs = [(guest, total) for guest in self.heads(guests)] if broken else []
+                if weight is not None:
                     self.cost_tables += [
-                        CostTable(variables=p, costs=broken, weight=weight, source=source) for p in pairs
+                        CostTable(variables=p, costs=broken, weight=-weight, source=source) for p in pairs
                     ]
                 elif pairs:
                     fine = Relation(row for row in product(self.values, total.domain) if row not in broken)
                     self.constraints += [Table(variables=pair, relation=fine, source=source) for pair in pairs]
 
-    def block(self, pattern: ConnectedGroup) -> None:
-        if not self._is_inseparable(pattern):
-            super().block(pattern)
-
-    def connect(self, pattern: ConnectedGroup) -> None:
-        """Only for a couple who must both be seated; the choice of viewpoint sees to that."""
-        related = self.places.relation(pattern.via)
-        self.constraints.append(Table(variables=self.heads(pattern.who), relation=related, source=pattern.source))
+    def connect(self, via: Via, who: int, weight: int | None, source: str) -> None:
+        if weight is not None or self.partial or len(self.heads(who)) != 2:
+            raise Unsupported(f"{source}: a variable per guest can connect only a couple who must both be seated")
+        self.constraints.append(Table(variables=self.heads(who), relation=self.places.relation(via), source=source))
 
     def _table(self, a: int, b: int, relation: Relation, source: str) -> Table:
         return Table._trusted(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
 
-    def guest_at(self, values: Sequence[int]) -> dict[int, int]:
+    def _guest_at(self, values: Sequence[int]) -> dict[int, int]:
         free = [iter(seats) for seats in self.places.seats]
         seated = ((guest, place) for unit, place in zip(self.units, values, strict=False) for guest in unit)
         # A faulty backend may overfill a place; the checker then sees a guest without a seat.

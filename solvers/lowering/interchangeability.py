@@ -1,70 +1,38 @@
 """Guests, and seats, that no pattern tells apart."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import itemgetter
 
-from seatwise.models.common.bits import members
-from seatwise.models.seating.room import Masks, Room
-from seatwise.solvers.lowering.patterns import (
-    AllowedSeats,
-    ConnectedGroup,
-    ForbiddenPairs,
-    GroupCount,
-    NeighbourCount,
-    PairScores,
-    Pattern,
-)
+from seatwise.models.seating.room import Room
+from seatwise.solvers.lowering.pattern import Pattern
+from seatwise.solvers.lowering.structure import Roles, Structure
 
 Classes = list[list[int]]
 
 
 def guest_classes(patterns: Sequence[Pattern], guests: int) -> Classes:
     """Classes of guests who can trade seats in any plan without changing any pattern's outcome."""
-    roles: list[list[Hashable]] = [[] for _ in range(guests)]
-    for number, pattern in enumerate(patterns):
-        if isinstance(pattern, ForbiddenPairs):
-            for guest, foes in pattern.foes.items():
-                roles[guest].append((number, foes))
-        elif isinstance(pattern, PairScores):
-            for (a, b), points in pattern.points.items():
-                roles[a].append((number, b, points))
-                roles[b].append((number, a, points))
-        else:
-            for guest in members(pattern.who):
-                roles[guest].append(number)
-            for guest in members(pattern.others) if isinstance(pattern, NeighbourCount) else ():
-                roles[guest].append((number, "other"))
-    return classes([frozenset(role) for role in roles])
+    return classes_by_roles(guests, (pattern.guest_roles() for pattern in patterns))
 
 
 def seat_classes(patterns: Sequence[Pattern], room: Room) -> Classes:
     """Classes of seats whose guests can trade places without changing any pattern's outcome."""
-    roles: list[list[Hashable]] = [[] for _ in room.seats]
-    connecting = {p.via for p in patterns if isinstance(p, ConnectedGroup)}
-    for via in connecting | {p.via for p in patterns if isinstance(p, ForbiddenPairs | PairScores | NeighbourCount)}:
-        related = room.related(via)
-        closed = [mask | 1 << seat for seat, mask in enumerate(related)]
-        alike = Counter(closed)
-        for seat, role in enumerate(roles):
-            # Twins are all related to each other, or none are; but unrelated seats are separate blocks.
-            in_clique = alike[closed[seat]] > 1 or via in connecting
-            role.append((True, closed[seat]) if in_clique else (False, related[seat]))
-    for number, seats in enumerate(named_seat_sets(patterns)):
-        for seat in members(seats):
-            roles[seat].append(number)
-    return classes([tuple(role) for role in roles])
+    return classes_by_roles(len(room.seats), (structure.seat_roles(room) for structure in structures(patterns, room)))
 
 
-def named_seat_sets(patterns: Sequence[Pattern]) -> set[int]:
-    confined = {p.seats for p in patterns if isinstance(p, AllowedSeats)}
-    return confined | {group for p in patterns if isinstance(p, GroupCount) for group in p.groups}
+def structures(patterns: Sequence[Pattern], room: Room) -> list[Structure]:
+    """Each once."""
+    return list(dict.fromkeys(structure for pattern in patterns for structure in pattern.seat_structure(room)))
 
 
-def partition(related: Masks) -> list[int] | None:
-    """The groups of a relation like 'at the same table', or None if it is not transitive."""
-    groups = Counter(mask | 1 << seat for seat, mask in enumerate(related))
-    return list(groups) if all(group.bit_count() == size for group, size in groups.items()) else None
+def classes_by_roles(items: int, sources: Iterable[Roles]) -> Classes:
+    """Items are in one class if each source gives them the same roles."""
+    roles: list[list[Hashable]] = [[] for _ in range(items)]
+    for number, source in enumerate(sources):
+        for item, role in source:
+            roles[item].append((number, role))
+    return classes(list(map(frozenset, roles)))
 
 
 def classes(roles: Sequence[Hashable]) -> Classes:

@@ -5,10 +5,10 @@ from functools import cache
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import SymmetricRelation
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Masks, Room
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.lowering.interchangeability import Classes, classes, projection
-from seatwise.solvers.lowering.patterns import AllowedSeats, GroupCount, Pattern
+from seatwise.solvers.lowering.interchangeability import Classes, classes, classes_by_roles, projection, structures
+from seatwise.solvers.lowering.pattern import Pattern
 
 
 class Places:
@@ -32,9 +32,12 @@ class Places:
         """For each place, those related to it: itself too, if its own seats are related."""
         return self.relation(via).masks
 
+    def project(self, related: Masks) -> list[int]:
+        """A relation between seats as one between places. A place's last seat sees its first, which stands for it."""
+        return [self.of(related[seats[-1]]) for seats in self.seats]
+
     def _relation(self, via: Via) -> SymmetricRelation:
-        related = self.room.related(via)
-        return SymmetricRelation(self.of(related[seats[-1]]) for seats in self.seats)
+        return SymmetricRelation(self.project(self.room.related(via)))
 
     def _means_same_place(self, via: Via) -> bool:
         """Whether two guests are related exactly when they are at one place."""
@@ -43,15 +46,6 @@ class Places:
 
     def interchangeable(self, patterns: Sequence[Pattern]) -> Classes:
         """Classes of places that can trade all their guests, such as the equal tables of a wedding."""
-        if not all(isinstance(p, AllowedSeats | GroupCount) or self.means_same_place(p.via) for p in patterns):
-            return []
-        roles: list[list[object]] = [[len(seats)] for seats in self.seats]
-        for number, pattern in enumerate(patterns):
-            if isinstance(pattern, AllowedSeats):
-                for place in members(self.of(pattern.seats)):
-                    roles[place].append(number)
-            elif isinstance(pattern, GroupCount):
-                for group in map(self.of, pattern.groups):
-                    for place in members(group):  # groups that are one place each can trade with each other
-                        roles[place].append((number, group if group.bit_count() > 1 else None))
-        return [alike for alike in classes([tuple(role) for role in roles]) if len(alike) > 1]
+        roles = [structure.place_roles(self) for structure in structures(patterns, self.room)]
+        sizes = enumerate(map(len, self.seats))
+        return [alike for alike in classes_by_roles(len(self.seats), [sizes, *roles]) if len(alike) > 1]

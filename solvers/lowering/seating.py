@@ -5,17 +5,10 @@ from collections.abc import Sequence
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.by_seat import BySeat
-from seatwise.solvers.lowering.interchangeability import Classes, guest_classes, partition, seat_classes
+from seatwise.solvers.lowering.interchangeability import Classes, guest_classes, seat_classes
 from seatwise.solvers.lowering.lowered import Goal, Lowered
-from seatwise.solvers.lowering.patterns import (
-    ConnectedGroup,
-    ForbiddenPairs,
-    NeighbourCount,
-    PairScores,
-    Pattern,
-    headcount,
-    patterns,
-)
+from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
+from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.runtime.run import Run
 
@@ -34,18 +27,11 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
     kinds = guest_classes(found, guests) if merge_guests else [[guest] for guest in range(guests)]
     if one_will_do and len(kinds) > MOST_KINDS * guests:
         kinds = [[guest] for guest in range(guests)]
-    if _can_go_by_guest(problem, found, goal):
+    if all(pattern.fits_by_guest(room, problem.roster, goal == "partial") for pattern in found):
         seats = seat_classes(found, room) if one_will_do else Places.as_laid_out(room).seats
         if _suits_guests(problem, found, goal, kinds, seats):
             return ByGuest(problem, found, goal, Places(room, seats)).lower(run)
     return BySeat(problem, found, goal, kinds).lower(run)
-
-
-def _can_go_by_guest(problem: Seating, found: Sequence[Pattern], goal: Goal) -> bool:
-    """Connecting more than a couple takes a variable per seat, unless the relation is a partition."""
-    blocks = [pattern for pattern in found if isinstance(pattern, ConnectedGroup)]
-    wide = {b.via for b in blocks if goal == "partial" or headcount(b.who, problem.roster) > 2}
-    return all(partition(problem.room.related(via)) is not None for via in wide)
 
 
 def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
@@ -54,20 +40,9 @@ def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds:
         return True
     if goal == "count" or heads > len(problem.guests):
         return False  # copies and counting both rest on merging guests
-    # The size of each Model, in Booleans and in clauses.
-    by_seat, by_guest = len(room.seats) * len(kinds), heads * len(places)
-    for via in {p.via for p in found if isinstance(p, ForbiddenPairs | PairScores)}:
-        by_seat += sum(mask.bit_count() for mask in room.related(via)) * len(kinds)
+    seats = len(room.seats)
+    sizes = ModelSizes(seats, len(kinds), len(places), by_seat=seats * len(kinds), by_guest=heads * len(places))
     for pattern in found:
-        match pattern:
-            case ForbiddenPairs():
-                by_guest += sum(foes.bit_count() for foes in pattern.foes.values()) * len(places)
-            case PairScores():
-                by_guest += 2 * len(pattern.points) * len(places)
-            case NeighbourCount():
-                by_seat += len(room.seats) * len(kinds)
-                by_guest += (pattern.who.bit_count() + len(places)) * len(places)
-            case ConnectedGroup():
-                by_seat += 4 * len(room.seats)
-                by_guest += len(places)
-    return by_guest * SEAT_ADVANTAGE < by_seat
+        pattern.add_size(sizes)
+    sizes.by_seat += sum(2 * room.count_pairs(via) for via in sizes.paired) * len(kinds)
+    return sizes.by_guest * SEAT_ADVANTAGE < sizes.by_seat

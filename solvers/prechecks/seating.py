@@ -3,14 +3,23 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.common.errors import counted, listing, plural
 from seatwise.models.seating import Seating, rules
+from seatwise.models.seating.partitions import partition
 from seatwise.models.seating.room import Masks
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.lowering.interchangeability import partition
-from seatwise.solvers.lowering.patterns import AllowedSeats, ForbiddenPairs, patterns
+from seatwise.solvers.lowering.patterns import (
+    AllowedSeats,
+    ConnectedGroup,
+    ForbiddenPairs,
+    GroupCount,
+    NeighbourCount,
+    patterns,
+    source_of,
+)
 from seatwise.solvers.prechecks.reason import Reason, crowd
 
 CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
@@ -25,17 +34,21 @@ def seating_reasons(problem: Seating) -> Iterator[Reason]:
 
 
 class _Survey:
-    """The hard rules of a seating that has seats enough."""
+    """The hard patterns of a seating that has seats enough.
+
+    Passing over a pattern that no check knows is sound: what refutes some of the patterns refutes all.
+    """
 
     def __init__(self, problem: Seating) -> None:
         self.room, self.roster = problem.room, problem.roster
-        self.rules = [rule for rule in problem.rules if rule.hard]
+        self.rules = {source_of(index): rule for index, rule in enumerate(problem.rules)}
+        self.patterns = patterns(problem, wishes=False)
         self.everyone = self.roster.select(None)
         self.spare = len(self.room.seats) - self.roster.headcount
         self.copied = mask_of(guest for guest, copies in enumerate(self.roster.copies) if copies > 1)
         self.permitted: dict[int, int] = {}
         self.foes: dict[Via, list[int]] = defaultdict(lambda: [0] * len(self.roster.names))
-        for pattern in patterns(problem, wishes=False):
+        for pattern in self.patterns:
             if isinstance(pattern, AllowedSeats):
                 for guest in members(pattern.who):
                     self.permitted[guest] = self.permitted.get(guest, -1) & pattern.seats
@@ -47,18 +60,22 @@ class _Survey:
 
     def reasons(self) -> Iterator[Reason]:
         yield from self._places()
-        for rule in self.rules:
-            match rule:
-                case rules.Together():
-                    yield from self._parties(rule)
-                    yield from self._feuds(rule)
-                case rules.Quota():
-                    yield from self._quota(rule)
-                case rules.Near():
-                    yield from self._company(rule)
+        for _, of_one_rule in groupby(self.patterns, lambda pattern: pattern.source):
+            parties: dict[Via, list[int]] = defaultdict(list)
+            for pattern in of_one_rule:
+                match pattern:
+                    case ConnectedGroup():
+                        parties[pattern.via].append(pattern.who)
+                    case GroupCount():
+                        yield from self._group_count(pattern)
+                    case NeighbourCount():
+                        yield from self._neighbour_count(pattern)
+            for via, found in parties.items():
+                yield from self._parties(via, found)
+                yield from self._foes_in_parties(via, found)
         for via, foes in self.foes.items():
             yield from self._degrees(via, foes)
-            yield from self._islands(via, foes)
+            yield from self._components(via, foes)
             yield from self._mutual_foes(via, foes)
 
     def heads(self, guests: int) -> int:
@@ -88,29 +105,31 @@ class _Survey:
             fault = f"may sit only on {where}: {numbers}" if seats else "may not sit anywhere"
             yield self.reason(f"{self.named(guests)} {fault}", guests, seats)
 
-    def _parties(self, rule: rules.Together) -> Iterator[Reason]:
+    def _parties(self, via: Via, parties: list[int]) -> Iterator[Reason]:
         """An area of c seats holds at most c // k parties of k or more."""
-        parties = sorted(rule.parties(self.roster), key=self.heads, reverse=True)
-        capacities = Counter(area.bit_count() for area in self.areas(rule.via))
+        if sum(parties).bit_count() != sum(map(int.bit_count, parties)):  # parties that overlap share seats
+            return
+        parties = sorted(parties, key=self.heads, reverse=True)
+        capacities = Counter(area.bit_count() for area in self.areas(via))
         for number, size in enumerate(map(self.heads, parties), 1):
             fit = sum(capacity // size * areas for capacity, areas in capacities.items())
             if not fit:
                 party = f"the party of {size} ({self.named(parties[0])})"
-                fault = f"fits no {self.area(rule.via)}: the largest seats {max(capacities)}"
+                fault = f"fits no {self.area(via)}: the largest seats {max(capacities)}"
                 yield self.reason(f"{party} {fault}", parties[0])
             elif number > fit:
                 as_large = sum(self.heads(party) >= size for party in parties)
                 fault = f"{as_large} parties have {size} or more guests, but the room holds only {fit} such"
                 yield self.reason(f"{fault} without splitting one", sum(parties[:number]))
 
-    def _feuds(self, rule: rules.Together) -> Iterator[Reason]:
+    def _foes_in_parties(self, joining: Via, parties: list[int]) -> Iterator[Reason]:
         """Two of a party who may not be as close as the party must be."""
-        for party in rule.parties(self.roster):
+        for party in parties:
             for via, foes in self.foes.items():
                 for guest in members(party):
-                    rivals = foes[guest] & party & ~(1 << guest & ~self.copied)
-                    if rivals and self.implies(rule.via, via, self.heads(party) == 2):
-                        pair = 1 << guest | rivals & -rivals
+                    own_foes = foes[guest] & party & ~(1 << guest & ~self.copied)
+                    if own_foes and self.implies(joining, via, self.heads(party) == 2):
+                        pair = 1 << guest | own_foes & -own_foes
                         yield self.reason(f"{self.named(pair)} must sit together, and also apart", pair)
 
     def _implies(self, joining: Via, parting: Via, couple: bool) -> bool:
@@ -120,9 +139,8 @@ class _Survey:
             return not any(a & ~b for a, b in zip(self.room.related(joining), related, strict=True))
         return all(area & ~related[s] == 1 << s for area in self.areas(joining) for s in members(area))
 
-    def _quota(self, rule: rules.Quota) -> Iterator[Reason]:
-        (least, most), per = rule.bounds, rule.per
-        who, groups = self.roster.select(rule.who), self.room.groups(per)
+    def _group_count(self, pattern: GroupCount) -> Iterator[Reason]:
+        who, per, groups, least, most = pattern.who, pattern.per, pattern.groups, pattern.least, pattern.most
         heads = self.heads(who)
         them = plural("guest", least) if who == self.everyone else f"of {self.named(who)}"
         for name, group in groups.items():
@@ -137,56 +155,55 @@ class _Survey:
             text = f"each {per} may hold at most {most} {them}, which leaves room for {fit}"
             yield self.reason(f"{text}, but they number {heads}", who)
 
-    def _company(self, rule: rules.Near) -> Iterator[Reason]:
-        who, others = self.roster.select(rule.who), self.roster.select(rule.others)
-        least, both = rule.bounds[0], who & others
-        needy = (both or who) & -(both or who)
+    def _neighbour_count(self, pattern: NeighbourCount) -> Iterator[Reason]:
+        who, others = pattern.who, pattern.others
+        least, both = pattern.least, who & others
+        subject = (both or who) & -(both or who)
         available = self.heads(others) - bool(both)
-        widest = max(map(int.bit_count, self.room.related(rule.via)))
-        if needy and least > min(available, widest):
-            text = f"{self.named(needy)} must be near {least} of {self.named(others)}"
+        widest = max(map(int.bit_count, self.room.related(pattern.via)))
+        if subject and least > min(available, widest):
+            text = f"{self.named(subject)} must be near {least} of {self.named(others)}"
             if least > available:
-                yield self.reason(f"{text}, but can be near only {available}", needy | others)
+                yield self.reason(f"{text}, but can be near only {available}", subject | others)
             else:
-                yield self.reason(f"{text}, but no seat has more than {counted(widest, 'neighbour')}", needy)
+                yield self.reason(f"{text}, but no seat has more than {counted(widest, 'neighbour')}", subject)
 
     def _degrees(self, via: Via, foes: list[int]) -> Iterator[Reason]:
-        """Each of a guest's neighbouring seats holds a friend or stays empty."""
+        """Each of a guest's neighbouring seats holds a compatible guest or stays empty."""
         degrees = [mask.bit_count() for mask in self.room.related(via)]
         ascending, count = sorted(degrees), cache(lambda mask: self.heads(self.everyone & ~mask))
-        friends = [count(mask) - (not mask >> guest & 1) for guest, mask in enumerate(foes)]
+        compatible = [count(mask) - (not mask >> guest & 1) for guest, mask in enumerate(foes)]
         guests = heads = 0
-        for guest in sorted(range(len(foes)), key=friends.__getitem__):
+        for guest in sorted(range(len(foes)), key=compatible.__getitem__):
             guests, heads = guests | 1 << guest, heads + self.roster.copies[guest]
-            most = friends[guest] + self.spare
+            most = compatible[guest] + self.spare
             if ascending[heads - 1] <= most:
                 continue
-            quiet = mask_of(seat for seat, degree in enumerate(degrees) if degree <= most)
-            verb = self._friendship(via, several=heads > 1)
-            whom = f"{'only' if heads == 1 else 'at most'} {counted(friends[guest], 'guest')}"
-            but = f" but {listing(self.room.seats[seat] for seat in members(quiet))}" if quiet else ""
-            text = f"{self.named(guests)} {verb} {whom if friends[guest] else 'nobody'}, and every seat{but}"
-            text += f" has at least {_in_words(ascending[quiet.bit_count()], 'neighbour')}"
+            low_degree = mask_of(seat for seat, degree in enumerate(degrees) if degree <= most)
+            verb = self._compatibility(via, several=heads > 1)
+            whom = f"{'only' if heads == 1 else 'at most'} {counted(compatible[guest], 'guest')}"
+            but = f" but {listing(self.room.seats[seat] for seat in members(low_degree))}" if low_degree else ""
+            text = f"{self.named(guests)} {verb} {whom if compatible[guest] else 'nobody'}, and every seat{but}"
+            text += f" has at least {_in_words(ascending[low_degree.bit_count()], 'neighbour')}"
             empty = f", with only {counted(self.spare, 'seat')} to leave empty" if self.spare else ""
-            yield self.reason(text + empty, guests, quiet)
+            yield self.reason(text + empty, guests, low_degree)
 
-    def _friendship(self, via: Via, several: bool) -> str:
-        pairwise = (rules.Share, rules.Differ, rules.Apart, rules.Allowed)
-        first, *rest = (rule for rule in self.rules if isinstance(rule, pairwise) and rule.via == via)
+    def _compatibility(self, via: Via, several: bool) -> str:
+        first, *rest = (self.rules[p.source] for p in self.patterns if isinstance(p, ForbiddenPairs) and p.via == via)
         if not rest and isinstance(first, rules.Share) and first.bounds == (1, rules.NO_MAXIMUM):
             verb = "share" if several else "shares"
             return f"{verb} {listing(first.traits or ['a trait'], last='or')} with"
         return "may sit near"
 
-    def _islands(self, via: Via, foes: list[int]) -> Iterator[Reason]:
-        """In a full room, a connected area is filled from one connected circle of friends."""
+    def _components(self, via: Via, foes: list[int]) -> Iterator[Reason]:
+        """In a full room, a connected area is filled from one component of the graph of compatible guests."""
         if self.spare:
             return
         smallest = min(area.bit_count() for area in self.areas(via))
-        for circle in sorted(blocks(self.everyone, [~mask for mask in foes]), key=self.heads)[:1]:
-            if self.heads(circle) < smallest:
-                text = f"{self.named(circle)} {self._friendship(via, self.heads(circle) > 1)} nobody else"
-                yield self.reason(f"{text}, and no seat is spare to set them apart", circle)
+        for component in sorted(blocks(self.everyone, [~mask for mask in foes]), key=self.heads)[:1]:
+            if self.heads(component) < smallest:
+                text = f"{self.named(component)} {self._compatibility(via, self.heads(component) > 1)} nobody else"
+                yield self.reason(f"{text}, and no seat is spare to set them apart", component)
 
     def _mutual_foes(self, via: Via, foes: list[int]) -> Iterator[Reason]:
         """Seats that are all related to each other can take only one of a set of mutual foes."""

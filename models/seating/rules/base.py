@@ -1,18 +1,21 @@
-"""What all rules have: a weight, names to look up, and violations."""
+"""What every rule must say of itself, and what follows from the references of its fields."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any, Self
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError, within
+from seatwise.models.common.errors import InputError, listing, within
 from seatwise.models.common.fields import WHOLE
 from seatwise.models.common.value import Value
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.references import NobodyLeft, Reference, Renaming, ToNothing, ToRelation, ToSeats
+from seatwise.models.seating.selectors import Selector, Via
 
 Amount = Annotated[int, Field(ge=0, le=limits.POINTS), WHOLE]
 Weight = Annotated[int, Field(ge=1, le=limits.POINTS), WHOLE]
@@ -24,32 +27,76 @@ class BaseRule(Value):
     rule: str
     weight: Weight | None = Field(default=None, description="Makes the rule a wish, at this cost per violation.")
 
+    references: ClassVar[Mapping[str, Reference]] = {}  # by field
+    # Whether a violation that is no shortfall lasts until one of its own guests moves. It gives `repair` a bound.
+    local_violations: ClassVar[bool] = False
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        references = {}
+        for key, field in cls.model_fields.items():
+            if key not in BaseRule.model_fields:
+                marks = [mark for mark in field.metadata if isinstance(mark, Reference)]
+                if len(marks) != 1:
+                    raise TypeError(f"annotate {cls.__name__}.{key} with one Reference, such as ToNothing()")
+                references[key] = marks[0]
+        cls.references = references
+
+    @abstractmethod
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        """The rule's meaning, in the plainest way. The plan may leave guests out."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """What it demands, in a phrase that leaves out its name, its relation and its weight."""
+
+    @abstractmethod
+    def needed_guests(self, roster: Roster) -> int:
+        """The guests whose removal by `rename` could make the rule harder to meet."""
+
+    @abstractmethod
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        """No plan's `score` is below the first number or above the second."""
+
     @property
     def hard(self) -> bool:
         return self.weight is None
 
-    def resolve(self, room: Room, roster: Roster) -> None:
-        """Raise InputError unless every guest, trait, seat and relation that the rule names exists."""
-        look_ups: dict[str, Callable[[Any], object]] = {
-            "who": roster.select,
-            "others": roster.select,
-            "traits": roster.traits,
-            "at": room.select,
-            "not_at": room.select,
-            "via": room.related,
-            "per": room.groups,
-        }
-        for key, value in self:
-            if key in look_ups and value is not None:
-                with within(key):
-                    look_ups[key](value)
-
-    def violations(self, plan: Plan) -> Iterator[Violation]:
-        raise NotImplementedError
-
     def score(self, plan: Plan) -> int:
         """What a wish adds to the plan's score."""
         return -sum(violation.points for violation in self.violations(plan))
+
+    def resolve(self, room: Room, roster: Roster) -> None:
+        """Raise InputError unless every guest, trait, seat and relation that the rule names exists."""
+        for key, reference, value in self._referring():
+            with within(key):
+                reference.resolve(value, room, roster)
+
+    def rename(self, room: Room, roster: Roster, names: Renaming) -> Self | None:
+        """The rule for a list in which guests are renamed, split or removed; None if it is about nobody there."""
+        try:
+            return self.replace(**{key: to.rename(value, roster, names) for key, to, value in self._referring()})
+        except NobodyLeft:
+            return None
+
+    def named_traits(self, roster: Roster) -> list[str]:
+        return [trait for _, reference, value in self._referring() for trait in reference.traits(value, roster)]
+
+    def named_relations(self) -> list[Via]:
+        return [value for _, reference, value in self._referring() if isinstance(reference, ToRelation)]
+
+    def named_seats(self, room: Room) -> int:
+        seats = 0
+        for _, reference, value in self._referring():
+            if isinstance(reference, ToSeats) and value is not None:
+                seats |= room.select(value)
+        return seats
+
+    def _referring(self) -> Iterator[tuple[str, Reference, Any]]:
+        return ((key, reference, getattr(self, key)) for key, reference in self.references.items())
+
+    def _costing(self, most_violations: int) -> Bounds:
+        return -(self.weight or 0) * most_violations, 0
 
     def _broken(self, plan: Plan, seats: Sequence[int], message: str, shortfall: bool = False) -> Violation:
         names, guests = plan.seat_names(seats), plan.guest_names(seats)
@@ -59,8 +106,8 @@ class BaseRule(Value):
 class BoundedRule(BaseRule):
     """A rule that keeps some number between `min` and `max`."""
 
-    min: Amount | None = None
-    max: Amount | None = None
+    min: Annotated[Amount | None, ToNothing()] = None
+    max: Annotated[Amount | None, ToNothing()] = None
 
     @model_validator(mode="after")
     def _is_a_range(self) -> Self:
@@ -81,3 +128,15 @@ class BoundedRule(BaseRule):
         if least == most:
             return f"exactly {least}"
         return f"at least {least}" if found < least else f"at most {most}"
+
+    def _bounds_in_words(self) -> str:
+        least, most = self.bounds
+        if self.max is None:
+            return f"at least {least}"
+        return f"exactly {most}" if least == most else f"{least} to {most}" if least else f"at most {most}"
+
+
+def in_words(selector: Selector | None, last: str = "and") -> str:
+    if isinstance(selector, Mapping) and selector:
+        return "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
+    return listing(selector, last=last) if selector else "everyone"

@@ -1,26 +1,26 @@
 """The rules about who is around a guest."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, Self
 
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.common.errors import InputError, listing, quote, within
-from seatwise.models.common.fields import Text
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.partitions import partition
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, BoundedRule
-from seatwise.models.seating.selectors import SelectorField, ViaField
+from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.references import GuestsField, RelationField, Renaming, TraitField
 
 
 class Together(BaseRule):
     """The seats of `who` form one connected block; with `by`, one block for each value of that trait."""
 
     rule: Literal["together"] = "together"
-    who: SelectorField | None = None
-    by: Text | None = None
-    via: ViaField = ("adjacent",)
+    who: GuestsField = None
+    by: TraitField = None
+    via: RelationField = ("adjacent",)
 
     def resolve(self, room: Room, roster: Roster) -> None:
         super().resolve(room, roster)
@@ -63,14 +63,32 @@ class Together(BaseRule):
             block = sum(found for found in blocks(block | seated, related) if found & block)
         return block
 
+    def describe(self) -> str:
+        return in_words(self.who) + (f", by {self.by}" if self.by else "")
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0  # `rename` drops a party that might need the guest
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(roster.headcount)
+
+    def rename(self, room: Room, roster: Roster, names: Renaming) -> Self | None:
+        if all(names) or partition(room.related(self.via)) is not None:
+            return super().rename(room, roster, names)
+        # A removed guest might have been the link between two others, so only whole parties remain.
+        whole = sum(party for party in self.parties(roster) if all(names[guest] for guest in members(party)))
+        return self.replace(who=[name for guest in members(whole) for name in names[guest]]) if whole else None
+
 
 class Near(BoundedRule):
     """Each of `who` has from `min` to `max` of `others` on related seats."""
 
     rule: Literal["near"] = "near"
-    who: SelectorField | None = None
-    others: SelectorField | None = None
-    via: ViaField = ("adjacent",)
+    who: GuestsField = None
+    others: GuestsField = None
+    via: RelationField = ("adjacent",)
+
+    local_violations = True
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         related = plan.room.related(self.via)
@@ -81,3 +99,12 @@ class Near(BoundedRule):
                 others = listing(plan.roster.names[guest] for guest in members(plan.roster.select(self.others)))
                 message = f"{plan.who(seat)} is near {len(nearby)} of {others}, but should be near {wanted}"
                 yield self._broken(plan, [seat, *nearby], message, shortfall=len(nearby) < self.bounds[0])
+
+    def describe(self) -> str:
+        return f"{in_words(self.who)}, to {self._bounds_in_words()} of {in_words(self.others)}"
+
+    def needed_guests(self, roster: Roster) -> int:
+        return roster.select(self.others) if self.bounds[0] else 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(roster.headcount)

@@ -1,5 +1,6 @@
 """The rules that judge each pair of related seats by itself."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 from typing import Annotated, Any, Literal, Self
@@ -8,14 +9,14 @@ from pydantic import Field, field_validator
 
 from seatwise.models.common import limits
 from seatwise.models.common.bits import members
-from seatwise.models.common.errors import InputError, listing, quote, within
-from seatwise.models.common.fields import WHOLE, Text, Texts, names_a_file
+from seatwise.models.common.errors import InputError, counted, listing
+from seatwise.models.common.fields import WHOLE, Text, names_a_file
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, BoundedRule
-from seatwise.models.seating.selectors import SelectorField, ViaField
+from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.references import GuestsField, RelationField, ToPairs, TraitsField
 
 Points = Annotated[int, Field(ge=-limits.POINTS, le=limits.POINTS), WHOLE]
 
@@ -24,8 +25,10 @@ class Share(BoundedRule):
     """Guests on related seats have from `min` to `max` of the traits in common."""
 
     rule: Literal["share"] = "share"
-    traits: Texts | None = None
-    via: ViaField = ("adjacent",)
+    traits: TraitsField = None
+    via: RelationField = ("adjacent",)
+
+    local_violations = True
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         traits = plan.roster.traits(self.traits)
@@ -37,13 +40,24 @@ class Share(BoundedRule):
                 wanted = f", but must share {self._wanted(len(common))}" if common or least > 1 else ""
                 yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} share {shared}{wanted}")
 
+    def describe(self) -> str:
+        return f"neighbours have {self._bounds_in_words()} of {listing(self.traits or ['their traits'])} in common"
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(room.count_pairs(self.via))
+
 
 class Differ(BaseRule):
     """Guests on related seats have none of the traits in common."""
 
     rule: Literal["differ"] = "differ"
-    traits: Texts | None = None
-    via: ViaField = ("adjacent",)
+    traits: TraitsField = None
+    via: RelationField = ("adjacent",)
+
+    local_violations = True
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         traits = plan.roster.traits(self.traits)
@@ -51,14 +65,25 @@ class Differ(BaseRule):
             if common := plan.roster.common(plan.guest_at[a], plan.guest_at[b], traits):
                 yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} have the same {listing(common)}")
 
+    def describe(self) -> str:
+        return f"neighbours differ in {listing(self.traits or ['every trait'])}"
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(room.count_pairs(self.via))
+
 
 class Apart(BaseRule):
     """Nobody of `who` is on a seat related to somebody of `others`, which is `who` unless given."""
 
     rule: Literal["apart"] = "apart"
-    who: SelectorField | None = None
-    others: SelectorField | None = None
-    via: ViaField = ("adjacent",)
+    who: GuestsField = None
+    others: GuestsField = None
+    via: RelationField = ("adjacent",)
+
+    local_violations = True
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         these = plan.seats_of(plan.roster.select(self.who))
@@ -67,13 +92,24 @@ class Apart(BaseRule):
             if (these >> a & those >> b | these >> b & those >> a) & 1:
                 yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} should sit apart")
 
+    def describe(self) -> str:
+        return in_words(self.who) + (f", from {in_words(self.others)}" if self.others else "")
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(room.count_pairs(self.via))
+
 
 class Allowed(BaseRule):
     """Guests on related seats are one of the listed pairs."""
 
     rule: Literal["allowed"] = "allowed"
-    pairs: tuple[tuple[Text, Text], ...]
-    via: ViaField = ("adjacent",)
+    pairs: Annotated[tuple[tuple[Text, Text], ...], ToPairs()]
+    via: RelationField = ("adjacent",)
+
+    local_violations = True
 
     @classmethod
     def from_function(
@@ -87,10 +123,6 @@ class Allowed(BaseRule):
         )
         return cls(pairs=pairs, **fields)
 
-    def resolve(self, room: Room, roster: Roster) -> None:
-        super().resolve(room, roster)
-        _resolve_pairs(self.pairs, roster)
-
     def violations(self, plan: Plan) -> Iterator[Violation]:
         listed = set(self.pairs)
         for seats in plan.pairs(self.via):
@@ -98,14 +130,23 @@ class Allowed(BaseRule):
             if (a, b) not in listed and (b, a) not in listed:
                 yield self._broken(plan, seats, f"{listing(map(plan.who, seats))} are not an allowed pair")
 
+    def describe(self) -> str:
+        return counted(len(self.pairs), "pair")
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(room.count_pairs(self.via))
+
 
 class Affinity(BaseRule):
     """Adds the points of each listed pair for every two related seats that they hold."""
 
     rule: Literal["affinity"] = "affinity"
     weight: None = None
-    pairs: tuple[tuple[Text, Text, Points], ...]
-    via: ViaField = ("adjacent",)
+    pairs: Annotated[tuple[tuple[Text, Text, Points], ...], ToPairs()]
+    via: RelationField = ("adjacent",)
 
     @field_validator("weight", mode="before")
     @classmethod
@@ -127,10 +168,6 @@ class Affinity(BaseRule):
     def hard(self) -> bool:
         return False
 
-    def resolve(self, room: Room, roster: Roster) -> None:
-        super().resolve(room, roster)
-        _resolve_pairs(self.pairs, roster)
-
     def score(self, plan: Plan) -> int:
         return sum(points * len(meetings) for _, _, points, meetings in self._meetings(plan))
 
@@ -151,14 +188,13 @@ class Affinity(BaseRule):
             held.setdefault(frozenset(plan.guest_names(seats)), []).append(seats)
         return ((a, b, points, held.get(frozenset((a, b)), [])) for a, b, points in self.pairs)
 
+    def describe(self) -> str:
+        return counted(len(self.pairs), "pair")
 
-def _resolve_pairs(pairs: Iterable[tuple[Any, ...]], roster: Roster) -> None:
-    seen = set()
-    for number, (a, b, *_) in enumerate(pairs):
-        pair = frozenset((a, b))
-        if pair in seen or a not in roster.index or b not in roster.index:
-            with within("pairs", number):
-                roster.guest(a)
-                roster.guest(b)
-                raise InputError(f"{quote(a)} and {quote(b)} are paired twice (order does not matter); keep one")
-        seen.add(pair)
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        copies = dict(zip(roster.names, roster.copies, strict=True))
+        extremes = [p * (math.comb(copies[a], 2) if a == b else copies[a] * copies[b]) for a, b, p in self.pairs]
+        return sum(min(points, 0) for points in extremes), sum(max(points, 0) for points in extremes)

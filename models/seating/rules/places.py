@@ -1,7 +1,7 @@
 """The rules about where in the room guests sit."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Annotated, Literal
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, listing
@@ -9,17 +9,19 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds
-from seatwise.models.seating.selectors import SelectorField
+from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.references import GuestsField, SeatsField, ToSeatAttribute
 
 
 class Place(BaseRule):
     """Each of `who` sits on one of the seats `at`, and on none of the seats `not_at`."""
 
     rule: Literal["place"] = "place"
-    who: SelectorField | None = None
-    at: SelectorField | None = None
-    not_at: SelectorField | None = None
+    who: GuestsField = None
+    at: SeatsField = None
+    not_at: SeatsField = None
+
+    local_violations = True
 
     def resolve(self, room: Room, roster: Roster) -> None:
         super().resolve(room, roster)
@@ -36,17 +38,32 @@ class Place(BaseRule):
         """Where the guests may sit."""
         return room.select(self.at) & ~(0 if self.not_at is None else room.select(self.not_at))
 
+    def named_seats(self, room: Room) -> int:
+        return self.seats(room) if self.at else room.select(self.not_at)
+
     def violations(self, plan: Plan) -> Iterator[Violation]:
         for seat in members(plan.seats_of(plan.roster.select(self.who)) & ~self.seats(plan.room)):
             yield self._broken(plan, [seat], f"{plan.who(seat)} should not sit there")
+
+    def describe(self) -> str:
+        seats = (("at", self.at), ("not at", self.not_at))
+        return ", ".join([in_words(self.who), *(f"{word} {in_words(s, 'or')}" for word, s in seats if s)])
+
+    def needed_guests(self, roster: Roster) -> int:
+        return 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(roster.headcount)
 
 
 class Quota(BoundedRule):
     """Each row, column, region or table holds from `min` to `max` of `who`."""
 
     rule: Literal["quota"] = "quota"
-    who: SelectorField | None = None
-    per: Literal["row", "column", "region", "table"]
+    who: GuestsField = None
+    per: Annotated[Literal["row", "column", "region", "table"], ToSeatAttribute()]
+
+    local_violations = True
 
     @property
     def bounds(self) -> Bounds:
@@ -62,3 +79,12 @@ class Quota(BoundedRule):
                 guests, short = plan.guest_names(seats), len(seats) < self.bounds[0]
                 where = plan.seat_names(members(group))
                 yield Violation(self.rule, message, where, guests, points=self.weight or 0, shortfall=short)
+
+    def describe(self) -> str:
+        return f"each {self.per} holds {self._bounds_in_words()} of {in_words(self.who)}"
+
+    def needed_guests(self, roster: Roster) -> int:
+        return roster.select(self.who) if self.bounds[0] else 0
+
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        return self._costing(len(room.groups(self.per)))

@@ -15,6 +15,7 @@ from seatwise.models.seating.selectors import Via
 from seatwise.solvers.backends.anneal.instance import BROKEN, CEILING, NO_CEILING, SCORE, Instance, Lists, Small
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
+from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.patterns import (
     AllowedSeats,
     ConnectedGroup,
@@ -22,12 +23,13 @@ from seatwise.solvers.lowering.patterns import (
     GroupCount,
     NeighbourCount,
     PairScores,
-    Sourced,
     patterns,
 )
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import name_seats
+from seatwise.solvers.runtime.answers import Unsupported
 
+KNOWN_PATTERNS = (AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, NeighbourCount, PairScores)
 FRIENDS_PER_RULE = 8
 FEW_PLACES = 16
 FAR_MORE = 4  # times the median
@@ -37,6 +39,9 @@ class Encoding:
     def __init__(self, problem: Seating, partial: bool) -> None:
         self.room, self.roster = problem.room, problem.roster
         found = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
+        for pattern in found:
+            if type(pattern) not in KNOWN_PATTERNS:  # a subclass may mean something else
+                raise Unsupported(f"anneal does not know the rule at {pattern.source}; use auto, backtracker or cpsat")
         self.places = Places(self.room, seat_classes(found, self.room))
         self.unseated = len(self.places.seats)
         parties = [p for p in found if isinstance(p, ConnectedGroup)]
@@ -95,7 +100,7 @@ class Encoding:
     def _units(self, parties: list[ConnectedGroup]) -> list[list[int]]:
         """Parties that must share a place are one unit, and so are two such that have a guest in common."""
         tied, copies = [0] * len(self.roster.names), self.roster.copies
-        for party in (p.who for p in parties if p.weight is None and self.places.means_same_place(p.via)):
+        for party in (pattern.inseparable(self.places) for pattern in parties):
             for guest in members(party):
                 tied[guest] |= party
         components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
@@ -167,7 +172,7 @@ class Encoding:
         group, terms = np.full((len(found), self.unseated + 1), -1, np.int32), []
         for number, pattern in enumerate(found):
             if isinstance(pattern, GroupCount):
-                groups = pattern.groups
+                groups = tuple(pattern.groups.values())
                 terms.append(_terms(pattern, 0, pattern.least, pattern.most))
             else:
                 groups = (self.room.select(None) & ~pattern.seats,)
@@ -227,7 +232,7 @@ def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
     return (members(mask & 1 << place) + members(mask & ~(1 << place)) for place, mask in enumerate(related))
 
 
-def _terms(pattern: Sourced, relation: int = 0, least: int = 0, most: int = 0) -> tuple[int, ...]:
+def _terms(pattern: Pattern, relation: int = 0, least: int = 0, most: int = 0) -> tuple[int, ...]:
     """A hard rule is charged by its distance from holding, which gives the search a gradient."""
     if pattern.weight is None:
         return BROKEN, 1, relation, least, most, NO_CEILING

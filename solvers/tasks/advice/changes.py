@@ -14,7 +14,7 @@ from seatwise.models.core.constraints import magnitude
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
-from seatwise.models.seating import Seating, rules
+from seatwise.models.seating import Seating
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.tasks.advice.results import Move
@@ -57,7 +57,8 @@ class SeatingChange(Change):
         had = Counter({name: len(seats) for name, seats in self.seats_of.items()})
         has = Counter(dict(zip(roster.names, roster.copies, strict=True)))
         self.arrived, self.cancelled = tuple((has - had).elements()), tuple((had - has).elements())
-        self.spread = sum(self._reach(rule) for rule in problem.rules if not rule.hard)
+        bounds = (rule.score_bounds(problem.room, roster) for rule in problem.rules if not rule.hard)
+        self.spread = sum(highest - lowest for lowest, highest in bounds)
         self.fewest = self._separate_faults(verdict)
         if self.fewest == 1 and len(verdict.solution) == len(problem.room.seats) and not self.cancelled:
             self.fewest = 2  # in a full room nobody can move alone
@@ -67,8 +68,9 @@ class SeatingChange(Change):
         involved: set[str] = set()
         faults, gone = 0, set(self.cancelled)
         for violation in verdict.violations:
-            own = violation.index is not None and violation.rule != "together" and not violation.shortfall
-            if own and involved.isdisjoint(violation.seats) and gone.isdisjoint(violation.guests):
+            local = violation.index is not None and self.problem.rules[violation.index].local_violations
+            separate = involved.isdisjoint(violation.seats) and gone.isdisjoint(violation.guests)
+            if local and separate and not violation.shortfall:
                 involved.update(violation.seats)
                 faults += 1
         return faults
@@ -83,14 +85,6 @@ class SeatingChange(Change):
                     seat = None
                 seats_of[as_text(name)].append((as_text(key), seat))
         return seats_of
-
-    def _reach(self, rule: rules.Rule) -> int:
-        room, roster = self.problem.room, self.problem.roster
-        if isinstance(rule, rules.Affinity):
-            copies = dict(zip(roster.names, roster.copies, strict=True))
-            return sum(abs(points) * copies[a] * copies[b] for a, b, points in rule.pairs)
-        pairs = room.count_pairs(rule.via) if hasattr(rule, "via") else 0
-        return (rule.weight or 0) * max(pairs, len(room.seats))
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
         problem = self.problem if wishes else without_wishes(self.problem)

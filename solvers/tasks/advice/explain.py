@@ -11,7 +11,8 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import FREE, Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Allowed, Place, Rule, Share
+from seatwise.models.seating.rules import Allowed, Rule, Share
+from seatwise.models.seating.rules.references import ToGuests, ToPairs, ToTraits
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering.patterns import ForbiddenPairs, patterns
 from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
@@ -20,7 +21,7 @@ from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.tasks.advice.results import Explanation
 from seatwise.solvers.tasks.advice.subsolver import Conflict, Subsolver
-from seatwise.solvers.tasks.advice.variants import indispensable, minding_only, with_only, without_wishes
+from seatwise.solvers.tasks.advice.variants import indispensable, with_only, with_pairs_of, without_wishes
 
 # Narrowing to the guests involved only makes an answer easier to read, so its effort is bounded:
 NARROWING = 10.0  # in seconds,
@@ -74,8 +75,9 @@ def _of_seating(found: Explanation, problem: Seating, subsolver: Subsolver, seco
         rules.minimise(subsolver)
     conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
     if not (reason := find_reason(conflict)):
-        choosy = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
-        narrow = _hardest_to_please if choosy and len(problem.guests) <= TABULATED else _fewest_guests
+        # Either narrowing is a relaxation, so this choice only affects how short the answer is.
+        pairs_only = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
+        narrow = _fewest_pairs if pairs_only and len(problem.guests) <= TABULATED else _fewest_guests
         conflict, reason = narrow(conflict, subsolver, seconds)
     named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
     fault = f"{named} cannot " + {1: "hold", 2: "both hold"}.get(len(rules.items), "all hold")
@@ -106,18 +108,18 @@ def _fewest_guests(conflict: Seating, subsolver: Subsolver, seconds: float) -> t
     return fewest, Reason(f"there is no way to seat {whom}", names, _named_seats(fewest))
 
 
-def _hardest_to_please(conflict: Seating, subsolver: Subsolver, seconds: float) -> tuple[Seating, Reason]:
+def _fewest_pairs(conflict: Seating, subsolver: Subsolver, seconds: float) -> tuple[Seating, Reason]:
     """Leaving a guest out frees a seat, which would hide the few who are short of neighbours."""
-    clashes = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, ForbiddenPairs)]
+    forbidden = [pattern for pattern in patterns(conflict, wishes=False) if isinstance(pattern, ForbiddenPairs)]
 
-    def minding(guests: list[int]) -> Seating:
-        return minding_only(conflict, clashes, mask_of(guests))
+    def relaxed(guests: list[int]) -> Seating:
+        return with_pairs_of(conflict, forbidden, mask_of(guests))
 
-    by_foes = sorted(range(len(conflict.guests)), key=lambda g: -sum(c.foes[g].bit_count() for c in clashes))
-    guests = sorted(_narrow(by_foes, minding, subsolver, seconds))
+    by_foes = sorted(range(len(conflict.guests)), key=lambda g: -sum(p.foes[g].bit_count() for p in forbidden))
+    guests = sorted(_narrow(by_foes, relaxed, subsolver, seconds))
     names = tuple(conflict.roster.names[guest] for guest in guests)
     text = f"no seating gives {listing(names, 16)} only neighbours who suit them"
-    return minding(guests), Reason(text, names)
+    return relaxed(guests), Reason(text, names)
 
 
 def _narrow(
@@ -132,8 +134,7 @@ def _narrow(
 def _named_seats(conflict: Seating) -> tuple[str, ...]:
     room, seats = conflict.room, 0
     for rule in conflict.rules:
-        if isinstance(rule, Place):
-            seats |= rule.seats(room) if rule.at else room.select(rule.not_at)
+        seats |= rule.named_seats(room)
     return tuple(room.seats[seat] for seat in members(seats))
 
 
@@ -145,13 +146,15 @@ def _in_brief(rule: Rule) -> str:
             return ", ".join(f"{key} {words(item)}" for key, item in value.items())
         return listing(map(words, value), 4) if isinstance(value, list) else str(value)
 
-    fields = rule.model_dump(mode="json", exclude_defaults=True, exclude={"pairs"})
-    subject = [words(fields.pop(key)) for key in ("who", "traits") if key in fields]
+    long_lists = {key for key, reference in rule.references.items() if isinstance(reference, ToPairs)}
+    fields = rule.model_dump(mode="json", exclude_defaults=True, exclude=long_lists)
+    subjects = [key for key, reference in rule.references.items() if isinstance(reference, ToGuests | ToTraits)]
+    subject = [words(fields.pop(key)) for key in subjects[:1] if key in fields]
     return ", ".join([" ".join([rule.rule, *subject]), *([words(fields)] if fields else [])])
 
 
 def _of_queens(found: Explanation, problem: Queens, subsolver: Subsolver) -> Explanation:
-    # Later items are dropped first, and a few queens make a shorter story than many blocked squares.
+    # Later items are dropped first, and a few queens make a shorter explanation than many blocked squares.
     squares = Conflict(problem.placed + problem.blocked, partial(_with_squares, problem))
     with subsolver.interruptible():
         squares.minimise(subsolver)

@@ -1,5 +1,6 @@
 """The solution that is nearest to an old one."""
 
+from contextlib import suppress
 from typing import Any
 
 from seatwise.models.checker import check
@@ -8,14 +9,14 @@ from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.prechecks import simple_reason
-from seatwise.solvers.runtime.answers import BackendError
+from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.solve.results import Status
 from seatwise.solvers.tasks.advice.changes import Change
 from seatwise.solvers.tasks.advice.results import Move, Repair
 from seatwise.solvers.tasks.advice.subsolver import Subsolver
 
-UNHURRIED = 10.0  # seconds for breaking ties by score, when no time limit is given
+TIE_BREAK_SECONDS = 10.0  # seconds for breaking ties by score, when no time limit is given
 LARGEST_SPREAD = 10**13  # of scores; past it, weighting each move above them all could overflow
 LARGE = 40  # guests; with more, `auto` first anneals from the old plan
 _NO_REPAIR = {
@@ -53,7 +54,7 @@ def repair(
     best_score = not problem.scored
     if problem.scored and change.spread < LARGEST_SPREAD:
         with subsolver.interruptible():
-            best_score = search.best_score(UNHURRIED if time_limit is None else None)
+            best_score = search.best_score(TIE_BREAK_SECONDS if time_limit is None else None)
     finished |= search.meets_bound
     if not finished:
         reason = "fewer moves may be possible; a longer time limit may find them"
@@ -91,7 +92,8 @@ class _Search:
         problem, run = self.problem, self.subsolver.run
         guests = problem.roster.headcount if isinstance(problem, Seating) else 0
         if self.subsolver.name == "auto" and guests > LARGE:
-            self._attempt(1, min(run.remaining / 4, 0.2 + guests / 1000), backend="anneal")
+            with suppress(Unsupported):  # it may not know every rule, and is only a head start
+                self._attempt(1, min(run.remaining / 4, 0.2 + guests / 1000), backend="anneal")
         if not self.meets_bound and not self.bound and self._attempt(None, run.remaining / 3):
             self.bound = int(not self.meets_bound)
         if self.best is None:

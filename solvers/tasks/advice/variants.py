@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations_with_replacement, product
-from typing import Any, NamedTuple, TypeVar
+from itertools import combinations_with_replacement
+from typing import NamedTuple, TypeVar
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Model
@@ -11,11 +11,10 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
-from seatwise.solvers.lowering.interchangeability import partition
+from seatwise.models.seating.rules.references import Renaming
 from seatwise.solvers.lowering.patterns import ForbiddenPairs
 
 P = TypeVar("P", bound=Problem)
-Heirs = Sequence[Sequence[str]]  # by guest, the names that stand for them in a variant
 
 
 def without_wishes(problem: P) -> P:
@@ -33,25 +32,17 @@ def spot(room: Room, seat: int) -> int:
 
 
 def indispensable(problem: Seating) -> int:
-    """The guests whom a minimum counts, so that taking one away might make the problem harder."""
+    """The guests whose removal might make the problem harder."""
     needed = 0
     for rule in problem.rules:
-        if isinstance(rule, rules.Near | rules.Quota) and rule.bounds[0]:
-            needed |= problem.roster.select(rule.others if isinstance(rule, rules.Near) else rule.who)
+        needed |= rule.needed_guests(problem.roster)
     return needed
 
 
 def with_only(problem: Seating, guests: int) -> Seating:
     """A relaxation with just these guests, who must include the indispensable ones."""
-    roster, kept = problem.roster, []
-    heirs = [[name] if guests >> guest & 1 else [] for guest, name in enumerate(roster.names)]
-    for rule in problem.rules:
-        if isinstance(rule, rules.Together) and partition(problem.room.related(rule.via)) is None:
-            # A guest who is gone might have been the link between two others, so their party is let off.
-            whole = sum(party for party in rule.parties(roster) if party & guests == party)
-            kept += _recast(rule, roster, heirs, who=whole)
-        else:
-            kept += _recast(rule, roster, heirs)
+    roster = problem.roster
+    kept = _renamed_rules(problem, [[name] if guests >> guest & 1 else [] for guest, name in enumerate(roster.names)])
     chosen = [problem.guests[guest] for guest in members(guests)]
     if chosen:  # traits that nobody has any more must still be known
         known = Roster(chosen).values
@@ -59,16 +50,16 @@ def with_only(problem: Seating, guests: int) -> Seating:
     return problem.replace(guests=chosen, rules=kept if chosen else [])
 
 
-def minding_only(problem: Seating, clashes: Sequence[ForbiddenPairs], guests: int) -> Seating:
-    """A relaxation in which only these guests mind who their neighbours are."""
+def with_pairs_of(problem: Seating, forbidden: Sequence[ForbiddenPairs], guests: int) -> Seating:
+    """A relaxation in which only the pairs with one of these guests stay forbidden."""
     names = problem.roster.names
     pairs = list(combinations_with_replacement(range(len(names)), 2))
 
-    def allowed(clash: ForbiddenPairs) -> rules.Allowed:
-        fine = ((a, b) for a, b in pairs if not clash.foes[a] >> b & (guests >> a | guests >> b) & 1)
-        return rules.Allowed(pairs=tuple((names[a], names[b]) for a, b in fine), via=clash.via)
+    def allowed(pattern: ForbiddenPairs) -> rules.Allowed:
+        fine = ((a, b) for a, b in pairs if not pattern.foes[a] >> b & (guests >> a | guests >> b) & 1)
+        return rules.Allowed(pairs=tuple((names[a], names[b]) for a, b in fine), via=pattern.via)
 
-    return problem.replace(rules=[allowed(clash) for clash in clashes])
+    return problem.replace(rules=[allowed(pattern) for pattern in forbidden])
 
 
 class Hold(NamedTuple):
@@ -101,13 +92,12 @@ def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> 
     if len(guest_of) > len(roster.names):
         for guest, heads in enumerate(left):
             parts[guest] |= {roster.names[guest]: heads} if heads else {}
-        heirs = [list(parts[guest]) for guest in range(len(left))]
         guests = tuple(
             guest.replace(name=name, copies=heads)
             for number, guest in enumerate(guests)
             for name, heads in parts[number].items()
         )
-        kept = [recast for rule in kept for recast in _recast(rule, roster, heirs)]
+        kept = _renamed_rules(problem, [list(parts[guest]) for guest in range(len(left))])
     for name, hold in zip(names, holds, strict=True):
         at = tuple(room.seats[seat] for seat in members(hold.seats))
         # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
@@ -123,19 +113,6 @@ def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:
     return [*tables, Hold(guest, singles.bit_count(), singles)] if singles else tables
 
 
-def _recast(rule: rules.Rule, roster: Roster, heirs: Heirs, **chosen: int) -> list[rules.Rule]:
-    """The rule about the guests' heirs; nothing if it is left with nobody to speak of."""
-    changes: dict[str, Any] = {}
-    for key in ("who", "others"):
-        if key in chosen or getattr(rule, key, None) is not None:
-            guests = chosen[key] if key in chosen else roster.select(getattr(rule, key))
-            changes[key] = [name for guest in members(guests) for name in heirs[guest]]
-            if not changes[key]:
-                return []
-    if isinstance(rule, rules.Allowed | rules.Affinity):
-        changes["pairs"] = []
-        for a, b, *points in rule.pairs:
-            these, those = heirs[roster.index[a]], heirs[roster.index[b]]
-            pairs = combinations_with_replacement(these, 2) if a == b else product(these, those)
-            changes["pairs"] += [(*pair, *points) for pair in pairs]
-    return [rule.replace(**changes) if changes else rule]
+def _renamed_rules(problem: Seating, names: Renaming) -> list[rules.Rule]:
+    renamed = (rule.rename(problem.room, problem.roster, names) for rule in problem.rules)
+    return [rule for rule in renamed if rule is not None]

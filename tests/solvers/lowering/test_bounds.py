@@ -6,7 +6,7 @@ import pytest
 from oracles import brute_force
 
 import seatwise as sw
-from seatwise.solvers.lowering import viewpoint
+from seatwise.solvers.lowering.patterns import forbidden_pairs
 
 LAYOUTS = [
     {"tables": [{"seats": 3, "shape": "open", "count": 2}]},
@@ -42,7 +42,7 @@ def random_teams(rng):
 
 @pytest.mark.parametrize("partial", [False, True])
 def test_optima_of_teams_at_tables(partial, monkeypatch):
-    monkeypatch.setattr(viewpoint, "SMALLEST_CROWD", 2)
+    monkeypatch.setattr(forbidden_pairs, "SMALLEST_CLIQUE", 2)
     for seed in range(25):
         problem = random_teams(random.Random(seed))
         best = max(map(merit, brute_force(problem, partial).values()), default=None)

@@ -14,45 +14,45 @@ from itertools import chain, pairwise
 from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Constraint, Count, Model, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
-from seatwise.models.seating.room import alike
-from seatwise.models.seating.rules import Place, Quota
-from seatwise.models.seating.selectors import Via
+from seatwise.models.seating.partitions import partition
+from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.by_seat import BySeat
 from seatwise.solvers.lowering.interchangeability import (
     Classes,
     classes,
+    classes_by_roles,
     guest_classes,
-    partition,
-    projection,
-    seat_classes,
+    structures,
 )
-from seatwise.solvers.lowering.patterns import AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, patterns
+from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.places import Places
+from seatwise.solvers.lowering.structure import Related, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint, ascending
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.tasks.count.symmetry.conjugacy import Cycles, Graph, conjugacy_classes
 
-MANY_TWINS = 5  # fewer are left as seats, since places keep interchangeable guests from being merged
+SMALLEST_PLACE = 5  # fewer interchangeable seats stay seats, since places keep guests from being merged
 
 
 def room_terms(problem: Seating, run: Run) -> Iterator[tuple[Fraction, Model]]:
     """The terms of Burnside's mean, as weights and Models to count."""
-    room, twins = problem.room, _twins(problem)
+    room, preserved = problem.room, _preserved(problem)
+    swappable = classes_by_roles(len(room.seats), (structure.seat_roles(room) for structure in preserved))
     movable = len(room.seats) - problem.roster.copies.count(1)
     if movable <= 1:  # only the identity fixes anything, so every class is as large as the group
-        order = _graph(problem, twins).automorphisms(range(len(twins))).order
-        order *= _orderings(twins) // _orderings(room.open_tables)
+        order = _graph(room, preserved, swappable).automorphisms(range(len(swappable))).order
+        order *= _orderings(swappable) // _orderings(room.open_tables)
         lowered = lower(problem, "count")
         yield Fraction(lowered.multiplicity, order), lowered.model
         return
-    places = _places(problem, twins)
+    places = _places(problem, swappable)
     fixing = _Fixing(problem, places, run)
-    found = conjugacy_classes(_graph(problem, places), movable, run)
+    found = conjugacy_classes(_graph(room, preserved, places), movable, run)
     order, _, _ = next(found)
     yield Fraction(fixing.multiplicity, order), fixing.model
-    terms: Iterable[tuple[Cycles, int]] = ((cycles, order // rarity) for rarity, cycles, _ in found)
+    terms: Iterable[tuple[Cycles, int]] = ((cycles, order // centraliser) for centraliser, cycles, _ in found)
     if not fixing.copied:  # the moved places are empty, so all that matters is which they are
         sizes: Counter[Cycles] = Counter()
         for cycles, size in terms:
@@ -66,40 +66,34 @@ def _orderings(groups: Sequence[Sequence[int]]) -> int:
     return math.prod(math.factorial(len(group)) for group in groups)
 
 
-def _relations(problem: Seating) -> list[Via]:
-    hard = (getattr(rule, "via", None) for rule in problem.rules if rule.hard)
-    return list(dict.fromkeys([("adjacent",), *filter(None, hard)]))
+def _preserved(problem: Seating) -> list[Structure]:
+    """Adjacency, each relation that a hard rule names, and all that the hard patterns read of the room."""
+    named = (via for rule in problem.rules if rule.hard for via in rule.named_relations())
+    read = structures(patterns(problem, wishes=False), problem.room)
+    # `paths` only keeps seats from sharing a variable's value; swapping them is a symmetry all the same.
+    plain = (Related(structure.via) if isinstance(structure, Related) else structure for structure in read)
+    return list(dict.fromkeys([Related(("adjacent",)), *map(Related, named), *plain]))
 
 
-def _twins(problem: Seating) -> Classes:
-    preserved = [ForbiddenPairs("symmetry", None, via, {}) for via in _relations(problem)]
-    named = [p for p in patterns(problem, wishes=False) if isinstance(p, AllowedSeats | GroupCount)]
-    return seat_classes([*preserved, *named], problem.room)
-
-
-def _places(problem: Seating, twins: Classes) -> Classes:
+def _places(problem: Seating, swappable: Classes) -> Classes:
     """An open table is a place, so a round table of two or three that could trade with it must be one too."""
     adjacent, places = problem.room.related(), []
-    for seats in twins:
+    for seats in swappable:
         like_open = bool(problem.room.open_tables) and bool(adjacent[seats[0]] & mask_of(seats))
-        places += [seats] if like_open or len(seats) >= MANY_TWINS else [[seat] for seat in seats]
+        places += [seats] if like_open or len(seats) >= SMALLEST_PLACE else [[seat] for seat in seats]
     return places
 
 
-def _graph(problem: Seating, places: Classes) -> Graph:
-    """The places, and all that a symmetry must preserve."""
-    room, hard = problem.room, [rule for rule in problem.rules if rule.hard]
-    relations = [room.related(via) for via in _relations(problem)]
-    # A seat is related to itself here exactly if it is in some group.
-    relations += [alike(room.attributes[rule.per]) for rule in hard if isinstance(rule, Quota)]
-    sets = [rule.seats(room) for rule in hard if isinstance(rule, Place)]
-    of = projection([seats[0] for seats in places], len(room.seats))
-    related = [[of(masks[seats[-1]]) for seats in places] for masks in relations]
+def _graph(room: Room, preserved: list[Structure], seats: Classes) -> Graph:
+    """These places, and all that a symmetry must preserve."""
+    places, layers = Places(room, seats), [structure.layer(room) for structure in preserved]
+    related = [places.project(masks) for layer in layers for masks in layer.relations]
+    colourings = [layer.colours for layer in layers if layer.colours is not None]
     colours = [
-        (len(seats), *(masks[place] >> place & 1 for masks in related), *(s >> seats[0] & 1 for s in sets))
-        for place, seats in enumerate(places)
+        (len(own), *(masks[place] >> place & 1 for masks in related), *(colour[own[0]] for colour in colourings))
+        for place, own in enumerate(seats)
     ]
-    return Graph(colours, related, [len(seats) for seats in places])
+    return Graph(colours, related, [len(own) for own in seats])
 
 
 class _Fixing:
@@ -151,14 +145,15 @@ def _viewpoint(problem: Seating, places: Classes) -> Viewpoint:
     found = patterns(problem, wishes=False)
     if len(places) == len(room.seats):
         # Copies may sit on seats that move and named guests may not, so only the latter are merged.
-        kind = {guest: n for n, twins in enumerate(guest_classes(found, len(copies))) for guest in twins}
+        kind = {guest: n for n, alike in enumerate(guest_classes(found, len(copies))) for guest in alike}
         roles = [(kind[guest], guest if number > 1 else None) for guest, number in enumerate(copies)]
         return BySeat(problem, found, "count", classes(roles))
     # A variable per guest can keep a party together only within groups that are made of whole places.
     by_groups = all(
         partition(related) is not None and all(related[seats[0]] >> s & 1 for seats in places for s in seats[1:])
-        for related in (room.related(p.via) for p in found if isinstance(p, ConnectedGroup))
+        for related in (room.related(s.via) for s in structures(found, room) if isinstance(s, Related) and s.paths)
     )
-    if by_groups and (room.open_tables or 2 * len(places) <= len(room.seats)):
+    fits = by_groups and all(pattern.fits_by_guest(room, problem.roster, partial=False) for pattern in found)
+    if fits and (room.open_tables or 2 * len(places) <= len(room.seats)):
         return ByGuest(problem, found, "count", Places(room, places))
     return BySeat(problem, found, "count", [[guest] for guest in range(len(copies))])

@@ -64,10 +64,10 @@ def queens_orbits(problem):
     return len({frozenset(image(list(enumerate(s)), *motion) for motion in group) for s in brute_force(problem)})
 
 
-@pytest.mark.parametrize("many_twins", [2, rooms.MANY_TWINS])
-def test_seatings_match_their_orbits(many_twins, monkeypatch):
-    monkeypatch.setattr(rooms, "MANY_TWINS", many_twins)
-    for seed in range(150 * many_twins, 150 * many_twins + 150):
+@pytest.mark.parametrize("smallest_place", [2, rooms.SMALLEST_PLACE])
+def test_seatings_match_their_orbits(smallest_place, monkeypatch):
+    monkeypatch.setattr(rooms, "SMALLEST_PLACE", smallest_place)
+    for seed in range(150 * smallest_place, 150 * smallest_place + 150):
         problem = random_seating(seed, scored=seed % 5 == 0)
         assert classes(problem) == seating_orbits(problem), seed
 

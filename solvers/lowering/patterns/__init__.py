@@ -1,89 +1,40 @@
-"""Every rule as one of a few patterns over numbered guests and seats. Sets of either are bit masks.
+"""Every rule as one of a few patterns. The viewpoints, the prechecks and the annealer know these, not the rules."""
 
-The viewpoints and the annealer know these patterns, not the rules. A weight of None means hard.
-"""
-
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import assert_never
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.pattern import Pattern, headcount
+from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats
+from seatwise.solvers.lowering.patterns.connected_group import ConnectedGroup
+from seatwise.solvers.lowering.patterns.forbidden_pairs import ForbiddenPairs
+from seatwise.solvers.lowering.patterns.group_count import GroupCount
+from seatwise.solvers.lowering.patterns.neighbour_count import NeighbourCount
+from seatwise.solvers.lowering.patterns.pair_scores import PairScores
 
-
-@dataclass(frozen=True)
-class Sourced:
-    source: str
-    weight: int | None
-
-
-@dataclass(frozen=True)
-class ForbiddenPairs(Sourced):
-    """No guest is on a seat related to one of their foes. A guest may be a foe of their own copies."""
-
-    via: Via
-    foes: Mapping[int, int]  # symmetric; guests without foes may be left out
-
-
-@dataclass(frozen=True)
-class PairScores(Sourced):
-    """Each pair of related seats earns the points of the two guests on it."""
-
-    via: Via
-    points: Mapping[tuple[int, int], int]  # each pair in one order only
-
-
-@dataclass(frozen=True)
-class AllowedSeats(Sourced):
-    """Each of these guests is on one of these seats."""
-
-    who: int
-    seats: int
-
-
-@dataclass(frozen=True)
-class GroupCount(Sourced):
-    """Each group of seats holds from `least` to `most` of these guests."""
-
-    who: int
-    groups: tuple[int, ...]
-    least: int
-    most: int
-
-
-@dataclass(frozen=True)
-class NeighbourCount(Sourced):
-    """Each of these guests has from `least` to `most` of the others on related seats."""
-
-    via: Via
-    who: int
-    others: int
-    least: int
-    most: int
-
-
-@dataclass(frozen=True)
-class ConnectedGroup(Sourced):
-    """The seats of these guests, who are two or more, are connected."""
-
-    via: Via
-    who: int
-
-
-Pattern = ForbiddenPairs | PairScores | AllowedSeats | GroupCount | NeighbourCount | ConnectedGroup
+__all__ = [
+    "AllowedSeats",
+    "ConnectedGroup",
+    "ForbiddenPairs",
+    "GroupCount",
+    "NeighbourCount",
+    "PairScores",
+    "patterns",
+    "source_of",
+]
 
 
 def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
     """The patterns of the hard rules, and of the others too if `wishes`."""
     wanted = ((index, rule) for index, rule in enumerate(problem.rules) if wishes or rule.hard)
-    return [found for i, rule in wanted for found in _of_rule(rule, f"rules[{i}]", problem.room, problem.roster)]
+    return [found for i, rule in wanted for found in _of_rule(rule, source_of(i), problem.room, problem.roster)]
 
 
-def headcount(guests: int, roster: Roster) -> int:
-    return sum(roster.copies[guest] for guest in members(guests))
+def source_of(rule: int) -> str:
+    return f"rules[{rule}]"
 
 
 def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
@@ -109,8 +60,9 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Place():
             yield AllowedSeats(source, rule.weight, roster.select(rule.who), rule.seats(room))
         case rules.Quota():
-            groups = tuple(room.groups(rule.per).values())
-            yield GroupCount(source, rule.weight, roster.select(rule.who), groups, *rule.bounds)
+            yield GroupCount(
+                source, rule.weight, roster.select(rule.who), rule.per, room.groups(rule.per), *rule.bounds
+            )
         case rules.Near():
             who, others = roster.select(rule.who), roster.select(rule.others)
             yield NeighbourCount(source, rule.weight, rule.via, who, others, *rule.bounds)

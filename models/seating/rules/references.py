@@ -1,0 +1,128 @@
+"""What a rule's field refers to. Every field is annotated with one Reference, so no pass needs its name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations_with_replacement, product
+from typing import Annotated, Any
+
+from seatwise.models.common.bits import members
+from seatwise.models.common.errors import InputError, quote, within
+from seatwise.models.common.fields import Text, Texts, fold
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.selectors import Selector, SelectorField, Via, ViaField
+
+Renaming = Sequence[Sequence[str]]  # by guest, the names that replace theirs: none, one or several
+Pairs = Sequence[tuple[Any, ...]]  # two names, and whatever is said of them
+
+
+class NobodyLeft(Exception):
+    """A renaming has removed every guest that a field selects."""
+
+
+class Reference(ABC):
+    @abstractmethod
+    def resolve(self, value: Any, room: Room, roster: Roster) -> None:
+        """Raise InputError unless all that the value names exists."""
+
+    @abstractmethod
+    def rename(self, value: Any, roster: Roster, names: Renaming) -> Any:
+        """The value that says the same of the renamed guests, who keep their traits."""
+
+    @abstractmethod
+    def traits(self, value: Any, roster: Roster) -> Iterable[str]:
+        """The guests' traits that the value reads."""
+
+
+class ToNothing(Reference):
+    """A number or a switch; also the base of the references that name no guest."""
+
+    def resolve(self, value: Any, room: Room, roster: Roster) -> None:
+        pass
+
+    def rename(self, value: Any, roster: Roster, names: Renaming) -> Any:
+        return value
+
+    def traits(self, value: Any, roster: Roster) -> Iterable[str]:
+        return ()
+
+
+class ToSeats(ToNothing):
+    def resolve(self, value: Selector | None, room: Room, roster: Roster) -> None:
+        room.select(value)
+
+
+class ToSeatAttribute(ToNothing):
+    def resolve(self, value: str | None, room: Room, roster: Roster) -> None:
+        if value is not None:
+            room.groups(value)
+
+
+class ToRelation(ToNothing):
+    def resolve(self, value: Via, room: Room, roster: Roster) -> None:
+        room.related(value)
+
+
+class ToTraits(ToNothing):
+    """None means every trait."""
+
+    def resolve(self, value: Any, room: Room, roster: Roster) -> None:
+        self.traits(value, roster)
+
+    def traits(self, value: Any, roster: Roster) -> list[str]:
+        return roster.traits(value)
+
+
+class ToTrait(ToTraits):
+    """None means no trait."""
+
+    def traits(self, value: str | None, roster: Roster) -> list[str]:
+        return [] if value is None else [roster.trait(value)]
+
+
+class ToGuests(Reference):
+    def resolve(self, value: Selector | None, room: Room, roster: Roster) -> None:
+        roster.select(value)
+
+    def rename(self, value: Selector | None, roster: Roster, names: Renaming) -> Selector | None:
+        if value is None:
+            return None
+        if renamed := tuple(name for guest in members(roster.select(value)) for name in names[guest]):
+            return renamed
+        raise NobodyLeft
+
+    def traits(self, value: Selector | None, roster: Roster) -> Iterable[str]:
+        return [trait for trait in map(fold, value) if trait != "name"] if isinstance(value, Mapping) else ()
+
+
+class ToPairs(Reference):
+    """Unordered pairs of guests, each listed once."""
+
+    def resolve(self, value: Pairs, room: Room, roster: Roster) -> None:
+        seen = set()
+        for number, (a, b, *_) in enumerate(value):
+            pair = frozenset((a, b))
+            if pair in seen or a not in roster.index or b not in roster.index:
+                with within(number):
+                    roster.guest(a)
+                    roster.guest(b)
+                    raise InputError(f"{quote(a)} and {quote(b)} are paired twice (order does not matter); keep one")
+            seen.add(pair)
+
+    def rename(self, value: Pairs, roster: Roster, names: Renaming) -> Pairs:
+        renamed = []
+        for a, b, *rest in value:
+            these, those = names[roster.index[a]], names[roster.index[b]]
+            pairs = combinations_with_replacement(these, 2) if a == b else product(these, those)
+            renamed += [(*pair, *rest) for pair in pairs]
+        return renamed
+
+    def traits(self, value: Pairs, roster: Roster) -> Iterable[str]:
+        return ()
+
+
+GuestsField = Annotated[SelectorField | None, ToGuests()]
+SeatsField = Annotated[SelectorField | None, ToSeats()]
+TraitsField = Annotated[Texts | None, ToTraits()]
+TraitField = Annotated[Text | None, ToTrait()]
+RelationField = Annotated[ViaField, ToRelation()]

@@ -1,0 +1,33 @@
+"""Guests who must keep to some seats."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from seatwise.models.common.bits import members
+from seatwise.models.core import Count
+from seatwise.models.seating.room import Room
+from seatwise.solvers.lowering.pattern import Pattern
+from seatwise.solvers.lowering.structure import Roles, SeatSet, Structure
+from seatwise.solvers.lowering.viewpoint import Viewpoint
+
+
+@dataclass(frozen=True)
+class AllowedSeats(Pattern):
+    """Each of these guests is on one of these seats."""
+
+    who: int
+    seats: int
+
+    def guest_roles(self) -> Roles:
+        return ((guest, "who") for guest in members(self.who))
+
+    def seat_structure(self, room: Room) -> Iterable[Structure]:
+        return [SeatSet(self.seats)]
+
+    def post(self, viewpoint: Viewpoint) -> None:
+        variables, values = viewpoint.occupancy(self.who, viewpoint.room.select(None) & ~self.seats)
+        if self.weight is None:
+            viewpoint.constraints.append(Count(variables=variables, values=values, max=0, source=self.source))
+            return
+        for variable in variables:
+            viewpoint.charge(variable, ((value, self.weight) for value in values), self.source)

@@ -1,0 +1,37 @@
+"""Bounds on how many of some guests are around each of some others."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from seatwise.models.common.bits import members
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.selectors import Via
+from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
+from seatwise.solvers.lowering.structure import Related, Roles, Structure
+from seatwise.solvers.lowering.viewpoint import Viewpoint
+
+
+@dataclass(frozen=True)
+class NeighbourCount(Pattern):
+    """Each of these guests has from `least` to `most` of the others on related seats."""
+
+    via: Via
+    who: int
+    others: int
+    least: int
+    most: int
+
+    def guest_roles(self) -> Roles:
+        yield from ((guest, "who") for guest in members(self.who))
+        yield from ((guest, "other") for guest in members(self.others))
+
+    def seat_structure(self, room: Room) -> Iterable[Structure]:
+        return [Related(self.via)]
+
+    def post(self, viewpoint: Viewpoint) -> None:
+        related, allowed = viewpoint.room.related(self.via), range(self.least, self.most + 1)
+        viewpoint.limit_neighbours(related, self.who, self.others, allowed, self.weight, self.source)
+
+    def add_size(self, sizes: ModelSizes) -> None:
+        sizes.by_seat += sizes.seats * sizes.kinds
+        sizes.by_guest += (self.who.bit_count() + sizes.places) * sizes.places

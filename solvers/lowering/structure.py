@@ -1,0 +1,163 @@
+"""What a pattern reads of the room. Merging seats and counting up to symmetry must preserve all of it."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import TYPE_CHECKING, NamedTuple
+
+from seatwise.models.common.bits import members
+from seatwise.models.seating.room import Masks, Room, alike
+from seatwise.models.seating.selectors import Via
+from seatwise.solvers.runtime.answers import Unsupported
+
+if TYPE_CHECKING:
+    from seatwise.solvers.lowering.places import Places
+
+Roles = Iterable[tuple[int, Hashable]]  # items with their roles; only items with equal sets of roles are merged
+
+
+class Layer(NamedTuple):
+    """A coloured, undirected graph on the seats."""
+
+    colours: Sequence[Hashable] | None = None
+    relations: Sequence[Masks] = ()
+
+
+class Structure(ABC):
+    """Subclasses are hashable values, so that many patterns that read the same cost no more than one."""
+
+    @abstractmethod
+    def seat_roles(self, room: Room) -> Roles:
+        """Swapping two seats of equal roles leaves the structure as it is."""
+
+    @abstractmethod
+    def place_roles(self, places: "Places") -> Roles:
+        """Swapping two places of equal size and roles leaves the structure as it is."""
+
+    @abstractmethod
+    def layer(self, room: Room) -> Layer:
+        """A graph with the same automorphisms as the structure."""
+
+
+@dataclass(frozen=True)
+class Related(Structure):
+    """One of the room's symmetric relations."""
+
+    via: Via
+    paths: bool = False  # connectivity matters: unrelated seats are separate components, so are never merged
+
+    def seat_roles(self, room: Room) -> Roles:
+        related = room.related(self.via)
+        closed = [mask | 1 << seat for seat, mask in enumerate(related)]
+        if self.paths:
+            return enumerate(closed)
+        return enumerate(_neighbourhoods(related, closed))
+
+    def place_roles(self, places: "Places") -> Roles:
+        return () if places.means_same_place(self.via) else enumerate(range(len(places.seats)))
+
+    def layer(self, room: Room) -> Layer:
+        return Layer(relations=[room.related(self.via)])
+
+
+@dataclass(frozen=True)
+class Arcs(Structure):
+    """Any relation between different seats, such as the one-way 'is behind'."""
+
+    successors: tuple[int, ...]  # by seat
+
+    def __post_init__(self) -> None:
+        if any(mask >> seat & 1 for seat, mask in enumerate(self.successors)):
+            raise ValueError("a seat cannot be its own successor")
+
+    def seat_roles(self, room: Room) -> Roles:
+        both = list(zip(self.successors, self._predecessors(), strict=True))
+        closed = [(after | 1 << seat, before | 1 << seat) for seat, (after, before) in enumerate(both)]
+        return enumerate(_neighbourhoods(both, closed))
+
+    def place_roles(self, places: "Places") -> Roles:
+        return enumerate(range(len(places.seats)))
+
+    def layer(self, room: Room) -> Layer:
+        """Automorphisms keep each seat's depth, and depths give the one-way edges their direction back."""
+        both = list(zip(self.successors, self._predecessors(), strict=True))
+        earlier = {seat: members(before & ~after) for seat, (after, before) in enumerate(both)}
+        depth = [0] * len(both)
+        try:
+            for seat in TopologicalSorter(earlier).static_order():
+                depth[seat] = max((depth[other] + 1 for other in earlier[seat]), default=0)
+        except CycleError:
+            raise Unsupported("a one-way relation runs in a circle here; drop `up_to_symmetry`") from None
+        return Layer(depth, [[after & before for after, before in both], [after ^ before for after, before in both]])
+
+    def _predecessors(self) -> list[int]:
+        predecessors = [0] * len(self.successors)
+        for seat, mask in enumerate(self.successors):
+            for successor in members(mask):
+                predecessors[successor] |= 1 << seat
+        return predecessors
+
+
+@dataclass(frozen=True)
+class SeatSet(Structure):
+    seats: int
+
+    def seat_roles(self, room: Room) -> Roles:
+        return ((seat, None) for seat in members(self.seats))
+
+    def place_roles(self, places: "Places") -> Roles:
+        return ((place, None) for place in members(places.of(self.seats)))
+
+    def layer(self, room: Room) -> Layer:
+        return Layer([self.seats >> seat & 1 for seat in range(len(room.seats))])
+
+
+@dataclass(frozen=True)
+class SeatValues(Structure):
+    """A value for each seat: its row's number, a trait, or its rank in an order of the seats.
+
+    The seats of an open table have no positions, so must have one value.
+    """
+
+    values: tuple[Hashable, ...]
+
+    def seat_roles(self, room: Room) -> Roles:
+        return enumerate(self.values)
+
+    def place_roles(self, places: "Places") -> Roles:
+        return enumerate(self.values[seats[0]] for seats in places.seats)
+
+    def layer(self, room: Room) -> Layer:
+        return Layer(self.values)
+
+
+@dataclass(frozen=True)
+class SeatGroups(Structure):
+    """Disjoint sets of seats that are all treated alike, so that whole groups may trade places."""
+
+    groups: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if sum(self.groups).bit_count() != sum(map(int.bit_count, self.groups)):  # an overlap makes a carry
+            raise ValueError("groups of seats must be disjoint")
+
+    def seat_roles(self, room: Room) -> Roles:
+        return ((seat, number) for number, group in enumerate(self.groups) for seat in members(group))
+
+    def place_roles(self, places: "Places") -> Roles:
+        for group in map(places.of, self.groups):
+            for place in members(group):  # groups that are one place each can trade with each other
+                yield place, group if group.bit_count() > 1 else None
+
+    def layer(self, room: Room) -> Layer:
+        group_of = dict(self.seat_roles(room))
+        labels = [group_of.get(seat) for seat in range(len(room.seats))]
+        return Layer(relations=[alike(labels)])  # a seat is related to itself exactly if it is in some group
+
+
+def _neighbourhoods(plain: Sequence[Hashable], closed: Sequence[Hashable]) -> Iterator[Hashable]:
+    """Interchangeable seats are all related to each other, and then have one closed neighbourhood, or none are."""
+    sharing = Counter(closed)
+    return ((True, own) if sharing[own] > 1 else (False, others) for others, own in zip(plain, closed, strict=True))

@@ -10,6 +10,7 @@ import pytest
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.models.seating.plan import Plan
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "data" / "format-1"
@@ -136,6 +137,14 @@ def random_seating(seed, scored=False):
         guests.append({"name": f"G{len(guests)}", "copies": copies, "likes": likes, **traits})
     rules = [random_rule(rng, layout.room, guests, scored) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)]
     return sw.Seating(layout=layout, guests=guests, rules=rules)
+
+
+def random_plan(rng, problem):
+    """Heeds no rule, and seats as many as there are seats for."""
+    heads = [guest for guest, copies in enumerate(problem.roster.copies) for _ in range(copies)]
+    seats = range(len(problem.room.seats))
+    guest_at = zip(rng.sample(seats, len(seats)), rng.sample(heads, len(heads)), strict=False)
+    return Plan(problem.room, problem.roster, dict(guest_at))
 
 
 def random_model(seed, scored=False):

@@ -27,6 +27,7 @@ class Room:
     positions: Sequence[Point] | None = None  # only where distance has a meaning
     open_tables: tuple[range, ...] = ()
     _related: dict[Via, Masks] = field(default_factory=dict, repr=False)
+    _pair_counts: dict[Via, int] = field(default_factory=dict, repr=False)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -46,7 +47,9 @@ class Room:
         return [(a, a + b) for a, mask in enumerate(self.related(via)) for b in members(mask >> a)]
 
     def count_pairs(self, via: Via = ("adjacent",)) -> int:
-        return sum(mask.bit_count() for mask in self.related(via)) // 2
+        if via not in self._pair_counts:
+            self._pair_counts[via] = sum(mask.bit_count() for mask in self.related(via)) // 2
+        return self._pair_counts[via]
 
     def groups(self, attribute: str) -> dict[str, int]:
         """The seats of each row, column, region or table."""

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from seatwise.models.checker import check
@@ -44,13 +45,15 @@ class SolveRequest:
         return self._reason
 
     def ceiling(self, verdict: Verdict) -> int | None:
-        """The score if every wish were met. With copies a pair can meet many times, so there is none."""
+        """No seating scores more, by what each wish says of itself."""
+        return self._highest_score if verdict.score is not None and verdict.complete else None
+
+    @cached_property
+    def _highest_score(self) -> int | None:
         problem = self.problem
-        if not isinstance(problem, Seating) or verdict.score is None or not verdict.complete:
+        if not isinstance(problem, Seating):
             return None
-        if max(problem.roster.copies, default=1) > 1 and any(r.rule == "affinity" for r in problem.rules):
-            return None
-        return verdict.score + sum(wish.points for wish in verdict.unmet)
+        return sum(rule.score_bounds(problem.room, problem.roster)[1] for rule in problem.rules if not rule.hard)
 
     def merit(self, verdict: Verdict) -> tuple[int, int]:
         """More is better."""

@@ -4,6 +4,7 @@ Each of the user's threads has a clock, which the threads that work for it share
 time limit, and a call on another thread gains nothing by it.
 """
 
+import os
 import threading
 import time
 from collections.abc import Iterator
@@ -47,3 +48,7 @@ def current_clock() -> Clock:
         Clock().join()
     clock: Clock = _thread.clock
     return clock
+
+
+if hasattr(os, "register_at_fork"):  # a thread that has paused the clock is not there in the child to restart it
+    os.register_at_fork(after_in_child=lambda: Clock().join())

@@ -1,5 +1,7 @@
 """What a search is given (time, workers, a seed) and what it reports as it goes."""
 
+import atexit
+import contextvars
 import math
 import numbers
 import os
@@ -7,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.solvers.runtime.clock import current_clock
@@ -132,8 +134,14 @@ def in_background(work: Callable[[], T]) -> "Future[T]":
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=report, daemon=True).start()
+    threading.Thread(target=contextvars.copy_context().run, args=[report], daemon=True).start()
     return future
+
+
+def finish_before_exit(futures: "Iterable[Future[Any]]") -> None:
+    """For native code that crashes if the process ends under it. A forked child has no such threads to wait for."""
+    owner = os.getpid()
+    atexit.register(lambda: os.getpid() == owner and wait(futures))
 
 
 def await_result(future: "Future[T]") -> T:

@@ -12,8 +12,8 @@ from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.lowering import Goal, Lowered, lower
-from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.lowering import Goal, Lowered, Proof, lower
+from seatwise.solvers.prechecks import refute
 from seatwise.solvers.runtime.answers import BackendError, Values
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.results import Result
@@ -27,8 +27,8 @@ class SolveRequest:
         self.ranked = partial or problem.scored  # so that a first solution is not the end
         self._lowered: Lowered | None = None
         self._lowering = threading.Lock()
-        self._reason: str | None = None
-        self._reasoned = False
+        self.refuted: Proof | None = None  # by a precheck, if one has been made
+        self._prechecked = False
 
     @property
     def lowered(self) -> Lowered:
@@ -38,11 +38,15 @@ class SolveRequest:
                 self._lowered = lower(self.problem, goal, by_seat=self.by_seat, run=self.run)
             return self._lowered
 
-    def simple_reason(self) -> str | None:
-        """Why there is no solution, if that is plain to see. It is looked for once."""
-        if not self._reasoned:
-            self._reason, self._reasoned = None if self.partial else simple_reason(self.problem), True
-        return self._reason
+    @property
+    def is_lowered(self) -> bool:
+        return self._lowered is not None
+
+    def refutation(self) -> Proof | None:
+        """A precheck's proof that there is no solution. It is looked for once."""
+        if not self._prechecked:
+            self.refuted, self._prechecked = None if self.partial else refute(self.problem), True
+        return self.refuted
 
     def ceiling(self, verdict: Verdict) -> int | None:
         """No seating scores more, by what each wish says of itself."""
@@ -65,7 +69,7 @@ class Attempt:
 
     def __init__(self, request: SolveRequest, solver: Backend, run: Run) -> None:
         self.request, self.solver, self.run = request, solver, run
-        self.proved = False  # that there is no solution, or no better one
+        self.proof: Proof | None = None  # that there is no solution, or no better one
         self._latest: Any = None
         self._checked: tuple[Any, Verdict | None] = None, None
 
@@ -82,7 +86,7 @@ class Attempt:
             run.built()
             for values in run.in_time(solver.solve(model, run)):
                 self._latest = tuple(values)  # the backend may go on to change its list
-            self.proved = True
+            self.proof = Proof(solver.name, model)
 
     @property
     def has_solution(self) -> bool:
@@ -91,7 +95,7 @@ class Attempt:
     @property
     def is_final(self) -> bool:
         """Whether nothing is left for anyone to find out."""
-        return self.proved or (self.has_solution and not self.request.ranked)
+        return self.proof is not None or (self.has_solution and not self.request.ranked)
 
     @property
     def bound(self) -> int | None:
@@ -111,18 +115,18 @@ class Attempt:
 
 def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
     found = [(attempt, verdict) for attempt in attempts if (verdict := attempt.verdict()) is not None]
-    return max(found, key=lambda pair: (pair[0].request.merit(pair[1]), pair[0].proved), default=None)
+    return max(found, key=lambda pair: (pair[0].request.merit(pair[1]), pair[0].proof is not None), default=None)
 
 
 def judge(
-    request: SolveRequest, attempts: Sequence[Attempt], verdict: Verdict, proved: bool = False
+    request: SolveRequest, attempts: Sequence[Attempt], verdict: Verdict, proof: Proof | None = None
 ) -> tuple[bool, int | None]:
     """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
     if not request.ranked:
         return False, None
     score, sense = verdict.score, request.problem.sense
     room_is_full = isinstance(request.problem, Seating) and len(verdict.solution) == len(request.problem.room.seats)
-    if proved or (score is None and (verdict.complete or room_is_full)):
+    if proof or (score is None and (verdict.complete or room_is_full)):
         return True, score
     if score is None:
         return False, None
@@ -135,7 +139,7 @@ def judge(
 
 def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
     """The best that any attempt found, called optimal or impossible only if one proved it."""
-    prover = next((attempt for attempt in attempts if attempt.proved), None)
+    prover = next((attempt for attempt in attempts if attempt.proof), None)
     found = best_of(attempts)
     credited = found[0] if found else prover or attempts[-1]
     run.adopt(credited.run)
@@ -145,7 +149,7 @@ def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, inter
     if prover and prover is not credited and (request.ranked or not prover.has_solution):
         raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
     verdict = found[1]
-    optimal, bound = judge(request, attempts, verdict, prover is not None)
+    optimal, bound = judge(request, attempts, verdict, prover.proof if prover else None)
     return Result(
         problem=request.problem,
         status="optimal" if optimal else "solved",

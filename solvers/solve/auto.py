@@ -1,31 +1,52 @@
-"""`auto`: which backends to try on a problem, and in what order.
+"""`auto`: runs the schedule's stages on a problem, and chooses who lists its solutions."""
 
-The backtracker goes first, since it answers most problems before CP-SAT has built its model.
-"""
-
-import math
-
-from seatwise.models.core import Connected, Count, Model
+from seatwise.models.core import AllDifferent, Connected, Count, Model, Table
+from seatwise.models.problem.base import Problem
+from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.solve.policy import POLICY
 from seatwise.solvers.solve.portfolio import Portfolio
+from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
 
-FIRST_TRY = 0.15  # seconds for the backtracker alone
-FIRST_LISTED = 2.0  # seconds for the backtracker to begin a list
-PER_GUEST = 0.001  # more seconds for a first try, as merely building a large model takes a while
-MOST_BOOLEANS = 250_000  # past this, building the model for CP-SAT only slows the backtracker
-PROVABLE = 40  # guests; with more, an optimum is seldom proved
-BOUNDABLE = 300  # guests; with more, CP-SAT does not get as far as a bound
-PATIENCE = {"provable": 30.0, "large": 10.0}  # seconds spent on a better score when no time limit is given
+WIDE = 4096  # values; CP-SAT keeps a variable with more as an integer
 
 
-def first_try(portfolio: Portfolio) -> None:
-    problem = portfolio.request.problem
-    guests = problem.roster.headcount if isinstance(problem, Seating) else 0
-    if not (portfolio.request.ranked and guests > PROVABLE):
-        portfolio.search(portfolio.enter("backtracker", FIRST_TRY + PER_GUEST * guests))
+def follow_schedule(portfolio: Portfolio) -> None:
+    request, run = portfolio.request, portfolio.run
+    guests = request.problem.roster.headcount if isinstance(request.problem, Seating) else None
+    facts, standing = Facts(guests, request.ranked, run.workers, run.limited), Standing(run.remaining)
+    while stage := next_stage(facts, standing, POLICY):
+        if not stage.is_brief and not standing.has_solution and request.refutation():
+            return
+        was_run = portfolio.run_stage(stage)
+        if portfolio.is_settled:
+            return
+        standing = Standing(
+            remaining=run.remaining,
+            done=(*standing.done, stage.name) if was_run else standing.done,
+            has_solution=portfolio.has_solution,
+            refused=frozenset(portfolio.refusals),
+            booleans=booleans(request.lowered.model) if request.is_lowered else 0,
+        )
+
+
+def booleans(model: Model) -> int:
+    """About how many CP-SAT makes: one for each value that constraints tell apart. Arithmetic needs none."""
+    by_value = (c.variables for c in model.constraints if isinstance(c, AllDifferent | Connected | Count | Table))
+    sizes = {x.name: len(x.domain) for variables in by_value for x in variables}
+    return sum(size if size <= WIDE else min(size, len(sizes)) for size in sizes.values())
+
+
+def time_for_whole(problem: Problem, run: Run) -> float:
+    """Seconds in which to try a large problem whole: leaving some out makes a much larger search."""
+    if isinstance(problem, Seating):
+        may_fit = not problem.scored and POLICY.provable < problem.roster.headcount <= len(problem.room.seats)
+    else:
+        may_fit = isinstance(problem, Queens) and problem.n > POLICY.provable
+    return min(POLICY.try_share * run.remaining, POLICY.whole_first) if may_fit else 0.0
 
 
 def lister(model: Model, run: Run) -> Backend:
@@ -33,54 +54,7 @@ def lister(model: Model, run: Run) -> Backend:
     backtracker = as_backend("backtracker")
     if any(isinstance(constraint, Connected | Count) for constraint in model.constraints):
         try:
-            next(backtracker.solutions(model, run.part(FIRST_LISTED)), None)
+            next(backtracker.solutions(model, run.part(POLICY.first_listed)), None)
         except OutOfTime:
             return as_backend("cpsat")
     return backtracker
-
-
-def persist(portfolio: Portfolio) -> None:
-    """Go on where the first try did not settle the question."""
-    request, limited = portfolio.request, portfolio.run.limited
-    if not isinstance(request.problem, Seating):
-        _exact_search(portfolio, PATIENCE["provable"] if request.ranked and not limited else math.inf)
-        return
-    guests = request.problem.roster.headcount
-    patience = math.inf if limited else PATIENCE["provable" if guests <= PROVABLE else "large"]
-    if request.ranked and guests > PROVABLE:
-        _improve(portfolio, patience, with_bound=guests <= BOUNDABLE)
-    elif request.ranked:
-        _prove(portfolio, patience)
-    else:
-        portfolio.race(portfolio.enter("anneal", min(FIRST_TRY + 10 * PER_GUEST * guests, portfolio.run.remaining / 2)))
-        if not portfolio.is_settled:
-            _exact_search(portfolio, math.inf, with_anneal=guests > 64)
-
-
-def _exact_search(portfolio: Portfolio, patience: float, with_anneal: bool = False) -> None:
-    """Neither exact backend wins everywhere, so they race, even on one core."""
-    attempts = [portfolio.enter("anneal" if with_anneal else "backtracker", workers=1)]
-    if with_anneal or sum(len(x.domain) for x in portfolio.request.lowered.model.variables) <= MOST_BOOLEANS:
-        attempts.append(portfolio.enter("cpsat", workers=max(1, portfolio.run.workers - 1)))
-    portfolio.race(*attempts, patience=patience)
-
-
-def _prove(portfolio: Portfolio, patience: float) -> None:
-    """CP-SAT gets most of the time. If it has no proof by then, annealing may still better its plan."""
-    allowed = min(portfolio.run.remaining, patience)
-    portfolio.race(portfolio.enter("cpsat"), patience=portfolio.run.elapsed + 0.85 * allowed)
-    if not portfolio.is_settled:
-        portfolio.race(portfolio.enter("anneal", min(portfolio.run.remaining, 0.15 * allowed)))
-
-
-def _improve(portfolio: Portfolio, patience: float, with_bound: bool) -> None:
-    """Annealing finds the plans. CP-SAT gives the bound, or shows that there is no plan."""
-    run = portfolio.run
-    allowed = min(run.remaining, patience)
-    if with_bound and run.workers > 1:
-        anneal = portfolio.enter("anneal", allowed, workers=run.workers // 2)
-        portfolio.race(anneal, portfolio.enter("cpsat", workers=run.workers - run.workers // 2), patience=patience)
-    else:
-        portfolio.race(portfolio.enter("anneal", 0.8 * allowed))
-    if not portfolio.is_settled and (not portfolio.has_solution or (with_bound and run.workers == 1)):
-        portfolio.race(portfolio.enter("cpsat"), patience=patience)

@@ -1,30 +1,26 @@
 """Runs attempts, one after another or side by side, showing the best so far."""
 
-import atexit
 import math
+import time
+from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, wait
-from functools import partial
 
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
-from seatwise.solvers.runtime.run import POLL, Run, in_background
+from seatwise.solvers.runtime.run import POLL, Run, finish_before_exit, in_background
 from seatwise.solvers.solve.attempt import Attempt, SolveRequest, best_of, judge
+from seatwise.solvers.solve.schedule import Entry, Stage
 
 WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
 
 class Portfolio:
-    def __init__(self, request: SolveRequest, run: Run, automatic: bool) -> None:
-        self.request, self.run, self.automatic = request, run, automatic
+    def __init__(self, request: SolveRequest, run: Run) -> None:
+        self.request, self.run = request, run
         self.attempts: list[Attempt] = []
-
-    def enter(self, backend: str | Backend, seconds: float | None = None, workers: int | None = None) -> Attempt:
-        """An attempt whose clock starts now."""
-        solver = as_backend(backend)
-        self.attempts.append(Attempt(self.request, solver, self.run.part(seconds, workers=workers)))
-        return self.attempts[-1]
+        self.refusals: dict[str, str] = {}  # why each backend dropped out of a stage
 
     @property
     def has_solution(self) -> bool:
@@ -38,30 +34,62 @@ class Portfolio:
         best = best_of(self.attempts)
         return best is not None and judge(self.request, self.attempts, best[1])[0]
 
-    def race(self, *attempts: Attempt, patience: float = math.inf) -> None:
+    def run_alone(self, backend: Backend) -> None:
+        """The backend that the user asked for, so its refusal is an error."""
+        attempt = self._enter(backend, self.run.part())
+        if self.request.ranked and watched():
+            self._race([attempt.search], attempt.run)
+        else:
+            attempt.search()
+
+    def run_stage(self, stage: Stage) -> bool:
+        """False if its first backend refused the problem, which ends the stage at once."""
+        team, lead = self.run.part(), stage.entries[0].backend
+        searches = [self._prepare(entry, team, is_lead=entry.backend == lead) for entry in stage.entries]
+        if stage.is_brief:
+            for search in searches:
+                search()
+        else:
+            self._race(searches, team, stage.patience)
+        return lead not in self.refusals
+
+    def _enter(self, backend: str | Backend, run: Run) -> Attempt:
+        self.attempts.append(attempt := Attempt(self.request, as_backend(backend), run))
+        return attempt
+
+    def _prepare(self, entry: Entry, team: Run, is_lead: bool) -> Callable[[], None]:
+        """An entry's search, whose clock starts now. A delayed backend is not even loaded until it is due."""
+        run = team.part(entry.seconds if entry.seconds < math.inf else None, workers=entry.workers)
+        entered = None if entry.delay else self._enter(entry.backend, run)
+
+        def search() -> None:
+            while run.elapsed < entry.delay and run.remaining:
+                time.sleep(POLL)
+            try:
+                if entered or run.remaining:
+                    (entered or self._enter(entry.backend, run)).search()
+            except Unsupported as refusal:
+                self.refusals[entry.backend] = str(refusal)
+                if is_lead:
+                    team.stop()
+
+        return search
+
+    def _race(self, searches: list[Callable[[], None]], team: Run, patience: float = math.inf) -> None:
         """Until the question is settled, all have ended, or `patience` seconds have passed with a solution."""
-        running = {in_background(partial(self.search, attempt)) for attempt in attempts}
-        allowed = min(self.run.elapsed + self.run.remaining, patience)
+        running = {in_background(search) for search in searches}
+        allowed = self.run.elapsed + min(self.run.remaining, patience)
         try:
             with Progress("solving", allowed if allowed < math.inf else None) as progress:
-                while running and not self.is_settled and not (self.run.elapsed > patience and self.has_solution):
+                while running and not self.is_settled and not (team.elapsed > patience and self.has_solution):
                     ended, running = wait(running, POLL, FIRST_COMPLETED)
                     for future in ended:
                         future.result()
                     progress.show(self.run.elapsed, self._standing())
         finally:
-            for attempt in attempts:
-                attempt.run.stop()
+            team.stop()
             if stragglers := wait(running, WIND_DOWN).not_done:
-                atexit.register(wait, stragglers)  # CP-SAT aborts the process if that ends under it
-
-    def search(self, attempt: Attempt) -> None:
-        """A backend that the user did not ask for, and that cannot take the problem, just drops out."""
-        try:
-            attempt.search()
-        except Unsupported:
-            if not self.automatic:
-                raise
+                finish_before_exit(stragglers)  # CP-SAT aborts the process if that ends under it
 
     def _standing(self) -> str:
         if self.run.elapsed < DELAY or not watched() or not (best := best_of(self.attempts)):

@@ -20,6 +20,7 @@ from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import in_background
 from seatwise.solvers.solve import auto
+from seatwise.solvers.solve.policy import Policy
 
 
 def market_split():
@@ -54,7 +55,7 @@ def test_best_found_is_never_optimal(backend):
 
 
 def test_without_a_time_limit_a_large_room_still_gets_a_plan(monkeypatch):
-    monkeypatch.setitem(auto.PATIENCE, "large", 0.5)
+    monkeypatch.setattr(auto, "POLICY", Policy(patience_past_provable=0.5))
     result = sw.solve(party())
     assert (result.status, result.stats.backend) == ("solved", "anneal")
     assert "give a time limit" in result.reason
@@ -187,7 +188,7 @@ def test_a_simple_reason_ends_counting_listing_and_sampling_too():
 def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypatch):
     problem = banquet(parties=2, size=3, tables=2, seats=3)
     expected = set(sw.solutions(problem, backend="backtracker"))
-    monkeypatch.setattr(auto, "FIRST_LISTED", 0)
+    monkeypatch.setattr(auto, "POLICY", Policy(first_listed=0))
     assert auto.lister(lower(problem).model, sw.Run()).name == "cpsat"
     assert set(sw.solutions(problem)) == expected
     assert len(expected) == 72
@@ -195,7 +196,7 @@ def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypa
 
 def test_varied_samples_come_from_the_backend_that_can_seat_the_room(monkeypatch):
     monkeypatch.setattr("seatwise.solvers.tasks.sampling.COUNTING_SHARE", 0)
-    monkeypatch.setattr(auto, "first_try", lambda portfolio: None)
+    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0))
     drawn = sw.sample(banquet(parties=30, size=4, tables=15, seats=8), 3, time_limit=60)
     assert (len(set(drawn.solutions)), drawn.uniform) == (3, False)
 

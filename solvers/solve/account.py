@@ -1,0 +1,35 @@
+"""The manual's account of `auto`. Run this module to print it for docs/backends.md."""
+
+from seatwise.solvers.solve.policy import POLICY, Policy
+
+
+def account(p: Policy) -> str:
+    return f"""\
+To solve, `auto` gives the backtracker {p.first_try:g} s, and {p.search_per_guest * 1000:g} ms more for each guest, \
+unless the problem is a seating of more
+than {p.provable} guests with a score or `partial`. If that does not settle it:
+
+| Problem | Goes to |
+|---|---|
+| Queens, or a core Model | The backtracker and CP-SAT in a race. If CP-SAT needs over {p.many_booleans:,} Booleans, \
+it starts {p.head_start_per_boolean * 1e6:g} s later for each million, and at most {p.longest_head_start:g} s |
+| A seating with no score | `anneal` for {p.first_try:g} s and {p.anneal_per_guest * 1000:g} ms a guest, then that \
+race. Past {p.searchable} guests, `anneal` takes the backtracker's place |
+| A score or `partial`, up to {p.provable} guests | CP-SAT for {p.proof_share:.0%} of the time; then `anneal`, if \
+there is no proof |
+| A score or `partial`, more guests | `anneal`. Up to {p.boundable} guests, CP-SAT looks for a bound beside it, or \
+with one worker in the last {1 - p.anneal_share:.0%} of the time |
+
+With no time limit it spends {p.patience:g} s on bettering a score, or {p.patience_past_provable:g} s past \
+{p.provable} guests. With `partial` and no score, it
+first tries for {p.whole_first:g} s to place all of more than {p.provable} guests or queens. That try, the short one \
+by `anneal` and the
+backtracker's head start each take at most {p.try_share:.0%} of the time left.
+
+It counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
+solution for {p.first_listed:g} s.
+"""
+
+
+if __name__ == "__main__":
+    print(account(POLICY), end="")

@@ -1,0 +1,31 @@
+"""Every number that steers `auto`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Policy:
+    # Seconds
+    first_try: float = 0.15  # for the backtracker alone, or the annealer
+    search_per_guest: float = 0.001  # more for the backtracker, as merely building a large model takes a while
+    anneal_per_guest: float = 0.01  # more for the annealer
+    first_listed: float = 2.0  # for the backtracker to begin a list
+    whole_first: float = 5.0  # to place everyone, before `partial` leaves some out
+    patience: float = 30.0  # for a better score, when no time limit is given
+    patience_past_provable: float = 10.0
+    head_start_per_boolean: float = 4e-6
+    longest_head_start: float = 10.0
+
+    # Shares of the time that is left
+    try_share: float = 0.5  # the most for a try that may well fail: annealing, a head start, or placing everyone
+    proof_share: float = 0.85  # for CP-SAT, before the annealer tries to better its plan
+    anneal_share: float = 0.8  # for the annealer, before CP-SAT looks for a bound
+
+    # Sizes
+    provable: int = 40  # guests; with more, an optimum is seldom proved
+    searchable: int = 64  # guests; with more, the annealer finds a plan sooner than the backtracker
+    boundable: int = 300  # guests; with more, CP-SAT does not get as far as a bound
+    many_booleans: int = 250_000  # building more for CP-SAT slows the backtracker beside it
+
+
+POLICY = Policy()

@@ -1,0 +1,115 @@
+"""Which backends `auto` tries next, on how many workers and for how long. It reads no clock and runs nothing.
+
+The backtracker goes first, since it answers most problems before CP-SAT has built its model.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from seatwise.solvers.solve.policy import POLICY, Policy
+
+BACKTRACKER, CPSAT, ANNEAL = "backtracker", "cpsat", "anneal"
+
+
+class Facts(NamedTuple):
+    """What is known before any search."""
+
+    guests: int | None = None  # None unless it is a seating
+    ranked: bool = False  # a first solution is not the end
+    workers: int = 1
+    limited: bool = False  # a time limit was given
+
+
+class Standing(NamedTuple):
+    """How things stand between two stages, while the answer is not known and there is time left."""
+
+    remaining: float = math.inf
+    done: tuple[str, ...] = ()  # the stages so far
+    has_solution: bool = False
+    refused: frozenset[str] = frozenset()  # backends that cannot take the problem
+    booleans: int = 0  # about how many CP-SAT would make; 0 until the problem is lowered
+
+
+class Entry(NamedTuple):
+    backend: str
+    workers: int
+    seconds: float = math.inf
+    delay: float = 0.0  # seconds before it starts
+
+
+class Stage(NamedTuple):
+    """Backends that run side by side. If the first refuses the problem, the stage is planned again without it."""
+
+    name: str
+    entries: tuple[Entry, ...]
+    patience: float = math.inf  # seconds after which any solution ends the stage
+    is_brief: bool = False  # so it is worth neither a thread nor a precheck
+
+
+def next_stage(facts: Facts, standing: Standing, policy: Policy = POLICY) -> Stage | None:
+    for stage in _stages(facts, standing, policy):
+        if stage.name not in standing.done and stage.entries and stage.entries[0].backend not in standing.refused:
+            return stage
+    return None
+
+
+def _stages(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
+    """In order, each as it would be if it began now."""
+    guests = facts.guests or 0
+    is_provable = guests <= policy.provable
+    patience = math.inf
+    if facts.ranked and not facts.limited:
+        patience = policy.patience if is_provable else policy.patience_past_provable
+    if is_provable or not facts.ranked or ANNEAL in standing.refused:
+        seconds = policy.first_try + policy.search_per_guest * guests
+        yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_brief=True)
+    if facts.guests is None:
+        yield _race(facts, standing, policy, BACKTRACKER, patience)
+    elif not facts.ranked:
+        seconds = min(policy.first_try + policy.anneal_per_guest * guests, policy.try_share * standing.remaining)
+        yield Stage("short anneal", (Entry(ANNEAL, facts.workers, seconds),))
+        if guests > policy.searchable and not standing.refused & {ANNEAL, CPSAT}:
+            yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="long anneal")
+        yield _race(facts, standing, policy, BACKTRACKER, patience)
+    elif (CPSAT if is_provable else ANNEAL) in standing.refused:
+        yield _race(facts, standing, policy, BACKTRACKER, patience)
+    elif is_provable:
+        yield from _prove(facts, standing, policy, patience)
+    else:
+        yield from _improve(facts, standing, policy, patience)
+
+
+def _race(facts: Facts, standing: Standing, policy: Policy, lead: str, patience: float) -> Stage:
+    """No backend wins everywhere, so two race, even on one core."""
+    rivals = (CPSAT, ANNEAL) if facts.guests is not None else (CPSAT,)
+    able = [backend for backend in dict.fromkeys((lead, *rivals)) if backend not in standing.refused]
+    if len(able) < 2:
+        return Stage("race", tuple(Entry(backend, facts.workers) for backend in able), patience)
+    delay = 0.0
+    if able[:2] == [BACKTRACKER, CPSAT] and standing.booleans > policy.many_booleans:
+        wanted = policy.head_start_per_boolean * standing.booleans
+        delay = min(wanted, policy.longest_head_start, policy.try_share * standing.remaining)
+    shares = {backend: max(1, facts.workers - 1) if backend == CPSAT else 1 for backend in able}
+    return Stage("race", (Entry(able[0], shares[able[0]]), Entry(able[1], shares[able[1]], delay=delay)), patience)
+
+
+def _prove(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:
+    """CP-SAT gets most of the time. If it has no proof by then, annealing may still better its plan."""
+    yield Stage("prove", (Entry(CPSAT, facts.workers),), policy.proof_share * min(standing.remaining, patience))
+    seconds = min(standing.remaining, (1 - policy.proof_share) * patience)
+    polisher = BACKTRACKER if ANNEAL in standing.refused else ANNEAL
+    yield Stage("polish", (Entry(polisher, facts.workers, seconds),))
+
+
+def _improve(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:
+    """Annealing finds the plans. CP-SAT gives the bound, or shows that there is no plan."""
+    allowed, half = min(standing.remaining, patience), facts.workers // 2
+    with_bound = (facts.guests or 0) <= policy.boundable and CPSAT not in standing.refused
+    if with_bound and half:
+        yield Stage("improve", (Entry(ANNEAL, half, allowed), Entry(CPSAT, facts.workers - half)), patience)
+    else:
+        yield Stage("improve", (Entry(ANNEAL, facts.workers, policy.anneal_share * allowed),))
+    if not standing.has_solution or (with_bound and not half):
+        prover = BACKTRACKER if CPSAT in standing.refused else CPSAT
+        yield Stage("bound", (Entry(prover, facts.workers),), (1 - policy.anneal_share) * patience)

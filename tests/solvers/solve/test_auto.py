@@ -1,0 +1,87 @@
+"""`auto` leaves a backend out only if that backend refuses the problem."""
+
+import itertools
+import time
+
+import pytest
+
+import seatwise as sw
+from seatwise import cp
+from seatwise.solvers.backends.anneal import Anneal
+from seatwise.solvers.backends.backtracker import Backtracker
+from seatwise.solvers.backends.cpsat import CpSat
+from seatwise.solvers.lowering import lower
+from seatwise.solvers.solve import auto
+from seatwise.solvers.solve.policy import Policy
+
+# Fisher and Thompson's 6 by 6 job shop, whose least makespan is 55: the machine and duration of each step.
+JOBS = [
+    [(2, 1), (0, 3), (1, 6), (3, 7), (5, 3), (4, 6)],
+    [(1, 8), (2, 5), (4, 10), (5, 10), (0, 10), (3, 4)],
+    [(2, 5), (3, 4), (5, 8), (0, 9), (1, 1), (4, 7)],
+    [(1, 5), (0, 5), (2, 5), (3, 3), (4, 8), (5, 9)],
+    [(2, 9), (1, 3), (4, 5), (5, 4), (0, 3), (3, 1)],
+    [(1, 3), (3, 3), (5, 9), (0, 10), (4, 4), (2, 1)],
+]
+
+
+def job_shop(scale):
+    horizon = scale * sum(length for job in JOBS for _, length in job)
+    end, constraints, steps = cp.variable("end", range(horizon + 1)), [], []
+    for j, job in enumerate(JOBS):
+        starts = [cp.variable(f"s{j}_{k}", range(horizon + 1)) for k in range(len(job))]
+        for (machine, length), start, following in zip(job, starts, [*starts[1:], end], strict=True):
+            constraints.append(start + scale * length <= following)
+            steps.append((machine, scale * length, start))
+    for i, ((machine, p, s), (other, q, t)) in enumerate(itertools.combinations(steps, 2)):
+        if machine == other:
+            later = cp.variable(f"later{i}", range(2))
+            constraints += [s + p <= t + horizon * later, t + q + horizon * later <= s + horizon]
+    return sw.Model(constraints=constraints, minimize=end)
+
+
+def refuse(*_, **__):
+    raise sw.Unsupported("not this one")
+
+
+def idle(self, model, run):
+    while True:
+        run.check()
+        yield from ()
+        time.sleep(0.01)
+
+
+def test_wide_domains_do_not_keep_cpsat_out():
+    result = sw.solve(job_shop(100), time_limit=60)
+    assert (result.status, result.score) == ("optimal", 5500)
+
+
+def test_only_values_that_constraints_tell_apart_count_as_booleans():
+    assert auto.booleans(job_shop(10)) == 0
+    assert auto.booleans(lower(sw.Queens(n=30)).model) == 900
+
+
+def test_cpsat_joins_in_after_a_head_start(monkeypatch):
+    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, many_booleans=0, head_start_per_boolean=0.001))
+    monkeypatch.setattr(Backtracker, "solve", idle)
+    result = sw.solve(sw.Queens(n=8))
+    assert (result.status, result.stats.backend) == ("solved", "cpsat")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.parametrize("weight", [None, 1])
+def test_the_time_of_an_annealer_that_refuses_goes_to_another(monkeypatch, workers, weight):
+    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0, provable=4, searchable=4))
+    monkeypatch.setattr(Anneal, "plans", refuse)
+    monkeypatch.setattr(CpSat, "solve", idle)
+    guests = [{"name": i, "paper": i % 2} for i in range(6)]
+    room = sw.Seating(layout={"grid": [1, 6]}, guests=guests, rules=[sw.Differ(weight=weight)])
+    result = sw.solve(room, workers=workers, time_limit=60)
+    assert (result.status, result.stats.backend) == ("optimal" if weight else "solved", "backtracker")
+
+
+def test_if_every_backend_refuses_the_result_says_why(monkeypatch):
+    monkeypatch.setattr(Backtracker, "solve", refuse)
+    monkeypatch.setattr(CpSat, "solve", refuse)
+    result = sw.solve(sw.Queens(n=8))
+    assert result.status == "unknown" and "not this one" in result.reason

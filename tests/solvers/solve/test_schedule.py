@@ -1,0 +1,100 @@
+"""The schedule of `auto`, as a table: no clock runs and no solver is loaded."""
+
+import dataclasses
+import itertools
+import math
+
+import pytest
+from oracles import ROOT
+
+from seatwise.solvers.solve.account import account
+from seatwise.solvers.solve.policy import POLICY
+from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
+
+TRIED = ("first try",)
+MODEL, PUZZLE, HALL = Facts(workers=4), Facts(16, workers=4), Facts(100, workers=4)
+DINNER, WEDDING, GALA = (Facts(guests, ranked=True, workers=4) for guests in (20, 150, 1000))
+
+
+def told(stage):
+    if stage is None:
+        return None
+    entries = [
+        f"{e.backend} x{e.workers}"
+        + (f" for {e.seconds:g}" if e.seconds < math.inf else "")
+        + (f" after {e.delay:g}" if e.delay else "")
+        for e in stage.entries
+    ]
+    return " + ".join(entries) + (f", patience {stage.patience:g}" if stage.patience < math.inf else "")
+
+
+def limited(facts):
+    return facts._replace(limited=True)
+
+
+@pytest.mark.parametrize(
+    ("facts", "standing", "expected"),
+    [
+        (MODEL, Standing(), "backtracker x4 for 0.15"),
+        (MODEL, Standing(done=TRIED), "backtracker x1 + cpsat x3"),
+        (Facts(), Standing(done=TRIED), "backtracker x1 + cpsat x1"),
+        (Facts(ranked=True), Standing(done=TRIED), "backtracker x1 + cpsat x1, patience 30"),
+        (limited(Facts(ranked=True)), Standing(done=TRIED), "backtracker x1 + cpsat x1"),
+        (MODEL, Standing(done=TRIED, booleans=10**6), "backtracker x1 + cpsat x3 after 4"),
+        (MODEL, Standing(done=TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 10"),
+        (limited(MODEL), Standing(2, TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 1"),
+        (MODEL, Standing(done=(*TRIED, "race")), None),
+        (PUZZLE, Standing(), "backtracker x4 for 0.166"),
+        (PUZZLE, Standing(done=TRIED), "anneal x4 for 0.31"),
+        (limited(PUZZLE), Standing(0.2, TRIED), "anneal x4 for 0.1"),
+        (PUZZLE, Standing(done=(*TRIED, "short anneal")), "backtracker x1 + cpsat x3"),
+        (HALL, Standing(done=(*TRIED, "short anneal")), "anneal x1 + cpsat x3"),
+        (DINNER, Standing(done=TRIED), "cpsat x4, patience 25.5"),
+        (limited(DINNER), Standing(10, TRIED), "cpsat x4, patience 8.5"),
+        (DINNER, Standing(done=(*TRIED, "prove")), "anneal x4 for 4.5"),
+        (limited(DINNER), Standing(1.5, (*TRIED, "prove")), "anneal x4 for 1.5"),
+        (WEDDING, Standing(), "anneal x2 for 10 + cpsat x2, patience 10"),
+        (WEDDING, Standing(done=("improve",), has_solution=True), None),
+        (WEDDING._replace(workers=1), Standing(), "anneal x1 for 8"),
+        (WEDDING._replace(workers=1), Standing(done=("improve",), has_solution=True), "cpsat x1, patience 2"),
+        (limited(GALA), Standing(60), "anneal x4 for 48"),
+        (GALA, Standing(done=("improve",), has_solution=True), None),
+        (GALA, Standing(done=("improve",)), "cpsat x4, patience 2"),
+        # A backend that refuses leaves its time and its workers to the others.
+        (MODEL, Standing(refused={"backtracker"}, booleans=10**8), "cpsat x4"),
+        (MODEL, Standing(done=TRIED, refused={"cpsat"}), "backtracker x4"),
+        (MODEL, Standing(refused={"backtracker", "cpsat"}), None),
+        (HALL, Standing(done=TRIED, refused={"anneal"}), "backtracker x1 + cpsat x3"),
+        (HALL, Standing(done=(*TRIED, "short anneal"), refused={"cpsat"}), "backtracker x1 + anneal x1"),
+        (DINNER, Standing(done=TRIED, refused={"cpsat"}), "backtracker x1 + anneal x1, patience 30"),
+        (DINNER, Standing(done=(*TRIED, "prove"), refused={"anneal"}), "backtracker x4 for 4.5"),
+        (GALA, Standing(done=TRIED, refused={"anneal"}), "backtracker x1 + cpsat x3, patience 10"),
+        (GALA, Standing(done=("improve",), refused={"cpsat"}), "backtracker x4, patience 2"),
+    ],
+)
+def test_the_next_stage(facts, standing, expected):
+    assert told(next_stage(facts, standing)) == expected
+
+
+@pytest.mark.parametrize("facts", [MODEL, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA])
+def test_with_no_solution_it_never_gives_up_before_an_able_exact_backend_has_had_all_the_time(facts):
+    backends = ["backtracker", "cpsat", "anneal"]
+    for refusing in (set(some) for size in range(4) for some in itertools.combinations(backends, size)):
+        standing, unhurried = Standing(booleans=10**9), set()
+        while stage := next_stage(facts, standing):
+            named = {entry.backend for entry in stage.entries}
+            assert not named & standing.refused
+            standing = standing._replace(refused=standing.refused | (named & refusing))
+            if stage.entries[0].backend not in refusing:
+                standing = standing._replace(done=(*standing.done, stage.name))
+                unhurried |= {entry.backend for entry in stage.entries if entry.seconds == math.inf}
+        assert unhurried - refusing - {"anneal"} or refusing >= {"backtracker", "cpsat"}, refusing
+
+
+def test_the_manual_gives_the_account_of_the_policy():
+    assert account(POLICY) in (ROOT / "docs" / "backends.md").read_text()
+
+
+def test_the_account_leaves_out_no_number():
+    for field in dataclasses.fields(POLICY):
+        assert account(dataclasses.replace(POLICY, **{field.name: 7})) != account(POLICY), field.name

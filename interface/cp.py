@@ -1,4 +1,7 @@
-"""The core Model, for problems that are neither queens nor a seating, and for writing backends."""
+"""The modelling language, for problems that are neither queens nor a seating, and for writing backends."""
+
+from collections.abc import Iterable
+from typing import Any
 
 from seatwise.models.core import (
     AllDifferent,
@@ -12,7 +15,24 @@ from seatwise.models.core import (
     Table,
     Variable,
 )
-from seatwise.models.core.expressions import Expression, all_different, cost, count, table, variable, variables
+from seatwise.models.core.constraints.all_different import all_different
+from seatwise.models.core.constraints.circuit import circuit
+from seatwise.models.core.constraints.connected import connected
+from seatwise.models.core.constraints.count import count
+from seatwise.models.core.constraints.inverse import inverse
+from seatwise.models.core.constraints.logic import all_of as all
+from seatwise.models.core.constraints.logic import any_of as any
+from seatwise.models.core.constraints.order import increasing, lex_less
+from seatwise.models.core.constraints.regular import regular
+from seatwise.models.core.constraints.scheduling import cumulative, no_overlap
+from seatwise.models.core.constraints.table import table
+from seatwise.models.core.expression import Expression, variable, variables
+from seatwise.models.core.functions.aggregates import distinct
+from seatwise.models.core.functions.aggregates import greatest as max
+from seatwise.models.core.functions.aggregates import least as min
+from seatwise.models.core.functions.choices import element, where
+from seatwise.models.core.functions.lookup import apply
+from seatwise.models.core.objective import cost
 
 __all__ = [
     "AllDifferent",
@@ -26,10 +46,34 @@ __all__ = [
     "Relation",
     "Table",
     "Variable",
+    "all",
     "all_different",
+    "any",
+    "apply",
+    "array",
+    "circuit",
+    "connected",
     "cost",
     "count",
+    "cumulative",
+    "distinct",
+    "element",
+    "increasing",
+    "inverse",
+    "lex_less",
+    "max",
+    "min",
+    "no_overlap",
+    "regular",
     "table",
     "variable",
     "variables",
+    "where",
 ]
+
+
+def array(name: str, shape: int | Iterable[int], domain: Iterable[int], *, helper: bool = False) -> Any:
+    """A NumPy array of variables named `x[0]` or `x[0,1]`, whose operators give expressions and constraints."""
+    from seatwise.models.core import arrays  # and NumPy with it, which is slow to import
+
+    return arrays.array(name, shape, domain, helper)

@@ -41,10 +41,7 @@ def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = N
     if isinstance(problem, Seating):
         lines = [_rule(rule) for rule in problem.rules]
     elif isinstance(problem, Model):
-        lines = [
-            f"{c.source or c.constraint} over {listing(x.name for x in c.scope) or 'nothing'}"
-            for c in problem.constraints
-        ]
+        lines = [constraint.in_brief() for constraint in problem.constraints]
     return Section(heading, [(str(i), lines[i]) for i in (range(len(lines)) if positions is None else positions)])
 
 

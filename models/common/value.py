@@ -76,6 +76,10 @@ def parse_tagged(data: object, tag: str, classes: Mapping[str, type[Tagged]]) ->
     """Build the class that the mapping's `tag` key names."""
     if type(data) in classes.values():
         return cast(Tagged, data)
+    return tagged_class(data, tag, classes)._parse(dict(cast(Mapping[str, Any], data)))
+
+
+def tagged_class(data: object, tag: str, classes: Mapping[str, type[Tagged]]) -> type[Tagged]:
     choices = listing(classes, 12, "or")
     if not isinstance(data, Mapping):
         raise InputError(f"expected keys and values, with `{tag}` one of {choices}, not {quote(data)}")
@@ -86,7 +90,7 @@ def parse_tagged(data: object, tag: str, classes: Mapping[str, type[Tagged]]) ->
         raise InputError(f"`{tag}` is missing; add it, with one of {choices}")
     if not isinstance(data[tag], str) or data[tag] not in classes:
         raise unknown(tag, data[tag], classes, (tag,))
-    return classes[data[tag]]._parse(dict(data))
+    return classes[data[tag]]
 
 
 def _first_fault(error: ValidationError) -> InputError:

@@ -1,27 +1,50 @@
 """The Model: variables, constraints and perhaps an objective."""
 
+import reprlib
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Annotated, Any, Literal, Self
+from functools import cached_property, partial
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, PlainValidator, model_serializer, model_validator
+from pydantic import PlainValidator, model_serializer, model_validator
 
-from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.value import parse_tagged
+from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.core import stored
-from seatwise.models.core.constraints import CONSTRAINTS, Constraint
-from seatwise.models.core.expressions import Expression, as_objective, as_variable
-from seatwise.models.core.objective import Objective
+from seatwise.models.core.constraints.base import Constraint
+from seatwise.models.core.constraints.logic import as_constraint
+from seatwise.models.core.expression import Expression, flattened, is_collection
+from seatwise.models.core.objective import CostTable, Objective
+from seatwise.models.core.terms import Memo, Term, is_partial
 from seatwise.models.core.variable import Variable
 from seatwise.models.problem.base import Problem
 
-
-def _declared(value: Any) -> Any:
-    return as_variable(value) if isinstance(value, Expression) else value
+SENSES = ("maximize", "minimize")
 
 
-def _as_constraint(value: object) -> Constraint:
-    return parse_tagged(value, "constraint", CONSTRAINTS)
+def _declared(value: Any) -> Variable:
+    if isinstance(value, Variable):
+        return value
+    return value.variable if isinstance(value, Expression) else Variable._parse(value)
+
+
+def _constraint(reader: stored.Reader, value: Any) -> Any:
+    return reader.node(value, "constraint") if isinstance(value, Mapping | str | None) else as_constraint(value)
+
+
+def _objective(reader: stored.Reader, value: Any) -> Any:
+    if isinstance(value, Objective | str | None):
+        return value
+    if not isinstance(value, Mapping):
+        if len(items := list(flattened(value))) != 1:
+            raise InputError(f"expected one expression, not {len(items)}; add them up with sum(), or take cp.max")
+        return Objective.of(items[0])
+    fields = reader.fields(Objective, value)
+    if "tables" in fields:
+        with within("tables"):
+            fields["tables"] = stored.each(
+                fields["tables"], lambda table: reader.fields(CostTable, table) if isinstance(table, Mapping) else table
+            )
+    return fields
 
 
 class Model(Problem):
@@ -32,15 +55,36 @@ class Model(Problem):
     """
 
     kind: Literal["model"] = "model"
-    variables: tuple[Annotated[Variable, BeforeValidator(_declared)], ...] = ()
-    constraints: tuple[Annotated[Constraint, PlainValidator(_as_constraint)], ...] = ()
-    maximize: Annotated[Objective | None, BeforeValidator(as_objective)] = None
-    minimize: Annotated[Objective | None, BeforeValidator(as_objective)] = None
+    variables: tuple[Annotated[Variable, PlainValidator(_declared, json_schema_input_type=Variable)], ...] = ()
+    constraints: tuple[Annotated[Constraint, PlainValidator(as_constraint)], ...] = ()
+    maximize: Objective | None = None
+    minimize: Objective | None = None
+
+    if TYPE_CHECKING:
+
+        def __init__(
+            self, *, variables: Any = (), constraints: Any = (), maximize: Any = None, minimize: Any = None
+        ) -> None: ...
 
     @model_validator(mode="wrap")
     @classmethod
     def _resolve_names(cls, data: Any, build: Any) -> Any:
-        return build(stored.resolve(data) if isinstance(data, dict) else data)
+        """Flatten nested lists and arrays, and turn what a file holds into the things themselves."""
+        if not isinstance(data, dict):
+            return build(data)
+        data = dict(data)
+        for key in ("variables", "constraints"):
+            if is_collection(held := data.get(key)) or isinstance(held, Expression | Constraint | bool):
+                data[key] = list(flattened(held))
+        reader = stored.Reader(data)
+        for key in filter(data.__contains__, ("constraints", *SENSES)):
+            with within(key):
+                data[key] = (
+                    _objective(reader, data[key])
+                    if key in SENSES
+                    else stored.each(data[key], partial(_constraint, reader))
+                )
+        return build(data)
 
     @model_validator(mode="after")
     def _gather_variables(self) -> Self:
@@ -58,9 +102,27 @@ class Model(Problem):
 
     @model_serializer
     def _store(self) -> dict[str, Any]:
-        header = {"format": self.format, "kind": self.kind}
-        objectives = {"maximize": self.maximize, "minimize": self.minimize}
-        return header | stored.dump(self.variables, self.constraints, objectives)
+        nested = [part.expression for part in self._objectives.values() if part.expression is not None]
+        writer = stored.Writer([*self.constraints, *nested], self.variables)
+        data = {
+            "format": self.format,
+            "kind": self.kind,
+            "variables": [variable.model_dump(exclude_defaults=True) for variable in self.variables],
+            "constraints": list(map(writer.whole, self.constraints)),
+            **{sense: writer.value(objective) for sense, objective in self._objectives.items()},
+        }
+        return data | writer.shared
+
+    @property
+    def _objectives(self) -> dict[str, Objective]:
+        return {sense: objective for sense in SENSES if (objective := getattr(self, sense))}
+
+    def __str__(self) -> str:
+        """As it was written: the variables by their domains, each constraint on a line, and the objective."""
+        alike = groupby(self.variables, lambda x: x.domain)
+        lines = [f"{listing(x.name for x in group)} in {_in_brief(domain)}" for domain, group in alike]
+        lines += map(str, self.constraints)
+        return "\n".join(lines + [f"{sense} {objective}" for sense, objective in self._objectives.items()])
 
     @property
     def scored(self) -> bool:
@@ -96,19 +158,23 @@ class Model(Problem):
             if x.name in domains
         }
 
-        def narrow(part: Any) -> Any:
-            if part is None:
-                return None
-            changes: dict[str, Any] = {"variables": [narrowed.get(x.name, x) for x in part.variables]}
-            if total := getattr(part, "total", None):
-                changes["total"] = narrowed.get(total.name, total)
-            if isinstance(part, Objective):
-                changes["tables"] = [narrow(table) for table in part.tables]
-            return part.replace(**changes)
+        memo: Memo[Term] = {}
+
+        def narrow(x: Variable) -> Variable:
+            return narrowed.get(x.name, x)
 
         return Model(
-            variables=tuple(narrowed.get(x.name, x) for x in self.variables),
-            constraints=tuple(map(narrow, self.constraints)),
-            maximize=narrow(self.maximize),
-            minimize=narrow(self.minimize),
+            variables=tuple(map(narrow, self.variables)),
+            constraints=tuple(constraint.map_variables(narrow, memo) for constraint in self.constraints),
+            **{sense: objective.map_variables(narrow) for sense, objective in self._objectives.items()},
         )
+
+    def without_objective(self) -> "Model":
+        """With the same solutions. Where the objective may have no value, a last constraint asks for one."""
+        nested = [Expression.of(o.expression) for o in self._objectives.values() if is_partial(o.expression)]
+        needed = [(value == value).replace(source="the objective has a value") for value in nested]
+        return Model(variables=self.variables, constraints=(*self.constraints, *needed))
+
+
+def _in_brief(domain: Sequence[int]) -> str:
+    return str(domain) if isinstance(domain, range) else reprlib.repr(list(domain))

@@ -1,15 +1,23 @@
 """What a Model maximises or minimises."""
 
-from collections.abc import Mapping
-from typing import Annotated, Self
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Annotated, Any, Self
 
 from pydantic import Field, PlainValidator, model_validator
 
+from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.fields import Text
 from seatwise.models.common.value import Value
-from seatwise.models.core.constraints import LARGEST_SUM, magnitude
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.linear import magnitude
+from seatwise.models.core.constraints.table import combinations
+from seatwise.models.core.evaluation import Program
+from seatwise.models.core.expression import Expression, Operand, terms_of, total
+from seatwise.models.core.functions.lookup import Lookup
 from seatwise.models.core.relations import Costs
+from seatwise.models.core.terms import Node, bounds_of, substitute
 from seatwise.models.core.variable import Integer, Variable
 
 
@@ -27,33 +35,83 @@ class CostTable(Value):
             raise InputError("each row needs one value per variable, and then its cost", ("costs",))
         return self
 
+    def __str__(self) -> str:
+        call = notation.call("cost", [notation.Notation(x.name) for x in self.variables], notation.Notation("..."))
+        return notation.weighted_sum([(call, self.weight)], 0).text
+
 
 class Objective(Value):
-    """A constant, plus a weighted sum of variables, plus cost tables."""
+    """A constant, plus a weighted sum of variables, plus cost tables, plus any other `expression`.
+
+    Backends are never given the last: a helper variable takes its place.
+    """
 
     variables: tuple[Variable, ...] = ()
     coefficients: tuple[Integer, ...] = ()
     constant: Integer = 0
     tables: tuple[CostTable, ...] = ()
+    expression: Operand | None = None
+
+    @classmethod
+    def of(cls, value: Any) -> "Objective":
+        whole = Expression.of(value)
+        nested = [Expression.of(addend) * weight for addend, weight in whole.weighted if isinstance(addend, Node)]
+        return cls(
+            variables=tuple(whole.terms),
+            coefficients=tuple(whole.terms.values()),
+            constant=whole.constant,
+            tables=whole.tables,
+            expression=total(nested).term if nested else None,
+        )
+
+    @property
+    def whole(self) -> Expression:
+        """The inverse of `of`."""
+        weighted = (Expression.of(x) * c for x, c in zip(self.variables, self.coefficients, strict=True))
+        rest = [] if self.expression is None else [self.expression]
+        return total([*weighted, *rest, Expression({}, self.constant, self.tables)])
 
     @model_validator(mode="after")
     def _cannot_overflow(self) -> Self:
-        shared = {id(table.costs): table.costs for table in self.tables}
-        largest = {key: max(map(abs, costs.values()), default=0) for key, costs in shared.items()}
-        reach = sum(abs(table.weight) * largest[id(table.costs)] for table in self.tables)
-        if reach + magnitude(self.variables, self.coefficients) > LARGEST_SUM:
-            raise InputError("the score can pass 2**61; use smaller weights")
+        if self.magnitude > limits.SUM:
+            raise InputError("the score can pass 2**61, and solvers work in 64 bits; use smaller weights")
         return self
 
     @property
+    def magnitude(self) -> int:
+        """How far the score can get from `constant`."""
+        reach = sum(abs(table.weight) * max(map(abs, table.costs.extremes), default=0) for table in self.tables)
+        if self.expression is not None:
+            reach += max(map(abs, bounds_of(self.expression)))
+        return reach + magnitude(self.variables, self.coefficients)
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(0 if self.expression is None else self.expression)
+
+    @property
     def scope(self) -> tuple[Variable, ...]:
-        return (*self.variables, *(variable for table in self.tables for variable in table.variables))
+        return (*self.variables, *(x for table in self.tables for x in table.variables), *self._program.scope)
+
+    def has_value(self, values: Mapping[str, int]) -> bool:
+        """An objective without a value forbids the solution."""
+        return self._program.named(values) is not None
 
     def value(self, values: Mapping[str, int]) -> int:
-        total = sum(c * values[x.name] for x, c in zip(self.variables, self.coefficients, strict=True))
+        score = sum(c * values[x.name] for x, c in zip(self.variables, self.coefficients, strict=True))
         for table in self.tables:
-            total += table.weight * table.costs.get(tuple(values[x.name] for x in table.variables), 0)
-        return total + self.constant
+            score += table.weight * table.costs.get(tuple(values[x.name] for x in table.variables), 0)
+        return score + self.constant + (self._program.named(values) or 0)
+
+    def map_variables(self, change: Callable[[Variable], Variable]) -> "Objective":
+        rest = self.expression
+        return self.replace(
+            variables=tuple(map(change, self.variables)),
+            tables=tuple(table.replace(variables=tuple(map(change, table.variables))) for table in self.tables),
+            expression=None
+            if rest is None
+            else substitute(rest, lambda x: change(x) if isinstance(x, Variable) else x),
+        )
 
     def __neg__(self) -> "Objective":
         return Objective(
@@ -61,4 +119,18 @@ class Objective(Value):
             coefficients=tuple(-c for c in self.coefficients),
             constant=-self.constant,
             tables=tuple(table.replace(weight=-table.weight) for table in self.tables),
+            expression=None if self.expression is None else -Expression.of(self.expression),
         )
+
+    def __str__(self) -> str:
+        return repr(self.whole)
+
+
+def cost(variables: Any, costs: Mapping[Any, int] | Callable[..., int]) -> Expression:
+    """A term of an objective that depends on the values of one or two items."""
+    terms = terms_of(variables)
+    if callable(costs):
+        costs = {row: entry for row in combinations(list(map(Expression.of, terms))) if (entry := costs(*row))}
+    if len(scope := tuple(term for term in terms if isinstance(term, Variable))) == len(terms):
+        return Expression({}, 0, (CostTable(variables=scope, costs=Costs.of(costs)),))
+    return Expression.of(Lookup(arguments=terms, entries=Costs.of(costs), default=0, name="cost"))

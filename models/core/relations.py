@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import PlainValidator
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote
@@ -10,6 +12,8 @@ from seatwise.models.common.fields import FrozenDict, is_list
 from seatwise.models.core.variable import as_model_integer
 
 Row = tuple[int, ...]
+
+SHOWN_ROWS = 8
 
 
 def as_rows(rows: Any) -> list[Row]:
@@ -26,6 +30,13 @@ class Relation:
 
     def __init__(self, rows: Iterable[Iterable[int]]) -> None:
         self._rows = dict.fromkeys(sorted(as_rows(rows)))
+
+    @staticmethod
+    def of_sorted(rows: Iterable[Row]) -> "Relation":
+        """From rows that are known to be whole numbers in ascending order."""
+        relation = Relation(())
+        relation._rows = dict.fromkeys(rows)
+        return relation
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self._rows)
@@ -50,6 +61,9 @@ class Relation:
         """The length of the rows, if there are any."""
         return next(map(len, self), None)
 
+    def in_brief(self) -> str:
+        return str(list(self)) if len(self) <= SHOWN_ROWS else f"<{len(self):,} rows>"
+
     def is_within(self, values: range) -> bool:
         return all(value in values for row in self for value in row)
 
@@ -62,6 +76,13 @@ class Relation:
                 right[bit[a]] |= 1 << bit[b]
                 left[bit[b]] |= 1 << bit[a]
         return right, left
+
+
+def _as_relation(rows: Any) -> Relation:
+    return rows if isinstance(rows, Relation) else Relation(rows)
+
+
+SharedRelation = Annotated[Relation, PlainValidator(_as_relation)]
 
 
 class SymmetricRelation(Relation):
@@ -103,6 +124,14 @@ class SymmetricRelation(Relation):
 
 class Costs(FrozenDict[Row, int]):
     """What each tuple of values adds to an objective; tuples that are left out add nothing."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return len(self)
+
+    @cached_property
+    def extremes(self) -> tuple[int, ...]:
+        """The least and the greatest entry, if there are any."""
+        return (min(self.values()), max(self.values())) if self else ()
 
     @classmethod
     def of(cls, costs: Any) -> "Costs":

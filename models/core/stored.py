@@ -1,103 +1,171 @@
-"""A Model in a file, where variables go by name and each relation is written once."""
+"""Terms in a file, where variables go by name, and whatever is shared or deeply nested is written once."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from itertools import count
 from typing import Any
 
 from seatwise.models.common.errors import InputError, quote, unknown, within
-from seatwise.models.common.fields import as_text
-from seatwise.models.common.value import Value
-from seatwise.models.core.constraints import Constraint
-from seatwise.models.core.objective import Objective
+from seatwise.models.common.fields import as_integer, as_text
+from seatwise.models.common.value import Value, tagged_class
+from seatwise.models.core.constraints.base import Applied, FlatConstraint
+from seatwise.models.core.expression import Expression, as_term
+from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
 from seatwise.models.core.relations import Costs, Relation
+from seatwise.models.core.terms import Memo, Node, Term, fields_holding, fold, operands_of
 from seatwise.models.core.variable import Variable
 
+TAGS = ("constraint", "function")
+INLINE_DEPTH = 6  # nodes within each other; a document may nest only so deep
 
-def dump(
-    variables: Sequence[Variable], constraints: Sequence[Constraint], objectives: Mapping[str, Objective | None]
-) -> dict[str, Any]:
-    relations: dict[str, list[list[int]]] = {}
-    names: dict[int, str] = {}
 
-    def write(value: Any) -> Any:
+class Writer:
+    """Writes the given terms and anything made of them. `shared` then holds what they name."""
+
+    def __init__(self, roots: Iterable[Term], variables: Iterable[Variable] = ()) -> None:
+        self._taken = {variable.name for variable in variables}
+        self._fresh = (name for number in count(1) if (name := f"e{number}") not in self._taken)
+        self._relations: dict[int, tuple[str, Relation | Costs]] = {}
+        self._expressions: list[dict[str, Any]] = []
+        self._written: Memo[tuple[Any, int]] = {}
+        self._uses: Counter[int] = Counter()
+        counted: Memo[None] = {}
+        for root in roots:
+            if not isinstance(root, FlatConstraint):
+                fold(root, lambda term, _: self._uses.update(map(id, operands_of(term))), memo=counted)
+
+    @property
+    def shared(self) -> dict[str, Any]:
+        relations = {
+            name: [[*row, rows[row]] if isinstance(rows, Costs) else list(row) for row in rows]
+            for name, rows in self._relations.values()
+        }
+        return {key: held for key, held in (("expressions", self._expressions), ("relations", relations)) if held}
+
+    def term(self, root: Term) -> Any:
+        return fold(root, self._node, memo=self._written)[0]
+
+    def whole(self, node: Node) -> Any:
+        """A node that is not named, even if other terms share it."""
+        return self._entry(node, map(self.term, node.operands))
+
+    def value(self, value: Any) -> Any:
         match value:
-            case Variable():
-                return value.name
+            case Variable() | Node():
+                return self.term(value)
             case Relation() | Costs():
-                if id(value) not in names:
-                    names[id(value)] = name = f"r{len(names) + 1}"
-                    costed = isinstance(value, Costs)
-                    relations[name] = [[*row, value[row]] if costed else list(row) for row in value]  # type: ignore[index]
-                return names[id(value)]
+                return self._relations.setdefault(id(value), (f"r{len(self._relations) + 1}", value))[0]
             case Value():
-                fields = type(value).model_fields
-                keys = sorted(fields, key=lambda key: (key != "constraint", key == "source"))
-                kept = (key for key in keys if key == "constraint" or getattr(value, key) != fields[key].default)
-                return {key: write(getattr(value, key)) for key in kept}
+                return self._fields(type(value), dict(value))
             case tuple() | range():
-                return [write(item) for item in value]
+                return [self.value(item) for item in value]
         return value
 
-    body = {"constraints": write(tuple(constraints))}
-    body |= {sense: write(objective) for sense, objective in objectives.items() if objective}
-    head = {"variables": [variable.model_dump(exclude_defaults=True) for variable in variables]}
-    return head | body | ({"relations": relations} if relations else {})
+    def _node(self, term: Term, operands: list[tuple[Any, int]]) -> tuple[Any, int]:
+        """What stands for a term, and how many nodes deep that is."""
+        if isinstance(term, Variable):
+            return term.name, 0
+        if isinstance(term, int):  # files do not tell numbers from text, and a variable may be named 1
+            return ({"function": "sum", "constant": term}, 1) if str(term) in self._taken else (term, 0)
+        entry, depth = self._entry(term, (written for written, _ in operands)), max((d for _, d in operands), default=0)
+        if depth < INLINE_DEPTH and (self._uses[id(term)] <= 1 or not operands):
+            return entry, depth + 1
+        self._expressions.append({"id": next(self._fresh), **entry})
+        return self._expressions[-1]["id"], 0
+
+    def _entry(self, node: Node, operands: Iterable[Any]) -> dict[str, Any]:
+        if isinstance(node, Applied):
+            return self._fields(type(node.template), node.template.fields_with(operands) | {"source": node.source})
+        return self._fields(type(node), node.fields_with(operands))
+
+    def _fields(self, cls: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
+        keys = sorted(fields, key=lambda key: (key not in TAGS, key == "source"))
+        kept = (key for key in keys if key in TAGS or fields[key] != cls.model_fields[key].default)
+        return {key: self.value(fields[key]) for key in kept}
 
 
-def resolve(data: dict[str, Any]) -> dict[str, Any]:
-    """Replace the names of variables and relations by the things themselves."""
-    data = dict(data)
-    relations = data.pop("relations", {})
-    if not isinstance(relations, Mapping):
-        raise InputError("expected a name and its rows for each relation", ("relations",))
-    declared: dict[str, Variable] = {}
-    shared: dict[tuple[str, bool], object] = {}
+class Reader:
+    """Turns what a Writer wrote, or a person, back into terms. It takes the shared parts out of `data`."""
 
-    def declare(entry: Any) -> Any:
+    def __init__(self, data: dict[str, Any], more: Mapping[str, type[Node]] | None = None) -> None:
+        """`more` are further kinds of node, by the value of their tag."""
+        self._kinds: dict[str, dict[str, type[Node]]] = {"constraint": {**CONSTRAINTS}, "function": {**FUNCTIONS}}
+        for name, cls in (more or {}).items():
+            self._kinds[next(tag for tag in TAGS if tag in cls.model_fields)][name] = cls
+        self._named: dict[str, Term] = {}
+        self._read: dict[tuple[str, type], object] = {}
+        self._relations = data.pop("relations", {})
+        if not isinstance(self._relations, Mapping):
+            raise InputError("expected a name and its rows for each relation", ("relations",))
+        for key, step in (("variables", self._declare), ("expressions", self._define)):
+            if key in data:
+                with within(key):
+                    data[key] = each(data[key], step)
+        if not isinstance(data.pop("expressions", []), list):
+            raise InputError("expected a list of expressions, each with an `id`", ("expressions",))
+
+    def _declare(self, entry: Any) -> Any:
         if isinstance(entry, Mapping):
             entry = Variable._parse(entry)
-            if entry.name in declared:
-                raise InputError(f"two variables are named {quote(entry.name)}; rename one")
+            self._refuse_taken(entry.name)
         if isinstance(entry, Variable):
-            declared[entry.name] = entry
+            self._named[entry.name] = entry
         return entry
 
-    def variable(name: Any) -> Any:
-        if name is None or isinstance(name, Variable):
-            return name
-        if as_text(name) not in declared:
-            raise unknown("variable", name, declared)
-        return declared[as_text(name)]
+    def _define(self, entry: Any) -> None:
+        if not isinstance(entry, Mapping) or "id" not in entry:
+            raise InputError("expected keys and values, with an `id` by which later entries name this one")
+        self._refuse_taken(name := as_text(entry["id"]))
+        self._named[name] = self.node({key: value for key, value in entry.items() if key != "id"})
 
-    def relation(name: str, costed: bool) -> object:
-        if name not in relations:
-            raise unknown("relation", name, map(str, relations))
-        if (name, costed) not in shared:
-            shared[name, costed] = (Costs.of if costed else Relation)(relations[name])
-        return shared[name, costed]
+    def _refuse_taken(self, name: str) -> None:
+        if name in self._named:
+            raise InputError(f"two variables are named {quote(name)}; rename one")
 
-    def link(part: Any) -> Any:
-        if not isinstance(part, Mapping):
-            return part
-        linked = dict(part)
-        for key, value in part.items():
+    def term(self, data: Any) -> Term:
+        if isinstance(data, Variable | Node | Expression):
+            return as_term(data)
+        if isinstance(data, Mapping):
+            return self.node(data)
+        if (name := as_text(data)) in self._named:
+            return self._named[name]
+        try:
+            return as_integer(data)
+        except InputError:
+            raise unknown("variable", data, self._named) from None
+
+    def node(self, data: Any, tag: str | None = None) -> Node:
+        tag = tag or ("function" if "function" in data else "constraint")
+        cls = tagged_class(data, tag, self._kinds[tag])
+        fields = self.fields(cls, data)
+        return cls.over(**fields) if issubclass(cls, FlatConstraint) else cls._parse(fields)
+
+    def fields(self, cls: type[Value], data: Mapping[Any, Any]) -> dict[str, Any]:
+        """The fields of a class, with the things themselves in place of the names of terms and relations."""
+        fields = {str(key): value for key, value in data.items()}
+        for key in filter(fields.__contains__, fields_holding(cls, Variable)):
             with within(key):
-                if key in ("variables", "tables"):
-                    linked[key] = _each(value, variable if key == "variables" else link)
-                elif key == "total":
-                    linked[key] = variable(value)
-                elif key in ("relation", "edges", "costs") and isinstance(value, str):
-                    linked[key] = relation(value, key == "costs")
-        return linked
+                if isinstance(held := fields[key], list | tuple):
+                    fields[key] = tuple(each(held, self.term))
+                elif held is not None:
+                    fields[key] = self.term(held)
+        for kind in (Relation, Costs):
+            for key in filter(fields.__contains__, fields_holding(cls, kind)):
+                if isinstance(fields[key], str):
+                    with within(key):
+                        fields[key] = self._relation(fields[key], kind)
+        return fields
 
-    for key in ("variables", "constraints", "maximize", "minimize"):
-        if key in data:
-            with within(key):
-                step = declare if key == "variables" else link
-                data[key] = link(data[key]) if key.endswith("imize") else _each(data[key], step)
-    return data
+    def _relation(self, name: str, kind: type) -> object:
+        if name not in self._relations:
+            raise unknown("relation", name, map(str, self._relations))
+        if (name, kind) not in self._read:
+            self._read[name, kind] = (Costs.of if kind is Costs else Relation)(self._relations[name])
+        return self._read[name, kind]
 
 
-def _each(items: Any, convert: Callable[[Any], Any]) -> Any:
+def each(items: Any, convert: Callable[[Any], Any]) -> Any:
+    """Convert the items of a list, placing any error at its item. What is no list is left for its field to refuse."""
     if not isinstance(items, list | tuple):
         return items
     converted = []

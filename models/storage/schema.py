@@ -1,12 +1,14 @@
 """The JSON Schema of problem files: pydantic's view of the classes, widened to what a file may hold."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, get_origin
 
 from pydantic.json_schema import models_json_schema
 
 from seatwise.models.common.value import Value
-from seatwise.models.core.constraints import CONSTRAINTS
+from seatwise.models.core import Costs, CostTable, Objective, Relation, Variable
+from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
+from seatwise.models.core.terms import Node, fields_holding
 from seatwise.models.problem.base import FORMAT
 from seatwise.models.seating.guest_lists import GuestList
 from seatwise.models.seating.rules import RULES
@@ -38,16 +40,12 @@ _RANGE = {
     "additionalProperties": False,
 }
 _DOMAIN = _either(_list_of(_INTEGER), _RANGE)
-_STORED = {  # in a Model's file, variables and shared relations go by name
-    "variables": _list_of(_TEXT),
-    "total": _either(_TEXT, _NULL),
-    **dict.fromkeys(("values", "exempt"), _DOMAIN),
-    **dict.fromkeys(("relation", "edges", "costs"), _either(_STRING, _ROWS)),
-}
+_TERM = _either(_TEXT, _ref("Node"))  # a number, the name of a variable or of a shared expression, or one in full
+_RELATION = _either(_STRING, _ROWS)
 
 
 def schema() -> Schema:
-    classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), GuestList, SheetFile]
+    classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), *FUNCTIONS.values(), GuestList, SheetFile]
     parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
     _widen_seating(parts)
     _store_model(parts)
@@ -85,11 +83,24 @@ def _widen_seating(parts: Schema) -> None:
 
 
 def _store_model(parts: Schema) -> None:
-    for name in (*(cls.__name__ for cls in CONSTRAINTS.values()), "Objective", "CostTable"):
-        properties = parts[name]["properties"]
-        properties |= {key: stored for key, stored in _STORED.items() if key in properties}
+    classes: list[type[Value]] = [*CONSTRAINTS.values(), *FUNCTIONS.values(), Objective, CostTable]
+    for cls in classes:
+        properties = parts[cls.__name__]["properties"]
+        for key in fields_holding(cls, Variable):
+            is_list = get_origin(cls.model_fields[key].annotation) is tuple
+            properties[key] = _list_of(_TERM) if is_list else _either(_TERM, _NULL)
+        properties |= dict.fromkeys((*fields_holding(cls, Relation), *fields_holding(cls, Costs)), _RELATION)
+        properties |= {key: _DOMAIN for key, field in cls.model_fields.items() if field.annotation == Sequence[int]}
+        if issubclass(cls, Node):
+            properties["id"] = _TEXT
+    parts["Node"] = {
+        "if": {"required": ["function"]},
+        "then": _tagged("function", FUNCTIONS),
+        "else": _tagged("constraint", CONSTRAINTS),
+    }
     parts["Variable"]["properties"]["domain"] = _DOMAIN
     parts["Model"]["properties"] |= {
         "constraints": _list_of(_tagged("constraint", CONSTRAINTS)),
+        "expressions": _list_of(_ref("Node") | {"required": ["id"]}),
         "relations": {"type": "object", "additionalProperties": _ROWS},
     }

@@ -22,6 +22,7 @@ class Backtracker(Backend):
     """
 
     name = "backtracker"
+    native = frozenset()
 
     bitboard: bool = True
     frontier: bool = True

@@ -1,11 +1,15 @@
 """What a backend is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import wraps
+from inspect import isfunction
+from typing import Any
 
 from seatwise.models.core import Model
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.decompose import TABLE_ROWS, decompose
 
 
 class Backend(ABC):
@@ -16,6 +20,17 @@ class Backend(ABC):
     """
 
     name = "custom"
+    # The kinds of constraint that it takes beside the five primitive ones; the rest reach it decomposed.
+    # With None it gets each constraint as it was written, and can go by `scope` and `holds`.
+    native: frozenset[type] | None = None
+    table_rows = TABLE_ROWS  # in a decomposition, parts with no more combinations of values become tables
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        """However a backend is reached, directly too, it sees only what it takes."""
+        super().__init_subclass__(**options)
+        for name in ("solutions", "solve", "count"):
+            if isfunction(method := getattr(cls, name)) and not hasattr(method, "decomposes"):
+                setattr(cls, name, _decomposing(method, drops_helpers=name != "count"))
 
     @property
     def by_seat(self) -> bool:
@@ -44,3 +59,16 @@ class Backend(ABC):
         for _ in self.solutions(model, run):
             yield 1
             run.check()
+
+
+def _decomposing(method: Callable[..., Iterator[Any]], drops_helpers: bool) -> Callable[..., Iterator[Any]]:
+    """The one place where a Model is decomposed for a backend, and the added helpers are dropped again."""
+
+    @wraps(method)
+    def answers(backend: Backend, model: Model, run: Run, *more: Any, **options: Any) -> Iterator[Any]:
+        flat = decompose(model, backend.native, run, backend.table_rows)
+        found = method(backend, flat, run, *more, **options)
+        return (values[: len(model.variables)] for values in found) if drops_helpers and flat is not model else found
+
+    vars(answers)["decomposes"] = True
+    return answers

@@ -9,15 +9,16 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any, assert_never
+from typing import Any
 
 import constraint as library
 
+from seatwise.models.common import limits
 from seatwise.models.common.bits import blocks, mask_of
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Objective, Table
-from seatwise.models.core.constraints import COMPARISONS
+from seatwise.models.core.constraints.linear import COMPARISONS
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.answers import Unsupported, Values
 from seatwise.solvers.runtime.run import Run
 
 Assigned = dict[int, int]  # values by the variables' positions in the model
@@ -30,6 +31,7 @@ class PythonConstraint(Backend):
     """Plain Python on one thread: a second opinion on small problems."""
 
     name = "python-constraint"
+    native = frozenset()
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         return _search(model, run)
@@ -79,6 +81,8 @@ def _search(model: Model, run: Run, *more: Propagator) -> Iterator[Values]:
     domains = []
     for variable in model.variables:
         run.check()
+        if variable.domain[limits.DOMAIN :]:
+            raise Unsupported(f"an expression takes over {limits.DOMAIN:,} values, too many to list; use cpsat")
         domains.append(_Domain(variable.domain))
         if run.seed is not None:
             random.Random(f"{run.seed} {variable.name}").shuffle(domains[-1])
@@ -130,9 +134,7 @@ def _filter(constraint: Constraint, model: Model, domains: list[_Domain], run: R
             return _linear(constraint, scope, domains, run)
         case Connected():
             return _connected(constraint, scope, domains)
-        case AllDifferent() | Table():
-            return _last_variable(constraint, scope, domains)
-    assert_never(constraint)
+    return _last_variable(constraint, scope, domains)
 
 
 def _last_variable(constraint: Constraint, scope: list[int], domains: list[_Domain]) -> Propagator:

@@ -13,6 +13,8 @@ from typing import Literal, NamedTuple
 from seatwise.models.common.bits import mask_of
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Variable
+from seatwise.models.core.constraints.comparison import Comparison
+from seatwise.models.core.constraints.logic import Implies, Not, Or, Xor
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.runtime.answers import Values
@@ -34,6 +36,9 @@ class Textbook(Backend):
     """`variant` is promising, lists or bitmasks. `listener` is called with each Step."""
 
     name = "textbook"
+    # It tests these as they are written, which makes it a witness that does not depend on flattening.
+    native = frozenset({Comparison, Or, Xor, Implies, Not})
+    table_rows = 0
 
     variant: str = "bitmasks"
     order: Order | None = None
@@ -147,11 +152,6 @@ def may_hold(constraint: Constraint, placed: dict[str, int]) -> bool:
         return [placed[x.name]] if x.name in placed else x.domain
 
     match constraint:
-        case AllDifferent():
-            terms = zip(constraint.variables, constraint.shifts, strict=True)
-            sums = [placed[x.name] + offset for x, offset in terms if x.name in placed]
-            sums = [total for total in sums if total not in constraint.exempt]
-            return len(set(sums)) == len(sums)
         case Count():
             hits = [placed[x.name] in constraint.values for x in constraint.variables if x.name in placed]
             least, most = sum(hits), len(constraint.variables) - hits.count(False)
@@ -163,7 +163,7 @@ def may_hold(constraint: Constraint, placed: dict[str, int]) -> bool:
             too_low = constraint.comparison != "<=" and sum(map(max, ends)) < constraint.constant
             too_high = constraint.comparison != ">=" and sum(map(min, ends)) > constraint.constant
             return not too_low and not too_high
-    return True
+    return not constraint.is_broken_by([placed.get(x.name) for x in constraint.scope])
 
 
 def span(constraint: AllDifferent) -> range:

@@ -27,6 +27,8 @@ def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: 
             return lower_queens(problem, goal)
         case Model() if goal == "partial":
             raise InputError("a core Model has no guests to leave out; drop `partial`")
+        case Model() if goal != "solve" and problem.gain and problem.gain.expression is not None:
+            return Lowered(problem.without_objective(), problem.named)  # its helpers would only slow a count
         case Model():
             return Lowered(problem, problem.named, score_bound=lambda gain: problem.sense * gain)
     raise not_a_problem(problem)

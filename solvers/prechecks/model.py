@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from seatwise.models.common.errors import counted, listing
+from seatwise.models.common.errors import counted
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Table
 from seatwise.solvers.prechecks.reason import Reason
 
@@ -18,15 +18,12 @@ def model_reasons(model: Model) -> Iterator[Reason]:
 
 
 def constraint_name(model: Model, index: int) -> str:
-    constraint = model.constraints[index]
-    over = listing(dict.fromkeys(x.name for x in constraint.scope)) or "nothing"
-    return f"constraints[{index}] ({constraint.source or constraint.constraint} over {over})"
+    return f"constraints[{index}] ({model.constraints[index].in_brief()})"
 
 
 def _fault(constraint: Constraint) -> str | None:
-    size = len(constraint.variables)
     match constraint:
-        case AllDifferent() if size and not constraint.exempt:
+        case AllDifferent() if (size := len(constraint.variables)) and not constraint.exempt:
             terms = list(zip(constraint.variables, constraint.shifts, strict=True))
             low, high = min(x.domain[0] + k for x, k in terms), max(x.domain[-1] + k for x, k in terms)
             if high - low + 1 < size:

@@ -21,6 +21,7 @@ from seatwise.models.core import (
     Table,
     Variable,
 )
+from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY, NONE
@@ -64,7 +65,7 @@ class Posting:
         self._last_group: tuple[tuple[Variable, ...], list[AllDifferent | Count]] = ((), [])
         self._made_here: list[Relation] = []  # kept alive, since relations are told apart by id
         for number, constraint in enumerate(model.constraints):
-            if number % 256 == 255 or len(constraint.variables) > 256:
+            if number % 256 == 255 or len(constraint.scope) > 256:
                 run.check()
             self._post(constraint)
         for variables, group in self._per_value.items():
@@ -88,6 +89,8 @@ class Posting:
             self._linear(constraint)
         elif isinstance(constraint, Connected):
             self._connected(constraint)
+        elif not isinstance(constraint, Count):
+            raise Unsupported(f"the backtracker has no propagator for {constraint.constraint}")
         elif len(constraint.values) == 1 and constraint.variables:
             self._group(constraint.variables).append(constraint)
         else:

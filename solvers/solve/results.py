@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from seatwise.models.checker.values import value_in
 from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import InputError
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Violation
 from seatwise.solvers.runtime.run import Stats
@@ -24,3 +26,9 @@ class Result(Displayable):
     unmet: tuple[Violation, ...] = ()  # the wishes that this solution does not grant
     reason: str | None = None  # why it is impossible, or why the search stopped early
     stats: Stats
+
+    def value(self, items: Any) -> Any:
+        """What an expression or a constraint comes to in the solution; for an array or a list, a NumPy array."""
+        if self.solution is None:
+            raise InputError(f"there is no solution to take values from, as the status is {self.status}")
+        return value_in(self.problem, self.solution, items)

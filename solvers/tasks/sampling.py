@@ -9,6 +9,7 @@ from seatwise.models.checker import check
 from seatwise.models.common.display import Displayable
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.limits import SAMPLES
+from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
@@ -23,6 +24,7 @@ from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.attempt import verified
 from seatwise.solvers.tasks.advice.variants import without_wishes
+from seatwise.solvers.transform.decompose import decompose
 
 SOFT_LIMIT = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
 SOFT_LIMIT_EACH = 0.02  # more, for each solution
@@ -101,7 +103,7 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     if early_reason(problem):
         return iter(())
     lowered, random = lower(problem, "count"), Random(run.seed)
-    return _checked(problem, lowered, draw(lowered.model, k, random, run), random)
+    return _checked(problem, lowered, draw(_flat(lowered, run), k, random, run), random)
 
 
 def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
@@ -111,7 +113,7 @@ def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     found = solve_within(run.part(), plain)
     if found.solution is not None and found.stats.backend == "backtracker":
         lowered = lower(plain, "solve")
-        yield from _checked(problem, lowered, vary(lowered.model, k, random, run), random)
+        yield from _checked(problem, lowered, vary(_flat(lowered, run), k, random, run), random)
         return
     for drawn in range(0 if found.status == "impossible" else k):  # by the backend that got there first
         if drawn:
@@ -122,9 +124,15 @@ def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
         yield check(problem, found.solution).solution
 
 
+def _flat(lowered: Lowered, run: Run) -> Model:
+    """The samplers count and search as the backtracker does."""
+    return decompose(lowered.model, as_backend("backtracker").native, run)
+
+
 def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:
     dealing, solver = _dealing(problem, lowered, random), as_backend("backtracker")
-    return (verified(problem, dealing, values, solver).solution for values in drawn)
+    own = len(lowered.model.variables)
+    return (verified(problem, dealing, values[:own], solver).solution for values in drawn)
 
 
 def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:

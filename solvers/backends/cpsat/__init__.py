@@ -20,6 +20,7 @@ class CpSat(Backend):
     """Clause learning with a linear relaxation: the best at proving optima, and hard cases impossible."""
 
     name = "cpsat"
+    native = frozenset()
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         if _has_values(model):

@@ -79,7 +79,7 @@ class Encoding:
         return found
 
     def _post(self, constraint: Constraint) -> None:
-        variables = [self.encoded(variable) for variable in constraint.variables]
+        variables = [self.encoded(variable) for variable in constraint.scope]
         match constraint:
             case AllDifferent() if any(x.wide for x in variables):
                 self._wide_all_different(constraint, variables)
@@ -92,11 +92,11 @@ class Encoding:
             case Table():
                 post_rows(self.formula, variables, constraint.relation, self.run)
             case Count():
-                self._count(constraint, variables)
+                self._count(constraint, variables[: len(constraint.variables)])
             case Linear():
                 self._linear(constraint, variables)
             case Connected():
-                self._connected(constraint, variables)
+                self._connected(constraint, variables[: len(constraint.variables)])
             case _:
                 raise Unsupported(f"cpsat has no encoding of a {type(constraint).__name__} constraint")
 

@@ -10,7 +10,6 @@ from seatwise.models.checker import check
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.fields import as_text, is_blank
 from seatwise.models.core import Costs, CostTable, Model, Objective
-from seatwise.models.core.constraints import magnitude
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
@@ -141,9 +140,7 @@ class ModelChange(Change):
         self.model, self.old = model, old
         self.arrived = tuple(x.name for x in model.variables if not x.helper and x.name not in old)
         self.cancelled = tuple(map(str, cancelled))
-        gain = model.gain or Objective()
-        tables = sum(abs(t.weight) * max(map(abs, t.costs.values()), default=0) for t in gain.tables)
-        self.spread = 2 * (magnitude(gain.variables, gain.coefficients) + tables)
+        self.spread = 2 * model.gain.magnitude if model.gain else 0
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
         model = self.model if wishes else without_wishes(self.model)

@@ -183,7 +183,8 @@ def _with_squares(problem: Queens, squares: list[tuple[int, int]]) -> Queens:
 
 
 def _of_model(found: Explanation, model: Model, subsolver: Subsolver) -> Explanation:
-    empty = [x for x in model.variables if not x.domain][:1]
+    empty, written = [x for x in model.variables if not x.domain][:1], len(model.constraints)
+    model = model.without_objective()
 
     def with_constraints(kept: list[int]) -> Model:
         return Model(variables=tuple(empty), constraints=tuple(model.constraints[index] for index in kept))
@@ -197,4 +198,5 @@ def _of_model(found: Explanation, model: Model, subsolver: Subsolver) -> Explana
     if len(kept) <= 1 and (simple := simple_reason(conflict)):
         reason = simple.replace("constraints[0]", f"constraints[{kept[0]}]", 1) if kept else simple
     variables = tuple(x.name for x in conflict.variables)
-    return replace(found, reason=reason, minimal=constraints.minimal, rules=kept, guests=variables, conflict=conflict)
+    rules = tuple(index for index in kept if index < written)  # any other asks that the objective has a value
+    return replace(found, reason=reason, minimal=constraints.minimal, rules=rules, guests=variables, conflict=conflict)

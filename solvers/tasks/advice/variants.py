@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Model
@@ -23,7 +23,7 @@ def without_wishes(problem: P) -> P:
     if isinstance(problem, Seating):
         return problem.replace(rules=[rule for rule in problem.rules if rule.hard])
     assert isinstance(problem, Model)
-    return problem.replace(maximize=None, minimize=None)
+    return cast(P, problem.without_objective())
 
 
 def spot(room: Room, seat: int) -> int:

@@ -19,7 +19,7 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.tasks.count.jobs import job_from
 
 FORMAT = 2
-# The version of the way from a problem to the Model that is split: lowering, then decomposition. Pieces are
+# The version of the way from a problem to the Model that is split, which is never a decomposition. Pieces are
 # positions in that Model. A release that makes another Model of a problem that could be counted before
 # raises this number, and still makes the old Model for a header with the old number.
 LOWERING = 1

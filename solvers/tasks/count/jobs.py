@@ -9,6 +9,7 @@ from seatwise.solvers.counting.dispatch import choose_job
 from seatwise.solvers.counting.job import Job, Split, UnknownSplit, WholeJob
 from seatwise.solvers.counting.prefixes import PrefixJob
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.decompose import is_native
 
 if TYPE_CHECKING:
     from seatwise.solvers.backends.backtracker import Backtracker
@@ -28,7 +29,7 @@ class BackendJob(PrefixJob):
 
 def job_for(model: Model, backend: Backend, run: Run) -> Job:
     """The pieces in which a backend starts to count a Model."""
-    if not (own := _with_fast_paths(backend)):
+    if not (own := _with_fast_paths(model, backend)):
         return BackendJob(model, backend)
     return choose_job(model, run, bitboard=own.bitboard, frontier=own.frontier, symmetry=own.symmetry)
 
@@ -40,7 +41,7 @@ def job_from(split: Split, model: Model, backend: Backend, run: Run) -> Job:
     job: Job
     if split.fingerprint == "whole":
         job = WholeJob(job_for(model, backend, run))
-    elif _with_fast_paths(backend):
+    elif _with_fast_paths(model, backend):
         job = rebuild(model, split, run)
     else:
         job = BackendJob(model, backend, stored_prefix(model, split))
@@ -49,7 +50,10 @@ def job_from(split: Split, model: Model, backend: Backend, run: Run) -> Job:
     return job
 
 
-def _with_fast_paths(backend: Backend) -> "Backtracker | None":
+def _with_fast_paths(model: Model, backend: Backend) -> "Backtracker | None":
+    """A Model that needs decomposing is split on its own variables, so that no stored piece depends on how."""
     from seatwise.solvers.backends.backtracker import Backtracker
 
+    if not is_native(model, frozenset()):
+        return None
     return backend if type(backend) is Backtracker and not backend.is_ordered else None

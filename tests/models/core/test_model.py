@@ -23,15 +23,13 @@ def test_an_expression_or_a_constraint_has_no_truth_value():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: x * y, "table"),
         (lambda: x + 0.5, "whole number"),
-        (lambda: cp.all_different([2 * x, y]), "not one variable"),
         (lambda: cp.table([x, y], [[1]]), "2 numbers"),
         (lambda: cp.variable("z", range(10**9)), "narrow"),
         (lambda: cp.variable("z", [10**15]) * 10**15 == 1, r"2\*\*61"),
         (lambda: sw.Model(constraints=[x == cp.variable("x", range(9))]), "two variables are named"),
         (lambda: cp.Connected(variables=[x, y], edges=[[0, 7]], values=[1], max=2), "positions 0 to 1"),
-        (lambda: sw.Model(constraints=[True]), "constraint"),
+        (lambda: sw.Model(constraints=[x + 1]), "expected a constraint"),
         (lambda: sw.Model(maximize=x, minimize=y), "not both"),
         (lambda: sw.solve(sw.Model(), partial=True), "partial"),
     ],

@@ -256,7 +256,9 @@ def test_format_1_keeps_its_meaning(name, count, best):
     assert (len(scores), None if None in scores else max(scores)) == (count, best)
 
 
-@pytest.mark.parametrize("path", STARTERS + sorted(STORED.glob("*.yaml")), ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", STARTERS + sorted(set(STORED.glob("*.yaml")) - set(STORED.glob("*-solution.*"))), ids=lambda path: path.name
+)
 def test_the_schema_accepts_what_files_hold(validator, path):
     validator.validate(yaml.safe_load(path.read_text("utf-8")))
 

@@ -1,0 +1,50 @@
+"""The value of an expression in a solution."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+from typing import Any
+
+from seatwise.models.checker.model import derive_helpers
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.core import Constraint, Model, Objective, Variable
+from seatwise.models.core.expression import is_collection
+from seatwise.models.core.functions.choices import shape_of
+from seatwise.models.problem.base import Problem
+
+
+def value_in(problem: Problem, solution: Any, items: Any) -> Any:
+    """An int for an expression, a bool for a constraint, and a NumPy array for an array or a list of them."""
+    if not isinstance(problem, Model):
+        raise InputError("only a Model has expressions to evaluate; read the solution itself")
+    evaluate = partial(_evaluate, _reader(problem, solution))
+    if not is_collection(items):
+        return evaluate(items)
+
+    import numpy as np
+
+    shape, flat = shape_of(items)
+    return np.array(list(map(evaluate, flat)), dtype=None if flat else int).reshape(getattr(items, "shape", shape))
+
+
+def _reader(model: Model, solution: Mapping[str, int]) -> Callable[[Variable], int]:
+    @cache
+    def with_helpers() -> dict[str, int]:
+        derive_helpers(model, values := dict(solution))
+        return values
+
+    def read(x: Variable) -> int:
+        if x.name not in model.position:
+            raise InputError(f"the Model never mentions {quote(x.name)}; list it in the Model's `variables`")
+        return solution[x.name] if x.name in solution else with_helpers()[x.name]
+
+    return read
+
+
+def _evaluate(read: Callable[[Variable], int], item: Any) -> int:
+    if isinstance(item, Constraint):
+        return item.holds(list(map(read, item.scope)))
+    whole = item if isinstance(item, Objective) else Objective.of(item)
+    values = {x.name: read(x) for x in whole.scope}
+    if not whole.has_value(values):
+        raise InputError(f"{quote(item)} has no value in this solution: a divisor is 0, or an index is outside")
+    return whole.value(values)

@@ -1,0 +1,1 @@
+"""The constraints. Each holds its meaning, which the checker goes by, and its decomposition."""

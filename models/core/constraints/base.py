@@ -1,0 +1,162 @@
+"""What every constraint has: its meaning, its variables, and a way to say it more simply."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence, Sized
+from functools import cached_property
+from textwrap import shorten
+from typing import Any, Self, cast
+
+from pydantic import model_validator
+
+from seatwise.models.common.errors import InputError, listing
+from seatwise.models.common.fields import Text
+from seatwise.models.core.evaluation import Program
+from seatwise.models.core.expression import Expression, Operand
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.operators import Operators
+from seatwise.models.core.terms import Memo, Node, Term, fields_holding, operands_in, refilled, substitute
+from seatwise.models.core.variable import Variable
+
+Operands = Sequence[Expression]
+
+BRIEF = 120  # characters
+_PLACEHOLDER = Variable._trusted(name="_", domain=range(1))
+
+
+class Constraint(Operators, Node):
+    """A condition, which is 0 or 1 in arithmetic. It is false if one of its operands has no value."""
+
+    constraint: str
+    source: Text | None = None  # the rule that it came from
+
+    @property
+    @abstractmethod
+    def scope(self) -> tuple[Variable, ...]:
+        """Every variable that it reads, in the order that `holds` takes their values."""
+
+    @abstractmethod
+    def holds(self, values: Sequence[int]) -> bool:
+        """Its meaning, which the checker goes by and the backends are held to."""
+
+    @abstractmethod
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        """Simpler conditions that all hold exactly when it holds of these operands.
+
+        They may nest expressions, but declare no variable. So every helper is the value of some expression,
+        no count is ever multiplied, and the same conditions serve where the constraint is negated.
+        """
+
+    def is_broken_by(self, values: Sequence[int | None]) -> bool:
+        """Whether it plainly cannot hold, though the variables with None have no value yet."""
+        return False
+
+    @property
+    def kind(self) -> type[Node]:
+        """What a backend lists as `native` if it takes this constraint as it is."""
+        return type(self)
+
+    def in_brief(self) -> str:
+        """As it was written, for a message; after its `source`, if it has one."""
+        written = shorten(str(self), BRIEF, placeholder=" ...")
+        return f"{self.source}: {written}" if self.source else written
+
+    def map_variables(self, change: Callable[[Variable], Variable], memo: Memo[Term] | None = None) -> Self:
+        return cast(Self, substitute(self, lambda leaf: change(leaf) if isinstance(leaf, Variable) else leaf, memo))
+
+    def __eq__(self, other: object) -> Any:
+        return self._equals(other) if _may_be_operand(other) else NotImplemented
+
+    def __ne__(self, other: object) -> Any:
+        return self._differs(other) if _may_be_operand(other) else NotImplemented
+
+    __hash__ = Node.__hash__
+
+
+def _may_be_operand(value: object) -> bool:
+    return isinstance(value, Operators | Variable | int | float | list) or hasattr(value, "dtype")
+
+
+class FlatConstraint(Constraint):
+    """A constraint on plain variables. `over` states it of any terms."""
+
+    @property
+    def scope(self) -> tuple[Variable, ...]:
+        return tuple(operands_in(type(self), vars(self)))
+
+    @property
+    def operands(self) -> tuple[Variable, ...]:
+        return self.scope
+
+    def evaluate(self, values: Sequence[Any]) -> int:
+        return int(None not in values and self.holds(values))
+
+    def split(self, operands: Sequence[Any]) -> list[Any]:
+        """Something for each variable of the scope, grouped as the fields hold the variables."""
+        fields = refilled(type(self), vars(self), operands)
+        return [fields[name] for name in fields_holding(type(self), Variable)]
+
+    @classmethod
+    def over(cls, **fields: Any) -> Constraint:
+        """From its fields, with a term or a tuple of terms wherever it takes variables."""
+        arguments = tuple(operands_in(cls, fields))
+        if all(isinstance(term, Variable) for term in arguments):
+            return cls(**fields)
+        source = fields.pop("source", None)
+        template = cls(**refilled(cls, fields, [_PLACEHOLDER] * len(arguments)))
+        return Applied(constraint=template.constraint, template=template, arguments=arguments, source=source)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), {name: getattr(self, name) for name in self.__pydantic_fields__})
+
+
+def _restore(cls: type[FlatConstraint], fields: dict[str, Any]) -> FlatConstraint:
+    return cls._trusted(**fields)
+
+
+class NestedConstraint(Constraint):
+    """A constraint whose operands are terms."""
+
+    @abstractmethod
+    def test(self, values: Sequence[int]) -> bool:
+        """Its meaning, for these values of its operands."""
+
+    def evaluate(self, values: Sequence[Any]) -> int:
+        return int(None not in values and self.test(values))
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self)
+
+    @property
+    def scope(self) -> tuple[Variable, ...]:
+        return self._program.scope
+
+    def holds(self, values: Sequence[int]) -> bool:
+        return bool(self._program(values))
+
+    @model_validator(mode="after")
+    def _is_summarised(self) -> Self:
+        self._summarise()
+        return self
+
+
+class Applied(NestedConstraint):
+    """A flat constraint with terms in the places of its variables."""
+
+    template: FlatConstraint
+    arguments: tuple[Operand, ...]
+
+    def test(self, values: Sequence[int]) -> bool:
+        return self.template.holds(values)
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        return self.template.decompose(operands)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return self.template.write(operands)
+
+
+def same_length(**lists: Sized) -> None:
+    if len(set(map(len, lists.values()))) > 1:
+        lengths = listing(f"`{name}` has {len(items)}" for name, items in lists.items())
+        raise InputError(f"the shapes do not match: {lengths}; give each the same number of items")

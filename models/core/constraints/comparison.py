@@ -1,0 +1,42 @@
+"""Two expressions compared."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.base import Constraint, NestedConstraint, Operands
+from seatwise.models.core.constraints.linear import COMPARISONS, Linear
+from seatwise.models.core.expression import Expression, Operand
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.terms import are_alike
+
+
+class Comparison(NestedConstraint):
+    constraint: Literal["comparison"] = "comparison"
+    left: Operand
+    comparison: Literal["==", "!=", "<", "<=", ">", ">="]
+    right: Operand
+
+    def test(self, values: Sequence[int]) -> bool:
+        return bool(COMPARISONS[self.comparison](*values))
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        yield compare(self.comparison, *operands)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.infix(self.comparison, notation.COMPARISON, operands)
+
+    def __bool__(self) -> bool:
+        """Lists and Models compare their constraints with ==, so of two constraints it tells if they are the same."""
+        if self.comparison in ("==", "!=") and all(isinstance(side, Constraint) for side in self.operands):
+            return are_alike(self.left, self.right) == (self.comparison == "==")
+        return super().__bool__()
+
+
+def compare(comparison: Any, left: Any, right: Any) -> Constraint:
+    """A Linear if both sides are."""
+    left, right = Expression.of(left), Expression.of(right)
+    difference = left.plus(right, -1)
+    if difference.is_linear:
+        return Linear.of(difference.weighted, comparison, -difference.constant)
+    return Comparison(left=left.term, comparison=comparison, right=right.term)

@@ -1,0 +1,53 @@
+"""How many items take one of some values."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands
+from seatwise.models.core.constraints.logic import among
+from seatwise.models.core.expression import as_term, terms_of, total
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.variable import Domain, Integer, Variable
+
+
+class Count(FlatConstraint):
+    """From `min` to `max` of the variables take one of `values`; `total`, if given, equals how many."""
+
+    constraint: Literal["count"] = "count"
+    variables: tuple[Variable, ...]
+    values: Domain
+    min: Integer = 0
+    max: Integer | None = None
+    total: Variable | None = None
+
+    @property
+    def scope(self) -> tuple[Variable, ...]:
+        return self.variables if self.total is None else (*self.variables, self.total)
+
+    @property
+    def most(self) -> int:
+        """`max`, or the number of variables if that is lower or there is no `max`."""
+        return len(self.variables) if self.max is None else min(self.max, len(self.variables))
+
+    def holds(self, values: Sequence[int]) -> bool:
+        found = sum(value in self.values for value in values[: len(self.variables)])
+        return self.min <= found <= self.most and (self.total is None or values[-1] == found)
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        found = total(among(x, self.values) for x in operands[: len(self.variables)])
+        return found >= self.min, found <= self.most, self.total is None or found == operands[-1]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        items, equal = operands[: len(self.variables)], None if self.total is None else operands[-1]
+        values = self.values[0] if len(self.values) == 1 else self.values
+        return notation.call("count", items, values, min=self.min or None, max=self.max, total=equal)
+
+
+def count(
+    variables: Any, values: int | Iterable[int], *, min: Any = 0, max: Any = None, total: Any = None
+) -> Constraint:
+    """From `min` to `max` of the items take one of `values`; `total`, if given, equals how many."""
+    items, equal = terms_of(variables), None if total is None else as_term(total)
+    wanted = values if isinstance(values, Iterable) else (values,)
+    return Count.over(variables=items, values=wanted, min=min, max=max, total=equal)

@@ -1,0 +1,151 @@
+"""And, or, exclusive or, implication and negation."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import PlainValidator
+
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.base import Constraint, NestedConstraint, Operands
+from seatwise.models.core.constraints.comparison import Comparison, compare
+from seatwise.models.core.constraints.linear import Linear
+from seatwise.models.core.expression import Expression, as_term, flattened, total
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.terms import Node, Term, bounds_of, is_partial
+from seatwise.models.core.variable import Variable
+
+SHORT = 64  # conditions; `p & q` nests a longer list instead of copying it, so that a loop takes linear time
+_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+
+
+def as_truth(value: object) -> Term:
+    """A constraint, or a variable or number that is 0 or 1."""
+    term = as_term(value)
+    low, high = bounds_of(term)
+    if low < 0 or high > 1:
+        mend = "compare it with something, and put each comparison in brackets, as in (x > 0) & (y > 0)"
+        raise InputError(f"expected a constraint, but {quote(Expression.of(term))} is not always 0 or 1; {mend}")
+    return term if isinstance(term, int | Variable | Constraint) else compare("==", term, 1)
+
+
+def as_constraint(value: object) -> Constraint:
+    """From any condition, True and False included."""
+    return value if isinstance(value, Constraint) else _holding(as_truth(value))
+
+
+def _holding(truth: Term) -> Constraint:
+    return truth if isinstance(truth, Constraint) else compare("==", truth, 1)
+
+
+Truth = Annotated[int | Variable | Node, PlainValidator(as_truth)]  # a field that holds a condition
+
+
+def _written(term: Term, written: Notation) -> Notation:
+    return Notation(str(bool(term))) if isinstance(term, int) else written
+
+
+class Connective(NestedConstraint):
+    symbol: ClassVar[str]
+    binding: ClassVar[int]
+    conditions: tuple[Truth, ...]
+
+    @classmethod
+    def joining(cls, left: Any, right: Any) -> Self:
+        extends = type(left) is cls and len(left.conditions) < SHORT and left.source is None
+        return cls(conditions=(*left.conditions, right) if extends else (left, right))  # type: ignore[call-arg]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        operands = list(map(_written, self.conditions, operands))
+        if len(operands) < 2:
+            return notation.call(self.constraint, operands)
+        return notation.infix(self.symbol, self.binding, operands)
+
+
+class And(Connective):
+    symbol, binding = "&", notation.AND
+    constraint: Literal["all"] = "all"
+
+    def test(self, values: Sequence[int]) -> bool:
+        return all(values)
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        return operands
+
+
+class Or(Connective):
+    symbol, binding = "|", notation.OR
+    constraint: Literal["any"] = "any"
+
+    def test(self, values: Sequence[int]) -> bool:
+        return any(values)
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        yield total(operands) >= 1
+
+
+class Xor(Connective):
+    """An odd number of the conditions hold."""
+
+    symbol, binding = "^", notation.XOR
+    constraint: Literal["xor"] = "xor"
+
+    def test(self, values: Sequence[int]) -> bool:
+        return sum(values) % 2 == 1
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        yield total(operands) == 1 if len(operands) <= 2 else total(operands) % 2 == 1
+
+
+class Implies(NestedConstraint):
+    constraint: Literal["implies"] = "implies"
+    premise: Truth
+    conclusion: Truth
+
+    def test(self, values: Sequence[int]) -> bool:
+        return values[0] <= values[1]
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        yield operands[0] <= operands[1]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        premise, conclusion = map(_written, self.operands, operands)
+        return Notation(f"{premise.within(notation.ATOM)}.implies({conclusion.text})")
+
+
+class Not(NestedConstraint):
+    constraint: Literal["not"] = "not"
+    condition: Truth
+
+    def test(self, values: Sequence[int]) -> bool:
+        return not values[0]
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        match operands[0].term:
+            case Linear() as linear:
+                yield compare(_OPPOSITES[linear.comparison], linear.sum_of(linear.variables), linear.constant)
+            # A comparison with a side that has no value is false, and so is its opposite.
+            case Comparison() as both if not any(map(is_partial, both.operands)):
+                yield compare(_OPPOSITES[both.comparison], both.left, both.right)
+            case _:
+                yield operands[0] == 0
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation("~" + operands[0].within(notation.UNARY), notation.UNARY)
+
+
+def all_of(*conditions: Any) -> Constraint:
+    """Every one of the conditions holds."""
+    return And(conditions=tuple(flattened(conditions)))
+
+
+def any_of(*conditions: Any) -> Constraint:
+    """At least one of the conditions holds."""
+    return Or(conditions=tuple(flattened(conditions)))
+
+
+def among(item: Expression, values: Sequence[int]) -> Any:
+    """The condition that an item takes one of the values."""
+    if isinstance(values, range) and len(values) > 1:
+        return (item >= values[0]) & (item <= values[-1])
+    return any_of(item == value for value in values)

@@ -1,0 +1,213 @@
+"""What a user computes with: a weighted sum of variables and nodes, which the operators build on."""
+
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import PlainValidator
+
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import is_list
+from seatwise.models.core.evaluation import values_of
+from seatwise.models.core.operators import Operators
+from seatwise.models.core.terms import Bounds, Node, Term, bounds_of, text
+from seatwise.models.core.variable import Variable, as_domain, as_model_integer
+
+if TYPE_CHECKING:
+    from seatwise.models.core.objective import CostTable
+
+
+class _Itself:
+    """A node as a key. Comparing nodes by what they say would cost a walk."""
+
+    __slots__ = ("node",)
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+
+_Weights = dict[Variable | _Itself, int]
+
+
+class Expression(Operators):
+    """A whole number that depends on variables. In an objective it may hold cost tables too.
+
+    Adding to it copies nothing, so that Python's `sum` takes linear time: the addends are gathered on first use.
+    """
+
+    __slots__ = ("_addends", "_size", "_term", "_weights", "constant", "tables")
+
+    def __init__(self, terms: Mapping[Variable, int], constant: int = 0, tables: tuple["CostTable", ...] = ()) -> None:
+        self.constant, self.tables = constant, tables
+        self._weights: _Weights | None = {**terms}  # type: ignore[dict-item]
+        self._addends: tuple[tuple[Expression, int], ...] = ()
+        self._size = len(terms)
+        self._term: Term | None = None
+
+    @staticmethod
+    def of(value: object) -> "Expression":
+        """From a term, a constraint or a whole number."""
+        if isinstance(value, Expression):
+            return value
+        if type(value) is int:
+            return Expression({}, value)
+        if isinstance(value, Variable):
+            return Expression({value: 1})
+        if isinstance(value, Node):
+            return Expression({_Itself(value): 1})  # type: ignore[dict-item]
+        return Expression({}, _whole(value))
+
+    def plus(self, other: "Expression", factor: int = 1) -> "Expression":
+        """This plus a multiple of another."""
+        tables = other.tables if factor == 1 else tuple(t.replace(weight=t.weight * factor) for t in other.tables)
+        total = Expression({}, self.constant + factor * other.constant, self.tables + tables)
+        # With the smaller side gathered, a walk never forks, however often parts are shared.
+        (self if self._size < other._size else other)._gather()
+        total._weights, total._addends, total._size = None, ((other, factor), (self, 1)), self._size + other._size
+        return total
+
+    def _gather(self) -> _Weights:
+        if self._weights is None:
+            weights: _Weights = {}
+            stack = list(self._addends)
+            while stack:
+                addend, factor = stack.pop()
+                if addend._weights is None:
+                    stack += [(part, factor * own) for part, own in addend._addends]
+                    continue
+                for key, weight in addend._weights.items():
+                    weights[key] = weights.get(key, 0) + factor * weight
+            self._weights, self._size = weights, len(weights)
+        return self._weights
+
+    @property
+    def terms(self) -> Mapping[Variable, int]:
+        """The coefficient of each variable that is an addend by itself."""
+        return {key: weight for key, weight in self._gather().items() if not isinstance(key, _Itself)}
+
+    @property
+    def weighted(self) -> list[tuple[Variable | Node, int]]:
+        """Each addend and its coefficient. One of 0 stays, since an addend without a value spoils the sum."""
+        return [(key.node if isinstance(key, _Itself) else key, weight) for key, weight in self._gather().items()]
+
+    @property
+    def is_constant(self) -> bool:
+        return not self._size and not self.tables
+
+    @property
+    def is_linear(self) -> bool:
+        return not self.tables and _Itself not in map(type, self._gather())
+
+    @property
+    def term(self) -> Term:
+        """The same as a tree."""
+        if self._term is None:
+            self._term = self._as_term()
+        return self._term
+
+    def _as_term(self) -> Term:
+        from seatwise.models.core.functions.arithmetic import Sum
+
+        if self.tables:
+            raise InputError("cost() is only added to an objective; elsewhere, write cp.apply() or cp.table()")
+        match self.weighted:
+            case []:
+                return as_model_integer(self.constant)
+            case [(addend, 1)] if not self.constant:
+                return addend
+            case weighted:
+                addends, coefficients = zip(*weighted, strict=True)
+                return Sum(addends=addends, coefficients=coefficients, constant=self.constant)
+
+    @property
+    def bounds(self) -> Bounds:
+        return bounds_of(self.term)
+
+    @property
+    def values(self) -> Sequence[int]:
+        """In ascending order, every value that it can take, and perhaps more."""
+        return values_of(self.term)
+
+    @property
+    def variable(self) -> Variable:
+        """The variable, if the expression is nothing more."""
+        if not isinstance(term := self.term, Variable):
+            raise InputError(f"expected a plain variable, not {quote(self)}; declare a variable that equals it")
+        return term
+
+    @property
+    def name(self) -> str:
+        """The variable's name, which is its key in a solution."""
+        return self.variable.name
+
+    def __eq__(self, other: object) -> Any:
+        return self._equals(other)
+
+    def __ne__(self, other: object) -> Any:
+        return self._differs(other)
+
+    def __repr__(self) -> str:
+        plain = Expression(self._gather(), self.constant) if self.tables else self  # type: ignore[arg-type]
+        return " + ".join([text(plain.term), *map(str, self.tables)]).removeprefix("0 + ")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expression, (self._gather(), self.constant, self.tables)
+
+
+def _whole(value: Any) -> int:
+    if hasattr(value, "dtype") and not value.shape:  # one of NumPy's scalars
+        value = value.item()
+    if not isinstance(value, numbers.Real):
+        raise InputError(f"expected a variable, an expression or a whole number, not {quote(value)}")
+    if value % 1 != 0:
+        mend = "multiply both sides until it is whole, or divide with //"
+        raise InputError(f"expected a whole number, not {quote(value)}; {mend}")
+    return int(value)  # type: ignore[call-overload, no-any-return]
+
+
+def as_term(value: object) -> Term:
+    return value if isinstance(value, Variable | Node) else Expression.of(value).term
+
+
+Operand = Annotated[int | Variable | Node, PlainValidator(as_term)]  # a field that holds a term
+
+
+def is_collection(value: object) -> bool:
+    """A list, an array or a generator, as opposed to one item of it."""
+    return not isinstance(value, Expression | Variable | Node) and is_list(value) and getattr(value, "shape", 1) != ()
+
+
+def flattened(items: Any) -> Iterator[Any]:
+    """The items of lists and arrays that may be nested, row by row. A lone item is a list of one."""
+    stack = [iter([items])]
+    while stack:
+        for item in stack[-1]:
+            if is_collection(item):
+                stack.append(iter(item))
+                break
+            yield item
+        else:
+            stack.pop()
+
+
+def terms_of(items: Any) -> tuple[Term, ...]:
+    return tuple(map(as_term, flattened(items)))
+
+
+def total(items: Iterable[Any]) -> Expression:
+    """A sum that is an expression even if it is empty."""
+    found = Expression({})
+    for item in items:
+        found = found.plus(Expression.of(item))
+    return found
+
+
+def variable(name: str, domain: Iterable[int], *, helper: bool = False) -> Expression:
+    """One variable that takes a value from `domain`."""
+    return Expression.of(Variable(name=name, domain=as_domain(domain), helper=helper))
+
+
+def variables(names: str | Iterable[str], domain: Iterable[int]) -> list[Expression]:
+    """A variable for each name, all with one domain. A string is split at its spaces."""
+    domain = as_domain(domain)
+    return [variable(name, domain) for name in (names.split() if isinstance(names, str) else names)]

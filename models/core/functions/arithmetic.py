@@ -1,0 +1,125 @@
+"""Sums, products, powers and absolute values."""
+
+import operator
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from seatwise.models.common.errors import InputError
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.logic import all_of
+from seatwise.models.core.expression import Expression, Operand, total
+from seatwise.models.core.functions.aggregates import greatest
+from seatwise.models.core.functions.base import Function, Operands
+from seatwise.models.core.functions.choices import element
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.terms import Bounds
+from seatwise.models.core.variable import Integer
+
+HIGHEST_POWER = 64  # of a base other than -1, 0 and 1; it is past every limit, and higher ones take long to work out
+
+
+class Sum(Function):
+    """A constant plus weighted addends."""
+
+    function: Literal["sum"] = "sum"
+    addends: tuple[Operand, ...] = ()
+    coefficients: tuple[Integer, ...] = ()
+    constant: Integer = 0
+
+    def compute(self, *values: int) -> int:
+        return self.constant + sum(map(operator.mul, self.coefficients, values))
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        if len(bounds) != len(self.coefficients):
+            raise InputError("give one coefficient per addend", ("coefficients",))
+        ends = [(c * low, c * high) for c, (low, high) in zip(self.coefficients, bounds, strict=True)]
+        return self.constant + sum(map(min, ends)), self.constant + sum(map(max, ends))
+
+    def of(self, operands: Operands) -> Expression:
+        """The same sum of other addends."""
+        return total([*map(operator.mul, operands, self.coefficients), self.constant])
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        yield result == self.of(operands)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.weighted_sum(zip(operands, self.coefficients, strict=True), self.constant)
+
+
+class Binary(Function):
+    left: Operand
+    right: Operand
+
+
+class Product(Binary):
+    function: Literal["product"] = "product"
+
+    def compute(self, *values: int) -> int:
+        return values[0] * values[1]
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        corners = [a * b for a in bounds[0] for b in bounds[1]]
+        return max(0, min(corners)) if self.left is self.right else min(corners), max(corners)
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        """For each value of the narrower factor, the product is linear."""
+        narrow, wide = sorted(operands, key=lambda operand: len(operand.values))
+        return ((narrow == value).implies(result == value * wide) for value in narrow.values)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.infix("*", notation.PRODUCT, operands)
+
+
+class Power(Binary):
+    """It has no value for a negative exponent."""
+
+    function: Literal["power"] = "power"
+
+    def compute(self, *values: int) -> int | None:
+        base, exponent = values
+        return None if exponent < 0 else int(base ** (exponent if abs(base) <= 1 else min(exponent, HIGHEST_POWER)))
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        (low, high), (fewest, most) = bounds[0], (max(0, end) for end in bounds[1])
+        bases = {low, high, *(base for base in (-1, 0, 1) if low <= base <= high)}
+        exponents = {fewest, min(fewest + 1, most), max(fewest, most - 1), most}  # the ends of each parity
+        powers = [self.compute(base, exponent) or 0 for base in bases for exponent in exponents]
+        return min(powers), max(powers)
+
+    def may_fail(self, *bounds: Bounds) -> bool:
+        return bounds[1][0] < 0
+
+    def total(self, operands: Operands, defined: Sequence[Any]) -> tuple[Expression, Any]:
+        base, exponent = operands
+        return base ** greatest(exponent, 0), all_of([*defined, exponent >= 0])
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        base, exponent = operands
+        fewest, most = exponent.bounds
+        if fewest < most:
+            yield result == element([base**k for k in range(fewest, most + 1)], exponent - fewest)
+        elif most <= 2:
+            yield result == (base * base if most == 2 else base if most else 1)
+        else:
+            yield result == (base * base ** (most - 1) if most % 2 else (base ** (most // 2)) ** 2)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"{operands[0].within(notation.ATOM)} ** {operands[1].within(notation.UNARY)}", notation.POWER)
+
+
+class Absolute(Function):
+    function: Literal["abs"] = "abs"
+    operand: Operand
+
+    def compute(self, *values: int) -> int:
+        return abs(values[0])
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        low, high = bounds[0]
+        return max(0, low, -high), max(-low, high)
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        yield result == greatest(operands[0], -operands[0])
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.call("abs", *operands)

@@ -1,0 +1,64 @@
+"""What every function has."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import model_validator
+
+from seatwise.models.common import limits
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.core.constraints.logic import all_of
+from seatwise.models.core.expression import Expression
+from seatwise.models.core.terms import Bounds, Node, bounds_of, is_partial
+
+Operands = Sequence[Expression]
+
+
+class Function(Node):
+    """A whole number that follows from its operands. It has no value if one of them has none."""
+
+    function: str
+
+    @abstractmethod
+    def compute(self, *values: int) -> int | None:
+        """Its meaning; None where it has no value."""
+
+    @abstractmethod
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        """Bounds on its value, from those of its operands."""
+
+    @abstractmethod
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        """Simpler conditions that all hold exactly when `result` is its value. It is not partial by now."""
+
+    def may_fail(self, *bounds: Bounds) -> bool:
+        """Whether some operands within these bounds give it no value. If so, it overrides `total`."""
+        return False
+
+    def total(self, operands: Operands, defined: Sequence[Any]) -> tuple[Expression, Any]:
+        """An expression that always has a value, and the condition under which that is this function's.
+
+        `operands` and `defined` are those two things for each operand.
+        """
+        return Expression.of(self.with_operands(operand.term for operand in operands)), all_of(defined)
+
+    def evaluate(self, values: Sequence[Any]) -> int | None:
+        return None if None in values else self.compute(*values)
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return self.extremes(*map(bounds_of, self.operands))
+
+    @cached_property
+    def partial(self) -> bool:
+        return any(map(is_partial, self.operands)) or self.may_fail(*map(bounds_of, self.operands))
+
+    @model_validator(mode="after")
+    def _fits_64_bits(self) -> Self:
+        self._summarise()
+        if max(map(abs, self.bounds)) > limits.SUM:
+            cause = f"{quote(self)} can pass 2**61, and solvers work in 64 bits"
+            raise InputError(f"{cause}; narrow the domains, or use smaller numbers")
+        return self

@@ -1,0 +1,73 @@
+"""Division as Python does it: the quotient rounds down, and the remainder has the sign of the divisor."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.logic import all_of
+from seatwise.models.core.expression import Expression
+from seatwise.models.core.functions.aggregates import greatest
+from seatwise.models.core.functions.arithmetic import Binary
+from seatwise.models.core.functions.base import Operands
+from seatwise.models.core.functions.choices import where
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.terms import Bounds
+
+
+class Division(Binary):
+    """It has no value for a divisor of 0."""
+
+    def may_fail(self, *bounds: Bounds) -> bool:
+        return bounds[1][0] <= 0 <= bounds[1][1]
+
+    def total(self, operands: Operands, defined: Sequence[Any]) -> tuple[Expression, Any]:
+        """Each sign of the divisor is a case of its own, with the divisor held away from 0."""
+        dividend, divisor = operands
+        value = self._over(dividend, greatest(divisor, 1))
+        if divisor.bounds[0] < 0:
+            value = where(divisor < 0, self._over(dividend, -greatest(-divisor, 1)), value)
+        return value, all_of([*defined, divisor != 0])
+
+    def _over(self, dividend: Expression, divisor: Expression) -> Expression:
+        return Expression.of(self.with_operands([dividend.term, divisor.term]))
+
+
+class Quotient(Division):
+    function: Literal["quotient"] = "quotient"
+
+    def compute(self, *values: int) -> int | None:
+        return values[0] // values[1] if values[1] else None
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        low, high = bounds[1]
+        divisors = [divisor for divisor in (low, -1, 1, high) if divisor and low <= divisor <= high]
+        quotients = [dividend // divisor for dividend in bounds[0] for divisor in divisors] or [0]
+        return min(quotients), max(quotients)
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        dividend, divisor = operands
+        sign = 1 if divisor.bounds[0] > 0 else -1
+        remainder = sign * (dividend - divisor * result)
+        return remainder >= 0, remainder < sign * divisor
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.infix("//", notation.PRODUCT, operands)
+
+
+class Remainder(Division):
+    function: Literal["remainder"] = "remainder"
+
+    def compute(self, *values: int) -> int | None:
+        return values[0] % values[1] if values[1] else None
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        (least, most), (low, high) = bounds
+        highest = max(0, high - 1)
+        return min(0, low + 1), min(highest, most) if least >= 0 else highest
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        dividend, divisor = operands
+        yield result == dividend - divisor * (dividend // divisor)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.infix("%", notation.PRODUCT, operands)

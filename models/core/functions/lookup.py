@@ -1,0 +1,81 @@
+"""Any function of a few expressions, as a table of its values."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import PlainValidator
+
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import Text
+from seatwise.models.core import notation
+from seatwise.models.core.constraints.logic import all_of
+from seatwise.models.core.constraints.table import combinations, table
+from seatwise.models.core.expression import Expression, Operand, terms_of
+from seatwise.models.core.functions.base import Function, Operands
+from seatwise.models.core.notation import Notation
+from seatwise.models.core.relations import Costs
+from seatwise.models.core.terms import Bounds
+from seatwise.models.core.variable import Integer
+
+
+class Lookup(Function):
+    """The entry for the values of `arguments`; failing that `default`, without which it has no value."""
+
+    function: Literal["lookup"] = "lookup"
+    arguments: tuple[Operand, ...]
+    entries: Annotated[Costs, PlainValidator(Costs.of)]
+    default: Integer | None = None
+    name: Text | None = None  # of the Python function, for printing
+
+    def compute(self, *values: int) -> int | None:
+        return self.entries.get(values, self.default)
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        if self.entries and len(next(iter(self.entries))) != len(bounds):
+            raise InputError("each row needs one value per argument, and then its result", ("entries",))
+        ends = [*self.entries.extremes, *([] if self.default is None else [self.default])] or [0]
+        return min(ends), max(ends)
+
+    def may_fail(self, *bounds: Bounds) -> bool:
+        return self.default is None
+
+    def total(self, operands: Operands, defined: Sequence[Any]) -> tuple[Expression, Any]:
+        if self.default is not None:
+            return super().total(operands, defined)
+        value = self.replace(arguments=terms_of(operands), default=self.bounds[0])
+        return Expression.of(value), all_of([*defined, table(operands, list(self.entries))])
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        yield table([*operands, result], [(*row, self.compute(*row) or 0) for row in combinations(operands)])
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.call("apply", Notation(self.name or "function"), *operands)
+
+
+def apply(function: Callable[..., Any], *arguments: Any) -> Expression:
+    """A Python function of a few expressions, called once for each combination of their values.
+
+    Where it returns None, divides by zero or indexes past a list, the expression has no value.
+    """
+    if not callable(function):
+        raise InputError(f"expected a function and then its arguments, not {quote(function)}")
+    terms = terms_of(arguments)
+    results = {row: _call(function, row) for row in combinations(list(map(Expression.of, terms)))}
+    entries = Costs((row, result) for row, result in results.items() if result is not None)
+    default = next(iter(entries.values()), 0) if len(entries) == len(results) else None  # then it is never needed
+    name = getattr(function, "__name__", "")
+    return Expression.of(Lookup(arguments=terms, entries=entries, default=default, name=name.strip("<>") or None))
+
+
+def _call(function: Callable[..., Any], row: tuple[int, ...]) -> int | None:
+    try:
+        result = function(*row)
+    except (ZeroDivisionError, IndexError):
+        return None
+    try:
+        term = None if result is None else Expression.of(result).term
+    except InputError as error:
+        raise InputError(f"for {quote(row)} the function gave an unusable result: {error.cause}") from None
+    if not isinstance(term, int | None):
+        raise InputError("the function gave an expression; pass each variable that it needs as an argument")
+    return term

@@ -1,0 +1,215 @@
+"""Expressions as immutable trees, and the walks over them.
+
+A term is a whole number, a variable, or a node whose value follows from its operands. A loop can nest nodes
+to any depth and share them freely, so no walk here recurses, and each visits a shared node once.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any, Self, TypeAlias, TypeVar, get_args
+
+from seatwise.models.common.value import Value
+from seatwise.models.core.notation import Notation, number
+from seatwise.models.core.variable import Variable
+
+T = TypeVar("T")
+Term: TypeAlias = "int | Variable | Node"
+Bounds = tuple[int, int]
+Memo = dict[int, tuple[Term, T]]  # by id; holding the term keeps the id its own
+
+FEW = 3  # variables; a term over more is never tabulated
+
+
+class Node(Value):
+    """A function or a constraint. Its operands are what its fields of variables or terms hold, in order."""
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        return tuple(operands_in(type(self), vars(self)))
+
+    @abstractmethod
+    def evaluate(self, values: Sequence[Any]) -> int | None:
+        """From the operands' values. None stands for no value, in them and in the result."""
+
+    @abstractmethod
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        """As it is written in Python."""
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        """It takes no value outside these."""
+        return 0, 1
+
+    @cached_property
+    def partial(self) -> bool:
+        """Whether it may have no value."""
+        return False
+
+    @cached_property
+    def few_variables(self) -> tuple[Variable, ...] | None:
+        """Its variables, unless there are more than a few."""
+        found: dict[str, Variable] = {}
+        for operand in self.operands:
+            if (own := few_variables(operand)) is None:
+                return None
+            found.update((x.name, x) for x in own)
+            if len(found) > FEW:
+                return None
+        return tuple(found.values())
+
+    def _summarise(self) -> None:
+        """Work out now what follows from the operands' own summaries, so that no later look recurses."""
+        _ = self.bounds, self.partial, self.few_variables
+
+    def fields_with(self, operands: Iterable[Any]) -> dict[str, Any]:
+        """Its fields, with these in the places of its operands."""
+        return refilled(type(self), {name: getattr(self, name) for name in self.__pydantic_fields__}, operands)
+
+    def with_operands(self, operands: Iterable[Term]) -> Self:
+        return type(self)(**self.fields_with(operands))
+
+    def signature(self, operands: Iterable[Hashable]) -> Hashable:
+        """Equal for nodes that do the same to their operands, if these stand-ins for the operands are equal."""
+        return type(self), *self.fields_with(operands).values()
+
+    def __eq__(self, other: object) -> bool:
+        return are_alike(self, other) if isinstance(other, Node) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash((type(self), len(self.operands), self.few_variables))
+
+    def __repr__(self) -> str:
+        return text(self)
+
+    __str__ = __repr__
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        steps: list[Any] = []
+
+        def record(term: Term, places: list[int]) -> int:
+            steps.append((type(term), term.fields_with(places)) if isinstance(term, Node) else term)
+            return len(steps) - 1
+
+        fold(self, record)
+        return _rebuild, (steps,)
+
+
+def _rebuild(steps: list[Any]) -> Term:
+    built: list[Term] = []
+    for step in steps:
+        if isinstance(step, tuple):
+            cls, fields = step
+            step = cls._trusted(**refilled(cls, fields, [built[place] for place in operands_in(cls, fields)]))
+            step._summarise()
+        built.append(step)
+    return built[-1]
+
+
+@cache
+def fields_holding(cls: type[Value], wanted: type) -> tuple[str, ...]:
+    """The fields whose declared type mentions a class."""
+
+    def mentions(annotation: object) -> bool:
+        return annotation is wanted or any(map(mentions, get_args(annotation)))
+
+    return tuple(name for name, field in cls.model_fields.items() if mentions(field.annotation))
+
+
+def operands_in(cls: type[Value], fields: Mapping[str, Any]) -> Iterator[Any]:
+    for name in fields_holding(cls, Variable):
+        if isinstance(held := fields.get(name), tuple):
+            yield from held
+        elif held is not None:
+            yield held
+
+
+def refilled(cls: type[Value], fields: Mapping[str, Any], operands: Iterable[Any]) -> dict[str, Any]:
+    """The inverse of `operands_in`."""
+    filled, left = dict(fields), iter(operands)
+    for name in fields_holding(cls, Variable):
+        if isinstance(held := fields.get(name), tuple):
+            filled[name] = tuple([next(left) for _ in held])
+        elif held is not None:
+            filled[name] = next(left)
+    return filled
+
+
+def operands_of(term: Term) -> Sequence[Term]:
+    return () if isinstance(term, int) or type(term) is Variable else term.operands  # type: ignore[union-attr]
+
+
+def bounds_of(term: Term) -> Bounds:
+    if isinstance(term, int):
+        return term, term
+    if isinstance(term, Variable):
+        return (term.domain[0], term.domain[-1]) if term.domain else (0, 0)
+    return term.bounds
+
+
+def few_variables(term: Term) -> tuple[Variable, ...] | None:
+    if isinstance(term, int):
+        return ()
+    return (term,) if isinstance(term, Variable) else term.few_variables
+
+
+def is_partial(term: object) -> bool:
+    return isinstance(term, Node) and term.partial
+
+
+def fold(
+    root: Term,
+    combine: Callable[[Term, list[T]], T],
+    children: Callable[[Term], Sequence[Term]] = operands_of,
+    memo: Memo[T] | None = None,
+) -> T:
+    """`combine` each term with what its children came to, from the leaves up and from left to right."""
+    memo = {} if memo is None else memo
+    stack: list[tuple[Term, Sequence[Term] | None]] = [(root, None)]
+    while stack:
+        term, below = stack.pop()
+        if below is not None:
+            memo[id(term)] = term, combine(term, [memo[id(child)][1] for child in below])
+        elif id(term) not in memo:
+            below = children(term)
+            stack.append((term, below))
+            stack += [(child, None) for child in reversed(below)]
+    return memo[id(root)][1]
+
+
+def substitute(root: Term, change: Callable[[Term], Term], memo: Memo[Term] | None = None) -> Term:
+    """The term with `change` applied to each of its leaves."""
+
+    def rebuilt(term: Term, operands: list[Term]) -> Term:
+        if not operands or not isinstance(term, Node):
+            return change(term)
+        unchanged = all(new is old for new, old in zip(operands, term.operands, strict=True))
+        return term if unchanged else term.with_operands(operands)
+
+    return fold(root, rebuilt, memo=memo)
+
+
+def are_alike(one: Term, other: Term) -> bool:
+    """Whether two terms are written the same, whatever parts each shares."""
+    numbers: dict[Hashable, int] = {}
+
+    def numbered(term: Term, operands: list[int]) -> int:
+        return numbers.setdefault(term.signature(operands) if isinstance(term, Node) else term, len(numbers))
+
+    return one is other or fold(one, numbered) == fold(other, numbered)
+
+
+def notation(root: Term, memo: Memo[Notation] | None = None) -> Notation:
+    def written(term: Term, operands: list[Notation]) -> Notation:
+        if isinstance(term, Node):
+            return term.write(operands).abridged()
+        return number(term) if isinstance(term, int) else Notation(term.name)
+
+    return fold(root, written, memo=memo)
+
+
+def text(root: Term) -> str:
+    return notation(root).text

@@ -1,0 +1,204 @@
+"""Turns nested constraints into flat ones, with a helper variable for the value of each inner part."""
+
+from collections.abc import Hashable, Iterable, Sequence, Set
+from itertools import count
+from typing import Any
+
+from seatwise.models.core import Constraint, CostTable, Linear, Model, Objective, Table, Variable
+from seatwise.models.core.constraints.base import Applied
+from seatwise.models.core.constraints.comparison import Comparison
+from seatwise.models.core.constraints.definition import Definition, Reified
+from seatwise.models.core.constraints.linear import COMPARISONS
+from seatwise.models.core.constraints.logic import And, as_constraint
+from seatwise.models.core.evaluation import values_of
+from seatwise.models.core.expression import Expression, total
+from seatwise.models.core.functions.arithmetic import Sum
+from seatwise.models.core.functions.base import Function
+from seatwise.models.core.terms import Memo, Node, Term, fold
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.decompose.tabulation import Tabulated, Tabulator
+from seatwise.solvers.transform.decompose.totality import Totality, needs_guard
+
+COSTED_VALUES = 4096  # a part of the objective that reads one variable with no more values becomes a cost table
+
+
+class Flattener:
+    """Collects the variables and constraints of the flat Model. `native` None keeps every constraint whole."""
+
+    def __init__(self, model: Model, native: Set[type] | None, table_rows: int, run: Run) -> None:
+        self.variables, self.constraints = list(model.variables), list[Constraint]()
+        self._native, self._table_rows, self._run = native, table_rows, run
+        self._names = (name for number in count(1) if (name := f"#{number}") not in model.position)
+        self._totality, self._tabulator = Totality(), Tabulator()
+        self._posted: dict[int, Constraint] = {}
+        self._flat: Memo[Expression] = {}
+        self._tables: Memo[tuple[tuple[Variable, ...], Tabulated] | None] = {}
+        self._helpers: dict[Hashable, Variable] = {}  # by what each equals, so that equal parts share one
+
+    def post(self, condition: Any) -> None:
+        """Require a condition."""
+        pending = [condition]
+        while pending:
+            constraint = as_constraint(pending.pop())
+            if self._native is None or constraint.kind in self._native:
+                self.constraints.append(constraint)
+            elif id(constraint) not in self._posted:
+                self._run.check()
+                self._posted[id(constraint)] = constraint
+                pending += reversed(list(self._simplified(constraint, self._native)))
+
+    def objective(self, gain: Objective) -> Objective:
+        if gain.expression is None:
+            return gain
+        plain = gain.replace(expression=None).whole
+        if self._native is None:
+            result = self._helper(values_of(gain.expression))
+            self.constraints.append(Definition(result=result, term=gain.expression))
+            return Objective.of(plain + result)
+        value, defined = self._totality.of(gain.expression)
+        self.post(defined)
+        addends, constant = _addends(value.term)
+        tables: list[CostTable] = []
+        for addend, weight in addends:
+            if isinstance(addend, Node) and (found := self._costs(addend)):
+                tables.append(CostTable(variables=found[0], costs=found[1].costs, weight=weight))
+            else:
+                plain += self._linear(addend) * weight
+        return Objective.of(plain + Expression({}, constant, tuple(tables)))
+
+    def _costs(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
+        most_rows = {1: COSTED_VALUES, 2: self._table_rows}.get(len(node.few_variables or ()), 0)
+        return self._tabulator.of(node, most_rows)
+
+    def _simplified(self, constraint: Constraint, native: Set[type]) -> Iterable[Any]:
+        """Conditions that are one step nearer to native ones."""
+        if not isinstance(constraint, And) and (found := self._table(constraint)):
+            return [Table._trusted(variables=found[0], relation=found[1].holding)]
+        if needs_guard(constraint):
+            return [self._totality.guarded(constraint)]
+        match constraint:
+            case Comparison(comparison="==") if (definition := self._as_definition(constraint)) is not None:
+                return [definition]
+            case Comparison():
+                return constraint.decompose(list(map(self._linear, constraint.operands)))
+            case Applied(template=template) if template.kind in native:
+                return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
+        return constraint.decompose(list(map(Expression.of, constraint.operands)))
+
+    def _as_definition(self, equation: Comparison) -> Constraint | None:
+        """A function that equals a variable or a number needs no helper of its own."""
+        for function, result in (equation.operands, equation.operands[::-1]):
+            is_new = isinstance(function, Function) and not isinstance(function, Sum) and id(function) not in self._flat
+            if is_new and isinstance(function, Node) and not isinstance(result, Node):
+                if found := self._table(function):
+                    scope = (*found[0], self._variable(Expression.of(result)))
+                    return Table._trusted(variables=scope, relation=found[1].graph)
+                operands = [self._operand(self._linear(operand)) for operand in function.operands]
+                return Definition(result=result, term=function.with_operands(operands))
+        return None
+
+    def _table(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
+        if id(node) not in self._tables:
+            self._tables[id(node)] = node, self._tabulator.of(node, self._table_rows)
+        return self._tables[id(node)][1]
+
+    def _linear(self, term: Term) -> Expression:
+        """A total term as a weighted sum of variables."""
+        return fold(term, self._combined, self._children, self._flat)
+
+    def _children(self, term: Term) -> Sequence[Term]:
+        if not isinstance(term, Node) or isinstance(term, Linear) or (not isinstance(term, Sum) and self._table(term)):
+            return ()
+        return [self._totality.guarded(term)] if isinstance(term, Constraint) and needs_guard(term) else term.operands
+
+    def _combined(self, term: Term, operands: list[Expression]) -> Expression:
+        if not isinstance(term, Node):
+            return Expression.of(term.domain[0] if isinstance(term, Variable) and len(term.domain) == 1 else term)
+        self._run.check()
+        if isinstance(term, Sum):
+            return term.of(operands)
+        if isinstance(term, Linear):
+            return self._flag(term)
+        if found := self._table(term):
+            return self._looked_up(*found)
+        if isinstance(term, Function):
+            return self._result(term, operands)
+        if needs_guard(term):
+            return operands[0]
+        assert isinstance(term, Constraint)
+        flags = [self._linear(as_constraint(condition)) for condition in term.decompose(operands)]
+        return flags[0] if len(flags) == 1 else self._flag(total(flags) >= len(flags))
+
+    def _looked_up(self, scope: tuple[Variable, ...], table: Tabulated) -> Expression:
+        if len(table.image) == 1:
+            return Expression.of(table.image[0])
+        if (key := (id(table), *scope)) not in self._helpers:
+            self._helpers[key] = self._helper(table.image)
+            self.constraints.append(Table._trusted(variables=(*scope, self._helpers[key]), relation=table.graph))
+        return Expression.of(self._helpers[key])
+
+    def _result(self, function: Function, operands: list[Expression]) -> Expression:
+        plain = list(map(self._operand, operands))
+        if all(isinstance(operand, int) for operand in plain):
+            return Expression.of(function.evaluate(plain))
+        if (key := function.signature(plain)) not in self._helpers:
+            flat = function.with_operands(plain)
+            self._helpers[key] = self._helper(values_of(flat))
+            self.post(Definition(result=self._helpers[key], term=flat))
+        return Expression.of(self._helpers[key])
+
+    def _flag(self, linear: Linear) -> Expression:
+        """1 if it holds, and 0 if not."""
+        if (verdict := _verdict(linear)) is not None:
+            return Expression.of(verdict)
+        if len(linear.variables) == 1 and (x := linear.variables[0]).domain == range(2):
+            return Expression.of(x) if linear.holds([1]) else 1 - Expression.of(x)
+        # A constraint and its opposite share a flag.
+        comparison, constant = linear.comparison, linear.constant
+        opposed = comparison in ("!=", ">=")
+        if opposed:
+            comparison, constant = ("==", constant) if comparison == "!=" else ("<=", constant - 1)
+        if (key := (linear.variables, linear.coefficients, comparison, constant)) not in self._helpers:
+            self._helpers[key] = self._helper(range(2))
+            plain = Linear.of(list(zip(linear.variables, linear.coefficients, strict=True)), comparison, constant)
+            self.post(Reified(result=self._helpers[key], term=plain))
+        return 1 - Expression.of(self._helpers[key]) if opposed else Expression.of(self._helpers[key])
+
+    def _operand(self, linear: Expression) -> int | Variable:
+        return linear.constant if linear.is_constant else self._variable(linear)
+
+    def _variable(self, linear: Expression) -> Variable:
+        if isinstance(term := linear.term, Variable):
+            return term
+        if (key := (tuple(linear.weighted), linear.constant)) not in self._helpers:
+            self._helpers[key] = self._helper(values_of(term))
+            if not linear.is_constant:
+                self.constraints.append(linear == self._helpers[key])
+        return self._helpers[key]
+
+    def _helper(self, domain: Sequence[int]) -> Variable:
+        self.variables.append(Variable._trusted(name=next(self._names), domain=domain, helper=True))
+        return self.variables[-1]
+
+
+def _addends(root: Term) -> tuple[list[tuple[Term, int]], int]:
+    """The weighted addends of sums within sums, and their constant."""
+    addends, constant, pending = [], 0, [(root, 1)]
+    while pending:
+        term, weight = pending.pop()
+        if isinstance(term, Sum):
+            constant += weight * term.constant
+            pending += [(addend, weight * c) for addend, c in zip(term.addends, term.coefficients, strict=True)][::-1]
+        else:
+            addends.append((term, weight))
+    return addends, constant
+
+
+def _verdict(linear: Linear) -> bool | None:
+    """Whether it holds, if its variables' bounds settle that."""
+    ends = [(c * x.domain[0], c * x.domain[-1]) for x, c in zip(linear.variables, linear.coefficients, strict=True)]
+    low, high, constant = sum(map(min, ends)), sum(map(max, ends)), linear.constant
+    nearest = min(max(constant, low), high)
+    sums = (low, high) if len(ends) == 1 and len(linear.variables[0].domain) <= 2 else (low, nearest, high)
+    verdicts = {bool(COMPARISONS[linear.comparison](value, constant)) for value in sums}
+    return verdicts.pop() if len(verdicts) == 1 else None

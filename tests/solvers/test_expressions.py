@@ -1,0 +1,65 @@
+"""Random expression trees on every backend, after a save and a load, against plain Python."""
+
+import itertools
+import pickle
+
+import pytest
+from expressions import random_tree_model
+
+import seatwise as sw
+from seatwise.solvers.backends import EXACT
+from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.decompose import decompose
+
+SEEDS = range(120)
+
+
+def reloaded(model, folder, seed):
+    path = folder / f"model.{'json' if seed % 8 else 'yaml'}"
+    model.save(path)
+    return sw.load(path)
+
+
+def listed(model, backend):
+    return sorted(tuple(solution.values()) for solution in sw.solutions(model, backend=backend))
+
+
+def test_the_checker_and_files_keep_the_meaning(tmp_path):
+    for seed in SEEDS:
+        model, scores = random_tree_model(seed, scored=seed % 2)
+        loaded = reloaded(model, tmp_path, seed)
+        assert loaded == model == pickle.loads(pickle.dumps(model)), seed
+        assert str(loaded) == str(model), seed
+        for row in itertools.product(*(x.domain for x in model.variables)):
+            verdict = sw.check(loaded, model.named(row))
+            assert ((verdict.score or 0) if verdict.ok else None) == scores.get(row), (seed, row)
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("backend", EXACT)
+def test_whole_solution_sets(backend, tmp_path):
+    for seed in SEEDS:
+        model, scores = random_tree_model(seed, scored=seed % 4 == 0)
+        model = reloaded(model, tmp_path, seed)
+        assert listed(model, backend) == sorted(scores), seed
+        assert sw.count(model, backend=backend, workers=1).count == len(scores), seed
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("backend", EXACT)
+def test_optima(backend):
+    for seed in SEEDS[::2]:
+        model, scores = random_tree_model(seed + 1000, scored=True)
+        best = (min if model.minimize else max)(scores.values(), default=None)
+        result = sw.solve(model, backend=backend, workers=1)
+        assert (result.status, result.score) == ("optimal" if scores else "impossible", best), seed
+
+
+@pytest.mark.kernels
+def test_decompositions_keep_each_solution_once():
+    """Without tables, which would otherwise stand in for most parts of such small Models."""
+    for seed in SEEDS:
+        model, scores = random_tree_model(seed + 2000, scored=seed % 4 == 0)
+        flat = decompose(model, frozenset(), Run(), table_rows=0)
+        found = sw.backend("backtracker").solutions(flat, Run())
+        assert sorted(tuple(values[: len(model.variables)]) for values in found) == sorted(scores), seed

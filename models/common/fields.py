@@ -48,10 +48,28 @@ def is_blank(value: object) -> bool:
     return value is None or (isinstance(value, float) and math.isnan(value))
 
 
+class Shown(str):
+    """A number as a workbook shows it, such as 50%, which remembers the number that is stored."""
+
+    stored: str
+
+    @classmethod
+    def of(cls, text: str, stored: str) -> "Shown":
+        shown = cls(text)
+        shown.stored = stored
+        return shown
+
+
+def as_stored(text: str) -> str:
+    return text.stored if isinstance(text, Shown) else text
+
+
 def as_text(value: object) -> str:
     """A name or a trait value: trimmed text in one normal form, whatever type its source gave it."""
     if type(value) is str and value.isascii() and (trimmed := value.strip()):
         return trimmed
+    if isinstance(value, Shown):
+        return value
     if is_blank(value):
         raise InputError("this is blank; write some text here")
     if isinstance(value, bool):
@@ -87,7 +105,7 @@ def as_integer(value: object) -> int:
         return int(value)
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([-+]?\d{1,30})(\.0*)?\s*", value)):
+    if isinstance(value, str) and (digits := re.fullmatch(r"\s*([-+]?\d{1,30})(\.0*)?\s*", as_stored(value))):
         return int(digits[1])
     raise InputError(f"expected a whole number, not {quote(value)}")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import as_stored
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.seating.guests import Roster
 from seatwise.models.sheets.sheet import Row, Sheet, SheetFile, tidy, title_key
@@ -120,7 +121,7 @@ def _name(sheet: Sheet, row: Row, column: int) -> str:
 
 def _number(cell: str) -> int | None:
     """Not 1.000 or 1,000, which mean a thousand in some countries and one in others."""
-    plain = unicodedata.normalize("NFKC", cell).replace("\u2212", "-")
+    plain = unicodedata.normalize("NFKC", as_stored(cell)).replace("\u2212", "-")
     plain = re.sub(r" (?=[0-9]{3}\b)", "", plain)
     digits = re.fullmatch(r"([-+]?[0-9]{1,18})([.,]00?)?", plain)
     return int(digits[1]) if digits else None

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, unknown
-from seatwise.models.common.fields import Texts, fold
+from seatwise.models.common.fields import Shown, Texts, fold
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.seating.guests import Guest
 from seatwise.models.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy, title_key, widest
@@ -49,7 +49,8 @@ def read_guests(source: GuestList) -> tuple[Guest, ...]:
             fields: dict[str, object] = {"name": _name(sheet, row, names)}
             for title, column in traits.items():
                 cell = sheet.cell(row, column)
-                fields[title] = list(map(tidy, between.split(cell))) if column in lists else tidy(cell)
+                is_several = column in lists and not isinstance(cell, Shown)  # 1,250 is one number
+                fields[title] = list(map(tidy, between.split(cell))) if is_several else tidy(cell)
             with on_line(row.number):
                 guests.append(Guest._parse(fields))
         if not guests:

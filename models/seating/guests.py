@@ -12,6 +12,7 @@ from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list
 from seatwise.models.common.value import Value
 from seatwise.models.seating.selectors import Selector
+from seatwise.models.sheets.number_formats import denotes
 
 Trait = str | tuple[str, ...] | None
 
@@ -135,7 +136,15 @@ class Roster:
 
     def _having(self, trait: str, wanted: Sequence[str]) -> int:
         holders = self.holders[trait]
-        found = mask_of(guest for value in wanted for guest in holders.get(fold(value), ()))
+        found = mask_of(guest for value in wanted for guest in holders.get(fold(value)) or self._storing(trait, value))
         if wanted and not found:
             raise unknown(trait, wanted[0], holders)
         return found
+
+    def _storing(self, trait: str, number: str) -> list[int]:
+        """Those whose value is this number in another form, as a workbook shows 0.5 as 50%."""
+        if not number.lstrip("-")[:1].isdigit():
+            return []
+        values = (guest[trait] for guest in self.guests)
+        texts = ((value,) if isinstance(value, str) else value or () for value in values)
+        return [guest for guest, own in enumerate(texts) if any(denotes(text, number) for text in own)]

@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import islice
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError
+from seatwise.models.common.errors import InputError, listing
 from seatwise.models.formats.encodings import decode
+from seatwise.models.formats.notes import note
 from seatwise.models.formats.outline import too_many
 from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, SheetFile
 
@@ -26,7 +27,17 @@ def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) ->
         text, separator = text[declared.end() :], separator or declared[1]
     if max(map(text.count, {*_SEPARATORS, "\n", separator or ","})) > limits.NODES:
         raise too_many()
-    return list(_rows(text, separator or _separator(text, find_header)))
+    swallowed: list[tuple[int, int]] = []
+    rows = list(_rows(text, separator or _separator(text, find_header), swallowed))
+    if swallowed:
+        spans = listing(f"{first} to {last}" for first, last in swallowed)
+        cause = f"quotation marks make one row of rows {spans}, which look like rows of their own"
+        note(
+            f'{cause}; if they are, delete the marks, or put a cell in quotes and double them ("")',
+            source.file,
+            swallowed[0][0],
+        )
+    return rows
 
 
 def _separator(text: str, find_header: HeaderFinder) -> str:
@@ -50,12 +61,13 @@ def _head(text: str, separator: str) -> list[Row]:
     """The first rows, as far as they can be read with this separator."""
     rows: list[Row] = []
     with suppress(InputError):
-        for row in islice(_rows(text, separator), HEAD):
+        for row in islice(_rows(text, separator, []), HEAD):
             rows.append(row)
     return rows
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, swallowed: list[tuple[int, int]]) -> Iterator[Row]:
+    """`swallowed` is given the first and last line of each row that stray quotes may have made of several."""
     taken: list[str] = []  # the lines of the row being read
 
     def lines() -> Iterator[str]:
@@ -68,6 +80,8 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " "):
             if any("\n" in cell for cell in cells):  # only strict reading tells this from a stray quote
                 list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
+                if _looks_like_rows(cells, taken, separator):
+                    swallowed.append((number, number + len(taken) - 1))
             if (row := Row.of(number, map(_unguarded, cells))).cells:
                 yield row
             number += len(taken)
@@ -75,6 +89,13 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     except csv.Error:
         cause = 'a quotation mark is not closed, or a cell is too long; close it, or double it ("")'
         raise InputError(cause, line=number) from None
+
+
+def _looks_like_rows(cells: list[str], lines: list[str], separator: str) -> bool:
+    """Unlike a comment of several lines, which is seldom first in its row and has a space after each comma."""
+    bare = re.compile(re.escape(separator) + ("" if separator == "\t" else "(?! )"))
+    holds_cells = any("\n" in cell and bare.search(cell) for cell in cells)
+    return holds_cells or "\n" in cells[0] or len({line.count(separator) for line in lines}) == 1
 
 
 def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) -> bytes:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BeforeValidator, Field
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import WHOLE, Text, fold
+from seatwise.models.common.fields import WHOLE, Shown, Text, fold
 from seatwise.models.common.value import Value
 from seatwise.models.formats.disk import as_file_name
 
@@ -30,7 +30,7 @@ Separator = Annotated[str, BeforeValidator(_as_separator)]
 
 
 class SheetFile(Value):
-    """A CSV, TSV or xlsx file. The options are needed only where the file is ambiguous."""
+    """A CSV or TSV file, or a workbook. The options are needed only where the file is ambiguous."""
 
     file: Annotated[str, BeforeValidator(as_file_name)]
     encoding: Text | None = Field(default=None, description="Such as utf-8, cp1252 or cp949.")
@@ -115,6 +115,8 @@ class Sheet:
 
 def tidy(cell: str) -> str:
     """With each run of spaces and line breaks as one space."""
+    if isinstance(cell, Shown):
+        return cell
     return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 

@@ -15,22 +15,23 @@ def read_sheet(source: SheetFile, find_header: HeaderFinder) -> Sheet:
     """Where the header is not found the likeliest row stands in, so that the caller can say what it lacks."""
     data = read_bytes(source.file)
     find = find_header if source.header_row is None else _numbered(source.header_row)
-    faults: dict[tuple[int, int], str] = {}
-    if data.startswith(_OLD_OFFICE):
-        raise InputError("is an old .xls workbook, or has a password; save it as plain xlsx or CSV")
-    if data.startswith(_ZIP):
+    if data.startswith((_ZIP, _OLD_OFFICE)):
         from seatwise.models.sheets.workbooks import read_workbook
 
-        rows, faults = read_workbook(data, source, find)
-    else:
-        rows = read_delimited(data, source, find)
+        worksheet = read_workbook(data, source, find)
+        return worksheet.below(_header(worksheet.rows, source, find), source)
+    rows = read_delimited(data, source, find)
+    header = _header(rows, source, find)
+    return Sheet(header, [row for row in rows if row.number > header.number])
+
+
+def _header(rows: Sequence[Row], source: SheetFile, find: HeaderFinder) -> Row:
     if not rows:
         raise InputError("the sheet is empty; check that it was saved")
     header = find(rows if source.header_row else rows[:HEAD])
     if header is None and source.header_row:
         raise InputError("this row is blank; give the header's row as `header_row`", line=source.header_row)
-    header = header or widest(rows[:HEAD]) or rows[0]
-    return Sheet(header, [row for row in rows if row.number > header.number], faults)
+    return header or widest(rows[:HEAD]) or rows[0]
 
 
 def _numbered(number: int) -> Callable[[Sequence[Row]], Row | None]:
@@ -40,7 +41,7 @@ def _numbered(number: int) -> Callable[[Sequence[Row]], Row | None]:
 def sheet_bytes(rows: Iterable[Sequence[str | int | None]], path: FileName) -> bytes:
     suffix = Path(path).suffix.lower()
     if suffix == ".xlsx":
-        from seatwise.models.sheets.workbooks import workbook_bytes
+        from seatwise.models.sheets.xlsx_writer import workbook_bytes
 
         return workbook_bytes(rows)
     return delimited_bytes(rows, "\t" if suffix == ".tsv" else ",")

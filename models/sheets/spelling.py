@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from seatwise.models.common.fields import fold
+from seatwise.models.common.fields import as_stored, fold
 from seatwise.models.sheets.sheet import Row, tidy
 
 Spell = Callable[[str], str]
@@ -21,13 +21,13 @@ def speller(names: Iterable[str]) -> Spell:
         alike.setdefault(_loosely(name), []).append(name)
 
     @cache
-    def spell(cell: str) -> str:
+    def spell(cell: str, stored: str) -> str:
         if cell in known:
             return cell
-        fitting = alike.get(_loosely(cell), [])
+        fitting = alike.get(_loosely(cell)) or alike.get(_loosely(stored), [])
         return fitting[0] if len(fitting) == 1 else tidy(cell)
 
-    return spell
+    return lambda cell: str(spell(cell, as_stored(cell)))
 
 
 def _loosely(name: str) -> str:

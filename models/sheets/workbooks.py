@@ -1,106 +1,163 @@
-"""Reading and writing xlsx workbooks."""
+"""Reading workbooks (xlsx, xlsb, xls and ods), with calamine."""
 
 import datetime
 import io
+import math
 import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from zipfile import ZipFile
 
-import openpyxl
-from openpyxl.packaging.custom import StringProperty
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter, range_boundaries
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, unknown
-from seatwise.models.common.fields import as_integer, fold
+from seatwise.models.common.fields import Shown, as_integer, fold
+from seatwise.models.formats.notes import note
 from seatwise.models.formats.outline import too_many
-from seatwise.models.problem.base import FORMAT, check_format
-from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, SheetFile
+from seatwise.models.problem.base import check_format
+from seatwise.models.sheets.appearance import Appearance, Cell, of_ods, of_xlsx
+from seatwise.models.sheets.number_formats import formatted, plain
+from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFile, tidy
 
-Faults = dict[tuple[int, int], str]
-_FORMAT_PROPERTY = "Seatwise format"
-_NOT_IN_XML = "[\0-\x08\x0b-\x1f\ufffe\uffff]"  # stored as _x000B_ and so on
-_ESCAPED = "_x(00[01][0-9A-F]|FFF[EF])_"
+FORMAT_PROPERTY = "Seatwise format"
+_MANIFEST = "META-INF/manifest.xml"
+_ESCAPED = "_x(FFF[EF])_"  # calamine decodes the other characters that XML cannot hold
 
 
-def read_workbook(data: bytes, source: SheetFile, find_header: HeaderFinder) -> tuple[list[Row], Faults]:
-    """The rows of the right worksheet that are not blank, and why some cells cannot be read."""
+@dataclass
+class Worksheet:
+    look: Appearance | None  # unknown for xls and xlsb
+    rows: list[Row] = field(default_factory=list)  # that are not blank
+    numbers: dict[Cell, str] = field(default_factory=dict)  # plain, as they are stored
+
+    def below(self, header: Row, source: SheetFile) -> Sheet:
+        """The table under this header, with notes on what its author may not expect."""
+        rows = [row for row in self.rows if row.number > header.number]
+        look = self.look or Appearance()
+        if hidden := [row.number for row in rows if row.number in look.hidden]:
+            which = f"rows {listing(hidden)} are" if len(hidden) > 1 else "this row is"
+            remark = f"{which} hidden, by a filter or by hand, but read all the same; delete what should not count"
+            note(remark, source.file, hidden[0])
+        if remark_on_row := self._odd_number(rows):
+            note(remark_on_row[0], source.file, remark_on_row[1])
+        return Sheet(header, rows, look.faults)
+
+    def _odd_number(self, rows: list[Row]) -> tuple[str, int] | None:
+        first: dict[tuple[int, str], str] = {}
+        for row in rows:
+            for column, text in enumerate(row.cells):
+                if (number := self.numbers.get((row.number, column))) is None:
+                    continue
+                if self.look is None and "." in number:
+                    cause = f"xls and xlsb numbers are read as they are stored, such as {number}"
+                    return f"{cause}; to have them as they are shown, save the file as xlsx", row.number
+                if (other := first.setdefault((column, number), text)) != text:
+                    cause = f"{quote(other)} and {quote(text)} are the same number, but are read as they are shown"
+                    return f"{cause}; if they mean the same, give them one format", row.number
+        return None
+
+
+def read_workbook(data: bytes, source: SheetFile, find_header: HeaderFinder) -> Worksheet:
+    """The worksheet that is named, or else the one that has the header."""
+    with _clear_errors():
+        book = _Workbook(data)
+        read = cache(book.read)
+        if source.sheet is not None:
+            named = {fold(title.strip()): title for title in book.titles}
+            if fold(source.sheet) not in named:
+                raise unknown("sheet", source.sheet, book.titles)
+            return read(named[fold(source.sheet)])
+        titles = book.visible or book.titles
+        heads, too_large = {}, []
+        for title in titles:
+            try:
+                heads[title] = read(title).rows[:HEAD]
+            except InputError as error:
+                too_large.append(error)
+        fitting = [title for title, head in heads.items() if find_header(head)]
+        if too_large and not fitting:
+            raise too_large[0]
+        if len(fitting) > 1:
+            quoted = list(map(quote, fitting))
+            raise InputError(f"the sheets {listing(quoted)} could each be meant; {source.mend('sheet', quoted[0])}")
+        return read(fitting[0] if fitting else max(heads, key=lambda title: len(heads[title])))
+
+
+@contextmanager
+def _clear_errors() -> Iterator[None]:
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
-            if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
-                megabytes = limits.WORKBOOK_BYTES >> 20
-                raise InputError(f"unpacks to more than the limit of {megabytes} MB; save the sheet as CSV")
-            warnings.filterwarnings("ignore", module="openpyxl")  # about styles and drawings that it drops
-            book = _open(data, formulas=False)
-            for note in book.custom_doc_props:
-                if note.name == _FORMAT_PROPERTY:
-                    check_format(as_integer(note.value))
-            sheet = _choose(book, source, find_header)
-            xml = archive.read(sheet._worksheet_path)
-            rows = _spread_merged(list(_rows(sheet)), xml)
-            has_faults = re.search(rb"""<(\w+:)?f[ >/]|\bt=["']e["']""", xml)
-            return rows, _faults(sheet, _open(data, formulas=True)[sheet.title]) if has_faults else {}
-    except InputError:
+        yield
+    except PasswordError:
+        raise InputError("this workbook has a password; save a copy without one") from None
+    except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
-    except Exception as error:  # openpyxl passes on whatever a damaged part makes its parsers raise
-        cause = f"is not an xlsx workbook that can be read ({quote(str(error))}); save it again, or as CSV"
-        raise InputError(cause) from None
+    except BaseException:  # a damaged part raises anything, and a panic in Rust is not even an Exception
+        raise InputError("is damaged, or is not an xlsx, xlsb, xls or ods workbook; save it again, or as CSV") from None
 
 
-def _open(data: bytes, *, formulas: bool) -> Any:
-    return openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas, keep_links=False)
+class _Workbook:
+    def __init__(self, data: bytes) -> None:
+        self._archive = archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
+        parts = archive.infolist() if archive else []
+        if sum(part.file_size for part in parts) > limits.WORKBOOK_BYTES:
+            megabytes = limits.WORKBOOK_BYTES >> 20
+            raise InputError(f"unpacks to more than the limit of {megabytes} MB; save the sheet as CSV")
+        names = {part.filename.lower() for part in parts}
+        if any(name.endswith((".iwa", "index.zip")) for name in names):
+            raise InputError("this is Numbers' own format; in Numbers, choose File > Export To > Excel or CSV")
+        if archive and _MANIFEST.lower() in names and b"encryption-data" in archive.read(_MANIFEST):
+            raise PasswordError
+        self._is_binary = any(name.endswith("workbook.bin") for name in names)
+        self._ods = of_ods(archive) if archive and "content.xml" in names else None
+        self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        if "docprops/custom.xml" in names:
+            version = self._book.workbook_properties.custom_properties.get(FORMAT_PROPERTY)
+            if version is not None:
+                check_format(as_integer(version))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.titles = [sheet.name for sheet in sheets]
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def read(self, title: str) -> Worksheet:
+        read = Worksheet(self._appearance(title))
+        look = read.look or Appearance()
+        sheet = self._book.get_sheet_by_name(title)
+        if sheet.end:
+            look.reach(sheet.end[0] + 1, sheet.end[1])
+        rows = {}
+        for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
+            cells = list(Row.of(number, map(_text, values)).cells)
+            for column, value in enumerate(values):
+                if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+                    read.numbers[number, column] = cells[column]
+                    cells[column] = _as_shown(value, (number, column), look)
+            if cells:
+                rows[number] = cells
+        for row, column in look.faults:  # which calamine leaves blank, so that a row could be lost
+            _put(rows.setdefault(row, []), column, "#ERROR")
+        merged = [((top + 1, left), bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+        _spread(rows, merged or look.merged)
+        read.rows = [Row(number, cells) for number, cells in sorted(rows.items())]
+        return read
+
+    def _appearance(self, title: str) -> Appearance | None:
+        if self._ods is not None:
+            return self._ods[title]
+        return None if self._archive is None or self._is_binary else of_xlsx(self._archive, title)
 
 
-def _choose(book: Any, source: SheetFile, find_header: HeaderFinder) -> Any:
-    if source.sheet is not None:
-        named = {fold(sheet.title.strip()): sheet for sheet in book.worksheets}
-        if fold(source.sheet) not in named:
-            raise unknown("sheet", source.sheet, book.sheetnames)
-        return named[fold(source.sheet)]
-    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"] or book.worksheets
-    if len(visible) == 1:
-        return visible[0]
-    heads = {sheet: list(islice(_rows(sheet), HEAD)) for sheet in visible}
-    fitting = [sheet for sheet in visible if find_header(heads[sheet])]
-    if len(fitting) > 1:
-        titles = [quote(sheet.title) for sheet in fitting]
-        raise InputError(f"the sheets {listing(titles)} could each be meant; {source.mend('sheet', titles[0])}")
-    return fitting[0] if fitting else max(visible, key=lambda sheet: len(heads[sheet]))
-
-
-def _cells(sheet: Any) -> Iterator[tuple[int, Sequence[Any]]]:
-    sheet.reset_dimensions()  # some programs declare too small a sheet, and rows would be lost
-    seen = 0
-    for number, cells in enumerate(sheet.iter_rows(), 1):
-        if (seen := seen + max(1, len(cells))) > limits.NODES:
-            raise too_many(number)
-        if cells:
-            yield number, cells
-
-
-def _rows(sheet: Any) -> Iterator[Row]:
-    rows = (Row.of(number, map(_shown, cells)) for number, cells in _cells(sheet))
-    return (row for row in rows if row.cells)
-
-
-def _shown(cell: Any) -> str:
-    """The text that the user sees in a cell, as nearly as matters for names and traits."""
-    match value := cell.value:
-        case None:
-            return ""
+def _text(value: object) -> str:
+    """Dates and times are in ISO form, as the form that they are shown in varies with the reader's locale."""
+    match value:
         case str():
-            return re.sub(_ESCAPED, lambda code: chr(int(code[1], 16)), value)
+            return value if "_x" not in value else re.sub(_ESCAPED, lambda code: chr(int(code[1], 16)), value)
         case bool():
             return str(value).upper()
-        case int() | float() if value % 1 == 0:
-            padded = re.fullmatch("0+", cell.number_format or "")  # 7 that is shown as 007
-            return str(int(value)).zfill(len(padded[0]) if padded else 0)
-        case float():
-            return f"{value:.15g}"
+        case int() | float():
+            return plain(value)
         case datetime.datetime():
             return value.isoformat(" ", "seconds").removesuffix(":00").removesuffix(" 00:00")
         case datetime.time():
@@ -108,55 +165,25 @@ def _shown(cell: Any) -> str:
     return str(value)
 
 
-def _spread_merged(rows: list[Row], xml: bytes) -> list[Row]:
+def _as_shown(number: float, cell: Cell, look: Appearance) -> str:
+    stored = plain(number)
+    text = formatted(number, look.codes[cell]) if cell in look.codes else look.texts.get(cell, stored)
+    return stored if text == stored else Shown.of(tidy(text), stored)
+
+
+def _put(cells: list[str], column: int, text: str) -> None:
+    cells += [""] * (column + 1 - len(cells))
+    cells[column] = text
+
+
+def _spread(rows: dict[int, list[str]], merged: list[tuple[Cell, int]]) -> None:
     """A cell merged down several rows, such as a family's name, belongs to each of them."""
-    by_number = {row.number: row for row in rows}
-    budget = limits.NODES
-    for merged in re.finditer(rb"""mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""", xml):
-        left, top, _, bottom = range_boundaries(merged[1].decode())
-        if top not in by_number or not (value := by_number[top].cells[left - 1 : left]):
+    budget, last = limits.NODES, max(rows, default=0)
+    for (top, column), bottom in merged:
+        if not any(value := rows.get(top, [])[column : column + 1]):
             continue
-        below = range(top + 1, min(bottom, rows[-1].number) + 1)
-        if (budget := budget - len(below) * left) < 0:
+        below = range(top + 1, min(bottom, last) + 1)
+        if (budget := budget - len(below) * (column + 1)) < 0:
             raise too_many(top)
-        for number in filter(by_number.__contains__, below):
-            cells = [*by_number[number].cells, *[""] * left]
-            cells[left - 1] = value[0]
-            by_number[number] = Row.of(number, cells)
-    return list(by_number.values())
-
-
-def _faults(values: Any, formulas: Any) -> Faults:
-    faults = {}
-    for (number, shown), (_, typed) in zip(_cells(values), _cells(formulas), strict=True):
-        for column, (cell, formula) in enumerate(zip(shown, typed, strict=True)):
-            if cell.data_type == "e":
-                faults[number, column] = f"cell {cell.coordinate} shows the error {cell.value}; correct it"
-            elif formula.data_type == "f" and cell.value is None and cell.data_type != "str":
-                faults[number, column] = (
-                    f"cell {cell.coordinate} holds a formula that was never calculated;"
-                    " open the workbook in a spreadsheet program and save it"
-                )
-    return faults
-
-
-def workbook_bytes(rows: Iterable[Sequence[str | int | None]]) -> bytes:
-    """One sheet, whose first row is its header. Text is stored as text, whatever it looks like."""
-    book = openpyxl.Workbook()
-    book.custom_doc_props.append(StringProperty(name=_FORMAT_PROPERTY, value=str(FORMAT)))
-    sheet = book.active
-    sheet.title, sheet.freeze_panes = "Solution", "A2"
-    for number, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(number, column)
-            if isinstance(value, str):
-                cell.value = re.sub(_NOT_IN_XML, lambda odd: f"_x{ord(odd[0]):04X}_", value) or None
-                cell.data_type, cell.number_format = "s", "@"  # the format keeps it text when it is retyped
-            else:
-                cell.value = value
-    for column, cell in enumerate(sheet[1], 1):
-        cell.font = Font(bold=True)
-        sheet.column_dimensions[get_column_letter(column)].width = 24
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
+        for number in filter(rows.__contains__, below):
+            _put(rows[number], column, value[0])

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -179,8 +180,8 @@ def test_an_option_settles_what_is_ambiguous(content, message, option, names):
         ("name,role\nAnn,host\nBo,guest,late\nCy,host\n", {}, "row 3: 'late' is in column 3"),
         ("name\n", {}, "there are no guests"),
         ("", {}, "the sheet is empty"),
-        (b"\xd0\xcf\x11\xe0", {}, "old .xls workbook"),
-        (b"PK\x03\x04 cut short", {}, "not an xlsx workbook"),
+        (b"\xd0\xcf\x11\xe0", {}, "is damaged, or is not an xlsx"),
+        (b"PK\x03\x04 cut short", {}, "is damaged, or is not an xlsx"),
         (workbook([["name", "t"], ["Ann", "=1+1"]]), {}, "row 2: cell B2 holds a formula"),
         (workbook([["name", "t"], ["Ann", "#REF!"]]), {}, "row 2: cell B2 shows the error"),
     ],
@@ -236,7 +237,121 @@ def test_cells_of_a_workbook_are_read_as_shown():
 def test_workbooks_from_other_programs():
     book = workbook([["name", "t"], ["Ann", "=1+1"], ["Bo", "x"]])
     assert meaning(repacked(book, b'ref="A1:B3"', b'ref="A1"'), traits=[])[0] == ["Ann", "Bo"]
-    assert meaning(repacked(book, b"</f>", b"</f><v>2</v>"))[1] == {"t": [{"2"}, {"x"}]}
+    assert meaning(repacked(book, b"<v />", b"<v>2</v>"))[1] == {"t": [{"2"}, {"x"}]}
+
+
+WORKBOOKS = STORED.parent / "workbooks"  # saved by LibreOffice 7.4; the xlsb by pyxlsbwriter
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_workbook_is_read_as_libreoffice_shows_it(suffix):
+    data = (WORKBOOKS / f"guests.{suffix}").read_bytes()
+    problem = seating(data, traits=["family", "share", "born"])
+    assert [(guest.name, *guest.traits.values()) for guest in problem.guests] == [
+        ("Orla", "Ash", "50%", "2001-02-03"),
+        ("Piet", "Ash", "1.10", None),
+        ("Zoë", "Oak", "3", None),
+    ]
+    (note,) = problem.notes
+    assert "5: this row is hidden" in note
+    assert "cell F5 shows the error #DIV/0!" in fault(seating, data)
+
+
+@pytest.mark.parametrize("suffix", ["xls", "xlsb"])
+def test_binary_workbooks_give_stored_numbers_and_say_so(suffix):
+    problem = seating((WORKBOOKS / f"guests.{suffix}").read_bytes())
+    assert [(guest.name, guest["share"]) for guest in problem.guests] == [
+        ("Orla", "0.5"),
+        ("Piet", "1.1"),
+        ("Zoë", "3"),
+    ]
+    assert "read as they are stored" in problem.notes[0]
+
+
+def shares(*cells, title="share"):
+    book = workbook([["name", title], *([f"g{n}", number] for n, (number, _) in enumerate(cells))])
+    for row, (_, code) in enumerate(cells, 2):
+        book.active.cell(row, 2).number_format = code
+    return book
+
+
+def test_strict_xlsx():
+    data = stored(shares((0.5, "0%")))
+    packed = io.BytesIO()
+    with zipfile.ZipFile(data) as source, zipfile.ZipFile(packed, "w") as copy:
+        for part in source.namelist():
+            old = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+            copy.writestr(part, re.sub(old, rb"purl.oclc.org/ooxml/\1", source.read(part)))
+    assert meaning(packed.getvalue()) == (["g0"], {"share": [{"50%"}]})
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "shown"),
+    [
+        (2.675, "0.00", "2.68"),
+        (0.125, "0%", "13%"),
+        (-1234.5, "$#,##0.00", "-$1,234.50"),
+        (-1234.5, "#,##0;[Red](#,##0)", "(1,235)"),
+        (-0.001, "0.00", "0.00"),
+        (7, '_($* #,##0.00_);_($* (#,##0.00);_($* "-"??_);_(@_)', "$7.00"),
+        (0, '0;-0;"-"', "0"),
+        (1.1, "[$€-407] 0.0#", "€ 1.1"),
+        (7, "#.##", "7"),
+        (7, "0,000", "0,007"),
+        (5551234, "000-0000", "555-1234"),
+        (5551234, '0.0,"k"', "5551.2k"),
+        (7, '"Room; "\\A00', "Room; A07"),
+        (7, 'General" yrs"', "7 yrs"),
+        (0.5, "# ?/?", "0.5"),
+    ],
+)
+def test_number_formats(number, code, shown):
+    assert seating(shares((number, code))).guests[0]["share"] == shown
+
+
+def test_a_selector_finds_a_number_as_shown_or_as_stored():
+    problem = seating(shares((0.5, "0%"), (1.1, "0.00"), (1.1, "General"), (1250, "$#,##0"), (0.125, "0%")))
+    assert "'1.10' and '1.1' are the same number" in problem.notes[0]
+    problem.save("saved.yaml")
+    for roster in problem.roster, sw.load("saved.yaml").roster:
+        for value, guest in [("50%", 0), ("0.5", 0), ("1.10", 1), ("1.1", 2), ("1250", 3), ("13%", 4)]:
+            assert roster.select({"share": [value]}) == 1 << guest
+        assert "unknown share '50'" in fault(roster.select, {"share": ["50"]})
+    assert problem.roster.select({"share": ["0.125"]}) == 1 << 4
+
+
+def test_quantities_are_taken_as_stored():
+    assert seating(shares((2, '0 "seats"'), title="copies")).guests[0].copies == 2
+    book = workbook([["Ann", "Bo", 1000]])
+    book.active["C1"].number_format = "#,##0"
+    assert points(book) == [("Ann", "Bo", 1000)]
+
+
+def test_a_name_in_error_is_not_a_blank_row():
+    assert "cell A3 shows the error #N/A" in fault(seating, workbook([["name"], ["Ann"], ["#N/A"], ["Bo"]]))
+
+
+def test_numbers_own_format_is_named():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("Index/Document.iwa", "")
+    assert "Export To" in fault(seating, packed.getvalue())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'name\tt\nAnn\t"front\nBo\t\nCy\t18"\nDi\t\n',
+        'name\tt\nAnn\t"front\nBo\nCy\t18"\nDi\n',
+        'name, t\nAnn, "front\nBo, x\nCy, 18"\nDi, y\n',
+        'name\n"Ann\nBo\nCy"\nDi\n',
+    ],
+)
+def test_rows_that_stray_quotes_swallow_are_noted(content):
+    assert "make one row of rows 2 to 4" in seating(content).notes[0]
+
+
+def test_a_comment_of_several_lines_is_not_noted():
+    assert seating('name,diet,comment\nAnn,none,"Late, sorry.\nThanks, Ann"\nBo,none,\n').notes == ()
 
 
 def test_limits_of_sheets(monkeypatch):
@@ -245,6 +360,7 @@ def test_limits_of_sheets(monkeypatch):
     monkeypatch.setattr(limits, "NODES", 1000)
     assert "unpacks to more" in fault(seating, repacked(book, b"<sheetData>", b"<sheetData>" + b" " * 2**20))
     assert "the limit" in fault(seating, repacked(book, b'<row r="2"', b'<row r="4000000000"'))
+    assert "the limit" in fault(seating, repacked(book, b'<c r="A2"', b'<c r="XFD2"'))
     assert "the limit" in fault(seating, "name" + "," * 1001)
 
 
@@ -314,7 +430,24 @@ def test_affinities_of_numbered_guests_from_python():
     assert sw.Affinity(pairs=stored("id,1,2\n1,0,7\n2,7,0\n")).pairs == (("1", "2", 7),)
 
 
-NAMES = ["=1+1", "'=1+1", "-2", "@x", "007", "7", "NA", "#N/A", 'a "b", c;d', "x\ny", "x  y", "\x1b[1m", "김", "name"]
+NAMES = [
+    "_x0041_",
+    "a\uffffb",
+    "=1+1",
+    "'=1+1",
+    "-2",
+    "@x",
+    "007",
+    "7",
+    "NA",
+    "#N/A",
+    'a "b", c;d',
+    "x\ny",
+    "x  y",
+    "\x1b[1m",
+    "김",
+    "name",
+]
 
 
 @pytest.mark.parametrize("suffix", [".json", ".yaml", ".csv", ".tsv", ".xlsx"])

@@ -74,19 +74,20 @@ def _game_crews(rng: Random) -> Iterator[Case]:
 
 
 def _impossible_crews(rng: Random) -> Iterator[Case]:
-    """Few game crews are impossible, so tuned CP-SAT looks among those with few compatible pairs."""
-    from benchmarks.yardsticks import tuned_cpsat
-
+    """Few game crews are impossible, so look among those with few compatible pairs. CP-SAT confirms them later."""
     crews = generators.crews_by_pairs(rng, LEVELS[3], range(62))
     sparse = (Case(f"level3-{number}", crew) for number, crew in enumerate(crews))
-    impossible = (case for case in sparse if tuned_cpsat.solve(case.seating()) == "impossible")
-    return (Case(case.id, case.model, "impossible") for case in islice(impossible, 19))
+    return islice((case for case in sparse if _is_impossible(case)), 19)
+
+
+def _is_impossible(case: Case) -> bool:
+    return sw.solve(case.seating(), backend="backtracker", workers=1).status == "impossible"
 
 
 def _hard_crews(rng: Random) -> Iterator[Case]:
     """Square boats, with about as many values to a trait as leave a seating in doubt."""
     for number in range(30):
-        side, values = [(5, 12), (6, 13), (6, 15), (7, 13), (7, 16)][number // 6]
+        side, values = [(5, 12), (6, 13), (6, 15), (7, 13), (7, 15)][number // 6]
         yield Case(f"{side}x{side}-{number}", generators.crew(rng, {"grid": [side, side]}, values))
 
 

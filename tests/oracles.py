@@ -7,6 +7,7 @@ import random
 from pathlib import Path
 
 import pytest
+from generated_cases import generated
 
 import seatwise as sw
 from seatwise import cp
@@ -18,9 +19,10 @@ CASES = Path(os.environ.get("SEATWISE_CASES", ROOT.parent / "shared" / "cases"))
 
 
 def known_cases(name, *asks):
-    """The cases of one file as test parameters; none where the folder is absent."""
-    lines = (CASES / name).read_text().splitlines() if CASES.exists() else []
-    return [pytest.param(case, id=case["id"]) for case in map(json.loads, lines) if not asks or case["ask"] in asks]
+    """The cases of one file as test parameters; generated ones where the file is absent."""
+    file = CASES / name
+    cases = map(json.loads, file.read_text().splitlines()) if file.exists() else generated(name)
+    return [pytest.param(case, id=case["id"]) for case in cases if not asks or case["ask"] in asks]
 
 
 def key(solution):

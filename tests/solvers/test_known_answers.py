@@ -17,6 +17,11 @@ QUICK = {
     *("excluded-diagonals-10-1", "excluded-diagonals-14-6", "star-battle-krazydad-tutorial"),
     *("A059375-2", "A201513-2", "A201540-2", "A002465-2", "as-seating-A000170-4", "hobby-ring", "photo"),
 }
+CREWS = "generated-crew", "generated-strangers"  # too slow for python-constraint to refute
+
+
+def is_quick(name):
+    return name in QUICK or (name.startswith("generated") and not name.startswith(CREWS))
 
 
 def answer(case, **options):
@@ -46,6 +51,6 @@ def test_auto_gives_every_known_answer(case):
 
 
 @pytest.mark.parametrize("backend", PANEL)
-@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name) if case.id in QUICK])
+@pytest.mark.parametrize("case", [case for name in SMALL for case in known_cases(name) if is_quick(case.id)])
 def test_the_panel_gives_the_known_answer(case, backend):
     assert answer(case, backend=backend) == case["expect"]

@@ -8,6 +8,7 @@ import pytest
 from oracles import brute_force, key, known_cases, random_model, random_queens, random_seating
 
 import seatwise as sw
+from benchmarks.generators import crew
 from seatwise import cp
 from seatwise.solvers.lowering import lower
 
@@ -61,6 +62,25 @@ def test_eight_queens_take_2056_placements_and_the_first_113(backend):
     counted, first = sw.count(sw.Queens(n=8), backend=backend), sw.solve(sw.Queens(n=8), backend=backend)
     assert (counted.count, counted.stats.nodes) == (92, 2056)
     assert (first.solution, first.stats.nodes) == ([0, 4, 7, 5, 2, 6, 1, 3], 113)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ferry_takes_one_placement_for_each_valid_start(seed):
+    boat = sw.parse(crew(random.Random(seed), {"grid": [2, 4]}))
+    order, looks = shuffled_order(boat, seed), [set(guest.traits.items()) for guest in boat.guests]
+    order += [seat for seat in boat.room.seats if seat not in order]
+    neighbours = {frozenset(boat.room.seats[seat] for seat in pair) for pair in boat.room.pairs()}
+    starts, placements = [()], 0
+    for seat in order:
+        starts = [
+            (*start, guest)
+            for start in starts
+            for guest in set(range(8)) - set(start)
+            if all(looks[guest] & looks[g] for s, g in zip(order, start, strict=False) if {s, seat} in neighbours)
+        ]
+        placements += len(starts)
+    counted = sw.count(boat, backend=sw.backend("backtracker", order=order, propagate=False))
+    assert (counted.count, counted.stats.nodes) == (len(starts), placements)
 
 
 @pytest.mark.parametrize("case", [c for c in known_cases("ferry-count.jsonl") if c.id == "level3-13"])

@@ -15,9 +15,7 @@ from seatwise.solvers.kernels.jit import bundle
 Small = NDArray[np.int32]
 OVERFULL, BROKEN, SCORE = range(3)  # the entries of `State.costs`
 COST, RATE, RELATION, LEAST, MOST, CEILING = range(6)  # the columns of a rule's terms
-WHO, WHO_AND_OTHER, OTHERS = range(
-    1, 4
-)  # columns of `neighbour_counts`, after the pattern's number: the unit's heads in each role
+WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # in a row of `neighbour_counts`: the unit's heads in each role
 NO_CEILING = 2**40
 
 

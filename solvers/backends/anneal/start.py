@@ -12,14 +12,12 @@ LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation do
 def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
     """A place for each unit: those that are pinned, then the largest parties, side by side, then the rest."""
     instance, seats = encoding.instance, encoding.places.seats
-    size, start = instance.size.tolist(), instance.parties.start.tolist()
+    size, start, allowed = instance.size.tolist(), instance.parties.start.tolist(), instance.allowed_places
     place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in seats]
     parties: dict[int, list[int]] = {}
     singles = []
     for unit in rng.sample(range(len(size)), len(size)):
-        allowed_places = instance.allowed_places.rows[
-            instance.allowed_places.start[unit] : instance.allowed_places.start[unit + 1]
-        ].tolist()
+        allowed_places = allowed.rows[allowed.start[unit] : allowed.start[unit + 1]].tolist()
         if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
             place_of[unit] = allowed_places[0]
             vacant[allowed_places[0]] -= size[unit]

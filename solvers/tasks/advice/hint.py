@@ -20,8 +20,8 @@ from seatwise.solvers.tasks.advice.starts import Completion, SeatingStart, Start
 from seatwise.solvers.tasks.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
 from seatwise.solvers.tasks.advice.variants import without_wishes
 
-UNHURRIED = 30.0  # seconds for the candidates, when no time limit is given
-WORDING = 2.0  # seconds for each attempt at saying why a start is stuck
+CANDIDATE_SECONDS = 30.0  # when no time limit is given
+REASON_SECONDS = 2.0  # for each attempt at saying why a start is stuck
 SHOWN = 4  # violations in one reason
 
 
@@ -68,7 +68,7 @@ def hint(
     survey = _Survey(start, completion)
     with subsolver.interruptible():
         seconds = 0.05 + 4 * first.stats.seconds
-        survey.finish(subsolver, seconds, subsolver.run.part(UNHURRIED if time_limit is None else None))
+        survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
     return Hint(
         problem=problem,
@@ -130,15 +130,15 @@ def _in_a_line(messages: list[str]) -> str:
 def _why_stuck(problem: Problem, start: Start, subsolver: Subsolver) -> str:
     if reason := simple_reason(problem):
         return f"there is no solution from any start: {reason}"
-    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, subsolver.run.part(WORDING)), None)):
+    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, subsolver.run.part(REASON_SECONDS)), None)):
         return reason
 
     def keeping(keys: list[Any]) -> Problem:
         return Start.of(problem, {key: start.placed[key] for key in keys}).variant({})[0]
 
     culprits = Conflict(list(start.placed), keeping)
-    culprits.trim(subsolver.run.part(WORDING))
-    culprits.shrink(subsolver, FIRST_TRY, subsolver.run.part(WORDING))
+    culprits.trim(subsolver.run.part(REASON_SECONDS))
+    culprits.shrink(subsolver, FIRST_TRY, subsolver.run.part(REASON_SECONDS))
     if not culprits.items:
         return "there is no solution from any start; `explain` says why"
     reason = simple_reason(keeping(culprits.items)) if isinstance(problem, Queens) else None

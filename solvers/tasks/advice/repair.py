@@ -16,7 +16,7 @@ from seatwise.solvers.tasks.advice.changes import Change
 from seatwise.solvers.tasks.advice.results import Move, Repair
 from seatwise.solvers.tasks.advice.subsolver import Subsolver
 
-TIE_BREAK_SECONDS = 10.0  # seconds for breaking ties by score, when no time limit is given
+TIE_BREAK_SECONDS = 10.0  # for breaking ties by score, when no time limit is given
 LARGEST_SPREAD = 10**13  # of scores; past it, weighting each move above them all could overflow
 LARGE = 40  # guests; with more, `auto` first anneals from the old plan
 _NO_REPAIR = {

@@ -1,8 +1,10 @@
 """The modelling language, for problems that are neither queens nor a seating, and for writing backends."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from typing import Any
 
+from seatwise.models.common.errors import needs_extra
 from seatwise.models.core import (
     AllDifferent,
     Connected,
@@ -58,6 +60,7 @@ __all__ = [
     "cumulative",
     "distinct",
     "element",
+    "from_cpmpy",
     "increasing",
     "inverse",
     "lex_less",
@@ -77,3 +80,12 @@ def array(name: str, shape: int | Iterable[int], domain: Iterable[int], *, helpe
     from seatwise.models.core import arrays  # and NumPy with it, which is slow to import
 
     return arrays.array(name, shape, domain, helper)
+
+
+def from_cpmpy(model: Any) -> Model:
+    """A CPMpy model as a Model with the same variable names, solutions and objective."""
+    if find_spec("cpmpy") is None:
+        raise ImportError(needs_extra("reading a CPMpy model needs cpmpy", "cpmpy"), name="cpmpy")
+    from seatwise.models.storage.cpmpy_models import read_cpmpy
+
+    return read_cpmpy(model)

@@ -130,7 +130,9 @@ def _in_a_line(messages: list[str]) -> str:
 def _why_stuck(problem: Problem, start: Start, subsolver: Subsolver) -> str:
     if reason := simple_reason(problem):
         return f"there is no solution from any start: {reason}"
-    if isinstance(start, SeatingStart) and (reason := next(_dead_ends(start, subsolver.run.part(REASON_SECONDS)), None)):
+    if isinstance(start, SeatingStart) and (
+        reason := next(_dead_ends(start, subsolver.run.part(REASON_SECONDS)), None)
+    ):
         return reason
 
     def keeping(keys: list[Any]) -> Problem:

@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import PlainValidator
@@ -27,18 +28,19 @@ class _Itself:
 
 
 _Weights = dict[Variable | _Itself, int]
+SHORT = 16  # addends; copying so few is quicker than gathering them later
 
 
 class Expression(Operators):
     """A whole number that depends on variables. In an objective it may hold cost tables too.
 
-    Adding to it copies nothing, so that Python's `sum` takes linear time: the addends are gathered on first use.
+    Adding to a long one copies nothing, so that Python's `sum` takes linear time: addends are gathered on first use.
     """
 
-    __slots__ = ("_addends", "_size", "_term", "_weights", "constant", "tables")
+    __slots__ = ("_addends", "_size", "_term", "_weights", "constant", "is_linear", "tables")
 
     def __init__(self, terms: Mapping[Variable, int], constant: int = 0, tables: tuple["CostTable", ...] = ()) -> None:
-        self.constant, self.tables = constant, tables
+        self.constant, self.tables, self.is_linear = constant, tables, not tables
         self._weights: _Weights | None = {**terms}  # type: ignore[dict-item]
         self._addends: tuple[tuple[Expression, int], ...] = ()
         self._size = len(terms)
@@ -51,19 +53,31 @@ class Expression(Operators):
             return value
         if type(value) is int:
             return Expression({}, value)
-        if isinstance(value, Variable):
-            return Expression({value: 1})
-        if isinstance(value, Node):
-            return Expression({_Itself(value): 1})  # type: ignore[dict-item]
-        return Expression({}, _whole(value))
+        if type(value) is Variable:
+            single = Expression({value: 1})
+        elif isinstance(value, Node):
+            single = Expression({_Itself(value): 1})  # type: ignore[dict-item]
+            single.is_linear = False
+        else:
+            return Expression({}, _whole(value))
+        single._term = value
+        return single
 
     def plus(self, other: "Expression", factor: int = 1) -> "Expression":
         """This plus a multiple of another."""
-        tables = other.tables if factor == 1 else tuple(t.replace(weight=t.weight * factor) for t in other.tables)
+        tables = other.tables
+        if tables and factor != 1:
+            tables = tuple(table.replace(weight=table.weight * factor) for table in tables)
         total = Expression({}, self.constant + factor * other.constant, self.tables + tables)
-        # With the smaller side gathered, a walk never forks, however often parts are shared.
-        (self if self._size < other._size else other)._gather()
-        total._weights, total._addends, total._size = None, ((other, factor), (self, 1)), self._size + other._size
+        total.is_linear, total._size = self.is_linear and other.is_linear, self._size + other._size
+        if total._size <= SHORT and self._weights is not None and other._weights is not None:
+            total._weights = weights = self._weights.copy()
+            for key, weight in other._weights.items():
+                weights[key] = weights.get(key, 0) + factor * weight
+        else:
+            # With the smaller side gathered, a walk never forks, however often parts are shared.
+            (self if self._size < other._size else other)._gather()
+            total._weights, total._addends = None, ((other, factor), (self, 1))
         return total
 
     def _gather(self) -> _Weights:
@@ -83,6 +97,8 @@ class Expression(Operators):
     @property
     def terms(self) -> Mapping[Variable, int]:
         """The coefficient of each variable that is an addend by itself."""
+        if self.is_linear:
+            return self._gather()  # type: ignore[return-value]
         return {key: weight for key, weight in self._gather().items() if not isinstance(key, _Itself)}
 
     @property
@@ -95,10 +111,6 @@ class Expression(Operators):
         return not self._size and not self.tables
 
     @property
-    def is_linear(self) -> bool:
-        return not self.tables and _Itself not in map(type, self._gather())
-
-    @property
     def term(self) -> Term:
         """The same as a tree."""
         if self._term is None:
@@ -106,8 +118,6 @@ class Expression(Operators):
         return self._term
 
     def _as_term(self) -> Term:
-        from seatwise.models.core.functions.arithmetic import Sum
-
         if self.tables:
             raise InputError("cost() is only added to an objective; elsewhere, write cp.apply() or cp.table()")
         match self.weighted:
@@ -117,7 +127,8 @@ class Expression(Operators):
                 return addend
             case weighted:
                 addends, coefficients = zip(*weighted, strict=True)
-                return Sum(addends=addends, coefficients=coefficients, constant=self.constant)
+                as_model_integer(max(map(abs, (self.constant, *coefficients))))
+                return _sum_class().of_terms(addends=addends, coefficients=coefficients, constant=self.constant)
 
     @property
     def bounds(self) -> Bounds:
@@ -151,7 +162,15 @@ class Expression(Operators):
         return " + ".join([text(plain.term), *map(str, self.tables)]).removeprefix("0 + ")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Expression, (self._gather(), self.constant, self.tables)
+        return Expression, (self._gather(), self.constant, self.tables), (None, {"is_linear": self.is_linear})
+
+
+@cache
+def _sum_class() -> type[Node]:
+    """It is built on this module, so it is imported on first use."""
+    from seatwise.models.core.functions.arithmetic import Sum
+
+    return Sum
 
 
 def _whole(value: Any) -> int:
@@ -166,6 +185,8 @@ def _whole(value: Any) -> int:
 
 
 def as_term(value: object) -> Term:
+    if isinstance(value, Expression):
+        return value.term
     return value if isinstance(value, Variable | Node) else Expression.of(value).term
 
 
@@ -174,7 +195,9 @@ Operand = Annotated[int | Variable | Node, PlainValidator(as_term)]  # a field t
 
 def is_collection(value: object) -> bool:
     """A list, an array or a generator, as opposed to one item of it."""
-    return not isinstance(value, Expression | Variable | Node) and is_list(value) and getattr(value, "shape", 1) != ()
+    return (
+        not isinstance(value, (Operators, int, Variable, Node)) and is_list(value) and getattr(value, "shape", 1) != ()
+    )
 
 
 def flattened(items: Any) -> Iterator[Any]:

@@ -28,6 +28,8 @@ def _declared(value: Any) -> Variable:
 
 
 def _constraint(reader: stored.Reader, value: Any) -> Any:
+    if isinstance(value, Constraint):
+        return value
     return reader.node(value, "constraint") if isinstance(value, Mapping | str | None) else as_constraint(value)
 
 

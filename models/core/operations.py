@@ -5,18 +5,20 @@ from functools import partial
 from typing import Any, NoReturn
 
 from seatwise.models.common.errors import InputError
-from seatwise.models.core.constraints.comparison import compare
+from seatwise.models.core.constraints.comparison import Comparison, compare
+from seatwise.models.core.constraints.linear import Linear
 from seatwise.models.core.constraints.logic import And, Implies, Not, Or, Xor, as_truth
 from seatwise.models.core.expression import Expression, as_term, is_collection
 from seatwise.models.core.functions.arithmetic import Absolute, Power, Product
 from seatwise.models.core.functions.division import Quotient, Remainder
 
 _ZERO = Expression({})
+_SCALARS = {Expression, int, Linear, Comparison}  # the commonest, which are quick to tell
 
 
 def operate(symbol: str, left: Any, right: Any) -> Any:
     """A list or an array on either side gives an array."""
-    if is_collection(left) or is_collection(right):
+    if (type(left) not in _SCALARS and is_collection(left)) or (type(right) not in _SCALARS and is_collection(right)):
         from seatwise.models.core.arrays import broadcast
 
         return broadcast(BINARY[symbol], left, right)
@@ -29,7 +31,7 @@ def _multiply(left: Any, right: Any) -> Expression:
         return _ZERO.plus(right, left.constant)
     if right.is_constant:
         return _ZERO.plus(left, right.constant)
-    return Expression.of(Product(left=left.term, right=right.term))
+    return Expression.of(Product.of_terms(left=left.term, right=right.term))
 
 
 def _refuse_fraction(*_: object) -> NoReturn:
@@ -47,18 +49,18 @@ BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "-": lambda left, right: Expression.of(left).plus(Expression.of(right), -1),
     "*": _multiply,
     "/": _refuse_fraction,
-    "//": lambda left, right: Expression.of(Quotient(left=left, right=right)),
-    "%": lambda left, right: Expression.of(Remainder(left=left, right=right)),
+    "//": lambda left, right: Expression.of(Quotient.of_terms(left=as_term(left), right=as_term(right))),
+    "%": lambda left, right: Expression.of(Remainder.of_terms(left=as_term(left), right=as_term(right))),
     "**": _power,
     "&": And.joining,
     "|": Or.joining,
     "^": Xor.joining,
-    "implies": lambda left, right: Implies(premise=as_truth(left), conclusion=as_truth(right)),
+    "implies": lambda left, right: Implies.of_terms(premise=as_truth(left), conclusion=as_truth(right)),
     **{symbol: partial(compare, symbol) for symbol in ("==", "!=", "<", "<=", ">", ">=")},
 }
 UNARY: dict[str, Callable[[Any], Any]] = {
     "+": Expression.of,
     "-": lambda operand: _ZERO.plus(Expression.of(operand), -1),
-    "abs": lambda operand: Expression.of(Absolute(operand=operand)),
-    "~": lambda operand: Not(condition=as_truth(operand)),
+    "abs": lambda operand: Expression.of(Absolute.of_terms(operand=as_term(operand))),
+    "~": lambda operand: Not.of_terms(condition=as_truth(operand)),
 }

@@ -5,7 +5,7 @@ to any depth and share them freely, so no walk here recurses, and each visits a 
 """
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, Self, TypeAlias, TypeVar, get_args
 
@@ -24,9 +24,14 @@ FEW = 3  # variables; a term over more is never tabulated
 class Node(Value):
     """A function or a constraint. Its operands are what its fields of variables or terms hold, in order."""
 
-    @property
+    @classmethod
+    def of_terms(cls, **fields: Any) -> Self:
+        """From fields that are in their stored form already, several times quicker than by validation."""
+        return cls._trusted(**fields)._summarise()
+
+    @cached_property
     def operands(self) -> tuple[Term, ...]:
-        return tuple(operands_in(type(self), vars(self)))
+        return operands_in(type(self), vars(self))
 
     @abstractmethod
     def evaluate(self, values: Sequence[Any]) -> int | None:
@@ -36,12 +41,12 @@ class Node(Value):
     def write(self, operands: Sequence[Notation]) -> Notation:
         """As it is written in Python."""
 
-    @cached_property
+    @property
     def bounds(self) -> Bounds:
         """It takes no value outside these."""
         return 0, 1
 
-    @cached_property
+    @property
     def partial(self) -> bool:
         """Whether it may have no value."""
         return False
@@ -49,18 +54,15 @@ class Node(Value):
     @cached_property
     def few_variables(self) -> tuple[Variable, ...] | None:
         """Its variables, unless there are more than a few."""
-        found: dict[str, Variable] = {}
-        for operand in self.operands:
-            if (own := few_variables(operand)) is None:
-                return None
-            found.update((x.name, x) for x in own)
-            if len(found) > FEW:
-                return None
-        return tuple(found.values())
+        return _few_among(self.operands)
 
-    def _summarise(self) -> None:
+    def _summarise(self) -> Self:
         """Work out now what follows from the operands' own summaries, so that no later look recurses."""
-        _ = self.bounds, self.partial, self.few_variables
+        known = vars(self)
+        known["operands"] = operands = operands_in(type(self), known)
+        if operands:
+            known["few_variables"] = _few_among(operands)
+        return self
 
     def fields_with(self, operands: Iterable[Any]) -> dict[str, Any]:
         """Its fields, with these in the places of its operands."""
@@ -103,8 +105,7 @@ def _rebuild(steps: list[Any]) -> Term:
     for step in steps:
         if isinstance(step, tuple):
             cls, fields = step
-            step = cls._trusted(**refilled(cls, fields, [built[place] for place in operands_in(cls, fields)]))
-            step._summarise()
+            step = cls.of_terms(**refilled(cls, fields, [built[place] for place in operands_in(cls, fields)]))
         built.append(step)
     return built[-1]
 
@@ -119,12 +120,12 @@ def fields_holding(cls: type[Value], wanted: type) -> tuple[str, ...]:
     return tuple(name for name, field in cls.model_fields.items() if mentions(field.annotation))
 
 
-def operands_in(cls: type[Value], fields: Mapping[str, Any]) -> Iterator[Any]:
+def operands_in(cls: type[Value], fields: Mapping[str, Any]) -> tuple[Any, ...]:
+    found: tuple[Any, ...] = ()
     for name in fields_holding(cls, Variable):
-        if isinstance(held := fields.get(name), tuple):
-            yield from held
-        elif held is not None:
-            yield held
+        if (held := fields.get(name)) is not None:
+            found += held if type(held) is tuple else (held,)
+    return found
 
 
 def refilled(cls: type[Value], fields: Mapping[str, Any], operands: Iterable[Any]) -> dict[str, Any]:
@@ -143,11 +144,9 @@ def operands_of(term: Term) -> Sequence[Term]:
 
 
 def bounds_of(term: Term) -> Bounds:
-    if isinstance(term, int):
-        return term, term
-    if isinstance(term, Variable):
-        return (term.domain[0], term.domain[-1]) if term.domain else (0, 0)
-    return term.bounds
+    if type(term) is Variable:
+        return (domain[0], domain[-1]) if (domain := term.domain) else (0, 0)
+    return (term, term) if isinstance(term, int) else term.bounds  # type: ignore[union-attr]
 
 
 def few_variables(term: Term) -> tuple[Variable, ...] | None:
@@ -156,8 +155,23 @@ def few_variables(term: Term) -> tuple[Variable, ...] | None:
     return (term,) if isinstance(term, Variable) else term.few_variables
 
 
+def _few_among(terms: Iterable[Term]) -> tuple[Variable, ...] | None:
+    found: dict[str, Variable] = {}
+    for term in terms:
+        if type(term) is Variable:
+            found[term.name] = term
+        elif type(term) is not int:
+            if (own := term.few_variables) is None:  # type: ignore[union-attr]
+                return None
+            for x in own:
+                found[x.name] = x
+        if len(found) > FEW:
+            return None
+    return tuple(found.values())
+
+
 def is_partial(term: object) -> bool:
-    return isinstance(term, Node) and term.partial
+    return type(term) is not Variable and isinstance(term, Node) and term.partial
 
 
 def fold(

@@ -12,7 +12,7 @@ from seatwise.models.common.value import Value
 
 
 def as_model_integer(value: object) -> int:
-    number = as_integer(value)
+    number = value if type(value) is int else as_integer(value)
     if abs(number) > limits.INTEGER:
         raise InputError(f"a number is past the limit of {limits.INTEGER:,}; scale the model down")
     return number

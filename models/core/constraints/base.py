@@ -81,7 +81,7 @@ class FlatConstraint(Constraint):
 
     @property
     def scope(self) -> tuple[Variable, ...]:
-        return tuple(operands_in(type(self), vars(self)))
+        return operands_in(type(self), vars(self))
 
     @property
     def operands(self) -> tuple[Variable, ...]:
@@ -98,7 +98,7 @@ class FlatConstraint(Constraint):
     @classmethod
     def over(cls, **fields: Any) -> Constraint:
         """From its fields, with a term or a tuple of terms wherever it takes variables."""
-        arguments = tuple(operands_in(cls, fields))
+        arguments = operands_in(cls, fields)
         if all(isinstance(term, Variable) for term in arguments):
             return cls(**fields)
         source = fields.pop("source", None)
@@ -129,15 +129,14 @@ class NestedConstraint(Constraint):
 
     @property
     def scope(self) -> tuple[Variable, ...]:
-        return self._program.scope
+        return self._program.scope if self.few_variables is None else self.few_variables
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(self._program(values))
 
     @model_validator(mode="after")
     def _is_summarised(self) -> Self:
-        self._summarise()
-        return self
+        return self._summarise()
 
 
 class Applied(NestedConstraint):

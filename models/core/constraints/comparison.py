@@ -36,7 +36,7 @@ class Comparison(NestedConstraint):
 def compare(comparison: Any, left: Any, right: Any) -> Constraint:
     """A Linear if both sides are."""
     left, right = Expression.of(left), Expression.of(right)
-    difference = left.plus(right, -1)
-    if difference.is_linear:
-        return Linear.of(difference.weighted, comparison, -difference.constant)
-    return Comparison(left=left.term, comparison=comparison, right=right.term)
+    if left.is_linear and right.is_linear:
+        difference = left.plus(right, -1)
+        return Linear.of(difference.terms.items(), comparison, -difference.constant)
+    return Comparison.of_terms(left=left.term, comparison=comparison, right=right.term)

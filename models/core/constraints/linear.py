@@ -1,7 +1,7 @@
 """A weighted sum of variables, compared with a constant."""
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, Literal, Self
 
 from pydantic import model_validator
@@ -29,8 +29,11 @@ def magnitude(variables: Sequence[Variable], coefficients: Sequence[int]) -> int
     """How far from zero a weighted sum can get."""
     if len(variables) != len(coefficients):
         raise InputError("give one coefficient per variable", ("coefficients",))
-    terms = zip(variables, coefficients, strict=True)
-    return sum(abs(c) * max(-x.domain[0], x.domain[-1]) for x, c in terms if x.domain)
+    reach = 0
+    for x, coefficient in zip(variables, coefficients, strict=True):
+        if domain := x.domain:
+            reach += abs(coefficient) * max(-domain[0], domain[-1])
+    return reach
 
 
 class Linear(FlatConstraint):
@@ -43,12 +46,13 @@ class Linear(FlatConstraint):
     constant: Integer
 
     @classmethod
-    def of(cls, terms: Sequence[tuple[Any, int]], comparison: str, constant: int) -> "Linear":
+    def of(cls, terms: Collection[tuple[Any, int]], comparison: str, constant: int) -> "Linear":
         """From variables with their coefficients, for any of Python's comparisons."""
         if comparison in ("<", ">"):
             comparison, constant = f"{comparison}=", constant + (1 if comparison == ">" else -1)
         variables, coefficients = zip(*terms, strict=True) if terms else ((), ())
-        as_model_integer(max(map(abs, (constant, *coefficients))))
+        if (largest := max(map(abs, (constant, *coefficients)))) > limits.INTEGER:
+            as_model_integer(largest)  # which refuses it
         linear = cls._trusted(variables=variables, coefficients=coefficients, comparison=comparison, constant=constant)
         return linear._refuse_overflow()
 
@@ -64,6 +68,8 @@ class Linear(FlatConstraint):
     @property
     def scope(self) -> tuple[Variable, ...]:
         return self.variables
+
+    operands = scope
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(COMPARISONS[self.comparison](sum(map(operator.mul, self.coefficients, values)), self.constant))

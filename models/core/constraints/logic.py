@@ -21,6 +21,8 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"
 
 def as_truth(value: object) -> Term:
     """A constraint, or a variable or number that is 0 or 1."""
+    if isinstance(value, Constraint):
+        return value
     term = as_term(value)
     low, high = bounds_of(term)
     if low < 0 or high > 1:
@@ -53,7 +55,7 @@ class Connective(NestedConstraint):
     @classmethod
     def joining(cls, left: Any, right: Any) -> Self:
         extends = type(left) is cls and len(left.conditions) < SHORT and left.source is None
-        return cls(conditions=(*left.conditions, right) if extends else (left, right))  # type: ignore[call-arg]
+        return cls.of_terms(conditions=(*(left.conditions if extends else [as_truth(left)]), as_truth(right)))
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         operands = list(map(_written, self.conditions, operands))
@@ -136,12 +138,12 @@ class Not(NestedConstraint):
 
 def all_of(*conditions: Any) -> Constraint:
     """Every one of the conditions holds."""
-    return And(conditions=tuple(flattened(conditions)))
+    return And.of_terms(conditions=tuple(map(as_truth, flattened(conditions))))
 
 
 def any_of(*conditions: Any) -> Constraint:
     """At least one of the conditions holds."""
-    return Or(conditions=tuple(flattened(conditions)))
+    return Or.of_terms(conditions=tuple(map(as_truth, flattened(conditions))))
 
 
 def among(item: Expression, values: Sequence[int]) -> Any:

@@ -69,14 +69,14 @@ class Distinct(Aggregate):
 
 def least(*items: Any) -> Expression:
     """The least of the items."""
-    return Expression.of(Minimum(items=terms_of(items)))
+    return Expression.of(Minimum.of_terms(items=terms_of(items)))
 
 
 def greatest(*items: Any) -> Expression:
     """The greatest of the items."""
-    return Expression.of(Maximum(items=terms_of(items)))
+    return Expression.of(Maximum.of_terms(items=terms_of(items)))
 
 
 def distinct(*items: Any) -> Expression:
     """How many different values the items take."""
-    return Expression.of(Distinct(items=terms_of(items)))
+    return Expression.of(Distinct.of_terms(items=terms_of(items)))

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, Self
 
 from pydantic import model_validator
@@ -11,7 +10,7 @@ from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core.constraints.logic import all_of
 from seatwise.models.core.expression import Expression
-from seatwise.models.core.terms import Bounds, Node, bounds_of, is_partial
+from seatwise.models.core.terms import Bounds, Node, Term, bounds_of, is_partial
 
 Operands = Sequence[Expression]
 
@@ -47,18 +46,27 @@ class Function(Node):
     def evaluate(self, values: Sequence[Any]) -> int | None:
         return None if None in values else self.compute(*values)
 
-    @cached_property
+    @property
     def bounds(self) -> Bounds:
-        return self.extremes(*map(bounds_of, self.operands))
+        return self.__dict__["bounds"]  # type: ignore[no-any-return]
 
-    @cached_property
+    @property
     def partial(self) -> bool:
-        return any(map(is_partial, self.operands)) or self.may_fail(*map(bounds_of, self.operands))
+        return self.__dict__["partial"]  # type: ignore[no-any-return]
+
+    def with_operands(self, operands: Iterable[Term]) -> Self:
+        return self.of_terms(**self.fields_with(operands))
 
     @model_validator(mode="after")
-    def _fits_64_bits(self) -> Self:
-        self._summarise()
-        if max(map(abs, self.bounds)) > limits.SUM:
+    def _is_summarised(self) -> Self:
+        return self._summarise()
+
+    def _summarise(self) -> Self:
+        known, operands = vars(self), Node._summarise(self).operands
+        bounds = list(map(bounds_of, operands))
+        known["bounds"] = low, high = self.extremes(*bounds)
+        known["partial"] = any(map(is_partial, operands)) or self.may_fail(*bounds)
+        if low < -limits.SUM or high > limits.SUM:
             cause = f"{quote(self)} can pass 2**61, and solvers work in 64 bits"
             raise InputError(f"{cause}; narrow the domains, or use smaller numbers")
         return self

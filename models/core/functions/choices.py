@@ -12,7 +12,7 @@ from seatwise.models.core.expression import Expression, Operand, as_term, is_col
 from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Bounds
+from seatwise.models.core.terms import Bounds, Node
 from seatwise.models.core.variable import Integer
 
 
@@ -104,6 +104,8 @@ class Where(Function):
     condition: Truth
     then: Operand
     otherwise: Operand
+
+    with_operands = Node.with_operands  # by validation, which makes a condition of the first
 
     def evaluate(self, values: Sequence[Any]) -> int | None:
         return self.compute(*values)

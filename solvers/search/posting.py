@@ -26,6 +26,7 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY, NONE
 from seatwise.solvers.search.value_index import ValueIndex
+from seatwise.solvers.transform.cardinality import Cardinalities
 
 
 class Propagator(NamedTuple):
@@ -89,12 +90,13 @@ class Posting:
             self._linear(constraint)
         elif isinstance(constraint, Connected):
             self._connected(constraint)
-        elif not isinstance(constraint, Count):
-            raise Unsupported(f"the backtracker has no propagator for {constraint.constraint}")
-        elif len(constraint.values) == 1 and constraint.variables:
-            self._group(constraint.variables).append(constraint)
+        elif isinstance(constraint, Count):
+            if len(constraint.values) == 1 and constraint.variables:
+                self._group(constraint.variables).append(constraint)
+            else:
+                self._count(constraint)
         else:
-            self._count(constraint)
+            raise Unsupported(f"the backtracker has no propagator for a {type(constraint).__name__} constraint")
 
     def _group(self, variables: tuple[Variable, ...]) -> list[AllDifferent | Count]:
         """What is said of single values over these variables. Such constraints tend to come in a row."""
@@ -212,17 +214,13 @@ class Posting:
                 self._count(count)
         if alone:
             return
-        bounds = [[0, len(variables), NONE] for _ in self.ranks.values]
-        for different in (c for c in group if isinstance(c, AllDifferent)):
-            for rank in members((1 << len(bounds)) - 1 & ~self.ranks.mask(different.exempt)):
-                bounds[rank][1] = min(bounds[rank][1], 1)
-        for count in counts:
-            if (rank := self.ranks.of(count.values[0])) is not None:  # type: ignore[assignment]
-                least, most, total = bounds[rank]
-                bounds[rank] = [max(least, count.min), min(most, count.most), max(total, self._total(count))]
-        start, _ = self._payload(id(group), lambda: chain.from_iterable(bounds))
+        values = self.ranks.values
+        bounds = Cardinalities(len(variables), values, group)
+        total_of = {count.values[0]: self._total(count) for count in sorted(counts, key=self._total)}
+        rows = [(bounds.least[value], bounds.most[value], total_of.get(value, NONE)) for value in values]
+        start, _ = self._payload(id(group), lambda: chain.from_iterable(rows))
         scope, weights = zip(*Counter(self.model.positions(variables)).most_common(), strict=True)
-        totals = [total for _, _, total in bounds if total != NONE]
+        totals = [total for _, _, total in rows if total != NONE]
         self.filters.append(Propagator(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
 
     def _connected(self, connected: Connected) -> None:

@@ -14,9 +14,9 @@ from seatwise.solvers.search.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.search.binary import partners
 from seatwise.solvers.search.domains import after, contains, first, size, width, word
-from seatwise.solvers.search.objective import best_rank
+from seatwise.solvers.search.propagators.binary import partners
+from seatwise.solvers.search.propagators.objective import best_rank
 
 ROOMY = 128  # with more values than this in the tightest domain, a careful choice is not worth its time
 FADING = 1.001  # each failure counts this much more than the one before

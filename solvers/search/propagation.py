@@ -18,12 +18,14 @@ from seatwise.solvers.search.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.search.binary import revise_arcs, take_value
-from seatwise.solvers.search.counting_filters import cardinality, count, pigeonhole
 from seatwise.solvers.search.domains import has_changed, next_changed, size, width, word
 from seatwise.solvers.search.nogoods import apply_nogoods
-from seatwise.solvers.search.objective import bound_gain
-from seatwise.solvers.search.other_filters import connected, linear, not_equal, table
+from seatwise.solvers.search.propagators.binary import revise_arcs, take_value
+from seatwise.solvers.search.propagators.connected import connected
+from seatwise.solvers.search.propagators.counting import cardinality, count, pigeonhole
+from seatwise.solvers.search.propagators.linear import linear, not_equal
+from seatwise.solvers.search.propagators.objective import bound_gain
+from seatwise.solvers.search.propagators.table import table
 
 LOST_VALUE = 6  # failures; a value that nothing can take says more than an empty domain
 FAILED, SETTLED, UNFINISHED = range(3)

@@ -1,0 +1,1 @@
+"""The propagators, which only the kernel calls."""

@@ -14,7 +14,7 @@ from seatwise.solvers.kernels.jit import bundle
 
 Floats = NDArray[np.float64]
 
-# Kinds of filter: the constraints that wait in a queue until the cheap reasoning has settled.
+# Kinds of propagator: the constraints that wait in a queue until arcs and forward checking reach a fixed point.
 PIGEONHOLE, CARDINALITY, COUNT, LINEAR, NOT_EQUAL, TABLE, CONNECTED = range(7)
 NONE = -1
 FAR = 2**40
@@ -27,14 +27,14 @@ class Network(NamedTuple):
     order: Ints  # of the variables, if it is fixed; else empty
     sets: Ints  # constant sets of values, row after row
 
-    # Binary tables. A fan is one variable's arcs that share a relation.
-    fan_start: Ints  # by variable
-    fan_supports: Ints  # by fan: where the relation starts in `supports`
-    arc_start: Ints  # by fan
+    # Binary tables. An arc group is one variable's arcs that share a relation.
+    group_start: Ints  # by variable
+    group_supports: Ints  # by group: where the relation starts in `supports`
+    arc_start: Ints  # by group
     arc_target: Ints
     supports: Ints  # one word: partners of each byte of a domain; more: partners of each value
 
-    # All-different constraints, for taking a fixed variable's value from the others.
+    # All-different constraints, for forward checking.
     membership_start: Ints  # by variable
     membership_clique: Ints
     membership_offset: Ints
@@ -43,11 +43,11 @@ class Network(NamedTuple):
     clique_offset: Ints  # in a small model every clique lists all variables, outsiders at a FAR offset
 
     watcher_start: Ints  # by variable
-    watcher: Ints  # the filters to wake
-    scope_start: Ints  # by filter
+    watcher: Ints  # the propagators to wake
+    scope_start: Ints  # by propagator
     scope: Ints
-    kind: Ints  # by filter
-    permutation: int  # a pigeonhole filter in which every value is needed, or NONE
+    kind: Ints  # by propagator
+    permutation: int  # a pigeonhole propagator in which every value is needed, or NONE
 
 
 @bundle
@@ -55,14 +55,14 @@ class Details(NamedTuple):
     """What the rarer constraints need. A network without them compiles to a smaller kernel."""
 
     weight: Ints  # beside `scope`: a coefficient, or how many times the variable counts
-    low: Ints  # by filter
+    low: Ints  # by propagator
     high: Ints
-    total: Ints  # the variable that equals the filter's number, or NONE
+    total: Ints  # the variable that equals the propagator's number, or NONE
     value_set: Ints  # where its values start in `sets`
     payload: Ints  # where its own numbers start in `numbers`
     numbers: Ints
     exempt: Ints  # by membership: where the variable's exempt values start in `sets`, or NONE
-    # With a single cardinality, `per_value` always holds the room that it leaves. If its variables
+    # With a single cardinality, `per_value` always holds the capacity that it leaves. If its variables
     # differ in weight they are better packed first fit, which leaves fewer useless gaps.
     fill_evenly: bool
 
@@ -129,12 +129,12 @@ class Domains(NamedTuple):
 class State(NamedTuple):
     random: Ints
     scratch: Ints  # a few sets
-    woken: Ints  # a ring of the filters to run
+    woken: Ints  # a ring of the propagators to run
     is_woken: Ints
     path: Ints  # the decisions down to this node, as literals: see nogoods.py
     level_trail: Ints  # by depth: the top of the trail before that decision,
     level_path: Ints  # and the decision's place in `path`
-    blame: Floats  # one number: what a failure adds to a weight
+    increment: Floats  # one number: what a failure adds to a weight
     variable_weight: Floats  # grows with each failure that it has a part in
     value_weight: Floats
     nogood_start: Ints

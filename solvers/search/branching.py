@@ -1,4 +1,4 @@
-"""Which choice to make next: where there are the fewest ways to go on, for the most failures so far."""
+"""Variable and value ordering: the smallest domain for its failure weight (dom/wdeg), with decay."""
 
 from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
 from seatwise.solvers.kernels.jit import inlined
@@ -18,18 +18,18 @@ from seatwise.solvers.search.domains import after, contains, first, size, width,
 from seatwise.solvers.search.propagators.binary import partners
 from seatwise.solvers.search.propagators.objective import best_rank
 
-ROOMY = 128  # with more values than this in the tightest domain, a careful choice is not worth its time
-FADING = 1.001  # each failure counts this much more than the one before
+LARGE_DOMAIN = 128  # with more values than this in the tightest domain, value ordering costs more than it saves
+WEIGHT_GROWTH = 1.001  # each failure counts this much more than the one before
 
 
 @inlined
-def fade_weights(state: State) -> None:
-    state.blame[0] *= FADING
-    if state.blame[0] > 1e30:
+def decay_weights(state: State) -> None:
+    state.increment[0] *= WEIGHT_GROWTH
+    if state.increment[0] > 1e30:
         for weights in (state.variable_weight, state.value_weight):
             for i in range(len(weights)):
-                weights[i] = max(weights[i] / state.blame[0], 1e-30)
-        state.blame[0] = 1
+                weights[i] = max(weights[i] / state.increment[0], 1e-30)
+        state.increment[0] = 1
 
 
 @inlined
@@ -41,12 +41,12 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
             if size(domains, x) > 1:
                 return x, first(domains, x)
         return NONE, NONE
-    x, urgency = NONE, 0.0
+    x, priority = NONE, 0.0
     for candidate in range(len(state.variable_weight)):
         options = size(domains, candidate)
         own = state.variable_weight[candidate] / options if options > 1 else 0.0
-        if own > urgency:
-            x, urgency = candidate, own
+        if own > priority:
+            x, priority = candidate, own
     if x == NONE:
         return NONE, NONE
     if details is not None:
@@ -54,19 +54,19 @@ def choose(net: Network, details: Details | None, domains: Domains, state: State
             if details.scored[position] == x:
                 return x, best_rank(details, domains, position)
         if details.fill_evenly and domains.counters[SEEKING]:
-            return x, _roomiest_rank(details.per_value[0], domains, state, x)
-    if net.permutation != NONE and size(domains, x) <= ROOMY:
+            return x, _emptiest_rank(details.per_value[0], domains, state, x)
+    if net.permutation != NONE and size(domains, x) <= LARGE_DOMAIN:
         scope = net.scope[net.scope_start[net.permutation] : net.scope_start[net.permutation + 1]]
-        rank = _more_urgent_value(domains, state, scope, urgency)
+        rank = _more_constrained_value(domains, state, scope, priority)
         if rank != NONE:
             return _random_candidate(domains, state, scope, rank), rank
-        if domains.counters[SEEKING] and net.fan_start[x] < net.fan_start[x + 1]:
-            return x, _loneliest_rank(net, domains, state, scope, x)
+        if domains.counters[SEEKING] and net.group_start[x] < net.group_start[x + 1]:
+            return x, _least_supported_rank(net, domains, state, scope, x)
     return x, _random_rank(domains, state, x) if domains.counters[SHUFFLE] else first(domains, x)
 
 
 @inlined
-def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: float) -> int:
+def _more_constrained_value(domains: Domains, state: State, scope: Ints, priority: float) -> int:
     """In a permutation each value needs a variable too, and may have fewer to choose from."""
     chosen = NONE
     for w in range(width(domains)):
@@ -83,14 +83,14 @@ def _more_urgent_value(domains: Domains, state: State, scope: Ints, urgency: flo
             undecided = without_lowest(undecided)
             options = (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
             own = state.value_weight[64 * w + bit] / options
-            if own > urgency:
-                chosen, urgency = 64 * w + bit, own
+            if own > priority:
+                chosen, priority = 64 * w + bit, own
     return chosen
 
 
 @inlined
-def _loneliest_rank(net: Network, domains: Domains, state: State, scope: Ints, x: int) -> int:
-    """Warnsdorff's rule, with some noise: the value with the fewest partners left would be stranded first."""
+def _least_supported_rank(net: Network, domains: Domains, state: State, scope: Ints, x: int) -> int:
+    """Warnsdorff's rule, with some noise: the value with the fewest partners left is the hardest to place later."""
     unplaced = state.scratch
     for w in range(width(domains)):
         unplaced[w] = 0
@@ -100,7 +100,7 @@ def _loneliest_rank(net: Network, domains: Domains, state: State, scope: Ints, x
     while rank != NONE:
         left = 1
         for w in range(width(domains)):
-            left += popcount(partners(net, domains, net.fan_start[x], rank, w) & unplaced[w])
+            left += popcount(partners(net, domains, net.group_start[x], rank, w) & unplaced[w])
         left *= 1000 + random_below(state.random, 300)
         if left < fewest:
             chosen, fewest = rank, left
@@ -109,11 +109,11 @@ def _loneliest_rank(net: Network, domains: Domains, state: State, scope: Ints, x
 
 
 @inlined
-def _roomiest_rank(room: Ints, domains: Domains, state: State, x: int) -> int:
-    """Filling the values evenly leaves no heap of one kind for the end."""
+def _emptiest_rank(capacity: Ints, domains: Domains, state: State, x: int) -> int:
+    """The value with the most capacity left, so that the last variables are not all forced to one value."""
     chosen, most, rank = NONE, -INFINITY, first(domains, x)
     while rank != NONE:
-        left = room[rank] * (1 + random_below(state.random, 1000)) if domains.counters[SHUFFLE] else room[rank]
+        left = capacity[rank] * (1 + random_below(state.random, 1000)) if domains.counters[SHUFFLE] else capacity[rank]
         if left > most:
             chosen, most = rank, left
         rank = after(domains, x, rank)

@@ -93,19 +93,19 @@ def remove(domains: Domains, x: int, rank: int) -> bool:
 @inlined
 def keep_set(domains: Domains, x: int, sets: Ints, start: int, inside: bool) -> bool:
     """Keep the values that are inside a set, or those outside it."""
-    alive = True
+    consistent = True
     for w in range(width(domains)):
-        alive = keep(domains, x, w, sets[start + w] if inside else ~sets[start + w])
-    return alive
+        consistent = keep(domains, x, w, sets[start + w] if inside else ~sets[start + w])
+    return consistent
 
 
 @inlined
 def keep_ranks(domains: Domains, x: int, lowest: int, beyond: int) -> bool:
     """Keep the ranks from `lowest` up to, but without, `beyond`."""
-    alive = True
+    consistent = True
     for w in range(width(domains)):
-        alive = keep(domains, x, w, _from_bit(lowest - 64 * w) & ~_from_bit(beyond - 64 * w))
-    return alive
+        consistent = keep(domains, x, w, _from_bit(lowest - 64 * w) & ~_from_bit(beyond - 64 * w))
+    return consistent
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Drives the kernel in short slices, between which the clock and Ctrl-C are heard."""
+"""Runs the kernel in short slices, and checks the clock and Ctrl-C between them."""
 
 import hashlib
 from collections.abc import Iterator, Sequence
@@ -78,7 +78,7 @@ class Search:
     def _with(self, fixed: Fixed) -> list[int]:
         masks = list(self.posting.domains)
         for x, value in fixed:
-            masks[x] &= self.posting.ranks.mask((value,))
+            masks[x] &= self.posting.index.mask((value,))
         return masks
 
     def _start(self, masks: Sequence[int]) -> bool:
@@ -87,7 +87,7 @@ class Search:
         self.run.nodes, self.run.failures = self.run.nodes or 0, self.run.failures or 0
         if not self.posting.consistent or not all(masks):
             return False
-        domains.bits[:] = to_words(masks, self.posting.ranks.words).ravel()
+        domains.bits[:] = to_words(masks, self.posting.index.words).ravel()
         domains.sizes[:] = [mask.bit_count() for mask in masks]
         domains.seen[:] = 0
         counters = domains.counters
@@ -100,7 +100,7 @@ class Search:
         counters[arrays.SHUFFLE] = self.run.seed is not None
         state.random[0] = _scrambled(self.run.seed or 0)
         state.variable_weight[:] = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
-        state.value_weight[:] = state.blame[0] = 1
+        state.value_weight[:] = state.increment[0] = 1
         return True
 
     def _slices(self, found: Ints) -> Iterator[int]:

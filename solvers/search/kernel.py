@@ -20,7 +20,7 @@ from seatwise.solvers.search.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.search.branching import choose, fade_weights
+from seatwise.solvers.search.branching import choose, decay_weights
 from seatwise.solvers.search.domains import first, keep_ranks, mark, remove, undo
 from seatwise.solvers.search.nogoods import REFUTED, choice, remember_path, unpack
 from seatwise.solvers.search.propagation import FAILED, UNFINISHED, propagate
@@ -39,7 +39,7 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
             return False
         if outcome == FAILED:
             counters[FAILURES] += 1
-            fade_weights(state)
+            decay_weights(state)
         else:
             if counters[DEPTH] == 0:
                 counters[ROOT_BOUND] = counters[BOUND]

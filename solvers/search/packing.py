@@ -39,7 +39,7 @@ def _flat(lists: Iterable[Iterable[int]]) -> Ints:
     return _ints(chain.from_iterable(lists))
 
 
-def _room_for(words: int) -> int:
+def _checked_size(words: int) -> int:
     if words > MOST_WORDS:
         raise Unsupported("this model has too many variables and values for the backtracker's bitsets; use cpsat")
     return words
@@ -59,22 +59,22 @@ def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
 
 
 def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details | None]:
-    arcs = [targets for fans in posting.fans for targets in fans.values()]
+    arcs = [targets for arcs in posting.arcs for targets in arcs.values()]
     supports = _supports(posting)
     memberships = _memberships(posting)
     in_cliques, offsets, exempt = _flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
     outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
     cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
     watchers: list[list[int]] = [[] for _ in posting.domains]
-    for number, each in enumerate(posting.filters):
+    for number, each in enumerate(posting.propagators):
         for x in (*each.scope, *each.also_watches, *([] if each.total == NONE else [each.total])):
             watchers[x].append(number)
     network = Network(
-        values=_ints(posting.ranks.values),
+        values=_ints(posting.index.values),
         order=_ints(order),
-        sets=to_words(list(posting.sets), posting.ranks.words).ravel(),
-        fan_start=_starts(posting.fans),
-        fan_supports=_flat(posting.fans) * supports.shape[1],
+        sets=to_words(list(posting.sets), posting.index.words).ravel(),
+        group_start=_starts(posting.arcs),
+        group_supports=_flat(posting.arcs) * supports.shape[1],
         arc_start=_starts(arcs),
         arc_target=_flat(arcs),
         supports=supports.ravel(),
@@ -86,19 +86,19 @@ def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Networ
         clique_offset=_flat(clique.values() for clique in cliques),
         watcher_start=_starts(watchers),
         watcher=_flat(watchers),
-        scope_start=_starts(each.scope for each in posting.filters),
-        scope=_flat(each.scope for each in posting.filters),
-        kind=_ints(each.kind for each in posting.filters),
+        scope_start=_starts(each.scope for each in posting.propagators),
+        scope=_flat(each.scope for each in posting.propagators),
+        kind=_ints(each.kind for each in posting.propagators),
         permutation=posting.permutation,
     )
-    plain = not optimise and not posting.sets and all(each.kind == PIGEONHOLE for each in posting.filters)
+    plain = not optimise and not posting.sets and all(each.kind == PIGEONHOLE for each in posting.propagators)
     return network, None if plain else _details(posting, exempt, optimise)
 
 
 def _supports(posting: Posting) -> Ints:
     """A row per relation."""
-    values, words = len(posting.ranks.values), posting.ranks.words
-    _room_for(len(posting.relations) * values * words)
+    values, words = len(posting.index.values), posting.index.words
+    _checked_size(len(posting.relations) * values * words)
     if words > 1:
         return to_words(list(chain(*posting.relations)), words).reshape(-1, values * words)
     padding = [0] * (-values % 8)
@@ -109,22 +109,22 @@ def _supports(posting: Posting) -> Ints:
 
 
 def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
-    filters, values = posting.filters, len(posting.ranks.values)
+    propagators, values = posting.propagators, len(posting.index.values)
     scored, base_gain, pairs, matrices = _objective(posting, optimise)
     entries = [row for matrix in matrices for row in matrix]
     row_start = _starts(entries)
     entry_rank, entry_cost = _flat(chain.from_iterable(entries)).reshape(-1, 2).T.copy()
-    longest = max((len(each.scope) for each in filters), default=0)
+    longest = max((len(each.scope) for each in propagators), default=0)
     return Details(
-        weight=_flat(each.weights for each in filters),
-        low=_ints(each.low for each in filters),
-        high=_ints(each.high for each in filters),
-        total=_ints(each.total for each in filters),
-        value_set=_ints(each.value_set for each in filters),
-        payload=_ints(each.payload for each in filters),
+        weight=_flat(each.weights for each in propagators),
+        low=_ints(each.low for each in propagators),
+        high=_ints(each.high for each in propagators),
+        total=_ints(each.total for each in propagators),
+        value_set=_ints(each.value_set for each in propagators),
+        payload=_ints(each.payload for each in propagators),
         numbers=_ints(posting.numbers),
         exempt=exempt,
-        fill_evenly=[max(each.weights) for each in filters if each.kind == CARDINALITY] == [1],
+        fill_evenly=[max(each.weights) for each in propagators if each.kind == CARDINALITY] == [1],
         scored=_ints(scored),
         base_gain=base_gain,
         pair=_flat(pairs).reshape(-1, 4),
@@ -142,13 +142,13 @@ Matrix = list[list[tuple[int, int]]]  # by the first rank: the second rank and t
 
 def _objective(posting: Posting, optimise: bool) -> tuple[list[int], Ints, list[list[int]], list[Matrix]]:
     """The scored variables, their own gains, the cost tables between them, and the matrices of those."""
-    model, ranks = posting.model, posting.ranks
+    model, index = posting.model, posting.index
     if not optimise or model.gain is None:
-        return [], np.zeros((0, len(ranks.values)), np.int64), [], []
+        return [], np.zeros((0, len(index.values)), np.int64), [], []
     place = {name: i for i, name in enumerate(dict.fromkeys(x.name for x in model.gain.scope))}
-    gain = np.zeros(_room_for(len(place) * len(ranks.values)), np.int64).reshape(-1, len(ranks.values))
+    gain = np.zeros(_checked_size(len(place) * len(index.values)), np.int64).reshape(-1, len(index.values))
     for x, coefficient in zip(model.gain.variables, model.gain.coefficients, strict=True):
-        gain[place[x.name], _ints(ranks.of(value) or 0 for value in x.domain)] += coefficient * _ints(x.domain)
+        gain[place[x.name], _ints(index.of(value) or 0 for value in x.domain)] += coefficient * _ints(x.domain)
     pairs: list[list[int]] = []
     matrices: list[Matrix] = []
     matrix_of: dict[int, int] = {}
@@ -156,7 +156,7 @@ def _objective(posting: Posting, optimise: bool) -> tuple[list[int], Ints, list[
         one, other = place[table.variables[0].name], place[table.variables[-1].name]
         if one == other:
             for row, cost in table.costs.items():
-                if row[0] == row[-1] and (rank := ranks.of(row[0])) is not None:
+                if row[0] == row[-1] and (rank := index.of(row[0])) is not None:
                     gain[one, rank] += table.weight * cost
             continue
         if id(table.costs) not in matrix_of:
@@ -167,9 +167,9 @@ def _objective(posting: Posting, optimise: bool) -> tuple[list[int], Ints, list[
 
 
 def _matrix(posting: Posting, costs: Costs) -> Matrix:
-    matrix: Matrix = [[] for _ in posting.ranks.values]
+    matrix: Matrix = [[] for _ in posting.index.values]
     for row, cost in costs.items():
-        first, second = map(posting.ranks.of, row)
+        first, second = map(posting.index.of, row)
         if first is not None and second is not None:
             matrix[first].append((second, cost))
     return matrix
@@ -177,11 +177,11 @@ def _matrix(posting: Posting, costs: Costs) -> Matrix:
 
 def allocate(posting: Posting) -> tuple[Domains, State]:
     """Room for a search. Arrays that may grow long are left untouched, so only the used part takes memory."""
-    variables, words, filters = len(posting.domains), posting.ranks.words, len(posting.filters)
-    _room_for(variables * words)
+    variables, words, propagators = len(posting.domains), posting.index.words, len(posting.propagators)
+    _checked_size(variables * words)
     # Each entry of the trail or the path takes away at least one value.
-    removals = _room_for(sum(mask.bit_count() for mask in posting.domains) + 2)
-    widest_table = max((len(each.scope) for each in posting.filters if each.kind == TABLE), default=0)
+    removals = _checked_size(sum(mask.bit_count() for mask in posting.domains) + 2)
+    widest_table = max((len(each.scope) for each in posting.propagators if each.kind == TABLE), default=0)
     domains = Domains(
         layout=(0,) if posting.is_small else np.empty(words + 1, np.int64),
         seen=np.empty(variables, np.int64),
@@ -196,14 +196,14 @@ def allocate(posting: Posting) -> tuple[Domains, State]:
     state = State(
         random=np.empty(1, np.int64),
         scratch=np.empty(max(2, widest_table) * words, np.int64),
-        woken=_ring(filters),
-        is_woken=np.empty(filters, np.int64),
+        woken=_ring(propagators),
+        is_woken=np.empty(propagators, np.int64),
         path=np.empty(removals, np.int64),
         level_trail=np.empty(variables, np.int64),
         level_path=np.empty(variables, np.int64),
-        blame=np.empty(1),
+        increment=np.empty(1),
         variable_weight=np.empty(variables),
-        value_weight=np.empty(len(posting.ranks.values)),
+        value_weight=np.empty(len(posting.index.values)),
         nogood_start=np.zeros(NOGOODS + 1, np.int64),
         nogood_literal=np.empty(NOGOOD_LITERALS, np.int64),
     )

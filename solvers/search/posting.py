@@ -1,4 +1,4 @@
-"""Gives each constraint of a core Model the strongest reasoning that the kernel has for it.
+"""Posts each constraint of a core Model as the strongest propagator that the kernel has for it.
 
 Variables go by their position in the Model, and sets of values are Python bit masks of ranks.
 """
@@ -50,12 +50,12 @@ class Clique(NamedTuple):
 class Posting:
     def __init__(self, model: Model, run: Run) -> None:
         self.model = model
-        self.ranks = ValueIndex(model)
-        self.domains = [self.ranks.mask(x.domain) for x in model.variables]
-        self.fans: list[dict[int, list[int]]] = [defaultdict(list) for _ in model.variables]  # relation: targets
+        self.index = ValueIndex(model)
+        self.domains = [self.index.mask(x.domain) for x in model.variables]
+        self.arcs: list[dict[int, list[int]]] = [defaultdict(list) for _ in model.variables]  # relation: targets
         self.relations: list[Sequence[int]] = []  # partners by rank, for each direction of each relation
         self.cliques: list[Clique] = []
-        self.filters: list[Propagator] = []
+        self.propagators: list[Propagator] = []
         self.sets: dict[int, int] = {}  # each mask's first word in the kernel's `sets`
         self.numbers: list[int] = []
         self.permutation = NONE
@@ -64,7 +64,7 @@ class Posting:
         self._payloads: dict[object, tuple[int, int]] = {}
         self._per_value: dict[tuple[Variable, ...], list[AllDifferent | Count]] = {}
         self._last_group: tuple[tuple[Variable, ...], list[AllDifferent | Count]] = ((), [])
-        self._made_here: list[Relation] = []  # kept alive, since relations are told apart by id
+        self._made_here: list[Relation] = []  # kept consistent, since relations are told apart by id
         for number, constraint in enumerate(model.constraints):
             if number % 256 == 255 or len(constraint.scope) > 256:
                 run.check()
@@ -72,12 +72,12 @@ class Posting:
         for variables, group in self._per_value.items():
             self._cardinality(variables, group)
         if self.permutation != NONE:
-            self._filter_by_degree(self.filters[self.permutation].scope)
+            self._filter_by_degree(self.propagators[self.permutation].scope)
         self.consistent &= all(self.domains)
 
     @property
     def is_small(self) -> bool:
-        return self.ranks.words == 1 and len(self.domains) <= 64
+        return self.index.words == 1 and len(self.domains) <= 64
 
     def _post(self, constraint: Constraint) -> None:
         if not constraint.scope:
@@ -99,16 +99,16 @@ class Posting:
             raise Unsupported(f"the backtracker has no propagator for a {type(constraint).__name__} constraint")
 
     def _group(self, variables: tuple[Variable, ...]) -> list[AllDifferent | Count]:
-        """What is said of single values over these variables. Such constraints tend to come in a row."""
+        """The cardinality constraints on this scope. Such constraints tend to come in a row."""
         if variables != self._last_group[0]:
             self._last_group = variables, self._per_value.setdefault(variables, [])
         return self._last_group[1]
 
     def _set(self, values: Sequence[int]) -> int:
-        return self.sets.setdefault(self.ranks.mask(values), len(self.sets) * self.ranks.words)
+        return self.sets.setdefault(self.index.mask(values), len(self.sets) * self.index.words)
 
     def _payload(self, key: object, make: Callable[[], Iterable[int]]) -> tuple[int, int]:
-        """The start and length in `numbers` of something that filters share."""
+        """The start and length in `numbers` of something that propagators share."""
         if key not in self._payloads:
             start = len(self.numbers)
             self.numbers += make()
@@ -119,32 +119,32 @@ class Posting:
         return NONE if constraint.total is None else self.model.position[constraint.total.name]
 
     def _table(self, table: Table) -> None:
-        scope, relation, ranks = self.model.positions(table.variables), table.relation, self.ranks
+        scope, relation, index = self.model.positions(table.variables), table.relation, self.index
         if len(scope) == 2 and scope[0] != scope[1] and (directions := self._directions_of(relation)):
-            self.fans[scope[0]][directions[0]].append(scope[1])
-            self.fans[scope[1]][directions[1]].append(scope[0])
+            self.arcs[scope[0]][directions[0]].append(scope[1])
+            self.arcs[scope[1]][directions[1]].append(scope[0])
         elif len(set(scope)) == 1:
             allowed = (value for value in table.variables[0].domain if (value,) * len(scope) in relation)
-            self.domains[scope[0]] &= ranks.mask(tuple(allowed))
+            self.domains[scope[0]] &= index.mask(tuple(allowed))
         else:
             firsts = tuple(map(scope.index, scope))  # a repeated variable takes one value in all its columns
 
             def rows() -> Iterable[int]:
                 for row in relation:
-                    found = [rank for rank in map(ranks.of, row) if rank is not None]
+                    found = [rank for rank in map(index.of, row) if rank is not None]
                     if len(found) == len(row) and all(row[i] == row[j] for i, j in enumerate(firsts)):
                         yield from found
 
             start, length = self._payload((id(relation), firsts), rows)
-            self.filters.append(Propagator(arrays.TABLE, scope, scope, high=length // len(scope), payload=start))
+            self.propagators.append(Propagator(arrays.TABLE, scope, scope, high=length // len(scope), payload=start))
 
     def _directions_of(self, relation: Relation) -> tuple[int, int] | None:
         """The relation's two places in `relations`; None if it is too sparse to be worth a matrix of bits."""
         if id(relation) not in self.directions:
-            matrix = len(self.ranks.values) * self.ranks.words
+            matrix = len(self.index.values) * self.index.words
             if not isinstance(relation, SymmetricRelation) and matrix > max(1024, 4 * len(relation)):
                 return None
-            right, left = relation.supports(self.ranks.values)
+            right, left = relation.supports(self.index.values)
             first = len(self.relations)
             self.relations += [right] if right == left else [right, left]
             self.directions[id(relation)] = first, len(self.relations) - 1
@@ -152,13 +152,13 @@ class Posting:
 
     def _all_different(self, constraint: AllDifferent) -> None:
         scope, offsets, exempt = (self.model.positions(constraint.variables), constraint.shifts, constraint.exempt)
-        if any(offsets) and (not self.ranks.gapless or len(set(scope)) < len(scope)):
+        if any(offsets) and (not self.index.gapless or len(set(scope)) < len(scope)):
             self._differ_in_pairs(constraint)
             return
         sets = {offset: self._set(tuple(value - offset for value in exempt)) for offset in set(offsets) if exempt}
         if len(set(scope)) < len(scope):  # with no offsets: a variable differs from itself only where exempt
             for x, times in Counter(scope).items():
-                self.domains[x] &= self.ranks.mask(exempt) if times > 1 else -1
+                self.domains[x] &= self.index.mask(exempt) if times > 1 else -1
         self.cliques.append(Clique(scope, offsets, [sets.get(offset, NONE) for offset in offsets]))
         if any(offsets):
             return
@@ -169,8 +169,8 @@ class Posting:
             for x in scope:
                 values |= self.domains[x]
             if self.permutation == NONE and values.bit_count() == len(scope):
-                self.permutation = len(self.filters)
-            self.filters.append(Propagator(arrays.PIGEONHOLE, scope, scope))
+                self.permutation = len(self.propagators)
+            self.propagators.append(Propagator(arrays.PIGEONHOLE, scope, scope))
 
     def _differ_in_pairs(self, constraint: AllDifferent) -> None:
         exempt = constraint.exempt
@@ -194,34 +194,36 @@ class Posting:
         kind = arrays.NOT_EQUAL if comparison == "!=" else arrays.LINEAR
         low = -INFINITY if comparison == "<=" else constant
         high = INFINITY if comparison == ">=" else constant
-        self.filters.append(Propagator(kind, scope, [merged[x] for x in scope], low, high))
+        self.propagators.append(Propagator(kind, scope, [merged[x] for x in scope], low, high))
 
     def _count(self, count: Count) -> None:
         times = Counter(self.model.positions(count.variables))
         if count.max == 0 and count.min <= 0 and count.total is None:
             for x in times:
-                self.domains[x] &= ~self.ranks.mask(count.values)
+                self.domains[x] &= ~self.index.mask(count.values)
             return
         scope, weights, values = list(times), list(times.values()), self._set(count.values)
-        self.filters.append(Propagator(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values))
+        self.propagators.append(
+            Propagator(arrays.COUNT, scope, weights, count.min, count.most, self._total(count), values)
+        )
 
     def _cardinality(self, variables: tuple[Variable, ...], group: list[AllDifferent | Count]) -> None:
-        """Counts of single values over the same variables know more together than apart."""
+        """Counts of single values over one scope prune more as one global cardinality propagator."""
         counts = [c for c in group if isinstance(c, Count)]
         alone = len(group) == 1 or not counts
         for count in counts:
-            if alone or count.total is not None or self.ranks.of(count.values[0]) is None:
+            if alone or count.total is not None or self.index.of(count.values[0]) is None:
                 self._count(count)
         if alone:
             return
-        values = self.ranks.values
+        values = self.index.values
         bounds = Cardinalities(len(variables), values, group)
         total_of = {count.values[0]: self._total(count) for count in sorted(counts, key=self._total)}
         rows = [(bounds.least[value], bounds.most[value], total_of.get(value, NONE)) for value in values]
         start, _ = self._payload(id(group), lambda: chain.from_iterable(rows))
         scope, weights = zip(*Counter(self.model.positions(variables)).most_common(), strict=True)
         totals = [total for _, _, total in rows if total != NONE]
-        self.filters.append(Propagator(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
+        self.propagators.append(Propagator(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
 
     def _connected(self, connected: Connected) -> None:
         scope = self.model.positions(connected.variables)
@@ -232,7 +234,7 @@ class Posting:
 
         start, _ = self._payload((id(connected.edges), len(scope)), graph)
         total, values = self._total(connected), self._set(connected.values)
-        self.filters.append(Propagator(arrays.CONNECTED, scope, scope, 0, connected.max, total, values, start))
+        self.propagators.append(Propagator(arrays.CONNECTED, scope, scope, 0, connected.max, total, values, start))
 
     def _filter_by_degree(self, different: Sequence[int]) -> None:
         """Neighbours that all differ need as many different partners of a variable's value."""
@@ -241,7 +243,7 @@ class Posting:
         fewest = [min(counts) for counts in spare]
         enough: dict[tuple[int, int], int] = {}
         for x in different:
-            for relation, targets in self.fans[x].items():
+            for relation, targets in self.arcs[x].items():
                 if len(targets) > fewest[relation]:
                     degree = len(inside.intersection(targets))
                     if (relation, degree) not in enough:

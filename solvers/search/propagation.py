@@ -1,4 +1,4 @@
-"""Runs the constraints until none has more to say: the cheap ones first."""
+"""Runs the propagators to a fixed point, the cheap ones first."""
 
 from seatwise.solvers.kernels.bitops import Ints, lowest_bit, without_lowest
 from seatwise.solvers.kernels.jit import inlined
@@ -20,14 +20,14 @@ from seatwise.solvers.search.arrays import (
 )
 from seatwise.solvers.search.domains import has_changed, next_changed, size, width, word
 from seatwise.solvers.search.nogoods import apply_nogoods
-from seatwise.solvers.search.propagators.binary import revise_arcs, take_value
+from seatwise.solvers.search.propagators.binary import revise_arcs, forward_check
 from seatwise.solvers.search.propagators.connected import connected
 from seatwise.solvers.search.propagators.counting import cardinality, count, pigeonhole
 from seatwise.solvers.search.propagators.linear import linear, not_equal
 from seatwise.solvers.search.propagators.objective import bound_gain
 from seatwise.solvers.search.propagators.table import table
 
-LOST_VALUE = 6  # failures; a value that nothing can take says more than an empty domain
+LOST_VALUE = 6  # failures that a value with no candidate counts for: it is a better guide than a wipe-out
 FAILED, SETTLED, UNFINISHED = range(3)
 
 
@@ -37,16 +37,16 @@ def propagate(net: Network, details: Details | None, domains: Domains, state: St
     counters = domains.counters
     while counters[WORK] > 0:
         if has_changed(domains):
-            alive = _follow_change(net, details, domains, state, next_changed(domains))
+            consistent = _follow_change(net, details, domains, state, next_changed(domains))
         elif counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
-            alive = _run_filter(net, details, domains, state, _next_woken(domains, state))
+            consistent = _run_propagator(net, details, domains, state, _next_woken(domains, state))
         else:
-            alive = apply_nogoods(domains, state)
+            consistent = apply_nogoods(domains, state)
             if details is not None:
-                alive = alive and bound_gain(details, domains)
-            if alive and not has_changed(domains):
+                consistent = consistent and bound_gain(details, domains)
+            if consistent and not has_changed(domains):
                 return SETTLED
-        if not alive:
+        if not consistent:
             while counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
                 _next_woken(domains, state)
             return FAILED
@@ -65,14 +65,14 @@ def _next_woken(domains: Domains, state: State) -> int:
 def _follow_change(net: Network, details: Details | None, domains: Domains, state: State, x: int) -> bool:
     counters = domains.counters
     if size(domains, x) == 0:
-        state.variable_weight[x] += 2 * state.blame[0]
+        state.variable_weight[x] += 2 * state.increment[0]
         return False
-    loser = take_value(net, details, domains, x) if size(domains, x) == 1 else NONE
-    if loser == NONE:
-        loser = revise_arcs(net, domains, state, x)
-    if loser != NONE:
-        state.variable_weight[x] += state.blame[0]
-        state.variable_weight[loser] += state.blame[0]
+    wiped_out = forward_check(net, details, domains, x) if size(domains, x) == 1 else NONE
+    if wiped_out == NONE:
+        wiped_out = revise_arcs(net, domains, state, x)
+    if wiped_out != NONE:
+        state.variable_weight[x] += state.increment[0]
+        state.variable_weight[wiped_out] += state.increment[0]
         return False
     counters[WORK] -= 1 + net.watcher_start[x + 1] - net.watcher_start[x]
     for watch in range(net.watcher_start[x], net.watcher_start[x + 1]):
@@ -85,40 +85,40 @@ def _follow_change(net: Network, details: Details | None, domains: Domains, stat
 
 
 @inlined
-def _run_filter(net: Network, details: Details | None, domains: Domains, state: State, index: int) -> bool:
+def _run_propagator(net: Network, details: Details | None, domains: Domains, state: State, index: int) -> bool:
     kind, scope = net.kind[index], net.scope[net.scope_start[index] : net.scope_start[index + 1]]
     domains.counters[WORK] -= len(scope) * width(domains)
-    alive = True
+    consistent = True
     if kind == PIGEONHOLE:
-        alive = pigeonhole(scope, domains, state.scratch)
-        if not alive and index == net.permutation:
-            _blame_lost_values(domains, state, scope)
+        consistent = pigeonhole(scope, domains, state.scratch)
+        if not consistent and index == net.permutation:
+            _weigh_lost_values(domains, state, scope)
             return False
     elif details is not None:
         if kind == CARDINALITY:
-            alive = cardinality(net, details, domains, state.scratch, index)
+            consistent = cardinality(net, details, domains, state.scratch, index)
         elif kind == COUNT:
-            alive = count(net, details, domains, index)
+            consistent = count(net, details, domains, index)
         elif kind == LINEAR:
-            alive = linear(net, details, domains, index)
+            consistent = linear(net, details, domains, index)
         elif kind == NOT_EQUAL:
-            alive = not_equal(net, details, domains, index)
+            consistent = not_equal(net, details, domains, index)
         elif kind == TABLE:
-            alive = table(net, details, domains, state.scratch, index)
+            consistent = table(net, details, domains, state.scratch, index)
         else:
-            alive = connected(net, details, domains, index)
-    if not alive:
+            consistent = connected(net, details, domains, index)
+    if not consistent:
         for x in scope:
-            state.variable_weight[x] += state.blame[0] / len(scope)
-    return alive
+            state.variable_weight[x] += state.increment[0] / len(scope)
+    return consistent
 
 
 @inlined
-def _blame_lost_values(domains: Domains, state: State, scope: Ints) -> None:
+def _weigh_lost_values(domains: Domains, state: State, scope: Ints) -> None:
     for w in range(width(domains)):
         lost = -1
         for x in scope:
             lost &= ~word(domains, x, w)
         while lost and 64 * w + lowest_bit(lost) < len(state.value_weight):
-            state.value_weight[64 * w + lowest_bit(lost)] += LOST_VALUE * state.blame[0]
+            state.value_weight[64 * w + lowest_bit(lost)] += LOST_VALUE * state.increment[0]
             lost = without_lowest(lost)

@@ -9,8 +9,8 @@ from seatwise.solvers.transform.automorphisms import ColouredGraph
 
 def may_be_symmetric(posting: Posting) -> bool:
     """Whether the model is a permutation of all its variables with symmetric tables, and nothing more."""
-    only_permutation = len(posting.cliques) == len(posting.filters) == 1 and posting.permutation != NONE
-    whole = only_permutation and len(set(posting.filters[0].scope)) == len(posting.domains)
+    only_permutation = len(posting.cliques) == len(posting.propagators) == 1 and posting.permutation != NONE
+    whole = only_permutation and len(set(posting.propagators[0].scope)) == len(posting.domains)
     return whole and bool(posting.relations) and all(a == b for a, b in posting.directions.values())
 
 
@@ -21,13 +21,13 @@ def narrowed_domains(posting: Posting) -> list[int]:
     the first of its orbit that does.
     """
     edges: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for x, fans in enumerate(posting.fans):
-        for relation, targets in fans.items():
+    for x, arcs in enumerate(posting.arcs):
+        for relation, targets in arcs.items():
             edges[relation] += [(x, y) for y in targets]
     domains = list(posting.domains)
-    open_ranks = (rank for rank in range(len(posting.ranks.values)) if any(d >> rank & 1 for d in domains))
-    loner = min(open_ranks, key=lambda rank: sum(partners[rank].bit_count() for partners in posting.relations))
+    open_ranks = (rank for rank in range(len(posting.index.values)) if any(d >> rank & 1 for d in domains))
+    scarcest = min(open_ranks, key=lambda rank: sum(partners[rank].bit_count() for partners in posting.relations))
     for orbit in ColouredGraph(domains, *edges.values()).orbits:
         for x in orbit[1:]:
-            domains[x] &= ~(1 << loner)
+            domains[x] &= ~(1 << scarcest)
     return domains

@@ -1,4 +1,4 @@
-"""The cheap reasoning that follows each change of a domain: arc consistency, and taken values."""
+"""What follows each change of a domain: arc consistency, and forward checking of all-different."""
 
 from seatwise.solvers.kernels.bitops import Ints, shift_right
 from seatwise.solvers.kernels.jit import inlined
@@ -22,24 +22,24 @@ LARGEST_REVISED = 128
 
 @inlined
 def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
-    """Keep in each neighbour the values that some value of x supports. Returns who was wiped out, or NONE."""
+    """Keep in each neighbour the values that some value of x supports. Returns one wiped out, or NONE."""
     if size(domains, x) > LARGEST_REVISED:
         return NONE
-    for fan in range(net.fan_start[x], net.fan_start[x + 1]):
-        _gather_supports(net, domains, state, x, net.fan_supports[fan])
-        domains.counters[WORK] -= (net.arc_start[fan + 1] - net.arc_start[fan]) * width(domains)
-        for arc in range(net.arc_start[fan], net.arc_start[fan + 1]):
+    for group in range(net.group_start[x], net.group_start[x + 1]):
+        _gather_supports(net, domains, state, x, net.group_supports[group])
+        domains.counters[WORK] -= (net.arc_start[group + 1] - net.arc_start[group]) * width(domains)
+        for arc in range(net.arc_start[group], net.arc_start[group + 1]):
             if not keep_set(domains, net.arc_target[arc], state.scratch, 0, True):
                 return int(net.arc_target[arc])
     return NONE
 
 
 @inlined
-def partners(net: Network, domains: Domains, fan: int, rank: int, w: int) -> int:
-    """One word of the set of values that a value supports along a fan."""
+def partners(net: Network, domains: Domains, group: int, rank: int, w: int) -> int:
+    """One word of the set of values that a value supports along a group of arcs."""
     if width(domains) == 1:
-        return int(net.supports[net.fan_supports[fan] + 256 * (rank >> 3) + (1 << (rank & 7))])
-    return int(net.supports[net.fan_supports[fan] + rank * width(domains) + w])
+        return int(net.supports[net.group_supports[group] + 256 * (rank >> 3) + (1 << (rank & 7))])
+    return int(net.supports[net.group_supports[group] + rank * width(domains) + w])
 
 
 @inlined
@@ -62,8 +62,8 @@ def _gather_supports(net: Network, domains: Domains, state: State, x: int, start
 
 
 @inlined
-def take_value(net: Network, details: Details | None, domains: Domains, x: int) -> int:
-    """Deny a fixed variable's value to all that must differ from it. Returns who was wiped out, or NONE."""
+def forward_check(net: Network, details: Details | None, domains: Domains, x: int) -> int:
+    """Remove a fixed variable's value from all that must differ from it. Returns one wiped out, or NONE."""
     rank = first(domains, x)
     for membership in range(net.membership_start[x], net.membership_start[x + 1]):
         if details is not None:  # noqa: SIM102 (Numba drops a branch only on this test alone)
@@ -74,7 +74,7 @@ def take_value(net: Network, details: Details | None, domains: Domains, x: int) 
         domains.counters[WORK] -= net.clique_start[clique + 1] - net.clique_start[clique]
         start, end = net.clique_start[clique], net.clique_start[clique + 1]
         if is_small(domains):
-            _take_from_all(domains.bits, net.clique_offset[start:end], taken)
+            _remove_from_all(domains.bits, net.clique_offset[start:end], taken)
             domains.bits[x] = 1 << rank
             continue
         for member in range(start, end):
@@ -85,7 +85,7 @@ def take_value(net: Network, details: Details | None, domains: Domains, x: int) 
 
 
 @inlined
-def _take_from_all(bits: Ints, offsets: Ints, taken: int) -> None:
+def _remove_from_all(bits: Ints, offsets: Ints, taken: int) -> None:
     """With no branch, so that it is vectorised. A wipe-out is noticed when the change is followed."""
     for x in range(len(offsets)):
         lost = taken - offsets[x]

@@ -28,11 +28,11 @@ def connected(net: Network, details: Details, domains: Domains, index: int) -> b
         may_join -= status[position] == IN
         undecided += status[position] == MAYBE
     allowed = 1 if total == NONE else net.values[last(domains, total)]
-    # Floods that were cut short could wall each other in, so only a lone one may be.
+    # A depth-limited search could block another from its own component, so the limit needs a single block.
     reach, blocks = may_join if allowed == 1 else len(scope), 0
     for position in range(len(scope)):
         if status[position] == IN and distance[position] == INFINITY:
-            _flood(
+            _spread(
                 details.numbers[details.payload[index] :], status, distance, details.per_position[2], position, reach
             )
             blocks += 1
@@ -46,7 +46,7 @@ def connected(net: Network, details: Details, domains: Domains, index: int) -> b
 
 
 @step
-def _flood(graph: Ints, status: Ints, distance: Ints, deque: Ints, seed: int, reach: int) -> None:
+def _spread(graph: Ints, status: Ints, distance: Ints, deque: Ints, seed: int, reach: int) -> None:
     """Breadth first, where a distance is the number of undecided positions that would have to join."""
     head = len(deque) // 2
     tail, deque[head], distance[seed] = head + 1, seed, 0

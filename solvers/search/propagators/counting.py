@@ -1,4 +1,4 @@
-"""Filters that count: pigeonholes, cardinalities and counts. Each returns False on a failure."""
+"""Propagators that count: pigeonholes, cardinalities and counts. Each returns False on a failure."""
 
 from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, without_lowest
 from seatwise.solvers.kernels.jit import inlined, step
@@ -95,34 +95,34 @@ def cardinality(net: Network, details: Details, domains: Domains, scratch: Ints,
 
     The payload holds three numbers per value: least, most, and a variable for its total, or NONE.
     """
-    room, need = details.per_value[0], details.per_value[1]
+    capacity, need = details.per_value[0], details.per_value[1]
     for rank in range(len(net.values)):
         at = details.payload[index] + 3 * rank
-        need[rank], room[rank], total = details.numbers[at], details.numbers[at + 1], details.numbers[at + 2]
+        need[rank], capacity[rank], total = details.numbers[at], details.numbers[at + 1], details.numbers[at + 2]
         if total != NONE:
             need[rank] = max(need[rank], net.values[first(domains, total)])
-            room[rank] = min(room[rank], net.values[last(domains, total)])
+            capacity[rank] = min(capacity[rank], net.values[last(domains, total)])
     scope = net.scope[net.scope_start[index] : net.scope_start[index + 1]]
     weight = details.weight[net.scope_start[index] : net.scope_start[index + 1]]
     # The variables that are open now stay so for this whole pass, whatever it does to them.
     open_members, opened, waiting = details.per_position[0], 0, 0
     for member in range(len(scope)):
         if size(domains, scope[member]) == 1:
-            room[first(domains, scope[member])] -= weight[member]
+            capacity[first(domains, scope[member])] -= weight[member]
             need[first(domains, scope[member])] -= weight[member]
         else:
             open_members[opened] = member
             opened += 1
             waiting += weight[member]
     unplaced = open_members[:opened]
-    spare = _close_full_values(domains, scratch, scope, weight, unplaced, room) - waiting
+    spare = _close_full_values(domains, scratch, scope, weight, unplaced, capacity) - waiting
     if spare < 0:
         return False
     needed = 0
-    for rank in range(len(room)):
+    for rank in range(len(capacity)):
         if scratch[rank >> 6] >> (rank & 63) & 1:  # what the other values cannot hold must come here
-            need[rank] = max(need[rank], room[rank] - spare)
-        if need[rank] > room[rank] or room[rank] < 0:
+            need[rank] = max(need[rank], capacity[rank] - spare)
+        if need[rank] > capacity[rank] or capacity[rank] < 0:
             return False
         needed += max(need[rank], 0)
     if needed > waiting:
@@ -131,8 +131,10 @@ def cardinality(net: Network, details: Details, domains: Domains, scratch: Ints,
 
 
 @step
-def _close_full_values(domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, room: Ints) -> int:
-    """Deny each variable the values without room for it. Returns the room in the values that are left,
+def _close_full_values(
+    domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, capacity: Ints
+) -> int:
+    """Remove from each variable the values without capacity for it. Returns the capacity in the values that are left,
     and puts those in `scratch`. Variables come heaviest first, so the values that fit change seldom."""
     words, fits_weight = width(domains), 0
     for w in range(words):
@@ -140,14 +142,14 @@ def _close_full_values(domains: Domains, scratch: Ints, scope: Ints, weight: Int
     for member in unplaced:
         if weight[member] != fits_weight:
             fits_weight = weight[member]
-            _at_least(room, fits_weight, scratch[words : 2 * words])
+            _at_least(capacity, fits_weight, scratch[words : 2 * words])
         if not keep_set(domains, scope[member], scratch, words, True):
             return -1
         for w in range(words):
             scratch[w] |= word(domains, scope[member], w)
     total = 0
-    for rank in range(len(room)):
-        total += room[rank] * (scratch[rank >> 6] >> (rank & 63) & 1)
+    for rank in range(len(capacity)):
+        total += capacity[rank] * (scratch[rank >> 6] >> (rank & 63) & 1)
     return total
 
 

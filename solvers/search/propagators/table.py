@@ -23,7 +23,7 @@ def table(net: Network, details: Details, domains: Domains, scratch: Ints, index
             column += 1
         for supported in range(column if column == len(scope) else 0):
             scratch[supported * words + (ranks[supported] >> 6)] |= 1 << (ranks[supported] & 63)
-    alive = True
+    consistent = True
     for column in range(len(scope)):
-        alive &= keep_set(domains, scope[column], scratch, column * words, True)
-    return alive
+        consistent &= keep_set(domains, scope[column], scratch, column * words, True)
+    return consistent

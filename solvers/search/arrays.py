@@ -14,7 +14,7 @@ from seatwise.solvers.kernels.jit import bundle
 
 Floats = NDArray[np.float64]
 
-# Kinds of propagator: the constraints that wait in a queue until arcs and forward checking reach a fixed point.
+# Kinds of propagator. These wait in a queue until arcs and forward checking reach a fixed point.
 PIGEONHOLE, CARDINALITY, COUNT, LINEAR, NOT_EQUAL, TABLE, CONNECTED = range(7)
 NONE = -1
 FAR = 2**40
@@ -32,7 +32,7 @@ class Network(NamedTuple):
     group_supports: Ints  # by group: where the relation starts in `supports`
     arc_start: Ints  # by group
     arc_target: Ints
-    supports: Ints  # one word: partners of each byte of a domain; more: partners of each value
+    supports: Ints  # by relation, each value's partners; one-word sets are padded to a multiple of 8 values
 
     # All-different constraints, for forward checking.
     membership_start: Ints  # by variable
@@ -52,7 +52,7 @@ class Network(NamedTuple):
 
 @bundle
 class Details(NamedTuple):
-    """What the rarer constraints need. A network without them compiles to a smaller kernel."""
+    """What the rarer constraints need. A large network without them compiles to a smaller kernel."""
 
     weight: Ints  # beside `scope`: a coefficient, or how many times the variable counts
     low: Ints  # by propagator
@@ -103,8 +103,10 @@ class Details(NamedTuple):
     BEST,  # the gain to beat
     BOUND,  # the most gain that the current node allows
     ROOT_BOUND,
+    STARTED,  # whether the root has been set up
+    TABULATED,  # whether `byte_supports` is filled; the one entry that outlasts a search
     COUNTERS,
-) = range(22)
+) = range(24)
 
 
 @bundle
@@ -129,6 +131,7 @@ class Domains(NamedTuple):
 class State(NamedTuple):
     random: Ints
     scratch: Ints  # a few sets
+    byte_supports: Ints  # if sets are one word: 256 unions for each 8 entries of `supports`
     woken: Ints  # a ring of the propagators to run
     is_woken: Ints
     path: Ints  # the decisions down to this node, as literals: see nogoods.py

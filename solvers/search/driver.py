@@ -2,17 +2,18 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from seatwise.models.core import Model
-from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY
 from seatwise.solvers.search.kernel import search
-from seatwise.solvers.search.packing import allocate, pack
+from seatwise.solvers.search.packing import allocate, flat_sets, pack
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.search.symmetry import may_be_symmetric, narrowed_domains
 
@@ -28,10 +29,10 @@ class Search:
     """The general search of one Model. It can be run many times, by one thread at a time."""
 
     def __init__(self, model: Model, run: Run, *, order: Sequence[int] = (), optimise: bool = False) -> None:
-        self.model, self.run = model, run
+        self.model, self.run, self.optimise = model, run, optimise
         self.posting = Posting(model, run)
         self.network, self.details = pack(self.posting, order, optimise)
-        self.domains, self.state = allocate(self.posting)
+        self.domains, self.state = allocate(self.posting, self.network)
 
     def count(self, fixed: Fixed = ()) -> Iterator[int]:
         """Numbers that add up to the count of solutions."""
@@ -49,7 +50,7 @@ class Search:
 
     def solve(self) -> Iterator[Values]:
         """One solution, or ever better ones if the search was made to optimise."""
-        breakable = self.details is None and not len(self.network.order)
+        breakable = not self.optimise and not len(self.network.order)
         for values in self._seek(self.posting.domains):
             if values is not None:
                 yield values
@@ -87,20 +88,15 @@ class Search:
         self.run.nodes, self.run.failures = self.run.nodes or 0, self.run.failures or 0
         if not self.posting.consistent or not all(masks):
             return False
-        domains.bits[:] = to_words(masks, self.posting.index.words).ravel()
-        domains.sizes[:] = [mask.bit_count() for mask in masks]
-        domains.seen[:] = 0
+        domains.bits[:] = flat_sets(masks, self.posting.index.words)
         counters = domains.counters
-        counters[:] = 0
-        counters[arrays.CHANGED_TAIL] = _enqueue_all(domains.changed, domains.is_changed)
-        counters[arrays.WOKEN_TAIL] = _enqueue_all(state.woken, state.is_woken)
+        counters[: arrays.TABULATED] = 0
         counters[arrays.RESTART_AT] = counters[arrays.ROOT_BOUND] = INFINITY
         counters[arrays.BEST] = -INFINITY
         counters[arrays.FIXED_ORDER] = len(self.network.order)
         counters[arrays.SHUFFLE] = self.run.seed is not None
         state.random[0] = _scrambled(self.run.seed or 0)
         state.variable_weight[:] = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
-        state.value_weight[:] = state.increment[0] = 1
         return True
 
     def _slices(self, found: Ints) -> Iterator[int]:
@@ -116,12 +112,7 @@ class Search:
             yield counters.item(arrays.FOUND)
 
 
-def _enqueue_all(ring: Ints, is_queued: Ints) -> int:
-    ring[: len(is_queued)] = np.arange(len(is_queued))
-    is_queued[:] = True
-    return len(is_queued)
-
-
+@lru_cache
 def _scrambled(seed: int) -> int:
     """One word from a seed of any size, such that neighbouring seeds start far apart."""
     return int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8], signed=True)

@@ -15,6 +15,7 @@ from seatwise.solvers.search.arrays import (
     RESTART_GAP,
     ROOT_BOUND,
     SHUFFLE,
+    STARTED,
     Details,
     Domains,
     Network,
@@ -24,6 +25,7 @@ from seatwise.solvers.search.branching import choose, decay_weights
 from seatwise.solvers.search.domains import first, keep_ranks, mark, remove, undo
 from seatwise.solvers.search.nogoods import REFUTED, choice, remember_path, unpack
 from seatwise.solvers.search.propagation import FAILED, UNFINISHED, propagate
+from seatwise.solvers.search.root import start
 
 
 @kernel
@@ -33,6 +35,8 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
     Solutions go into the rows of `found`; with no rows they are only counted.
     """
     counters = domains.counters
+    if not counters[STARTED]:
+        start(net, domains, state)
     while True:
         outcome = propagate(net, details, domains, state)
         if outcome == UNFINISHED:

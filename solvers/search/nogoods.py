@@ -23,7 +23,7 @@ def unpack(literal: int) -> tuple[int, int]:
 
 @inlined
 def remember_path(domains: Domains, state: State, root: int) -> None:
-    """Store the path from `root` on, if there is capacity: forgetting costs time, but never a solution."""
+    """Store the path from `root` on, if there is room: forgetting costs time, but never a solution."""
     stored = domains.counters[NOGOODS]
     start, length = state.nogood_start[stored], domains.counters[PATH_TOP] - root
     if stored + 1 < len(state.nogood_start) and start + length <= len(state.nogood_literal):

@@ -1,13 +1,15 @@
 """Lays a Posting out as the kernel's arrays."""
 
 from collections.abc import Iterable, Sequence, Sized
+from functools import cache
 from itertools import accumulate, chain
 
 import numpy as np
 
-from seatwise.models.core import Costs
+from seatwise.models.core import Costs, Model
 from seatwise.solvers.kernels.bitops import Ints, to_words
 from seatwise.solvers.runtime.answers import Unsupported
+from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.arrays import (
     CARDINALITY,
     COUNTERS,
@@ -24,7 +26,6 @@ from seatwise.solvers.search.posting import Posting
 
 MOST_WORDS = 400_000_000  # in any one array
 NOGOODS, NOGOOD_LITERALS = 200, 1 << 17
-_IN_NIBBLE = -(np.arange(16) >> np.arange(4)[:, None] & 1)  # [bit, nibble]: all ones if it has the bit
 
 
 def _ints(items: Iterable[int]) -> Ints:
@@ -32,11 +33,16 @@ def _ints(items: Iterable[int]) -> Ints:
 
 
 def _starts(lists: Iterable[Sized]) -> Ints:
-    return _ints(accumulate(map(len, lists), initial=0))
+    return np.fromiter(accumulate(map(len, lists), initial=0), np.int64)
 
 
 def _flat(lists: Iterable[Iterable[int]]) -> Ints:
-    return _ints(chain.from_iterable(lists))
+    return np.fromiter(chain.from_iterable(lists), np.int64)
+
+
+def flat_sets(masks: Sequence[int], words: int) -> Ints:
+    """Python bit masks, one after another."""
+    return np.fromiter(masks, np.uint64).view(np.int64) if words == 1 else to_words(masks, words).ravel()
 
 
 def _checked_size(words: int) -> int:
@@ -50,6 +56,46 @@ def _ring(items: int) -> Ints:
     return np.empty(1 << items.bit_length(), np.int64)
 
 
+def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details | None]:
+    index, propagators = posting.index, posting.propagators
+    groups = [targets for arcs in posting.arcs for targets in arcs.values()]
+    padding = [0] * (-len(index.values) % 8 if index.words == 1 else 0)
+    stride = (len(index.values) + len(padding)) * index.words
+    _checked_size(len(posting.relations) * stride)
+    memberships = _memberships(posting)
+    in_cliques, offsets, exempt = tuple(zip(*chain.from_iterable(memberships), strict=True)) or ((), (), ())
+    outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
+    cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
+    watchers = _watchers(posting)
+    scopes = [each.scope for each in propagators]
+    network = Network(
+        values=_ints(index.values),
+        order=_ints(order),
+        sets=flat_sets(list(posting.sets), index.words),
+        group_start=_starts(posting.arcs),
+        group_supports=_ints([relation * stride for arcs in posting.arcs for relation in arcs]),
+        arc_start=_starts(groups),
+        arc_target=_flat(groups),
+        supports=flat_sets([mask for masks in posting.relations for mask in (*masks, *padding)], index.words),
+        membership_start=_starts(memberships),
+        membership_clique=_ints(in_cliques),
+        membership_offset=_ints(offsets),
+        clique_start=_starts(cliques),
+        clique_member=_flat(cliques),
+        clique_offset=_flat(map(dict.values, cliques)),
+        watcher_start=_starts(watchers),
+        watcher=_flat(watchers),
+        scope_start=_starts(scopes),
+        scope=_flat(scopes),
+        kind=_ints([each.kind for each in propagators]),
+        permutation=posting.permutation,
+    )
+    if optimise or posting.sets or any(each.kind != PIGEONHOLE for each in propagators):
+        return network, _details(posting, _ints(exempt), optimise)
+    # All small models share one compiled kernel: loading a second takes longer than a hundred of their searches.
+    return network, _empty_details() if posting.is_small else None
+
+
 def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
     found: list[list[tuple[int, int, int]]] = [[] for _ in posting.domains]
     for number, clique in enumerate(posting.cliques):
@@ -58,54 +104,18 @@ def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
     return found
 
 
-def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details | None]:
-    arcs = [targets for arcs in posting.arcs for targets in arcs.values()]
-    supports = _supports(posting)
-    memberships = _memberships(posting)
-    in_cliques, offsets, exempt = _flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
-    outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
-    cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
-    watchers: list[list[int]] = [[] for _ in posting.domains]
+def _watchers(posting: Posting) -> list[list[int]]:
+    found: list[list[int]] = [[] for _ in posting.domains]
     for number, each in enumerate(posting.propagators):
         for x in (*each.scope, *each.also_watches, *([] if each.total == NONE else [each.total])):
-            watchers[x].append(number)
-    network = Network(
-        values=_ints(posting.index.values),
-        order=_ints(order),
-        sets=to_words(list(posting.sets), posting.index.words).ravel(),
-        group_start=_starts(posting.arcs),
-        group_supports=_flat(posting.arcs) * supports.shape[1],
-        arc_start=_starts(arcs),
-        arc_target=_flat(arcs),
-        supports=supports.ravel(),
-        membership_start=_starts(memberships),
-        membership_clique=in_cliques,
-        membership_offset=offsets,
-        clique_start=_starts(cliques),
-        clique_member=_flat(cliques),
-        clique_offset=_flat(clique.values() for clique in cliques),
-        watcher_start=_starts(watchers),
-        watcher=_flat(watchers),
-        scope_start=_starts(each.scope for each in posting.propagators),
-        scope=_flat(each.scope for each in posting.propagators),
-        kind=_ints(each.kind for each in posting.propagators),
-        permutation=posting.permutation,
-    )
-    plain = not optimise and not posting.sets and all(each.kind == PIGEONHOLE for each in posting.propagators)
-    return network, None if plain else _details(posting, exempt, optimise)
+            found[x].append(number)
+    return found
 
 
-def _supports(posting: Posting) -> Ints:
-    """A row per relation."""
-    values, words = len(posting.index.values), posting.index.words
-    _checked_size(len(posting.relations) * values * words)
-    if words > 1:
-        return to_words(list(chain(*posting.relations)), words).reshape(-1, values * words)
-    padding = [0] * (-values % 8)
-    partners = to_words([mask for masks in posting.relations for mask in (*masks, *padding)], 1)
-    by_nibble = np.bitwise_or.reduce(partners.reshape(-1, 2, 4, 1) & _IN_NIBBLE, axis=2)
-    by_byte: Ints = by_nibble[:, 1, :, None] | by_nibble[:, 0, None, :]
-    return by_byte.reshape(-1, 32 * (values + len(padding)))
+@cache
+def _empty_details() -> Details:
+    """With no propagator or objective to use its scratch space, it can be shared."""
+    return _details(Posting(Model._trusted(), Run()), _ints(()), optimise=False)
 
 
 def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
@@ -175,19 +185,19 @@ def _matrix(posting: Posting, costs: Costs) -> Matrix:
     return matrix
 
 
-def allocate(posting: Posting) -> tuple[Domains, State]:
+def allocate(posting: Posting, network: Network) -> tuple[Domains, State]:
     """Room for a search. Arrays that may grow long are left untouched, so only the used part takes memory."""
     variables, words, propagators = len(posting.domains), posting.index.words, len(posting.propagators)
     _checked_size(variables * words)
     # Each entry of the trail or the path takes away at least one value.
-    removals = _checked_size(sum(mask.bit_count() for mask in posting.domains) + 2)
+    removals = _checked_size(sum(map(int.bit_count, posting.domains)) + 2)
     widest_table = max((len(each.scope) for each in posting.propagators if each.kind == TABLE), default=0)
     domains = Domains(
         layout=(0,) if posting.is_small else np.empty(words + 1, np.int64),
         seen=np.empty(variables, np.int64),
         bits=np.empty(variables * words, np.int64),
         sizes=np.empty(variables, np.int64),
-        counters=np.empty(COUNTERS, np.int64),
+        counters=np.zeros(COUNTERS, np.int64),
         trail_cell=np.empty(removals, np.int64),
         trail_word=np.empty(variables**2 if posting.is_small else removals, np.int64),
         changed=_ring(variables),
@@ -196,6 +206,7 @@ def allocate(posting: Posting) -> tuple[Domains, State]:
     state = State(
         random=np.empty(1, np.int64),
         scratch=np.empty(max(2, widest_table) * words, np.int64),
+        byte_supports=np.empty(_checked_size(32 * len(network.supports)) if words == 1 else 0, np.int64),
         woken=_ring(propagators),
         is_woken=np.empty(propagators, np.int64),
         path=np.empty(removals, np.int64),
@@ -205,6 +216,6 @@ def allocate(posting: Posting) -> tuple[Domains, State]:
         variable_weight=np.empty(variables),
         value_weight=np.empty(len(posting.index.values)),
         nogood_start=np.zeros(NOGOODS + 1, np.int64),
-        nogood_literal=np.empty(NOGOOD_LITERALS, np.int64),
+        nogood_literal=np.empty(min(NOGOOD_LITERALS, NOGOODS * removals), np.int64),
     )
     return domains, state

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, chain, combinations, product
 from typing import NamedTuple
 
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import members
 from seatwise.models.core import (
     AllDifferent,
     Connected,
@@ -25,6 +25,7 @@ from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY, NONE
+from seatwise.solvers.search.degrees import filter_by_degree
 from seatwise.solvers.search.value_index import ValueIndex
 from seatwise.solvers.transform.cardinality import Cardinalities
 
@@ -72,7 +73,7 @@ class Posting:
         for variables, group in self._per_value.items():
             self._cardinality(variables, group)
         if self.permutation != NONE:
-            self._filter_by_degree(self.propagators[self.permutation].scope)
+            filter_by_degree(self.domains, self.arcs, self.relations, self.propagators[self.permutation].scope)
         self.consistent &= all(self.domains)
 
     @property
@@ -119,11 +120,10 @@ class Posting:
         return NONE if constraint.total is None else self.model.position[constraint.total.name]
 
     def _table(self, table: Table) -> None:
+        if self._as_arcs(table):
+            return
         scope, relation, index = self.model.positions(table.variables), table.relation, self.index
-        if len(scope) == 2 and scope[0] != scope[1] and (directions := self._directions_of(relation)):
-            self.arcs[scope[0]][directions[0]].append(scope[1])
-            self.arcs[scope[1]][directions[1]].append(scope[0])
-        elif len(set(scope)) == 1:
+        if len(set(scope)) == 1:
             allowed = (value for value in table.variables[0].domain if (value,) * len(scope) in relation)
             self.domains[scope[0]] &= index.mask(tuple(allowed))
         else:
@@ -138,16 +138,27 @@ class Posting:
             start, length = self._payload((id(relation), firsts), rows)
             self.propagators.append(Propagator(arrays.TABLE, scope, scope, high=length // len(scope), payload=start))
 
-    def _directions_of(self, relation: Relation) -> tuple[int, int] | None:
+    def _as_arcs(self, table: Table) -> bool:
+        """Post a table between two different variables as an arc each way. False for any other."""
+        if len(table.variables) != 2:
+            return False
+        position, (one, other) = self.model.position, table.variables
+        x, y = position[one.name], position[other.name]
+        directions = x != y and (self.directions.get(id(table.relation)) or self._add_relation(table.relation))
+        if directions:
+            self.arcs[x][directions[0]].append(y)
+            self.arcs[y][directions[1]].append(x)
+        return bool(directions)
+
+    def _add_relation(self, relation: Relation) -> tuple[int, int] | None:
         """The relation's two places in `relations`; None if it is too sparse to be worth a matrix of bits."""
-        if id(relation) not in self.directions:
-            matrix = len(self.index.values) * self.index.words
-            if not isinstance(relation, SymmetricRelation) and matrix > max(1024, 4 * len(relation)):
-                return None
-            right, left = relation.supports(self.index.values)
-            first = len(self.relations)
-            self.relations += [right] if right == left else [right, left]
-            self.directions[id(relation)] = first, len(self.relations) - 1
+        matrix = len(self.index.values) * self.index.words
+        if not isinstance(relation, SymmetricRelation) and matrix > max(1024, 4 * len(relation)):
+            return None
+        right, left = relation.supports(self.index.values)
+        first = len(self.relations)
+        self.relations += [right] if right == left else [right, left]
+        self.directions[id(relation)] = first, len(self.relations) - 1
         return self.directions[id(relation)]
 
     def _all_different(self, constraint: AllDifferent) -> None:
@@ -235,17 +246,3 @@ class Posting:
         start, _ = self._payload((id(connected.edges), len(scope)), graph)
         total, values = self._total(connected), self._set(connected.values)
         self.propagators.append(Propagator(arrays.CONNECTED, scope, scope, 0, connected.max, total, values, start))
-
-    def _filter_by_degree(self, different: Sequence[int]) -> None:
-        """Neighbours that all differ need as many different partners of a variable's value."""
-        inside = set(different)
-        spare = [[(mask & ~(1 << rank)).bit_count() for rank, mask in enumerate(r)] for r in self.relations]
-        fewest = [min(counts) for counts in spare]
-        enough: dict[tuple[int, int], int] = {}
-        for x in different:
-            for relation, targets in self.arcs[x].items():
-                if len(targets) > fewest[relation]:
-                    degree = len(inside.intersection(targets))
-                    if (relation, degree) not in enough:
-                        enough[relation, degree] = mask_of(r for r, n in enumerate(spare[relation]) if n >= degree)
-                    self.domains[x] &= enough[relation, degree]

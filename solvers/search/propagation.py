@@ -20,7 +20,7 @@ from seatwise.solvers.search.arrays import (
 )
 from seatwise.solvers.search.domains import has_changed, next_changed, size, width, word
 from seatwise.solvers.search.nogoods import apply_nogoods
-from seatwise.solvers.search.propagators.binary import revise_arcs, forward_check
+from seatwise.solvers.search.propagators.binary import forward_check, revise_arcs
 from seatwise.solvers.search.propagators.connected import connected
 from seatwise.solvers.search.propagators.counting import cardinality, count, pigeonhole
 from seatwise.solvers.search.propagators.linear import linear, not_equal
@@ -43,7 +43,7 @@ def propagate(net: Network, details: Details | None, domains: Domains, state: St
         else:
             consistent = apply_nogoods(domains, state)
             if details is not None:
-                consistent = consistent and bound_gain(details, domains)
+                consistent = consistent and (len(details.scored) == 0 or bound_gain(details, domains))
             if consistent and not has_changed(domains):
                 return SETTLED
         if not consistent:

@@ -15,10 +15,7 @@ class ValueIndex:
     def __init__(self, model: Model) -> None:
         domains = [domain for domain in {x.domain for x in model.variables} if domain] or [range(1)]
         span = range(min(d[0] for d in domains), max(d[-1] for d in domains) + 1)
-        # Without gaps, adding an offset to a value adds it to the rank too.
-        has_offsets = any(isinstance(c, AllDifferent) and c.offsets for c in model.constraints)
-        affordable = min(limits.DOMAIN, SPARSEST * sum(map(len, domains))) if has_offsets else 0
-        self.gapless = len(span) <= max(64, affordable) or span in domains
+        self.gapless = len(span) <= 64 or span in domains or _gaps_are_worth_filling(model, span, domains)
         self.values: Sequence[int] = span if self.gapless else sorted(set().union(*domains))
         self.words = (len(self.values) + 63) // 64
         self._rank = {} if self.gapless else {value: rank for rank, value in enumerate(self.values)}
@@ -42,3 +39,9 @@ class ValueIndex:
         bits = np.zeros(len(self.values), bool)
         bits[ranks] = True
         return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
+
+
+def _gaps_are_worth_filling(model: Model, span: range, domains: Sequence[Sequence[int]]) -> bool:
+    """Without gaps, adding an offset to a value adds it to the rank too."""
+    has_offsets = any(isinstance(c, AllDifferent) and c.offsets for c in model.constraints)
+    return has_offsets and len(span) <= min(limits.DOMAIN, SPARSEST * sum(map(len, domains)))

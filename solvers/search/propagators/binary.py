@@ -37,8 +37,6 @@ def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
 @inlined
 def partners(net: Network, domains: Domains, group: int, rank: int, w: int) -> int:
     """One word of the set of values that a value supports along a group of arcs."""
-    if width(domains) == 1:
-        return int(net.supports[net.group_supports[group] + 256 * (rank >> 3) + (1 << (rank & 7))])
     return int(net.supports[net.group_supports[group] + rank * width(domains) + w])
 
 
@@ -48,7 +46,7 @@ def _gather_supports(net: Network, domains: Domains, state: State, x: int, start
     if words == 1:
         union = 0
         for byte in range((len(net.values) + 7) >> 3):
-            union |= net.supports[start + 256 * byte + (shift_right(word(domains, x, 0), 8 * byte) & 255)]
+            union |= state.byte_supports[32 * start + 256 * byte + (shift_right(word(domains, x, 0), 8 * byte) & 255)]
         state.scratch[0] = union
         return
     for w in range(words):
@@ -67,7 +65,7 @@ def forward_check(net: Network, details: Details | None, domains: Domains, x: in
     rank = first(domains, x)
     for membership in range(net.membership_start[x], net.membership_start[x + 1]):
         if details is not None:  # noqa: SIM102 (Numba drops a branch only on this test alone)
-            if _is_exempt(net, domains, details.exempt[membership], rank):
+            if len(net.sets) > 0 and _is_exempt(net, domains, details.exempt[membership], rank):
                 continue
         clique = net.membership_clique[membership]
         taken = rank + net.membership_offset[membership]

@@ -65,7 +65,7 @@ class Posting:
         self._payloads: dict[object, tuple[int, int]] = {}
         self._per_value: dict[tuple[Variable, ...], list[AllDifferent | Count]] = {}
         self._last_group: tuple[tuple[Variable, ...], list[AllDifferent | Count]] = ((), [])
-        self._made_here: list[Relation] = []  # kept consistent, since relations are told apart by id
+        self._made_here: list[Relation] = []  # kept alive, since relations are told apart by id
         for number, constraint in enumerate(model.constraints):
             if number % 256 == 255 or len(constraint.scope) > 256:
                 run.check()

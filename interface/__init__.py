@@ -9,9 +9,22 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict, Violation
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
+from seatwise.models.seating.formulas.handles import guest_at, seat_of
 from seatwise.models.seating.guests import Guest
 from seatwise.models.seating.layout import Layout, Tables
-from seatwise.models.seating.rules import Affinity, Allowed, Apart, Differ, Near, Place, Quota, Share, Together
+from seatwise.models.seating.rules import (
+    Affinity,
+    Allowed,
+    Apart,
+    Differ,
+    Near,
+    Place,
+    Quota,
+    Require,
+    Reward,
+    Share,
+    Together,
+)
 from seatwise.models.storage.ferry import ferry
 from seatwise.models.storage.problems import load, parse
 from seatwise.models.storage.solutions import load_solution, save_solution
@@ -19,6 +32,7 @@ from seatwise.pictures import draw
 from seatwise.pictures import notebook_html as _notebook_html
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.lowering import to_model
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.api import solutions, solve
@@ -62,7 +76,9 @@ __all__ = [
     "Queens",
     "Quota",
     "Repair",
+    "Require",
     "Result",
+    "Reward",
     "Run",
     "Sample",
     "Seating",
@@ -85,6 +101,7 @@ __all__ = [
     "edit",
     "explain",
     "ferry",
+    "guest_at",
     "hint",
     "load",
     "load_solution",
@@ -93,6 +110,8 @@ __all__ = [
     "replay",
     "sample",
     "save_solution",
+    "seat_of",
     "solutions",
     "solve",
+    "to_model",
 ]

@@ -5,18 +5,25 @@ from functools import cache, partial
 from typing import Any
 
 from seatwise.models.checker.model import derive_helpers
+from seatwise.models.checker.seating import read_plan
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Constraint, Model, Objective, Variable
-from seatwise.models.core.expression import is_collection
+from seatwise.models.core.expression import as_term, is_collection
 from seatwise.models.core.functions.choices import shape_of
 from seatwise.models.problem.base import Problem
+from seatwise.models.seating import Seating
+from seatwise.models.seating.formulas.binding import Binder
+from seatwise.models.seating.plan import Plan
 
 
 def value_in(problem: Problem, solution: Any, items: Any) -> Any:
     """An int for an expression, a bool for a constraint, and a NumPy array for an array or a list of them."""
-    if not isinstance(problem, Model):
-        raise InputError("only a Model has expressions to evaluate; read the solution itself")
-    evaluate = partial(_evaluate, _reader(problem, solution))
+    if isinstance(problem, Model):
+        evaluate = partial(_evaluate, _reader(problem, solution))
+    elif isinstance(problem, Seating):
+        evaluate = partial(_evaluate_in_plan, Binder(problem.room, problem.roster), read_plan(problem, solution)[0])
+    else:
+        raise InputError("only a Model or a Seating has expressions to evaluate; read the solution itself")
     if not is_collection(items):
         return evaluate(items)
 
@@ -48,3 +55,11 @@ def _evaluate(read: Callable[[Variable], int], item: Any) -> int:
     if not whole.has_value(values):
         raise InputError(f"{quote(item)} has no value in this solution: a divisor is 0, or an index is outside")
     return whole.value(values)
+
+
+def _evaluate_in_plan(binder: Binder, plan: Plan, item: Any) -> int:
+    value = binder.formula(binder.tabulated(as_term(item))).value(plan)
+    if value is None:
+        causes = "a guest has no seat, a seat is empty, a trait is blank, a divisor is 0, or an index is outside"
+        raise InputError(f"{quote(item)} has no value in this solution: {causes}")
+    return bool(value) if isinstance(item, Constraint) else value

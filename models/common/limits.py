@@ -15,4 +15,5 @@ VARIABLES = 1_000_000  # in one array
 SUM = 2**61  # any value of an expression; backends add in 64 bits, and need room to subtract one from another
 INTEGER = 10**15  # any number in a core Model
 POINTS = 10**9  # a weight or an affinity
+REWARD = 10**12  # what one Reward can add to a score, or take from it
 SAMPLES = 1_000_000  # solutions drawn in one call

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from seatwise.models.core.terms import Node, Term, bounds_of, few_variables, fold
+from seatwise.models.core.terms import Node, Placeholder, Term, bounds_of, few_variables, fold
 from seatwise.models.core.variable import Variable
 
 MOST_TRIED = 4096  # combinations of values, to find which a term can take
@@ -24,6 +24,8 @@ class Program:
     def _add(self, term: Term, operands: list[int]) -> int:
         if type(term) is Variable:
             operands = [self._places.setdefault(term, len(self._places))]
+        elif not operands and isinstance(term, Placeholder):
+            raise term.misplaced()
         self._steps.append((term, operands))
         return len(self._steps) - 1
 

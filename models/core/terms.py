@@ -7,8 +7,9 @@ to any depth and share them freely, so no walk here recurses, and each visits a 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from typing import Any, Self, TypeAlias, TypeVar, get_args
+from typing import Any, NoReturn, Self, TypeAlias, TypeVar, get_args
 
+from seatwise.models.common.errors import InputError
 from seatwise.models.common.value import Value
 from seatwise.models.core.notation import Notation, number
 from seatwise.models.core.variable import Variable
@@ -19,6 +20,7 @@ Bounds = tuple[int, int]
 Memo = dict[int, tuple[Term, T]]  # by id; holding the term keeps the id its own
 
 FEW = 3  # variables; a term over more is never tabulated
+UNKNOWN_BOUNDS = -3, 3  # until a placeholder is replaced: wider than a condition's, and too narrow to overflow
 
 
 class Node(Value):
@@ -98,6 +100,24 @@ class Node(Value):
 
         fold(self, record)
         return _rebuild, (steps,)
+
+
+class Placeholder(Node):
+    """A leaf that another kind of problem replaces by a term, such as a guest's row. No Model may hold one.
+
+    Bounds above it mean nothing until then, when each node is made again.
+    """
+
+    @abstractmethod
+    def misplaced(self) -> InputError:
+        """The error for a Model that holds it."""
+
+    def evaluate(self, values: Sequence[Any]) -> NoReturn:
+        raise self.misplaced()
+
+    @cached_property
+    def few_variables(self) -> None:
+        return None
 
 
 def _rebuild(steps: list[Any]) -> Term:
@@ -192,6 +212,17 @@ def fold(
             stack.append((term, below))
             stack += [(child, None) for child in reversed(below)]
     return memo[id(root)][1]
+
+
+def parts_of(root: Term) -> list[Term]:
+    """Each once, from the leaves up."""
+    parts: list[Term] = []
+    fold(root, lambda term, _: parts.append(term))
+    return parts
+
+
+def has_placeholder(root: Term) -> bool:
+    return few_variables(root) is None and any(isinstance(part, Placeholder) for part in parts_of(root))
 
 
 def substitute(root: Term, change: Callable[[Term], Term], memo: Memo[Term] | None = None) -> Term:

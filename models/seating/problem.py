@@ -7,9 +7,10 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError, within
+from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.common.fields import is_list, names_a_file
 from seatwise.models.common.value import parse_tagged
+from seatwise.models.core.operators import Operators
 from seatwise.models.formats.notes import listening
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating.guests import Guest, Roster
@@ -19,6 +20,8 @@ from seatwise.models.seating.rules import RULES, Allowed, Rule
 
 
 def _as_rule(value: object) -> Rule:
+    if isinstance(value, Operators):
+        raise InputError(f"{quote(value)} is not yet a rule; put it in sw.Require(...) or sw.Reward(...)")
     return parse_tagged(value, "rule", RULES)
 
 
@@ -79,9 +82,12 @@ class Seating(Problem):
         with within("guests"):
             if self.roster.headcount > limits.GUESTS:
                 raise InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
+        rules = []
         for number, rule in enumerate(self.rules):
             with within("rules", number):
-                rule.resolve(self.room, self.roster)
+                rules.append(rule.as_data(self.room, self.roster))
+                rules[-1].resolve(self.room, self.roster)
+        vars(self)["rules"] = tuple(rules)
         return self
 
     @model_validator(mode="wrap")

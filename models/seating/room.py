@@ -1,11 +1,12 @@
 """A layout worked out: its seats, their attributes, and the relations between them."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property, partial, reduce
 from itertools import accumulate
 
 from seatwise.models.common.bits import mask_of, members
@@ -26,6 +27,7 @@ class Room:
     attributes: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     positions: Sequence[Point] | None = None  # only where distance has a meaning
     open_tables: tuple[range, ...] = ()
+    rings: tuple[range, ...] = ()
     _related: dict[Via, Masks] = field(default_factory=dict, repr=False)
     _pair_counts: dict[Via, int] = field(default_factory=dict, repr=False)
 
@@ -60,6 +62,24 @@ class Room:
             if value is not None:
                 groups[value] |= 1 << seat
         return dict(groups)
+
+    def numbers(self, what: str) -> list[int | None]:
+        """Each seat's `row`, `column`, `table`, or `place` on a ring or at a table that is not open. From 1."""
+        numbers: list[int | None] = [None] * len(self.seats)
+        if what == "place":
+            tables = map(members, self.groups("table").values() if "table" in self.attributes else ())
+            open_tables = {table[0] for table in self.open_tables}
+            for seats in (*self.rings, *(table for table in tables if table[0] not in open_tables)):
+                for place, seat in enumerate(seats, 1):
+                    numbers[seat] = place
+        elif what in self.attributes:
+            for position, (name, group) in enumerate(self.groups(what).items(), 1):
+                for seat in members(group):
+                    numbers[seat] = position if what == "table" else _line_number(name) or position
+        if not any(numbers):
+            needs = {"place": "a ring, or tables that are not open", "table": "tables"}.get(what, "a grid or a map")
+            raise InputError(f"no seat of this layout has a {what}; that needs {needs}")
+        return numbers
 
     def seat(self, name: str) -> int:
         return _look_up("seat", name, self.index)
@@ -143,6 +163,13 @@ def row_name(row: int) -> str:
     return (row_name(earlier - 1) if earlier else "") + chr(ord("A") + letter)
 
 
+def _line_number(name: str) -> int | None:
+    """Of a row or a column, from the end of its name: C and 3 are 3, even if those before have no seats."""
+    if not (end := re.search(r"\b(?:([0-9]{1,9})|([A-Z]{1,3}))$", name)):
+        return None
+    return int(end[1]) if end[1] else reduce(lambda row, letter: 26 * row + ord(letter) - ord("A") + 1, end[2], 0)
+
+
 def _steps(cells: Sequence[tuple[int, int]], *steps: tuple[int, int]) -> Masks:
     seat_at = {cell: seat for seat, cell in enumerate(cells)}
     ends = ((seat, seat_at.get((r + down, c + right))) for (r, c), seat in seat_at.items() for down, right in steps)
@@ -186,7 +213,7 @@ def ring_room(size: int) -> Room:
     relations = {"adjacent": partial(joined, size, beside)}
     if facing:
         relations["opposite"] = partial(joined, size, facing)
-    return Room(tuple(str(seat + 1) for seat in range(size)), relations)
+    return Room(tuple(str(seat + 1) for seat in range(size)), relations, rings=(range(size),))
 
 
 def _at_tables(beside: list[tuple[int, int]], open_table: list[int | None]) -> Masks:

@@ -53,7 +53,11 @@ def _one_or_list(items: Via) -> Any:
     return plain[0] if len(plain) == 1 else plain
 
 
-def _stored_selector(selector: Selector) -> Any:
+def stored_via(via: Via) -> Any:
+    return _one_or_list(via)
+
+
+def stored_selector(selector: Selector) -> Any:
     if isinstance(selector, Mapping):
         return {key: _one_or_list(values) for key, values in selector.items()}
     return _one_or_list(selector)
@@ -62,10 +66,10 @@ def _stored_selector(selector: Selector) -> Any:
 _Relation = RelationName | Within
 _Names = Scalar | list[Scalar]
 ViaField = Annotated[
-    Via, PlainValidator(as_via, json_schema_input_type=_Relation | list[_Relation]), PlainSerializer(_one_or_list)
+    Via, PlainValidator(as_via, json_schema_input_type=_Relation | list[_Relation]), PlainSerializer(stored_via)
 ]
 SelectorField = Annotated[
     Selector,
     PlainValidator(as_selector, json_schema_input_type=_Names | dict[str, _Names]),
-    PlainSerializer(_stored_selector),
+    PlainSerializer(stored_selector),
 ]

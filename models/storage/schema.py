@@ -10,12 +10,14 @@ from seatwise.models.core import Costs, CostTable, Objective, Relation, Variable
 from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
 from seatwise.models.core.terms import Node, fields_holding
 from seatwise.models.problem.base import FORMAT
+from seatwise.models.seating.formulas import kinds as formulas
 from seatwise.models.seating.guest_lists import GuestList
-from seatwise.models.seating.rules import RULES
+from seatwise.models.seating.rules import RULES, Require, Reward
 from seatwise.models.sheets.sheet import SheetFile
 from seatwise.models.storage.problems import KINDS
 
 Schema = dict[str, Any]
+OWN_KINDS = [*formulas.FUNCTIONS.values(), *formulas.CONDITIONS.values()]
 
 
 def _ref(name: str) -> Schema:
@@ -46,9 +48,11 @@ _RELATION = _either(_STRING, _ROWS)
 
 def schema() -> Schema:
     classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), *FUNCTIONS.values(), GuestList, SheetFile]
+    classes += OWN_KINDS
     parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
     _widen_seating(parts)
     _store_model(parts)
+    _store_own_rules(parts)
     queens = parts["Queens"]["properties"]
     queens["attacks"] = _either(_list_of(queens["attacks"]["items"]), queens["attacks"]["items"])
     del queens["n"]["default"]
@@ -83,7 +87,7 @@ def _widen_seating(parts: Schema) -> None:
 
 
 def _store_model(parts: Schema) -> None:
-    classes: list[type[Value]] = [*CONSTRAINTS.values(), *FUNCTIONS.values(), Objective, CostTable]
+    classes: list[type[Value]] = [*CONSTRAINTS.values(), *FUNCTIONS.values(), *OWN_KINDS, Objective, CostTable]
     for cls in classes:
         properties = parts[cls.__name__]["properties"]
         for key in fields_holding(cls, Variable):
@@ -95,8 +99,8 @@ def _store_model(parts: Schema) -> None:
             properties["id"] = _TEXT
     parts["Node"] = {
         "if": {"required": ["function"]},
-        "then": _tagged("function", FUNCTIONS),
-        "else": _tagged("constraint", CONSTRAINTS),
+        "then": _tagged("function", {**FUNCTIONS, **formulas.FUNCTIONS}),
+        "else": _tagged("constraint", {**CONSTRAINTS, **formulas.CONDITIONS}),
     }
     parts["Variable"]["properties"]["domain"] = _DOMAIN
     parts["Model"]["properties"] |= {
@@ -104,3 +108,9 @@ def _store_model(parts: Schema) -> None:
         "expressions": _list_of(_ref("Node") | {"required": ["id"]}),
         "relations": {"type": "object", "additionalProperties": _ROWS},
     }
+
+
+def _store_own_rules(parts: Schema) -> None:
+    shared = {key: parts["Model"]["properties"][key] for key in ("expressions", "relations")}
+    for cls in (Require, Reward):
+        parts[cls.__name__]["properties"] |= {cls.holder: _TERM, **shared}

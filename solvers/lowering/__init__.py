@@ -12,7 +12,7 @@ from seatwise.solvers.lowering.queens import lower_queens
 from seatwise.solvers.lowering.seating import lower_seating
 from seatwise.solvers.runtime.run import Run
 
-__all__ = ["Goal", "Lowered", "Proof", "lower"]
+__all__ = ["Goal", "Lowered", "Proof", "lower", "to_model"]
 
 
 def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: Run | None = None) -> Lowered:
@@ -27,8 +27,17 @@ def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: 
             return lower_queens(problem, goal)
         case Model() if goal == "partial":
             raise InputError("a core Model has no guests to leave out; drop `partial`")
-        case Model() if goal != "solve" and problem.gain and problem.gain.expression is not None:
+        case Model() if goal in ("list", "count") and problem.gain and problem.gain.expression is not None:
             return Lowered(problem.without_objective(), problem.named)  # its helpers would only slow a count
         case Model():
             return Lowered(problem, problem.named, score_bound=lambda gain: problem.sense * gain)
     raise not_a_problem(problem)
+
+
+def to_model(problem: Problem) -> Model:
+    """A core Model with one solution for each of the problem's, and the same scores.
+
+    A seating has a variable for each seat, named after it. Its value is the position of its guest in the list, or
+    the length of the list if it is empty. Queens have a variable for each row.
+    """
+    return lower(problem, "whole" if isinstance(problem, Seating | Model) else "list", by_seat=True).model

@@ -33,7 +33,7 @@ class BySeat(Viewpoint):
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal, kinds: Classes) -> None:
         super().__init__(problem, patterns, goal)
         copies = self.roster.copies
-        self.exact = goal in ("list", "count")
+        self.exact = goal in ("list", "whole", "count")
         self.kinds = kinds
         self.heads = [[guest for guest in kind for _ in range(copies[guest])] for kind in kinds]
         self.kinds_of = projection([kind[0] for kind in kinds], len(copies))

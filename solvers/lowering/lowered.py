@@ -8,10 +8,11 @@ from seatwise.models.core import Model
 
 # The less a goal needs to tell apart, the smaller its Model can be.
 #   list     one solution of the Model for each solution of the hard rules
+#   whole    as list, with the score as the objective
 #   count    interchangeable guests may be merged, each solution standing for `multiplicity`
 #   solve    any symmetry may be broken, and wishes become the objective
 #   partial  as solve, but guests may be left out, and the objective puts seating them first
-Goal = Literal["list", "count", "solve", "partial"]
+Goal = Literal["list", "whole", "count", "solve", "partial"]
 
 
 @dataclass(frozen=True)

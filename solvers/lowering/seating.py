@@ -19,7 +19,7 @@ SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless t
 def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowered:
     room, guests = problem.room, len(problem.guests)
     one_will_do = goal in ("solve", "partial")
-    found = patterns(problem, wishes=one_will_do)
+    found = patterns(problem, wishes=one_will_do or goal == "whole")
     if by_seat:
         return BySeat(problem, found, goal, [[guest] for guest in range(guests)]).lower(run)
     # At an open table the ways to deal out merged guests depend on the plan, so a count cannot merge them.
@@ -36,7 +36,7 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
 
 def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
     room, heads = problem.room, problem.roster.headcount
-    if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "count")):
+    if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "whole", "count")):
         return True
     if goal == "count" or heads > len(problem.guests):
         return False  # copies and counting both rest on merging guests

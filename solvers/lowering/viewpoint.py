@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 
 from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Table, Variable
+from seatwise.models.core.expression import Expression
 from seatwise.models.core.variable import as_domain
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Roster
@@ -34,11 +35,12 @@ class Viewpoint(ABC):
         self.room, self.roster = problem.room, problem.roster
         self.patterns = patterns
         self.partial = goal == "partial"
-        self.scored = problem.scored and goal in ("solve", "partial")
+        self.scored = problem.scored and goal in ("solve", "partial", "whole")
         self.seeks_bound = self.roster.headcount <= MOST_BOUNDED
         self.constraints: list[Constraint] = []
         self.cost_tables: list[CostTable] = []
         self.constant = 0
+        self._rewards = Expression({})
         self._declared: dict[str, Variable] = {}
         self._pairs: dict[Via, PairTerms] = defaultdict(PairTerms)
         self._party_totals: dict[tuple[str, int], list[Variable]] = defaultdict(list)  # by source and group
@@ -102,6 +104,13 @@ class Viewpoint(ABC):
         No two cases may hold at once. A guest's row has a case for each row, and the age on a seat one for each age.
         """
         helper = self.variable(f"value {len(self._declared)}", {*cases, otherwise}, helper=True)
+        occupancies = {value: self.occupancy(*case) for value, case in cases.items() if value != otherwise}
+        scopes = {variables for variables, _ in occupancies.values()}
+        if len(scopes) == 1 and len(scope := scopes.pop()) == 1:  # it is a function of one variable
+            image = {own: value for value, (_, values) in occupancies.items() for own in values}
+            rows = Relation.of_sorted((own, image.get(own, otherwise)) for own in scope[0].domain)
+            self.constraints.append(Table(variables=(*scope, helper), relation=rows, source=source))
+            return helper
         for value, (guests, seats) in cases.items():
             if value != otherwise:
                 total = self.total(guests, seats, source)
@@ -113,6 +122,10 @@ class Viewpoint(ABC):
         """Take from the score the cost of the variable's value."""
         table = Costs(((value,), cost) for value, cost in costs if cost)
         self.cost_tables.append(CostTable(variables=(variable,), costs=table, weight=-1, source=source))
+
+    def reward(self, points: Expression) -> None:
+        """Add to the score an expression that always has a value."""
+        self._rewards += points
 
     def forbid_pairs(self, via: Via, foes: Foes, weight: int | None, source: str) -> None:
         """No guest is on a seat related to a foe's. A wish pays for each such pair of seats."""
@@ -171,16 +184,17 @@ class Viewpoint(ABC):
                     self.constraints.append(Count(variables=tuple(totals), values=large, max=most, source=source))
 
     def _objective(self) -> Objective | None:
-        tables = tuple(self.cost_tables)
+        tables, rewards = tuple(self.cost_tables), self._rewards
         if not self.partial:
-            return Objective(constant=self.constant, tables=tables) if self.scored else None
+            return Objective.of(rewards + Expression({}, self.constant, tables)) if self.scored else None
         # One more guest seated must outweigh any difference in the score.
         shared = {id(table.costs): (0, *table.costs.values()) for table in tables}
         spread = {key: max(costs) - min(costs) for key, costs in shared.items()}
         per_guest = 1 + sum(abs(table.weight) * spread[id(table.costs)] for table in tables)
+        per_guest += rewards.bounds[1] - rewards.bounds[0]
         left_out, offset = self._left_out()
         constant = self.constant - per_guest * offset
-        return Objective(variables=(left_out,), coefficients=(-per_guest,), constant=constant, tables=tables)
+        return Objective.of(rewards + Expression({left_out: -per_guest}, constant, tables))
 
     def _decode(self, values: Sequence[int]) -> dict[str, str]:
         return name_seats(self.room, self.roster, self._guest_at(values))

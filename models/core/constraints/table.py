@@ -15,6 +15,7 @@ from seatwise.models.core.constraints.logic import all_of, any_of
 from seatwise.models.core.expression import Expression, terms_of
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.relations import Relation, SharedRelation
+from seatwise.models.core.terms import has_placeholder
 from seatwise.models.core.variable import Variable
 
 
@@ -56,6 +57,8 @@ def table(variables: Any, allowed: Iterable[Iterable[int]] | Callable[..., objec
 
 def combinations(items: Sequence[Expression]) -> Iterable[tuple[int, ...]]:
     """Every row of values that the items might take."""
+    if any(has_placeholder(item.term) for item in items):
+        raise InputError("which values these take depends on the room; list the rows, or write cp.apply(function, ...)")
     domains = [item.values for item in items]
     if math.prod(map(len, domains)) > limits.TABLE_ROWS:
         raise InputError(f"more than {limits.TABLE_ROWS:,} combinations to try; list the rows instead")

@@ -14,7 +14,7 @@ from seatwise.models.core.expression import Expression, Operand, terms_of
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.relations import Costs
-from seatwise.models.core.terms import Bounds
+from seatwise.models.core.terms import Bounds, Term, has_placeholder
 from seatwise.models.core.variable import Integer
 
 
@@ -52,6 +52,26 @@ class Lookup(Function):
         return notation.call("apply", Notation(self.name or "function"), *operands)
 
 
+class Call(Function):
+    """A Python function of placeholders. Whoever replaces those tabulates it."""
+
+    function: Literal["call"] = "call"
+    python: Callable[..., Any]
+    arguments: tuple[Operand, ...]
+
+    def compute(self, *values: int) -> int | None:
+        return _call(self.python, values)
+
+    def extremes(self, *bounds: Bounds) -> Bounds:
+        return 0, 1  # so that it passes for a condition, if it is used as one
+
+    def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
+        yield result == apply(self.python, operands)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.call("apply", Notation(_name_of(self.python) or "function"), *operands)
+
+
 def apply(function: Callable[..., Any], *arguments: Any) -> Expression:
     """A Python function of a few expressions, called once for each combination of their values.
 
@@ -60,11 +80,20 @@ def apply(function: Callable[..., Any], *arguments: Any) -> Expression:
     if not callable(function):
         raise InputError(f"expected a function and then its arguments, not {quote(function)}")
     terms = terms_of(arguments)
+    if any(map(has_placeholder, terms)):
+        return Expression.of(Call(python=function, arguments=terms))
+    return Expression.of(tabulate(function, terms))
+
+
+def tabulate(function: Callable[..., Any], terms: Sequence[Term]) -> Lookup:
     results = {row: _call(function, row) for row in combinations(list(map(Expression.of, terms)))}
     entries = Costs((row, result) for row, result in results.items() if result is not None)
     default = next(iter(entries.values()), 0) if len(entries) == len(results) else None  # then it is never needed
-    name = getattr(function, "__name__", "")
-    return Expression.of(Lookup(arguments=terms, entries=entries, default=default, name=name.strip("<>") or None))
+    return Lookup(arguments=tuple(terms), entries=entries, default=default, name=_name_of(function))
+
+
+def _name_of(function: Callable[..., Any]) -> str | None:
+    return getattr(function, "__name__", "").strip("<>") or None
 
 
 def _call(function: Callable[..., Any], row: tuple[int, ...]) -> int | None:

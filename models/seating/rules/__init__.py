@@ -2,6 +2,7 @@
 
 from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule
 from seatwise.models.seating.rules.neighbours import Near, Together
+from seatwise.models.seating.rules.own import Require, Reward
 from seatwise.models.seating.rules.pairs import Affinity, Allowed, Apart, Differ, Share
 from seatwise.models.seating.rules.places import Place, Quota
 
@@ -16,10 +17,12 @@ __all__ = [
     "Near",
     "Place",
     "Quota",
+    "Require",
+    "Reward",
     "Rule",
     "Share",
     "Together",
 ]
 
-Rule = Share | Differ | Apart | Together | Near | Place | Quota | Allowed | Affinity
+Rule = Share | Differ | Apart | Together | Near | Place | Quota | Allowed | Affinity | Require | Reward
 RULES: dict[str, type[Rule]] = {cls.model_fields["rule"].default: cls for cls in Rule.__args__}

@@ -66,6 +66,10 @@ class BaseRule(Value):
         """What a wish adds to the plan's score."""
         return -sum(violation.points for violation in self.violations(plan))
 
+    def as_data(self, room: Room, roster: Roster) -> Self:
+        """The rule with any Python function in it tabulated."""
+        return self
+
     def resolve(self, room: Room, roster: Roster) -> None:
         """Raise InputError unless every guest, trait, seat and relation that the rule names exists."""
         for key, reference, value in self._referring():

@@ -11,6 +11,7 @@ from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats
 from seatwise.solvers.lowering.patterns.connected_group import ConnectedGroup
 from seatwise.solvers.lowering.patterns.forbidden_pairs import ForbiddenPairs
+from seatwise.solvers.lowering.patterns.formula import OwnFormula
 from seatwise.solvers.lowering.patterns.group_count import GroupCount
 from seatwise.solvers.lowering.patterns.neighbour_count import NeighbourCount
 from seatwise.solvers.lowering.patterns.pair_scores import PairScores
@@ -21,6 +22,7 @@ __all__ = [
     "ForbiddenPairs",
     "GroupCount",
     "NeighbourCount",
+    "OwnFormula",
     "PairScores",
     "patterns",
     "source_of",
@@ -69,6 +71,10 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Together():
             parties = (party for party in rule.parties(roster) if headcount(party, roster) > 1)
             yield from (ConnectedGroup(source, rule.weight, rule.via, party) for party in parties)
+        case rules.Require():
+            yield OwnFormula.required(source, rule.weight, rule.formula(room, roster), room)
+        case rules.Reward():
+            yield OwnFormula.of(source, 1, rule.formula(room, roster), room)
         case _:
             assert_never(rule)
 

@@ -11,7 +11,7 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import FREE, Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Allowed, Rule, Share
+from seatwise.models.seating.rules import Allowed, Require, Rule, Share
 from seatwise.models.seating.rules.references import ToGuests, ToPairs, ToTraits
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering.patterns import ForbiddenPairs, patterns
@@ -140,6 +140,8 @@ def _named_seats(conflict: Seating) -> tuple[str, ...]:
 
 def _in_brief(rule: Rule) -> str:
     """'apart Ann and Bob via table'"""
+    if isinstance(rule, Require):
+        return rule.describe()
 
     def words(value: object) -> str:
         if isinstance(value, Mapping):

@@ -1,0 +1,1 @@
+"""The modelling language, about seats and guests: what rules of one's own are written in."""

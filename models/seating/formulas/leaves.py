@@ -1,0 +1,221 @@
+"""The leaves of a formula: what it asks about a guest's seat, or a seat's guest, by their names."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, Literal, NoReturn, Self
+
+from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import Text, fold
+from seatwise.models.core.constraints.base import NestedConstraint, Operands
+from seatwise.models.core.notation import COMPARISON, Notation
+from seatwise.models.core.terms import UNKNOWN_BOUNDS, Bounds, Placeholder
+from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Reading
+from seatwise.models.seating.formulas.tables import Tables
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.rules.references import Renaming, ToGuests
+from seatwise.models.seating.selectors import Selector, SelectorField, ViaField, stored_selector, stored_via
+
+Equality = Literal["==", "!="]
+
+
+class Leaf(Placeholder):
+    @abstractmethod
+    def reading(self, tables: Tables) -> Reading:
+        """Its meaning in a room. Raises InputError unless all that it names exists."""
+
+    def named_guests(self) -> tuple[str, ...]:
+        """Those whose seats it reads. A leaf that asks who is on a seat names none."""
+        return tuple(getattr(self, key) for key in ("guest", "other") if key in self.__pydantic_fields__)
+
+    def named_seats(self) -> Iterable[Selector]:
+        return [(vars(self)["seat"],)] if "seat" in self.__pydantic_fields__ else ()
+
+    def renamed(self, roster: Roster, names: Renaming) -> Self:
+        """Guests whom a leaf names have no copies, so only a selector can change."""
+        return self
+
+    def traits(self, roster: Roster) -> Iterable[str]:
+        """The guests' traits that it reads."""
+        return ()
+
+    def misplaced(self) -> InputError:
+        mend = "put it in a Seating, as sw.Require(...) or sw.Reward(...), and build on sw.to_model(seating)"
+        return InputError(f"{self} has a meaning only in a room; {mend}")
+
+
+class Number(Leaf):
+    function: str
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return UNKNOWN_BOUNDS
+
+    @cached_property
+    def partial(self) -> bool:
+        return True
+
+
+class Keyed(Number):
+    """A trait or an attribute. It may be text if it is only compared with others, for equality."""
+
+    key: Text
+
+    @abstractmethod
+    def reading(self, tables: Tables, as_text: bool = False) -> Reading: ...
+
+    @abstractmethod
+    def compared(self, comparison: Equality, text: str) -> Any:
+        """The condition that it is this text, or is not."""
+
+
+class Condition(Leaf, NestedConstraint):
+    def test(self, values: Sequence[int]) -> NoReturn:
+        raise self.misplaced()
+
+    def decompose(self, operands: Operands) -> NoReturn:
+        raise self.misplaced()
+
+    __eq__, __ne__, __hash__ = NestedConstraint.__eq__, NestedConstraint.__ne__, NestedConstraint.__hash__
+
+
+class SeatNumber(Number):
+    """The row, column, table or place of a guest's seat, from 1."""
+
+    function: Literal["seat_number"] = "seat_number"
+    guest: Text
+    of: Literal["row", "column", "table", "place"]
+
+    def reading(self, tables: Tables) -> Reading:
+        return OfSeat(tables.guest(self.guest), tables.seat_numbers(self.of))
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"seat_of({self.guest!r}).{self.of}")
+
+
+class SeatAttribute(Keyed):
+    """An attribute of a guest's seat."""
+
+    function: Literal["seat_attribute"] = "seat_attribute"
+    guest: Text
+
+    def reading(self, tables: Tables, as_text: bool = False) -> Reading:
+        return OfSeat(tables.guest(self.guest), tables.attribute(self.key, as_text))
+
+    def compared(self, comparison: Equality, text: str) -> Any:
+        return SeatIs(guest=self.guest, key=self.key, comparison=comparison, text=text)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"seat_of({self.guest!r})[{self.key!r}]")
+
+
+class SeatIs(Condition):
+    """An attribute of a guest's seat is this text, or has a value and is not."""
+
+    constraint: Literal["seat_is"] = "seat_is"
+    guest: Text
+    key: Text
+    comparison: Equality = "=="
+    text: Text
+
+    def reading(self, tables: Tables) -> Reading:
+        return OfSeat(tables.guest(self.guest), tables.attribute_is(self.key, self.text, self.comparison == "=="))
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"seat_of({self.guest!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
+
+
+class SeatAmong(Condition):
+    """A guest is on one of these seats."""
+
+    constraint: Literal["seat_among"] = "seat_among"
+    guest: Text
+    seats: SelectorField
+
+    def reading(self, tables: Tables) -> Reading:
+        return OfSeat(tables.guest(self.guest), tables.seats_among(self.seats))
+
+    def named_seats(self) -> Iterable[Selector]:
+        return [self.seats]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"seat_of({self.guest!r}).among({stored_selector(self.seats)!r})")
+
+
+class SeatsRelated(Condition):
+    """Two guests hold related seats."""
+
+    constraint: Literal["related"] = "related"
+    guest: Text
+    other: Text
+    via: ViaField = ("adjacent",)
+
+    def reading(self, tables: Tables) -> Reading:
+        tables.room.related(self.via)
+        return OfPair(tables.guest(self.guest), tables.guest(self.other), self.via)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        option = "" if self.via == ("adjacent",) else f", via={stored_via(self.via)!r}"
+        return Notation(f"seat_of({self.guest!r}).related({self.other!r}{option})")
+
+
+class GuestTrait(Keyed):
+    """A trait of a seat's guest."""
+
+    function: Literal["guest_trait"] = "guest_trait"
+    seat: Text
+
+    def reading(self, tables: Tables, as_text: bool = False) -> Reading:
+        return OfGuest(tables.seat(self.seat), tables.trait(self.key, as_text))
+
+    def compared(self, comparison: Equality, text: str) -> Any:
+        if fold(self.key) != "name":
+            return GuestIs(seat=self.seat, key=self.key, comparison=comparison, text=text)
+        named = GuestAmong(seat=self.seat, guests=(text,))
+        return named if comparison == "==" else GuestAmong(seat=self.seat) & ~named
+
+    def traits(self, roster: Roster) -> Iterable[str]:
+        return [roster.trait(self.key)]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"guest_at({self.seat!r})[{self.key!r}]")
+
+
+class GuestIs(Condition):
+    """A trait of a seat's guest has this text among its values, or has values and not this."""
+
+    constraint: Literal["guest_is"] = "guest_is"
+    seat: Text
+    key: Text
+    comparison: Equality = "=="
+    text: Text
+
+    def reading(self, tables: Tables) -> Reading:
+        return OfGuest(tables.seat(self.seat), tables.trait_is(self.key, self.text, self.comparison == "=="))
+
+    def traits(self, roster: Roster) -> Iterable[str]:
+        return [roster.trait(self.key)]
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"guest_at({self.seat!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
+
+
+class GuestAmong(Condition):
+    """A seat holds one of these guests; without `guests`, anyone."""
+
+    constraint: Literal["guest_among"] = "guest_among"
+    seat: Text
+    guests: SelectorField | None = None
+
+    def reading(self, tables: Tables) -> Reading:
+        return OfGuest(tables.seat(self.seat), tables.guests_among(self.guests))
+
+    def renamed(self, roster: Roster, names: Renaming) -> Self:
+        return self.replace(guests=ToGuests().rename(self.guests, roster, names))
+
+    def traits(self, roster: Roster) -> Iterable[str]:
+        return ToGuests().traits(self.guests, roster)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        asked = "taken" if self.guests is None else f"among({stored_selector(self.guests)!r})"
+        return Notation(f"guest_at({self.seat!r}).{asked}")

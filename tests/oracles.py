@@ -7,6 +7,7 @@ import random
 from pathlib import Path
 
 import pytest
+from own_rules import RuleGrower
 from generated_cases import generated
 
 import seatwise as sw
@@ -45,10 +46,10 @@ def _candidates(problem, partial):
             return itertools.permutations(range(problem.n))
         boards = itertools.product([None, *range(problem.n)], repeat=problem.n)
         return (board for board in boards if all(board[r] == c for r, c in problem.placed))
-    return _seatings(problem, partial)
+    return seatings(problem, partial)
 
 
-def _seatings(problem, partial):
+def seatings(problem, partial):
     heads = [i for i, guest in enumerate(problem.guests) for _ in range(guest.copies)]
     seats, nobody = problem.room.seats, len(problem.guests)
     orders = set()
@@ -138,6 +139,8 @@ def random_seating(seed, scored=False):
         likes = rng.sample("pqr", rng.randint(0, 2))
         guests.append({"name": f"G{len(guests)}", "copies": copies, "likes": likes, **traits})
     rules = [random_rule(rng, layout.room, guests, scored) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)]
+    if rng.random() < 0.2:
+        rules.append(RuleGrower(seed, layout, guests).rule(scored and rng.random() < 0.7, depth=0)[0])
     return sw.Seating(layout=layout, guests=guests, rules=rules)
 
 

@@ -130,4 +130,8 @@ def _work_per_move(encoding: Encoding) -> int:
     neighbours = len(instance.related.rows) / encoding.unseated * max(1, units / encoding.unseated)
     flooded = float(np.square(np.diff(instance.party_units.start)).sum()) / units
     roles = len(instance.neighbour_counts.rows) / units
-    return int(30 + 4 * len(instance.group_counts.rows) / units + 4 * neighbours * (1 + flooded + roles * roles))
+    readers = len(instance.circuit.by_unit.rows) / units + len(instance.circuit.by_place.rows) / encoding.unseated
+    gates = min(len(instance.circuit.inputs.rows), 2 * readers * len(instance.circuit.inputs.rows) ** 0.5)
+    return int(
+        30 + 2 * gates + 4 * len(instance.group_counts.rows) / units + 4 * neighbours * (1 + flooded + roles * roles)
+    )

@@ -12,7 +12,18 @@ from numpy.typing import NDArray
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.backends.anneal.instance import BROKEN, CEILING, NO_CEILING, SCORE, Instance, Lists, Small
+from seatwise.solvers.backends.anneal.circuits import CircuitBuilder, swings
+from seatwise.solvers.backends.anneal.instance import (
+    BROKEN,
+    CEILING,
+    NO_CEILING,
+    SCORE,
+    Circuit,
+    Instance,
+    Lists,
+    Small,
+    as_lists,
+)
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
 from seatwise.solvers.lowering.pattern import Pattern
@@ -22,6 +33,7 @@ from seatwise.solvers.lowering.patterns import (
     ForbiddenPairs,
     GroupCount,
     NeighbourCount,
+    OwnFormula,
     PairScores,
     patterns,
 )
@@ -29,7 +41,7 @@ from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.runtime.answers import Unsupported
 
-KNOWN_PATTERNS = (AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, NeighbourCount, PairScores)
+KNOWN_PATTERNS = (AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, NeighbourCount, OwnFormula, PairScores)
 FRIENDS_PER_RULE = 8
 FEW_PLACES = 16
 FAR_MORE = 4  # times the median
@@ -56,7 +68,7 @@ class Encoding:
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
         self._allowed_places: list[list[int]] = [[] for _ in self.units]
         self.groups = 0
-        weights = (p.points.values() if isinstance(p, PairScores) else [p.weight or 0] for p in found)
+        weights = map(_weights, found)
         self.largest_weight = max([1, *map(abs, chain(*weights))])
         self.initial_costs = [0, 0, 0]  # with every unit unseated
 
@@ -67,11 +79,12 @@ class Encoding:
         )
         neighbour_counts, neighbour_terms = self._neighbour_counts([p for p in found if isinstance(p, NeighbourCount)])
         in_parties, party_terms, party_units = self._parties([p for p in parties if len(self._heads(p.who)) > 1])
+        circuit = self._circuit([p for p in found if isinstance(p, OwnFormula)])
         onward, backward = self._lines()
         self.instance = Instance(
             size=_small(map(len, self.units)),
             capacity=_small([*map(len, self.places.seats), 0]),
-            related=_lists([row for masks in self._relations for row in _own_place_first((*masks, 0))]),
+            related=as_lists([row for masks in self._relations for row in _own_place_first((*masks, 0))]),
             kind=kind,
             conflicts=conflicts,
             points=points,
@@ -84,10 +97,11 @@ class Encoding:
             parties=in_parties,
             party_terms=party_terms,
             party_units=party_units,
-            friends=_lists(self._friends, 2),
-            allowed_places=_lists(self._allowed_places),
+            friends=as_lists(self._friends, 2),
+            allowed_places=as_lists(self._allowed_places),
             onward=onward,
             backward=backward,
+            circuit=circuit,
         )
 
     def plan(self, place_of: Ints) -> dict[str, str]:
@@ -187,7 +201,7 @@ class Encoding:
             self.initial_costs[cost] += rate * min(least, ceiling) * len(groups)
             for unit, heads in self._heads(pattern.who).items():
                 roles[unit].append((number, heads))
-        return _lists(roles, 2), _table(terms), group
+        return as_lists(roles, 2), _table(terms), group
 
     def _neighbour_counts(self, found: list[NeighbourCount]) -> tuple[Lists, Ints]:
         roles: list[list[tuple[int, ...]]] = [[] for _ in self.units]
@@ -197,7 +211,7 @@ class Encoding:
                 roles[unit].append((number, who[unit], both[unit], others[unit]))
             if p.least:
                 self._add_friends(who + both, list(others), p.via)
-        return _lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
+        return as_lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
 
     def _parties(self, found: list[ConnectedGroup]) -> tuple[Lists, Ints, Lists]:
         roles: list[list[int]] = [[] for _ in self.units]
@@ -206,7 +220,14 @@ class Encoding:
             self._add_friends(party, party, pattern.via)
             for unit in party:
                 roles[unit].append(number)
-        return _lists(roles), _table([_terms(p, self._relation(p.via)) for p in found]), _lists(parties)
+        return as_lists(roles), _table([_terms(p, self._relation(p.via)) for p in found]), as_lists(parties)
+
+    def _circuit(self, found: list[OwnFormula]) -> Circuit:
+        for pair in (pair for pattern in found for pair in pattern.pairs):
+            one, other = self.units_of[pair.guest], self.units_of[pair.other]
+            self._add_friends(one, other, pair.via)
+            self._add_friends(other, one, pair.via)
+        return CircuitBuilder(self.places, self.units, self.units_of).build(found)
 
     def _lines(self) -> tuple[Small, Small]:
         onward, backward = np.full((2, self.unseated + 1), -1, np.int32)
@@ -226,6 +247,15 @@ class Encoding:
             if not (single >> place & (single & adjacent[place]) >> place + 1) & 1:
                 yield range(first, place + 1)
                 first = place + 1
+
+
+def _weights(pattern: Pattern) -> Iterable[int]:
+    """About how much one move can change the score through it."""
+    if isinstance(pattern, PairScores):
+        return pattern.points.values()
+    if isinstance(pattern, OwnFormula):
+        return [(pattern.weight or 0) * swing for swing in swings(pattern.term)]
+    return [pattern.weight or 0]
 
 
 def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
@@ -261,8 +291,3 @@ def _small(numbers: Iterable[int]) -> Small:
 
 def _table(terms: Sequence[Sequence[int]]) -> Ints:
     return np.array(terms, np.int64).reshape(-1, CEILING + 1)
-
-
-def _lists(lists: Sequence[Sequence[Any]], width: int | None = None) -> Lists:
-    rows = np.array(list(chain(*lists)), np.int32)
-    return Lists(np.cumsum([0, *map(len, lists)], dtype=np.int64), rows.reshape(-1, width) if width else rows)

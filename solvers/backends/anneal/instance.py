@@ -4,7 +4,10 @@ What moves is a unit: one guest, or a party that cannot be split. Where it goes 
 several that no rule tells apart, such as an open table. The last place holds the unseated.
 """
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +20,8 @@ OVERFULL, BROKEN, SCORE = range(3)  # the entries of `State.costs`
 COST, RATE, RELATION, LEAST, MOST, CEILING = range(6)  # the columns of a rule's terms
 WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # in a row of `neighbour_counts`: the unit's heads in each role
 NO_CEILING = 2**40
+OP, FIRST, SECOND, LEVEL = range(4)  # the columns of a gate
+NO_VALUE = -(2**62)  # below every value of an expression
 
 
 @bundle
@@ -25,6 +30,46 @@ class Lists(NamedTuple):
 
     start: Ints
     rows: Small
+
+
+def as_lists(lists: Sequence[Sequence[Any]], width: int | None = None) -> Lists:
+    rows = np.array(list(chain(*lists)), np.int32)
+    return Lists(np.cumsum([0, *map(len, lists)], dtype=np.int64), rows.reshape(-1, width) if width else rows)
+
+
+class Op(IntEnum):
+    """What a gate computes, and what its two parameters are. A table is a position in `Circuit.data`."""
+
+    OF_UNIT = 0  # the unit; a table by place
+    OF_PLACE = 1  # the place; a table by unit, and last for nobody
+    SUM = 2  # the constant
+    COMPARE = 3  # the signs of the difference for which it holds
+    EXCESS = 4  # likewise, and the difference that makes one violation
+    PRODUCT = 5
+    QUOTIENT = 6
+    REMAINDER = 7
+    POWER = 8
+    ABSOLUTE = 9
+    WHERE = 10
+    ELEMENT = 11  # how many inputs are items; a table of the axes' sizes
+    LOOKUP = 12  # nothing; a table of the default, the number of rows, and the rows with their results
+    MINIMUM = 13  # these last take any number of inputs
+    MAXIMUM = 14
+    DISTINCT = 15
+
+
+@bundle
+class Circuit(NamedTuple):
+    """The formulas of the user's own rules."""
+
+    gates: Ints
+    rates: Ints  # by gate and cost: how much of its value is added
+    inputs: Lists  # by gate
+    weights: Ints  # by row of `inputs`; 0 except in sums
+    users: Lists  # by gate: one that reads it, and in which row of `inputs`
+    by_unit: Lists  # the gates that read where it is
+    by_place: Lists  # the gates that read who is there
+    data: Ints
 
 
 @bundle
@@ -48,3 +93,4 @@ class Instance(NamedTuple):
     allowed_places: Lists  # by unit: the places that a rule confines it to, if they are few
     onward: Small  # by place: the next single seat along its row or around its table, or -1
     backward: Small
+    circuit: Circuit

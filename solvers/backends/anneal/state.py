@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seatwise.solvers.backends.anneal.encoding import Encoding
+from seatwise.solvers.backends.anneal.gates import Signals, all_waiting, commit, propagate, wake
 from seatwise.solvers.backends.anneal.instance import (
     BROKEN,
     CEILING,
@@ -43,6 +44,7 @@ class State(NamedTuple):
     queue: Ints
     move: Ints
     suspects: Ints  # by unit modulo SUSPECTS: one that was in a violation when it was last moved, or NOBODY
+    signals: Signals
 
 
 def all_unseated(encoding: Encoding) -> State:
@@ -68,6 +70,7 @@ def all_unseated(encoding: Encoding) -> State:
         queue=np.zeros(units, np.int64),
         move=np.zeros((units, 3), np.int64),
         suspects=np.full(SUSPECTS, NOBODY),
+        signals=all_waiting(instance.circuit),
     )
 
 
@@ -93,6 +96,10 @@ def make(instance: Instance, state: State, length: int) -> None:
                 old, new = state.party_cost[party], _party_cost(instance, state, party)
                 state.party_cost_before[party], state.party_cost[party] = old, new
                 state.costs[instance.party_terms[party, COST]] += instance.party_terms[party, RATE] * (new - old)
+    if len(instance.circuit.gates):
+        for i in range(length):
+            wake(instance.circuit, state.signals, move[i, UNIT], move[i, ORIGIN], move[i, TARGET])
+        propagate(instance.circuit, state.signals, state.place_of, state.after, state.costs)
 
 
 @inlined
@@ -108,6 +115,8 @@ def settle(instance: Instance, state: State, length: int, keep: bool) -> None:
             if not keep and state.party_cost_before[party] >= 0:
                 state.party_cost[party] = state.party_cost_before[party]
             state.party_cost_before[party] = -1
+    if len(instance.circuit.gates):
+        commit(state.signals, keep)
 
 
 @inlined

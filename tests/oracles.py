@@ -7,8 +7,8 @@ import random
 from pathlib import Path
 
 import pytest
-from own_rules import RuleGrower
 from generated_cases import generated
+from own_rules import RuleGrower
 
 import seatwise as sw
 from seatwise import cp

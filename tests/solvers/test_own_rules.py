@@ -112,6 +112,8 @@ def test_the_annealers_circuit_follows_every_move():
         for _ in range(40):
             walker.walk(parameters, 5)
             if not (costs := walker.state.costs)[OVERFULL]:
-                assert (None if costs[BROKEN] else costs[SCORE]) == scores[key(encoding.plan(walker.state.place_of))], seed
+                assert (None if costs[BROKEN] else costs[SCORE]) == scores[key(encoding.plan(walker.state.place_of))], (
+                    seed
+                )
                 compared += 1
     assert compared > 1000

@@ -20,7 +20,9 @@ class Tabulated(Lookup):
     def of(cls, call: Call, bound: Sequence[Term]) -> "Tabulated":
         """For all that the arguments can be in one room."""
         lookup, tried = tabulate(call.python, bound), tuple(tuple(values_of(term)) for term in bound)
-        return cls(arguments=call.arguments, entries=lookup.entries, default=lookup.default, name=lookup.name, tried=tried)
+        return cls(
+            arguments=call.arguments, entries=lookup.entries, default=lookup.default, name=lookup.name, tried=tried
+        )
 
     def lookup(self, bound: Sequence[Term]) -> Lookup:
         if len(self.tried) != len(bound):

@@ -17,7 +17,9 @@ class _Comparable(Expression):
     __slots__ = ("_leaf",)
 
     def __init__(self, leaf: leaves.Number) -> None:
-        super().__init__(Expression.of(leaf)._gather())  # type: ignore[arg-type]
+        plain = Expression.of(leaf)
+        for slot in Expression.__slots__:
+            setattr(self, slot, getattr(plain, slot))
         self._leaf = leaf
 
     def __eq__(self, other: object) -> Any:

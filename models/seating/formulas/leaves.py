@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from typing import Any, Literal, NoReturn, Self
 
 from seatwise.models.common.errors import InputError
@@ -47,11 +46,11 @@ class Leaf(Placeholder):
 class Number(Leaf):
     function: str
 
-    @cached_property
+    @property
     def bounds(self) -> Bounds:
         return UNKNOWN_BOUNDS
 
-    @cached_property
+    @property
     def partial(self) -> bool:
         return True
 

@@ -8,6 +8,8 @@ from oracles import brute_force, known_cases, random_queens, random_seating
 
 import seatwise as sw
 from seatwise.solvers.backends import PANEL
+from seatwise.solvers.lowering.interchangeability import structures
+from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.tasks.count.symmetry import conjugacy, count_classes, rooms
 from seatwise.solvers.transform.automorphisms import ColouredGraph
 
@@ -28,6 +30,14 @@ def seat_symmetries(problem):
     families = [set(map(frozenset, room.pairs(getattr(r, "via", ("adjacent",))))) for r in [None, *hard]]
     families += [{seats(rule.seats(room))} for rule in hard if rule.rule == "place"]
     families += [set(map(seats, room.groups(rule.per).values())) for rule in hard if rule.rule == "quota"]
+    own = [rule for rule in hard if rule.rule == "require"]
+    families += [set(map(frozenset, room.pairs(via))) for rule in own for via in rule.named_relations()]
+    layers = [
+        structure.layer(room) for structure in structures(patterns(problem.replace(rules=own), wishes=False), room)
+    ]
+    families += [{frozenset((a, b)) for a in range(size) for b in seats(m[a])} for x in layers for m in x.relations]
+    for colours in (layer.colours for layer in layers if layer.colours):
+        families += [{frozenset(seat for seat in range(size) if colours[seat] == colour)} for colour in set(colours)]
     return [
         image
         for image in itertools.permutations(range(size))
@@ -41,7 +51,9 @@ def seating_orbits(problem):
         plan = tuple(dict(solution).get(seat) for seat in problem.room.seats)
         if plan not in seen:
             found += 1
-            seen.update(tuple(plan[seat] for seat in image) for image in group)
+            seen.update(orbit := {tuple(plan[seat] for seat in image) for image in group})
+            if found <= 2:  # what a rule of one's own says that it reads is not taken on trust
+                assert all(sw.check(problem, dict(zip(problem.room.seats, p, strict=True))).ok for p in list(orbit)[:8])
     return found
 
 

@@ -10,7 +10,7 @@ import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from seatwise.models.common.bits import blocks, mask_of, members
+from seatwise.models.common.bits import members
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.automorphisms import ColouredGraph, Permutation, orbits
@@ -27,19 +27,19 @@ class Graph:
     relations: Sequence[Sequence[int]]  # each a mask of neighbours per vertex
     weights: Sequence[int]  # the same for vertices of one colour
 
-    def automorphisms(self, vertices: Sequence[int]) -> ColouredGraph:
-        """Of whole components, whose vertices are renumbered by their place in the list."""
-        place = {vertex: number for number, vertex in enumerate(vertices)}
+    def automorphisms(self, run: Run) -> ColouredGraph:
         edges = (
-            [(place[a], place[a + step]) for a in vertices for step in members(masks[a] >> a) if step]
+            [(a, a + step) for a, mask in enumerate(masks) for step in members(mask >> a) if step]
             for masks in self.relations
         )
-        return ColouredGraph([self.colours[vertex] for vertex in vertices], *edges)
+        return ColouredGraph(self.colours, *edges, run=run)
 
 
 def conjugacy_classes(graph: Graph, budget: int, run: Run) -> Iterator[Class]:
     """Each class whose members move vertices of at most `budget` weight in all; the identity first."""
-    families = [family for copies in _equal_components(graph) if (family := _Family(graph, copies, run)).order > 1]
+    whole = graph.automorphisms(run)
+    every = (_Family(graph, whole.part(copies[0]), copies, run) for copies in whole.families)
+    families = [family for family in every if family.order > 1]
     pending: list[Iterator[Class]] = [iter([(1, (), 0)])]
     while pending:
         found = next(pending[-1], None)
@@ -51,23 +51,6 @@ def conjugacy_classes(graph: Graph, budget: int, run: Run) -> Iterator[Class]:
             pending.append(families[len(pending) - 1].extend(found, budget))
 
 
-def _equal_components(graph: Graph) -> Iterator[list[Sequence[int]]]:
-    """Families of isomorphic components, with corresponding vertices in the same places."""
-    size = len(graph.colours)
-    joined = [mask_of(b for masks in graph.relations for b in members(masks[a])) for a in range(size)]
-    generators, seen = graph.automorphisms(range(size)).generators, set()
-    for component in map(members, blocks((1 << size) - 1, joined)):
-        if component[0] not in seen:
-            seen.update(component)
-            family: list[Sequence[int]] = [component]
-            for copy in family:
-                for generator in generators:
-                    if generator[copy[0]] not in seen:
-                        family.append([generator[vertex] for vertex in copy])
-                        seen.update(family[-1])
-            yield family
-
-
 @dataclass(frozen=True)
 class _Round:
     components: int
@@ -77,14 +60,15 @@ class _Round:
 
 
 class _Family:
-    def __init__(self, graph: Graph, copies: list[Sequence[int]], run: Run) -> None:
+    def __init__(self, graph: Graph, first: ColouredGraph, copies: list[Sequence[int]], run: Run) -> None:
         self.copies, self.run = copies, run
         weights = [graph.weights[vertex] for vertex in copies[0]]
-        classes = _listed_classes(graph.automorphisms(copies[0]), run)
+        classes = _listed_classes(first, run)
         own_order = sum(size for _, size in classes)
         self.order = own_order ** len(copies) * math.factorial(len(copies))
         self.rounds = []
         for length in range(1, len(copies) + 1):
+            run.check()
             for member, size in classes:
                 cycles = [cycle for cycle in orbits(len(member), [member]) if length * len(cycle) > 1]
                 moved = length * sum(weights[place] for cycle in cycles for place in cycle)
@@ -113,8 +97,9 @@ class _Family:
 def _listed_classes(graph: ColouredGraph, run: Run) -> list[tuple[Permutation, int]]:
     """A member and the size of each conjugacy class, the identity first."""
     if graph.order * graph.size > MOST_IMAGES:
+        many = f"{graph.order:,}" if graph.order < 10**18 else f"about 10^{math.log10(graph.order):.0f}"
         raise Unsupported(
-            f"one connected part of this layout has {graph.order:,} symmetries, too many to go through "
+            f"one connected part of this layout has {many} symmetries, too many to go through "
             "with empty seats or copies; drop `up_to_symmetry`, or fill the seats with named guests"
         )
     elements = [tuple(range(graph.size))]

@@ -42,7 +42,7 @@ def room_terms(problem: Seating, run: Run) -> Iterator[tuple[Fraction, Model]]:
     swappable = classes_by_roles(len(room.seats), (structure.seat_roles(room) for structure in preserved))
     movable = len(room.seats) - problem.roster.copies.count(1)
     if movable <= 1:  # only the identity fixes anything, so every class is as large as the group
-        order = _graph(room, preserved, swappable).automorphisms(range(len(swappable))).order
+        order = _graph(room, preserved, swappable).automorphisms(run).order
         order *= _orderings(swappable) // _orderings(room.open_tables)
         lowered = lower(problem, "count")
         yield Fraction(lowered.multiplicity, order), lowered.model

@@ -56,7 +56,7 @@ class Search:
                 yield values
             # Finding the automorphisms costs more than most searches do, so it waits for a hard one.
             elif breakable and self.domains.counters[arrays.FAILURES] > HARD and may_be_symmetric(self.posting):
-                yield from filter(None, self._seek(narrowed_domains(self.posting)))
+                yield from filter(None, self._seek(narrowed_domains(self.posting, self.run)))
                 return
 
     def _seek(self, masks: Sequence[int]) -> Iterator[Values | None]:

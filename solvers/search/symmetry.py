@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.arrays import NONE
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.transform.automorphisms import ColouredGraph
@@ -14,7 +15,7 @@ def may_be_symmetric(posting: Posting) -> bool:
     return whole and bool(posting.relations) and all(a == b for a, b in posting.directions.values())
 
 
-def narrowed_domains(posting: Posting) -> list[int]:
+def narrowed_domains(posting: Posting, run: Run) -> list[int]:
     """The domains, with the value that has the fewest partners confined to one variable of each orbit.
 
     Some variable takes that value, and an automorphism carries any such solution to one where it is
@@ -27,7 +28,7 @@ def narrowed_domains(posting: Posting) -> list[int]:
     domains = list(posting.domains)
     open_ranks = (rank for rank in range(len(posting.index.values)) if any(d >> rank & 1 for d in domains))
     scarcest = min(open_ranks, key=lambda rank: sum(partners[rank].bit_count() for partners in posting.relations))
-    for orbit in ColouredGraph(domains, *edges.values()).orbits:
+    for orbit in ColouredGraph(domains, *edges.values(), run=run).orbits:
         for x in orbit[1:]:
             domains[x] &= ~(1 << scarcest)
     return domains

@@ -4,7 +4,8 @@ from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule
 from seatwise.models.seating.rules.neighbours import Near, Together
 from seatwise.models.seating.rules.own import Require, Reward
 from seatwise.models.seating.rules.pairs import Affinity, Allowed, Apart, Differ, Share
-from seatwise.models.seating.rules.places import Place, Quota
+from seatwise.models.seating.rules.places import Place
+from seatwise.models.seating.rules.quota import Quota
 
 __all__ = [
     "NO_MAXIMUM",

@@ -28,6 +28,7 @@ class Room:
     positions: Sequence[Point] | None = None  # only where distance has a meaning
     open_tables: tuple[range, ...] = ()
     rings: tuple[range, ...] = ()
+    traits: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)  # by folded name, then by seat
     _related: dict[Via, Masks] = field(default_factory=dict, repr=False)
     _pair_counts: dict[Via, int] = field(default_factory=dict, repr=False)
 
@@ -36,13 +37,21 @@ class Room:
         return {seat: number for number, seat in enumerate(self.seats)}
 
     def related(self, via: Via = ("adjacent",)) -> Masks:
-        """For each seat, the other seats that any of these relations joins it to."""
+        """For each seat, the other seats that any of these relations joins it to, in either direction."""
         if via not in self._related:
             union = [0] * len(self.seats)
             for relation in via:
-                union = [a | b for a, b in zip(union, self._relation(relation), strict=True)]
+                masks = _both_ways(self._relation(relation)) if relation == "behind" else self._relation(relation)
+                union = [a | b for a, b in zip(union, masks, strict=True)]
             self._related[via] = tuple(mask & ~(1 << seat) for seat, mask in enumerate(union))
         return self._related[via]
+
+    def directed(self, via: Via) -> Masks:
+        """As `related`, but `behind` holds one way only: from a seat to the one in front of it."""
+        both_ways = self.related(tuple(relation for relation in via if relation != "behind"))
+        if "behind" not in via:
+            return both_ways
+        return tuple(a | b for a, b in zip(both_ways, self._relation("behind"), strict=True))
 
     def pairs(self, via: Via = ("adjacent",)) -> list[tuple[int, int]]:
         """Each related pair of seats once, the lower number first."""
@@ -52,6 +61,22 @@ class Room:
         if via not in self._pair_counts:
             self._pair_counts[via] = sum(mask.bit_count() for mask in self.related(via)) // 2
         return self._pair_counts[via]
+
+    def values(self, attribute: str) -> Sequence[tuple[str, ...]]:
+        """Each seat's values of an attribute or a trait, as they were typed: none, one or several."""
+        if (key := fold(attribute)) in self.traits:
+            return self.traits[key]
+        if key not in self.attributes:
+            raise unknown("seat attribute", attribute, [*self.attributes, *self.traits])
+        return [() if value is None else (value,) for value in self.attributes[key]]
+
+    def holders(self, attribute: str) -> dict[str, int]:
+        """The seats that have each value of an attribute or a trait, by folded value."""
+        holders: dict[str, int] = defaultdict(int)
+        for seat, values in enumerate(self.values(attribute)):
+            for value in values:
+                holders[fold(value)] |= 1 << seat
+        return dict(holders)
 
     def groups(self, attribute: str) -> dict[str, int]:
         """The seats of each row, column, region or table."""
@@ -125,6 +150,10 @@ def joined(size: int, edges: Iterable[tuple[int, int]]) -> Masks:
     return masks
 
 
+def _both_ways(arcs: Masks) -> Masks:
+    return joined(len(arcs), ((a, b) for a, mask in enumerate(arcs) for b in members(mask)))
+
+
 def alike(*labellings: Sequence[Hashable | None]) -> Masks:
     """Seats that have the same label in any of the labellings."""
     masks = [0] * len(labellings[0])
@@ -176,6 +205,11 @@ def _steps(cells: Sequence[tuple[int, int]], *steps: tuple[int, int]) -> Masks:
     return joined(len(cells), ((a, b) for a, b in ends if b is not None))
 
 
+def _in_front(cells: Sequence[tuple[int, int]]) -> Masks:
+    seat_at = {cell: 1 << seat for seat, cell in enumerate(cells)}
+    return [seat_at.get((r - 1, c), 0) for r, c in cells]
+
+
 def grid_room(cells: Sequence[tuple[int, int]], regions: Sequence[str | None], stagger: bool) -> Room:
     """Seats at the given rows and columns."""
     rows, columns = [row_name(r) for r, _ in cells], [str(c + 1) for _, c in cells]
@@ -188,6 +222,7 @@ def grid_room(cells: Sequence[tuple[int, int]], regions: Sequence[str | None], s
         relations = {
             "adjacent": partial(_steps, cells, (0, 1), (1, 0)),
             "around": partial(_steps, cells, (0, 1), (1, -1), (1, 0), (1, 1)),
+            "behind": partial(_in_front, cells),
             "row": partial(alike, rows),
             "column": partial(alike, columns),
             "diagonal": partial(alike, [r + c for r, c in cells], [r - c for r, c in cells]),

@@ -150,3 +150,15 @@ def test_within_agrees_with_measuring_every_pair():
         room = sw.Layout.from_positions(points).room
         close = [(a, b) for a, b in combinations(range(25), 2) if math.dist(points[a], points[b]) <= distance + 1e-9]
         assert room.pairs(sw.Apart(via={"within": distance}).via) == close, seed
+
+
+def test_behind_leads_from_a_seat_to_the_one_in_front_of_it():
+    room = sw.Layout(map="..\n.#\n..").room
+
+    def arcs(masks):
+        return {(a, b) for i, a in enumerate(room.seats) for j, b in enumerate(room.seats) if masks[i] >> j & 1}
+
+    assert arcs(room.directed(("behind",))) == {("B1", "A1"), ("C1", "B1")}
+    assert arcs(room.related(("behind",))) == {("B1", "A1"), ("C1", "B1"), ("A1", "B1"), ("B1", "C1")}
+    assert arcs(room.directed(("behind", "row"))) == arcs(room.directed(("behind",))) | arcs(room.related(("row",)))
+    assert room.holders("Row") == {"a": 0b11, "b": 0b100, "c": 0b11000}

@@ -175,11 +175,14 @@ class Grower:
         return condition(lambda *v: build(v), lambda *v: mean(v), *self.numbers(depth, size))
 
 
-def random_tree_model(seed, scored=False):
+def random_tree_model(seed, scored=False, is_global=False):
     """A Model, and the score of each of its solutions by their values in order."""
     grower = Grower(seed)
     rng, names = grower.rng, [x.name for x in grower.variables]
-    conditions = [grower.condition(rng.randint(1, 3)) for _ in range(rng.choice([1, 1, 1, 2]))]
+    if is_global:
+        conditions = [grower.global_constraint(0)]
+    else:
+        conditions = [grower.condition(rng.randint(1, 3)) for _ in range(rng.choice([1, 1, 1, 2]))]
     score = grower.number(2) if scored else Tree(None, lambda _: 0)
     sense = rng.choice(["maximize", "minimize"])
     model = sw.Model(variables=grower.variables, constraints=[c.built for c in conditions], **{sense: score.built})

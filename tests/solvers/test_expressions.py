@@ -8,6 +8,7 @@ from expressions import random_tree_model
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
+from seatwise.solvers.backends.cpsat import CpSat, variables
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose import decompose
 
@@ -63,3 +64,22 @@ def test_decompositions_keep_each_solution_once():
         flat = decompose(model, frozenset(), Run(), table_rows=0)
         found = sw.backend("backtracker").solutions(flat, Run())
         assert sorted(tuple(values[: len(model.variables)]) for values in found) == sorted(scores), seed
+
+
+class Untabulated(CpSat):
+    table_rows = 0
+
+
+@pytest.mark.parametrize("wide", [2, variables.WIDE])
+def test_cpsats_own_constraints_keep_each_solution_once(wide, monkeypatch):
+    """With variables that are integers alone, and with Booleans for their values."""
+    monkeypatch.setattr(variables, "WIDE", wide)
+    met = set()
+    for seed in range(3000, 3200):
+        model, scores = random_tree_model(seed, scored=seed % 4 == 0, is_global=seed % 2)
+        met |= {constraint.kind for constraint in decompose(model, CpSat.native, Run(), 0).constraints}
+        assert listed(model, Untabulated()) == sorted(scores), seed
+        if scores:
+            best = (min if model.minimize else max)(scores.values())
+            assert (sw.solve(model, backend=Untabulated(), workers=1).score or 0) == best, seed
+    assert met >= CpSat.native

@@ -8,6 +8,7 @@ from seatwise.models.core import notation
 from seatwise.models.core.constraints.base import NestedConstraint, Operands
 from seatwise.models.core.constraints.count import Count
 from seatwise.models.core.constraints.linear import Linear
+from seatwise.models.core.constraints.logic import all_of
 from seatwise.models.core.expression import Expression, Operand, total
 from seatwise.models.core.functions.base import Function
 from seatwise.models.core.notation import Notation
@@ -60,3 +61,28 @@ class Reified(Definition):
         excess = excess if linear.comparison == "<=" else -excess
         low, high = excess.bounds  # each inequality says nothing once the flag moves its limit to the far bound
         return excess <= high * (1 - flag), excess >= 1 + (low - 1) * flag
+
+
+class Enforced(NestedConstraint):
+    """`term`, a Linear, holds if all the Linears of `premises` do. Unlike Reified, it needs no variable for `term`."""
+
+    constraint: Literal["enforced"] = "enforced"
+    premises: tuple[Operand, ...]
+    term: Operand
+
+    @property
+    def when(self) -> tuple[Linear, ...]:
+        return cast(tuple[Linear, ...], self.premises)
+
+    @property
+    def linear(self) -> Linear:
+        return cast(Linear, self.term)
+
+    def test(self, values: Sequence[int]) -> bool:
+        return bool(values[-1]) or not all(values[:-1])
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        yield all_of(operands[:-1]).implies(operands[-1])
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return Notation(f"{notation.call('all', operands[:-1]).text}.implies({operands[-1].text})")

@@ -11,7 +11,7 @@ from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Op
 from seatwise.models.core.constraints.logic import any_of
 from seatwise.models.core.expression import as_term, is_collection, terms_of, total
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Term
+from seatwise.models.core.terms import Node, Term, bounds_of
 from seatwise.models.core.variable import Variable
 
 
@@ -53,6 +53,11 @@ class Cumulative(FlatConstraint):
     def _describes_each_task(self) -> Self:
         same_length(starts=self.starts, durations=self.durations, demands=self.demands)
         return self
+
+    @property
+    def kind(self) -> type[Node]:
+        """No solver's own cumulative takes a negative demand, so with one it is always decomposed."""
+        return Constraint if any(bounds_of(demand)[0] < 0 for demand in self.demands) else Cumulative
 
     def holds(self, values: Sequence[int]) -> bool:
         *tasks, capacity = self.split(values)

@@ -7,7 +7,7 @@ from seatwise.models.core import Model, Objective
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.cpsat import stages
 from seatwise.solvers.backends.cpsat.cliques import post_cliques
-from seatwise.solvers.backends.cpsat.encoding import Encoding
+from seatwise.solvers.backends.cpsat.encoding import NATIVE, Encoding
 from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
 from seatwise.solvers.backends.cpsat.search import Search, Solution
@@ -20,7 +20,8 @@ class CpSat(Backend):
     """Clause learning with a linear relaxation: the best at proving optima, and hard cases impossible."""
 
     name = "cpsat"
-    native = frozenset()
+    native = NATIVE
+    table_rows = 256  # a table takes a Boolean for each value, and arithmetic takes none
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         if _has_values(model):

@@ -2,15 +2,29 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from typing import cast
 
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Relation, Table, Variable
+from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
+from seatwise.models.core.constraints.inverse import Inverse
+from seatwise.models.core.constraints.regular import Regular
+from seatwise.models.core.constraints.scheduling import Cumulative, NoOverlap
+from seatwise.models.core.terms import Term, operands_of
 from seatwise.solvers.backends.cpsat.connected import Graph
-from seatwise.solvers.backends.cpsat.formula import HIGHEST, LOWEST, Formula, Literal, outside
+from seatwise.solvers.backends.cpsat.formula import TRUE, Formula, Literal
+from seatwise.solvers.backends.cpsat.functions import FUNCTIONS, post_function
+from seatwise.solvers.backends.cpsat.linears import EncodedLinear
+from seatwise.solvers.backends.cpsat.scheduling import post_cumulative, post_no_overlap
+from seatwise.solvers.backends.cpsat.sequences import post_circuit, post_inverse, post_regular
 from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
+from seatwise.solvers.transform.direct import told_apart
+
+NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular, Reified}
 
 
 class Encoding:
@@ -19,7 +33,8 @@ class Encoding:
     def __init__(self, model: Model, run: Run) -> None:
         self.model, self.run = model, run
         self.formula = Formula(run)
-        self.variables = [EncodedVariable(self.formula, x.domain) for x in model.variables]
+        by_value = {x.name for x in told_apart(model)}
+        self.variables = [EncodedVariable(self.formula, x.domain, x.name in by_value) for x in model.variables]
         self.cardinalities = self._gather_cardinalities()
         self._pairs: dict[tuple[int, Sequence[int], Sequence[int]], tuple[Relation, Pairs]] = {}
         self._graphs: dict[tuple[int, int], Graph] = {}
@@ -42,8 +57,11 @@ class Encoding:
     def scope(self, variables: Iterable[Variable]) -> Scope:
         return tuple(self.model.positions(variables))
 
-    def encoded(self, variable: Variable) -> EncodedVariable:
-        return self.variables[self.model.position[variable.name]]
+    def encoded(self, operand: Term) -> EncodedVariable:
+        """A variable or a number."""
+        if isinstance(operand, int):
+            return EncodedVariable(self.formula, (operand,))
+        return self.variables[self.model.position[cast(Variable, operand).name]]
 
     def sharing_relations(self) -> list[list[Table]]:
         """The tables over two variables, grouped by their relation."""
@@ -79,7 +97,20 @@ class Encoding:
         return found
 
     def _post(self, constraint: Constraint) -> None:
-        variables = [self.encoded(variable) for variable in constraint.scope]
+        match constraint:
+            case Linear():
+                self._linear(constraint).post()
+            case Enforced():
+                self._linear(constraint.linear).post([self._linear(premise).literal() for premise in constraint.when])
+            case Reified():
+                self.encoded(constraint.result).define(self._linear(constraint.linear).literal())
+            case Definition():
+                operands = list(map(self.encoded, operands_of(constraint.term)))
+                post_function(self.formula, constraint.kind, self.encoded(constraint.result), operands)
+            case _:
+                self._post_global(constraint, list(map(self.encoded, constraint.scope)))
+
+    def _post_global(self, constraint: Constraint, variables: list[EncodedVariable]) -> None:
         match constraint:
             case AllDifferent() if any(x.wide for x in variables):
                 self._wide_all_different(constraint, variables)
@@ -93,8 +124,16 @@ class Encoding:
                 post_rows(self.formula, variables, constraint.relation, self.run)
             case Count():
                 self._count(constraint, variables[: len(constraint.variables)])
-            case Linear():
-                self._linear(constraint, variables)
+            case Circuit():
+                post_circuit(self.formula, variables)
+            case Inverse():
+                post_inverse(self.formula, *constraint.split(variables))
+            case Regular():
+                post_regular(self.formula, variables, constraint.automaton)
+            case NoOverlap():
+                post_no_overlap(self.formula, *constraint.split(variables))
+            case Cumulative():
+                post_cumulative(self.formula, *constraint.split(variables))
             case Connected():
                 self._connected(constraint, variables[: len(constraint.variables)])
             case _:
@@ -126,7 +165,7 @@ class Encoding:
     def _wide_all_different(self, constraint: AllDifferent, variables: list[EncodedVariable]) -> None:
         terms = list(zip(variables, constraint.shifts, strict=True))
         if not constraint.exempt:
-            self.formula.all_different([(x.integer, shift) for x, shift in terms])
+            self.formula.all_different([[*x.terms(), (TRUE, shift)] for x, shift in terms])
             return
         # Each sum has a stand-in, which parks on a value of its own while the sum is exempt.
         stand_ins = []
@@ -136,7 +175,7 @@ class Encoding:
             stand_in = self.formula.integer(range(x.domain[0] + shift, parked + 1))
             self.formula.linear([(stand_in, 1)], (parked, parked), when=[exempt])
             self.formula.linear([(stand_in, 1), (x.integer, -1)], (shift, shift), when=[~exempt])
-            stand_ins.append((stand_in, 0))
+            stand_ins.append([(stand_in, 1)])
         self.formula.all_different(stand_ins)
 
     def _count(self, constraint: Count, variables: list[EncodedVariable]) -> None:
@@ -166,17 +205,8 @@ class Encoding:
                 terms += [(taker, 1) for taker in takers]
         self.formula.linear(terms, (len(variables), len(variables)))
 
-    def _linear(self, constraint: Linear, variables: list[EncodedVariable]) -> None:
-        constant = constraint.constant
-        bounds = {
-            "==": [constant, constant],
-            "!=": outside([constant, constant]),
-            "<=": [LOWEST, constant],
-            ">=": [constant, HIGHEST],
-        }
-        weighted = zip(variables, constraint.coefficients, strict=True)
-        terms = [term for x, coefficient in weighted for term in x.terms(coefficient)]
-        self.formula.linear(terms, bounds[constraint.comparison])
+    def _linear(self, linear: Linear) -> EncodedLinear:
+        return EncodedLinear(self.formula, linear, list(map(self.encoded, linear.variables)))
 
     def _connected(self, constraint: Connected, variables: list[EncodedVariable]) -> None:
         key = (id(constraint.edges), len(variables))

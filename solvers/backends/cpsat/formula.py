@@ -3,8 +3,8 @@
 As in the buffer, a variable is its index, and `~literal` is a literal's negation.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -20,8 +20,8 @@ LOWEST, HIGHEST = cp_model.INT_MIN, cp_model.INT_MAX
 # Rough costs in bytes, once the solver has loaded the model.
 VARIABLE_BYTES, CONSTRAINT_BYTES, LITERAL_BYTES = 600, 300, 20
 MOST_BYTES = 4 * 2**30
-# CP-SAT 9.15 loses solutions, and so gives false proofs, once a constraint's sum outgrows 32 bits.
-LARGEST_SUM = 2**31 - 1
+# The presolve of CP-SAT 9.15 adds some coefficients in 32 bits. Past this it loses solutions, and gives false proofs.
+LARGEST_PRESOLVED = 2**31 - 1
 
 
 class Formula:
@@ -30,7 +30,7 @@ class Formula:
     def __init__(self, run: Run) -> None:
         self.model = cp_model.CpModel()
         self.variables = 0
-        self.has_sums = self.has_circuit = False
+        self.has_sums = self.has_circuit = self.has_tasks = self.has_large_sums = False
         self._run = run
         self._bytes = self._checked_at = 0
         self._add_variable = self.model.proto.variables.add
@@ -56,16 +56,20 @@ class Formula:
     def exactly_one(self, literals: Sequence[Literal]) -> None:
         self._constraint(len(literals)).exactly_one.literals.extend(literals)
 
+    def equate(self, one: Literal, other: Literal) -> None:
+        if one != other:
+            self.clause([~one, other])
+            self.clause([one, ~other])
+
     def forbid(self, literals: Sequence[Literal], when: Sequence[Literal] = ()) -> None:
         """None of the literals holds, if all of `when` do."""
         self._constraint(len(literals), when).bool_and.literals.extend([~literal for literal in literals])
 
     def linear(self, terms: Terms, bounds: Sequence[int], when: Sequence[Literal] = ()) -> None:
         """The sum lies in one of the intervals that `bounds` gives the ends of, if all of `when` hold."""
-        self._refuse_large(terms)
-        self.has_sums = True
+        self._note_sum(terms)
         linear = self._constraint(len(terms), when).linear
-        _write_sum(linear, terms)
+        _write_sum(linear, _merged(terms))
         linear.domain.extend(bounds)
 
     def between(self, terms: Terms, least: int, most: int) -> None:
@@ -79,19 +83,53 @@ class Formula:
             self.clause([])
         elif least <= lightest and most < 2 * lightest:
             (self.exactly_one if least > 0 else self.at_most_one)(literals)
+        elif least <= 0 and total - lightest <= most < total:
+            self.clause([~literal for literal in literals])
         elif least > lightest or most < total:
             self.linear(terms, (least, most))
         elif least > 0:
             self.clause(literals)
 
-    def all_different(self, terms: Sequence[tuple[int, int]]) -> None:
-        """Over integer variables, each with an offset."""
-        sums = self._constraint(len(terms)).all_diff.exprs
-        for variable, offset in terms:
-            self._refuse_large([(variable, 1), (TRUE, offset)])
-            term = sums.add()
-            _write_sum(term, [(variable, 1)])
-            term.offset = offset
+    def all_different(self, items: Sequence[Terms]) -> None:
+        """From here on, each of the sums has at most one variable besides TRUE."""
+        self._write_each(self._constraint(len(items)).all_diff.exprs, items)
+
+    def function(self, name: str, result: Terms, operands: Sequence[Terms]) -> None:
+        """One of CP-SAT's int_prod, int_div, int_mod and lin_max."""
+        function = getattr(self._constraint(len(operands)), name)
+        self._write(function.target, result)
+        self._write_each(function.exprs, operands)
+
+    def element(self, result: Terms, items: Sequence[Terms], index: Terms) -> None:
+        element = self._constraint(len(items)).element
+        self._write(element.linear_target, result)
+        self._write(element.linear_index, index)
+        self._write_each(element.exprs, items)
+
+    def automaton(self, word: Sequence[Terms], moves: Mapping[tuple[int, ...], int], accepting: Sequence[int]) -> None:
+        """It starts in state 0, and `moves` gives the next state for a state and a value."""
+        automaton = self._constraint(len(word) * len(moves)).automaton
+        self._write_each(automaton.exprs, word)
+        automaton.final_states.extend(accepting)
+        automaton.transition_tail.extend([state for state, _ in moves])
+        automaton.transition_label.extend([value for _, value in moves])
+        automaton.transition_head.extend(list(moves.values()))
+
+    def interval(self, start: Terms, size: Terms, end: Terms, when: Sequence[Literal] = ()) -> int:
+        self.has_tasks = True
+        interval = self._constraint(3, when).interval
+        for target, terms in ((interval.start, start), (interval.size, size), (interval.end, end)):
+            self._write(target, terms)
+        return len(self.model.proto.constraints) - 1
+
+    def no_overlap(self, intervals: Sequence[int]) -> None:
+        self._constraint(len(intervals)).no_overlap.intervals.extend(intervals)
+
+    def cumulative(self, intervals: Sequence[int], demands: Sequence[Terms], capacity: Terms) -> None:
+        cumulative = self._constraint(len(intervals)).cumulative
+        cumulative.intervals.extend(intervals)
+        self._write_each(cumulative.demands, demands)
+        self._write(cumulative.capacity, capacity)
 
     def circuit(self, arcs: dict[tuple[int, int], Literal]) -> None:
         self.has_circuit = True
@@ -102,7 +140,7 @@ class Formula:
 
     def maximize(self, terms: Iterable[tuple[int, int]]) -> None:
         """The solver minimises, so the bounds that it reports are on minus this sum."""
-        _write_sum(self.model.proto.objective, [(variable, -points) for variable, points in terms])
+        _write_sum(self.model.proto.objective, _merged((variable, -points) for variable, points in terms))
 
     def hint(self, solution: list[int]) -> None:
         self.model.proto.clear_solution_hint()
@@ -125,9 +163,20 @@ class Formula:
     def all_of(self, literals: Iterable[Literal]) -> Literal:
         return ~self.any_of(~literal for literal in literals)
 
-    def _refuse_large(self, terms: Terms) -> None:
-        if sum(abs(coefficient) * self._magnitudes.get(variable, 1) for variable, coefficient in terms) > LARGEST_SUM:
-            raise Unsupported("cpsat is not reliable on sums past 2**31; scale the numbers down, or use backtracker")
+    def _write(self, expression: Any, terms: Terms) -> None:
+        self._note_sum(terms)
+        merged = _merged(terms)
+        expression.offset = merged.pop(TRUE, 0)
+        _write_sum(expression, merged)
+
+    def _write_each(self, expressions: Any, sums: Iterable[Terms]) -> None:
+        for terms in sums:
+            self._write(expressions.add(), terms)
+
+    def _note_sum(self, terms: Terms) -> None:
+        self.has_sums = True
+        size = sum(abs(coefficient) * self._magnitudes.get(variable, 1) for variable, coefficient in terms)
+        self.has_large_sums |= size > LARGEST_PRESOLVED
 
     def _variable(self, bounds: Sequence[int]) -> int:
         self._add_variable().domain.extend(bounds)
@@ -166,17 +215,22 @@ def intervals(values: Sequence[int]) -> list[int]:
 
 def outside(ends: Sequence[int]) -> list[int]:
     """The intervals between and around the given ones."""
-    return [LOWEST, *(end + (1 if i % 2 else -1) for i, end in enumerate(ends)), HIGHEST]
+    gaps = [LOWEST, *(end + (1 if i % 2 else -1) for i, end in enumerate(ends)), HIGHEST]
+    return gaps[2 * (ends[0] == LOWEST) : len(gaps) - 2 * (ends[-1] == HIGHEST)]
 
 
-def _write_sum(target: Any, terms: Terms) -> None:
-    merged: Counter[int] = Counter()
+def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """The coefficient of each variable."""
+    merged: dict[int, int] = defaultdict(int)
     for variable, coefficient in terms:
         if variable < 0:  # in a sum, the buffer would read this as minus the variable
             merged[TRUE] += coefficient
             merged[~variable] -= coefficient
         else:
             merged[variable] += coefficient
-    nonzero = {variable: coefficient for variable, coefficient in merged.items() if coefficient}
-    target.vars.extend(list(nonzero))
-    target.coeffs.extend(list(nonzero.values()))
+    return {variable: coefficient for variable, coefficient in merged.items() if coefficient}
+
+
+def _write_sum(target: Any, coefficients: dict[int, int]) -> None:
+    target.vars.extend(list(coefficients))
+    target.coeffs.extend(list(coefficients.values()))

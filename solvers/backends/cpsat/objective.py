@@ -11,7 +11,7 @@ from itertools import product
 
 from seatwise.models.core import Costs, CostTable, Objective, Relation
 from seatwise.solvers.backends.cpsat.encoding import Encoding
-from seatwise.solvers.backends.cpsat.formula import LARGEST_SUM, LOWEST, Literal
+from seatwise.solvers.backends.cpsat.formula import LARGEST_PRESOLVED, LOWEST, Literal
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.transform.cardinality import Cardinalities
 
@@ -54,7 +54,7 @@ def pair_terms(encoding: Encoding, tables: list[CostTable]) -> Iterator[Term]:
     else:
         dearest = max(map(abs, costs.values()))
         for table, (x, y) in zip(tables, variables, strict=True):
-            if abs(table.weight) * dearest * (1 + len(y.domain)) <= LARGEST_SUM:
+            if abs(table.weight) * dearest * (1 + len(y.domain)) <= LARGEST_PRESOLVED:
                 yield _by_row(encoding, table, x, y), 1
             else:
                 yield from _by_cell(encoding, table, x, y)

@@ -31,6 +31,7 @@ _CLAUSES = _QUICK_START | {
 _PROOF = _CLAUSES | {"also_bump_variables_in_conflict_reasons": True, "clause_cleanup_period": 3_000}
 _PRESOLVED = _QUICK_START | {"max_presolve_iterations": 1}
 _RELAXATION = _PRESOLVED | {"symmetry_level": 0, "linearization_level": 2, "add_lp_constraints_lazily": False}
+_UNPRESOLVED = _CLAUSES | {"linearization_level": 1}
 LARGEST_RELAXATION = 20_000  # variables; a short turn would not even solve a larger one
 
 # On several workers, enumeration loses and repeats solutions, and still claims to be complete.
@@ -38,6 +39,8 @@ LISTING = _CLAUSES | {"num_workers": 1, "enumerate_all_solutions": True}
 
 
 def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
+    if formula.has_large_sums:
+        yield _UNPRESOLVED
     yield _CLAUSES | {"max_number_of_conflicts": 5_000}
     if formula.variables <= LARGEST_RELAXATION:
         yield _RELAXATION | {"max_deterministic_time": 0.15}
@@ -52,6 +55,8 @@ def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
 
 
 def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
+    if formula.has_large_sums:
+        yield _UNPRESOLVED
     yield _CLAUSES | {"max_number_of_conflicts": 500, "max_deterministic_time": 0.2}
     if formula.variables <= LARGEST_RELAXATION and not formula.has_circuit:
         yield _PRESOLVED | {"max_deterministic_time": 0.1}

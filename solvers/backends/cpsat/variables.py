@@ -11,10 +11,11 @@ WIDE = 4096  # values; past this, only those that a constraint names get a Boole
 
 
 class EncodedVariable:
-    def __init__(self, formula: Formula, domain: Sequence[int]) -> None:
+    def __init__(self, formula: Formula, domain: Sequence[int], by_value: bool = False) -> None:
         self.formula = formula
         self.domain = domain
         self.wide = len(domain) > WIDE
+        self.by_value = by_value and not self.wide  # some constraint needs its Booleans, so others may as well use them
         self._integer: int | None = None
         self._literals: dict[int, Literal] = {}
         self._subsets: dict[tuple[int, ...], Literal] = {}
@@ -50,12 +51,19 @@ class EncodedVariable:
             self._subsets[subset] = self._indicator([value for value in subset if value in possible])
         return self._subsets[subset]
 
-    def terms(self, coefficient: int) -> list[tuple[int, int]]:
+    def terms(self, coefficient: int = 1) -> list[tuple[int, int]]:
         """The variable times a coefficient, for a linear sum."""
         if len(self.domain) > 2:
             return [(self.integer, coefficient)]
         low, high = self.domain[0], self.domain[-1]
         return [(TRUE, coefficient * low), (self.literals[high], coefficient * (high - low))]
+
+    def define(self, literal: Literal) -> None:
+        """For a variable over 0 and 1: it is 1 exactly when the literal holds."""
+        if self._literals or self._integer is not None or len(self.domain) != 2:
+            self.formula.equate(self.equals(1), literal)
+        else:
+            self._literals = {0: ~literal, 1: literal}
 
     def ensure_present(self) -> None:
         """A variable that no constraint mentions must still take each of its values."""
@@ -67,7 +75,8 @@ class EncodedVariable:
             return solution[self._integer]
         first = self._literals[self.domain[0]]
         if len(self.domain) <= 2:
-            return self.domain[0] if solution[first] else self.domain[-1]
+            holds = solution[first] if first >= 0 else not solution[~first]
+            return self.domain[0] if holds else self.domain[-1]
         return self.domain[solution.index(1, first) - first]  # its Booleans are consecutive
 
     @cached_property

@@ -7,19 +7,21 @@ from typing import Any
 from seatwise.models.core import Constraint, CostTable, Linear, Model, Objective, Table, Variable
 from seatwise.models.core.constraints.base import Applied
 from seatwise.models.core.constraints.comparison import Comparison
-from seatwise.models.core.constraints.definition import Definition, Reified
+from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
 from seatwise.models.core.constraints.linear import COMPARISONS
-from seatwise.models.core.constraints.logic import And, as_constraint
+from seatwise.models.core.constraints.logic import And, Implies, Or, as_constraint
 from seatwise.models.core.evaluation import values_of
 from seatwise.models.core.expression import Expression, total
 from seatwise.models.core.functions.arithmetic import Sum
 from seatwise.models.core.functions.base import Function
+from seatwise.models.core.functions.choices import Indexed
+from seatwise.models.core.functions.lookup import Lookup
 from seatwise.models.core.terms import Memo, Node, Term, fold
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose.tabulation import Tabulated, Tabulator
 from seatwise.solvers.transform.decompose.totality import Totality, needs_guard
 
-COSTED_VALUES = 4096  # a part of the objective that reads one variable with no more values becomes a cost table
+COSTED_ROWS = 4096  # a part of the objective that looks up no more numbers becomes a cost table
 
 
 class Flattener:
@@ -67,7 +69,10 @@ class Flattener:
         return Objective.of(plain + Expression({}, constant, tuple(tables)))
 
     def _costs(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
-        most_rows = {1: COSTED_VALUES, 2: self._table_rows}.get(len(node.few_variables or ()), 0)
+        is_listed = isinstance(node, Indexed | Lookup)
+        most_rows = COSTED_ROWS if is_listed else self._table_rows
+        if len(node.few_variables or ()) not in (1, 2):
+            return None
         return self._tabulator.of(node, most_rows)
 
     def _simplified(self, constraint: Constraint, native: Set[type]) -> Iterable[Any]:
@@ -81,9 +86,18 @@ class Flattener:
                 return [definition]
             case Comparison():
                 return constraint.decompose(list(map(self._linear, constraint.operands)))
+            case Implies(conclusion=last) if Enforced in native and _is_sum(last):
+                return [self._enforced(last, [self._linear(constraint.premise) == 1])]
+            case Or(conditions=(*others, last)) if Enforced in native and _is_sum(last):
+                return [self._enforced(last, [self._linear(other) == 0 for other in others])]
             case Applied(template=template) if template.kind in native:
                 return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
         return constraint.decompose(list(map(Expression.of, constraint.operands)))
+
+    def _enforced(self, conclusion: Term, premises: list[Linear]) -> Enforced:
+        if isinstance(conclusion, Comparison):
+            (conclusion,) = conclusion.decompose(list(map(self._linear, conclusion.operands)))
+        return Enforced(premises=tuple(premises), term=conclusion)
 
     def _as_definition(self, equation: Comparison) -> Constraint | None:
         """A function that equals a variable or a number needs no helper of its own."""
@@ -179,6 +193,13 @@ class Flattener:
     def _helper(self, domain: Sequence[int]) -> Variable:
         self.variables.append(Variable._trusted(name=next(self._names), domain=domain, helper=True))
         return self.variables[-1]
+
+
+def _is_sum(condition: Term) -> bool:
+    """Whether it compares sums, of more than one variable or of any functions that always have a value."""
+    if isinstance(condition, Linear):
+        return len(condition.variables) > 1
+    return isinstance(condition, Comparison) and not needs_guard(condition)
 
 
 def _addends(root: Term) -> tuple[list[tuple[Term, int]], int]:

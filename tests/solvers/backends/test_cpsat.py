@@ -153,14 +153,17 @@ def test_a_refused_model_is_an_error_and_not_an_answer():
         finish(sw.Model(variables=huge))
 
 
-def test_sums_that_cpsat_gets_wrong_are_refused():
+def test_sums_that_presolve_gets_wrong_are_solved_without_it():
     x, y = cp.variable("x", [-2, 2]), cp.variable("y", [1, 3])
     costs = {(1, -2): -871156310665, (1, 2): 10**12, (3, -2): -(10**12), (3, 2): -313905823454}
     steep = 804980227452 * y - 744192689456 * x >= 999999999998
     model = sw.Model(constraints=[steep], maximize=cp.cost([y, x], costs) - 3 * x)
-    with pytest.raises(Unsupported, match="past 2\\*\\*31"):
-        sw.solve(model, backend="cpsat")
-    assert sw.solve(model).score == max(verdict.score for verdict in brute_force(model).values())
+    assert_finds_the_optimum(model, 0)
+    for seed in range(30):
+        rng = random.Random(seed)
+        items = [cp.variable(name, rng.sample(range(-3, 4), 3)) for name in "abc"]
+        gain, *sums = (sum(rng.randint(-(10**12), 10**12) * x for x in rng.sample(items, 2)) for _ in range(3))
+        assert_finds_the_optimum(sw.Model(constraints=[total >= 10**11 for total in sums], maximize=gain), seed)
 
 
 def test_the_largest_points_give_true_optima():

@@ -1,6 +1,6 @@
 """A knight visits every square of an n by n board once, and returns to the first.
 
-The 6 by 6 board has 9,862 such tours (OEIS A001230), each in two directions. An odd board has none.
+The 6 by 6 board has 9,862 such tours (OEIS A001230), each in two directions. Smaller and odd boards have none.
 """
 
 import seatwise as sw

@@ -1,7 +1,8 @@
 """The one error that bad input raises, and help in wording it."""
 
 import difflib
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 Where = tuple[str | int, ...]
@@ -72,9 +73,22 @@ def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) ->
     """The error for a name that is not among the known ones, with the nearest as a suggestion."""
     by_lower = {choice.lower(): choice for choice in known}
     typed = name if isinstance(name, str) else quote(name)
-    nearest = difflib.get_close_matches(typed[:100].lower(), by_lower, n=1, cutoff=0.5)
-    if nearest:
-        mend = f"did you mean {quote(by_lower[nearest[0]])}?"
+    parts = re.split(r"\s*[,;&|]\s*(?:and\s+)?|\s+(?:and|or)\s+", typed[:1000].lower())
+    if len(parts) > 1 and all(part in by_lower for part in parts):
+        mend = f"for several, write a list: [{', '.join(by_lower[part] for part in parts)}]"
+    elif nearest := _nearest(typed[:100].lower(), by_lower):
+        mend = f"did you mean {listing((quote(by_lower[choice]) for choice in nearest), 4, 'or')}?"
     else:
         mend = f"use {listing(map(quote, by_lower.values()), 12, 'or')}" if by_lower else "there are none"
     return InputError(f"unknown {what} {quote(name)}; {mend}", where)
+
+
+def _nearest(typed: str, choices: Collection[str]) -> list[str]:
+    """Those that hold every word typed, as a full name holds a first name; or else the closest in spelling."""
+    if typed in choices:
+        return [typed]
+    words = set(typed.replace(",", " ").split())
+    if holding := [choice for choice in choices if words and words <= set(choice.replace(",", " ").split())]:
+        return holding
+    opposite = re.sub(r"^(?:not?|non|never)[-_ ]", "", typed)
+    return difflib.get_close_matches(typed, [choice for choice in choices if choice != opposite], n=1, cutoff=0.5)

@@ -1,7 +1,8 @@
 """Guests, their traits, and looking them up."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field, model_validator
@@ -11,7 +12,8 @@ from seatwise.models.common.bits import mask_of
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list
 from seatwise.models.common.value import Value
-from seatwise.models.seating.selectors import Selector
+from seatwise.models.seating.columns import Column
+from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 from seatwise.models.sheets.number_formats import denotes
 
 Trait = str | tuple[str, ...] | None
@@ -79,6 +81,7 @@ class Roster:
         self.index: dict[str, int] = {}
         self.values: dict[str, list[frozenset[str]]] = {}  # by trait, then by guest; empty if blank
         self.holders: dict[str, dict[str, list[int]]] = {}  # by trait, then by value
+        self._columns: dict[str, Column] = {}
         for number, guest in enumerate(guests):
             if self.index.setdefault(guest.name, number) != number:
                 cause = f"two guests are named {quote(guest.name)}; rename one, or use `copies`"
@@ -124,22 +127,50 @@ class Roster:
         chosen = self.select(None)
         for key, wanted in selector.items():
             with within(key):
-                chosen &= self.select(wanted) if fold(key) == "name" else self._having(self.trait(key), wanted)
+                chosen &= self._having(key, wanted)
         if not chosen:
             raise InputError("no guest has all of these traits; loosen the selector")
         return chosen
 
-    def _at(self, position: int, name: str) -> int:
-        if name not in self.index:
-            raise unknown("guest", name, self.index, (position,))
-        return self.index[name]
+    def column(self, name: str) -> Column:
+        """Of a trait, or of the names."""
+        key = "name" if fold(name) == "name" else self.trait(name)
+        if key not in self._columns:
+            holders = self.holders.get(key, defaultdict(list))
+            for guest, own in enumerate(self.names if key == "name" else ()):
+                holders[fold(own)].append(guest)
+            self._columns[key] = Column(key, holders, len(self.names))
+        return self._columns[key]
 
-    def _having(self, trait: str, wanted: Sequence[str]) -> int:
-        holders = self.holders[trait]
-        found = mask_of(guest for value in wanted for guest in holders.get(fold(value)) or self._storing(trait, value))
-        if wanted and not found:
-            raise unknown(trait, wanted[0], holders)
+    def doubts(self, selector: Selector | None) -> Iterator[str]:
+        """Where a selector may miss some whom it was meant for."""
+        for key, wanted in selector.items() if isinstance(selector, Mapping) else ():
+            if fold(key) != "name":
+                yield from self.column(key).doubts(wanted)
+
+    def _at(self, position: int, name: str) -> int:
+        if name in self.index:
+            return self.index[name]
+        traits = [trait for trait, holders in self.holders.items() if fold(name) in holders]
+        if traits and not any(fold(name) in (own, *own.split()) for own in self.column("name").holders):
+            raise InputError(f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?", (position,))
+        raise unknown("guest", name, self.index, (position,))
+
+    def _having(self, key: str, wanted: Wanted) -> int:
+        column = self.column(key)
+        find = self.select if column.name == "name" else partial(self._holding, column)
+        if isinstance(wanted, Criterion):
+            return column.meeting(wanted, lambda values: find(tuple(values)))
+        if not (found := find(wanted)) and wanted and column.name != "name":
+            raise column.unknown(wanted[0])
         return found
+
+    def _holding(self, column: Column, values: Sequence[str]) -> int:
+        def holders(value: str) -> Sequence[int]:
+            written = column.holders.get(fold(value)) or self._storing(column.name, value)
+            return written or [guest for same in column.spellings(value) for guest in column.holders[same]]
+
+        return mask_of(guest for value in values for guest in holders(value))
 
     def _storing(self, trait: str, number: str) -> list[int]:
         """Those whose value is this number in another form, as a workbook shows 0.5 as 50%."""

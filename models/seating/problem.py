@@ -17,11 +17,15 @@ from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules import RULES, Allowed, Rule
+from seatwise.models.seating.rules.synonyms import rule_meant
 
 
 def _as_rule(value: object) -> Rule:
     if isinstance(value, Operators):
         raise InputError(f"{quote(value)} is not yet a rule; put it in sw.Require(...) or sw.Reward(...)")
+    typed = value.get("rule") if isinstance(value, Mapping) else None
+    if isinstance(typed, str) and typed not in RULES and (meant := rule_meant(typed, RULES)):
+        raise InputError(f"unknown rule {quote(typed)}; did you mean {quote(meant)}?", ("rule",))
     return parse_tagged(value, "rule", RULES)
 
 

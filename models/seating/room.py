@@ -9,9 +9,10 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial, reduce
 from itertools import accumulate
 
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, unknown
 from seatwise.models.common.fields import fold
+from seatwise.models.seating.seat_selection import select_seats
 from seatwise.models.seating.selectors import Selector, Via, Within
 
 Masks = Sequence[int]  # for each seat, the set of seats related to it
@@ -110,17 +111,7 @@ class Room:
         return _look_up("seat", name, self.index)
 
     def select(self, selector: Selector | None) -> int:
-        if selector is None:
-            return (1 << len(self.seats)) - 1
-        if not isinstance(selector, Mapping):
-            return mask_of(map(self.seat, selector))
-        chosen = self.select(None)
-        for attribute, values in selector.items():
-            groups = self.groups(fold(attribute))
-            chosen &= sum({_look_up(fold(attribute), value, groups) for value in values})
-        if not chosen:
-            raise InputError("no seat has all of these attributes; loosen the selector")
-        return chosen
+        return select_seats(self, selector)
 
     def _relation(self, relation: str | Within) -> Masks:
         if isinstance(relation, Within):

@@ -15,7 +15,7 @@ from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.references import NobodyLeft, Reference, Renaming, ToNothing, ToRelation, ToSeats
-from seatwise.models.seating.selectors import Selector, Via
+from seatwise.models.seating.selectors import Criterion, Selector, Via
 
 Amount = Annotated[int, Field(ge=0, le=limits.POINTS), WHOLE]
 Weight = Annotated[int, Field(ge=1, le=limits.POINTS), WHOLE]
@@ -142,5 +142,6 @@ class BoundedRule(BaseRule):
 
 def in_words(selector: Selector | None, last: str = "and") -> str:
     if isinstance(selector, Mapping) and selector:
-        return "{" + ", ".join(f"{key}: {listing(values, last='or')}" for key, values in selector.items()) + "}"
+        wanted = (it if isinstance(it, Criterion) else listing(it, last="or") for it in selector.values())
+        return "{" + ", ".join(f"{key}: {it}" for key, it in zip(selector, wanted, strict=True)) + "}"
     return listing(selector, last=last) if selector else "everyone"

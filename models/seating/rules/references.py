@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.common.fields import Text, Texts, fold
+from seatwise.models.formats.notes import tell
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Selector, SelectorField, Via, ViaField
@@ -83,6 +84,8 @@ class ToTrait(ToTraits):
 class ToGuests(Reference):
     def resolve(self, value: Selector | None, room: Room, roster: Roster) -> None:
         roster.select(value)
+        for doubt in roster.doubts(value):
+            tell(doubt)
 
     def rename(self, value: Selector | None, roster: Roster, names: Renaming) -> Selector | None:
         if value is None:

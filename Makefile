@@ -6,17 +6,22 @@ SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
 
 .PHONY: demo test test-notebooks test-bounds lint notebooks bench clean
 
+# The first two answers need no compiling. The rest use the compiled backtracker.
 demo: .venv/core
 	$(BIN)/seatwise solve queens
-	$(BIN)/seatwise cross-check queens
 	$(BIN)/seatwise solve ferry
+	$(BIN)/seatwise compile
+	$(BIN)/seatwise cross-check queens
 	$(BIN)/seatwise cross-check ferry
+	$(BIN)/seatwise count ferry
 
 test: .venv/dev
+	$(BIN)/seatwise compile
 	$(PYTEST) -m "not jupyter and not timing"
 	$(PYTEST) -m timing -n 0 tests/solvers/backends
 
 test-notebooks: .venv/dev
+	$(BIN)/seatwise compile
 	$(PYTEST) -m jupyter
 
 # An out-of-range read in a kernel is silent unless it is compiled with checks.

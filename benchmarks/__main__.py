@@ -3,6 +3,7 @@
 import argparse
 import os
 import pkgutil
+import subprocess
 import sys
 import time
 import traceback
@@ -25,6 +26,7 @@ def main() -> None:
     if unknown := set(chosen) - set(SUITES):
         parser.error(f"no suite {', '.join(unknown)}; the suites are {', '.join(SUITES)}")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # imports would be timed at their slowest
+    subprocess.run([sys.executable, "-m", "seatwise", "compile"], check=True)  # or CP-SAT would stand in for us
     faults = [fault for name in chosen for fault in run(name, write=not options.dry_run)]
     if not options.dry_run:
         readme.write()

@@ -1,36 +1,58 @@
 """Starting up.
 
-Whole processes, the best of ten, in turns. The first run ever has an empty cache of compiled kernels, and is the
-median of five. Being seconds and not a ratio, it depends on the machine.
+Whole processes, the best of five, in turns. A first run has an empty cache of compiled kernels, and starts the
+compiler beside it. The dinner is the starter file with a time limit of one second, less what it used of that.
 """
 
+import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import Figure, in_turns, timed
+from benchmarks.harness import Figure, expect, in_turns, timed
 
-SOLVE = [str(Path(sys.executable).with_name("seatwise")), "solve", "ferry"]
+SEATWISE = str(Path(sys.executable).with_name("seatwise"))
 IMPORT = [sys.executable, "-c", "from ortools.sat.python import cp_model"]
+ROUNDS = 5
+LIMIT = 1.0  # seconds for the dinner
+WIND_DOWN = 1.5  # seconds for a compiler to start, see that its folder is gone, and end
 
 
-def _seconds(command: list[str], **environment: str) -> float:
-    return timed(lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True))[0]
+def _run(command: list[str], **environment: str) -> tuple[float, str]:
+    seconds, done = timed(
+        lambda: subprocess.run(command, env=os.environ | environment, check=True, capture_output=True, text=True)
+    )
+    return seconds, done.stdout
 
 
-def _first_run() -> float:
-    with tempfile.TemporaryDirectory() as empty:
-        return _seconds(SOLVE, NUMBA_CACHE_DIR=empty)
+def _first_run(*words: str) -> float:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+        seconds, output = _run([SEATWISE, *words, "--json"], NUMBA_CACHE_DIR=empty)
+        time.sleep(WIND_DOWN)
+    time.sleep(WIND_DOWN)
+    answer = json.loads(output)
+    expect(answer["count"] == 92 if "count" in words else bool(answer["solution"]), True, " ".join(words))
+    return seconds - min(LIMIT, answer["stats"]["seconds"]) if "--time-limit" in words else seconds
 
 
 def figures() -> Iterator[Figure]:
-    ours, theirs = in_turns(10, lambda: _seconds(SOLVE), lambda: _seconds(IMPORT))
-    yield Figure(
-        "`seatwise solve ferry`", ours, "importing CP-SAT", theirs, "at most 2.5× its time", ours <= 2.5 * theirs
-    )
-    first = statistics.median(_first_run() for _ in range(5))
-    yield Figure("the first run ever", first, "the limit", 15, "under it", first <= 15)
+    with tempfile.TemporaryDirectory() as folder:
+        dinner = str(Path(folder, "dinner.yaml"))
+        _run([SEATWISE, "new", "dinner", "--output", dinner])
+        firsts = {
+            "`solve ferry`": partial(_first_run, "solve", "ferry"),
+            "`count queens --n 8`": partial(_first_run, "count", "queens", "--n", "8"),
+            "the dinner": partial(_first_run, "solve", dinner, "--time-limit", str(LIMIT)),
+        }
+        theirs, warm, *cold = in_turns(
+            ROUNDS, lambda: _run(IMPORT)[0], lambda: _run([SEATWISE, "solve", "ferry"])[0], *firsts.values()
+        )
+    yardstick = "importing CP-SAT"
+    yield Figure("`seatwise solve ferry`", warm, yardstick, theirs, "at most 2.5× its time", warm <= 2.5 * theirs)
+    for work, ours in zip(firsts, cold, strict=True):
+        yield Figure(f"a first run: {work}", ours, yardstick, theirs, "at most 6× its time", ours <= 6 * theirs)

@@ -1,22 +1,27 @@
-"""How kernels are compiled: once, cached on disk, and without blocking Ctrl-C."""
+"""How kernels are compiled: once, in another process, and cached on disk."""
 
-import atexit
+import os
 from collections.abc import Callable
-from concurrent.futures import wait
-from typing import Any, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 import numba
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import models, register_jitable, register_model, typeof_impl
 
-from seatwise.solvers.kernels.cache import cache_for
+from seatwise.solvers.kernels import cache
+from seatwise.solvers.kernels.cold import NoJit, current_caller
+from seatwise.solvers.kernels.variant import Variant
 from seatwise.solvers.runtime.clock import current_clock
-from seatwise.solvers.runtime.run import await_result, in_background
 
 F = TypeVar("F", bound=Callable[..., Any])
 C = TypeVar("C", bound=type)
 
 # Kernels allocate nothing, so reference counting, which costs more than most of our steps, can be off.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM halfway through loading a kernel
+    _lock = global_compiler_lock._lock
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 def step(function: F) -> F:
@@ -34,18 +39,26 @@ def kernel(function: F) -> F:
 
     Ctrl-C waits for a running kernel, so each call must be short.
     """
+    if numba.config.DISABLE_JIT:
+        return cast(F, _refuse)
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = cache_for(function)
-    compile_for = dispatcher._compile_for_args
+    dispatcher._cache = cache.KernelCache(function)
 
-    def compile_aside(*arguments: Any) -> Any:
+    def on_new_types(*arguments: Any) -> Any:
         with current_clock().paused():
-            compiled = in_background(lambda: compile_for(*arguments))
-            atexit.register(wait, [compiled])  # LLVM crashes if the process ends under it
-            return await_result(compiled)
+            signature = tuple(map(dispatcher.typeof_pyval, arguments))
+            Variant(dispatcher, signature, current_caller()).provide()
+        return dispatcher.overloads[signature].entry_point
 
-    dispatcher._compile_for_args = compile_aside
+    dispatcher._compile_for_args = on_new_types
     return cast(F, dispatcher)
+
+
+def _refuse(*_: object) -> NoReturn:
+    raise NoJit(
+        "NUMBA_DISABLE_JIT is set, and this needs kernels of machine instructions, which cannot run as Python;"
+        " unset it, or use the backend auto or cpsat"
+    )
 
 
 def bundle(fields: C) -> C:

@@ -38,6 +38,16 @@ class Clock:
                 if not self._pauses:
                     self._lost += time.perf_counter() - self._paused_at
 
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """Stand still, while the calling thread goes by a new clock."""
+        with self.paused():
+            Clock().join()
+            try:
+                yield
+            finally:
+                self.join()
+
     def join(self) -> None:
         """Make this the calling thread's clock."""
         _thread.clock = self

@@ -122,19 +122,31 @@ class Run:
         )
 
 
+def working_for_caller() -> Callable[[], None]:
+    """What a new thread calls first, to share the calling thread's clock and context."""
+    clock, context = current_clock(), contextvars.copy_context()
+
+    def join() -> None:
+        clock.join()
+        for variable, value in context.items():
+            variable.set(value)
+
+    return join
+
+
 def in_background(work: Callable[[], T]) -> "Future[T]":
     """Start work on a thread that cannot keep the process alive."""
     future: Future[T] = Future()
-    clock = current_clock()
+    join = working_for_caller()
 
     def report() -> None:
-        clock.join()
+        join()
         try:
             future.set_result(work())
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=contextvars.copy_context().run, args=[report], daemon=True).start()
+    threading.Thread(target=report, daemon=True).start()
     return future
 
 

@@ -104,8 +104,9 @@ def solutions(
     def checked() -> Iterator[Any]:
         if early_reason(problem):
             return
-        lister = auto.lister(lowered.model, run) if backend == "auto" else solver
-        for values in run.in_time(lister.solutions(lowered.model, run)):
+        model = lowered.model
+        lister, found = auto.listing(model, run) if backend == "auto" else (solver, solver.solutions(model, run))
+        for values in run.in_time(found):
             yield verified(problem, lowered, values, lister).solution
 
     return checked() if limit is None else islice(checked(), whole_option("limit", limit, 0))

@@ -1,4 +1,9 @@
-"""`auto`: runs the schedule's stages on a problem, and chooses who lists its solutions."""
+"""`auto`: runs the schedule's stages on a problem, and chooses who lists or counts its solutions."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from typing import TypeVar
 
 from seatwise.models.core import AllDifferent, Connected, Count, Model, Table
 from seatwise.models.problem.base import Problem
@@ -6,11 +11,15 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.kernels.cold import NoJit, NotCompiled, WaitFor, calling_kernels, hurried
+from seatwise.solvers.runtime.answers import Unsupported, Values
+from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.policy import POLICY
 from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
 
+T = TypeVar("T")
 WIDE = 4096  # values; CP-SAT keeps a variable with more as an integer
 
 
@@ -49,12 +58,40 @@ def time_for_whole(problem: Problem, run: Run) -> float:
     return min(POLICY.try_share * run.remaining, POLICY.whole_first) if may_fit else 0.0
 
 
-def lister(model: Model, run: Run) -> Backend:
+def listing(model: Model, run: Run) -> tuple[Backend, Iterator[Values]]:
     """The backtracker lists far faster, but among blocks and quotas it may never get to a first solution."""
     backtracker = as_backend("backtracker")
-    if any(isinstance(constraint, Connected | Count) for constraint in model.constraints):
-        try:
+
+    def begin() -> Iterator[Values]:
+        if any(isinstance(constraint, Connected | Count) for constraint in model.constraints):
             next(backtracker.solutions(model, run.part(POLICY.first_listed)), None)
-        except OutOfTime:
-            return as_backend("cpsat")
-    return backtracker
+        solutions = backtracker.solutions(model, run)
+        return chain(list(islice(solutions, 1)), solutions)
+
+    try:
+        with calling_kernels(hurried() if booleans(model) <= POLICY.few_booleans else WaitFor.KERNEL, run):
+            return backtracker, begin()
+    except NotCompiled as kernel:
+        kernel.order()
+    except (OutOfTime, Unsupported):
+        run.check()
+    cpsat = as_backend("cpsat")
+    return cpsat, cpsat.solutions(model, run)
+
+
+def with_stand_in(compiled: Callable[[], T], stand_in: Callable[[Run], T], run: Run, *, may_wait: bool = False) -> T:
+    """The answer of `compiled`; or of `stand_in`, if that is quick and a kernel would have to be waited for.
+
+    A stand-in that is too slow raises OutOfTime. Its time is part of the wait, so it is not counted.
+    """
+    try:
+        with calling_kernels(WaitFor.KERNEL if may_wait else hurried(), run):
+            return compiled()
+    except NoJit:
+        return stand_in(run)
+    except NotCompiled as kernel:
+        kernel.order()
+    with suppress(OutOfTime, Unsupported), current_clock().aside():
+        return stand_in(run.part(POLICY.stand_in))
+    with calling_kernels(WaitFor.KERNEL, run):
+        return compiled()

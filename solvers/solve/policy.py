@@ -11,6 +11,7 @@ class Policy:
     anneal_per_guest: float = 0.01  # more for the annealer
     first_listed: float = 2.0  # for the backtracker to begin a list
     whole_first: float = 5.0  # to place everyone, before `partial` leaves some out
+    stand_in: float = 2.0  # for CP-SAT to count or sample while a kernel compiles
     patience: float = 30.0  # for a better score, when no time limit is given
     patience_past_provable: float = 10.0
     head_start_per_boolean: float = 4e-6
@@ -25,6 +26,7 @@ class Policy:
     provable: int = 40  # guests; with more, an optimum is seldom proved
     searchable: int = 64  # guests; with more, the annealer finds a plan sooner than the backtracker
     boundable: int = 300  # guests; with more, CP-SAT does not get as far as a bound
+    few_booleans: int = 20_000  # with more, CP-SAT is no stand-in for a backtracker that is still compiling
     many_booleans: int = 250_000  # building more for CP-SAT slows the backtracker beside it
 
 

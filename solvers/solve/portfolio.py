@@ -4,14 +4,16 @@ import math
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, wait
+from contextlib import suppress
 
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.kernels.cold import NotCompiled, WaitFor, calling_kernels, hurried
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
-from seatwise.solvers.runtime.run import POLL, Run, finish_before_exit, in_background
+from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, finish_before_exit, in_background
 from seatwise.solvers.solve.attempt import Attempt, SolveRequest, best_of, judge
-from seatwise.solvers.solve.schedule import Entry, Stage
+from seatwise.solvers.solve.schedule import Entry, IfNotCompiled, Stage
 
 WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
@@ -37,15 +39,16 @@ class Portfolio:
     def run_alone(self, backend: Backend) -> None:
         """The backend that the user asked for, so its refusal is an error."""
         attempt = self._enter(backend, self.run.part())
-        if self.request.ranked and watched():
-            self._race([attempt.search], attempt.run)
-        else:
-            attempt.search()
+        with calling_kernels(WaitFor.BACKEND, attempt.run):
+            if self.request.ranked and watched():
+                self._race([attempt.search], attempt.run)
+            else:
+                attempt.search()
 
     def run_stage(self, stage: Stage) -> bool:
         """False if its first backend refused the problem, which ends the stage at once."""
         team, lead = self.run.part(), stage.entries[0].backend
-        searches = [self._prepare(entry, team, is_lead=entry.backend == lead) for entry in stage.entries]
+        searches = [self._prepare(entry, stage, team) for entry in stage.entries]
         if stage.is_brief:
             for search in searches:
                 search()
@@ -57,7 +60,7 @@ class Portfolio:
         self.attempts.append(attempt := Attempt(self.request, as_backend(backend), run))
         return attempt
 
-    def _prepare(self, entry: Entry, team: Run, is_lead: bool) -> Callable[[], None]:
+    def _prepare(self, entry: Entry, stage: Stage, team: Run) -> Callable[[], None]:
         """An entry's search, whose clock starts now. A delayed backend is not even loaded until it is due."""
         run = team.part(entry.seconds if entry.seconds < math.inf else None, workers=entry.workers)
         entered = None if entry.delay else self._enter(entry.backend, run)
@@ -67,10 +70,10 @@ class Portfolio:
                 time.sleep(POLL)
             try:
                 if entered or run.remaining:
-                    (entered or self._enter(entry.backend, run)).search()
+                    _search(entered or self._enter(entry.backend, run), stage.if_not_compiled)
             except Unsupported as refusal:
                 self.refusals[entry.backend] = str(refusal)
-                if is_lead:
+                if entry is stage.entries[0]:
                     team.stop()
 
         return search
@@ -97,3 +100,16 @@ class Portfolio:
         verdict = best[1]
         notes = [f"{len(verdict.unseated)} unseated"] if self.request.partial else []
         return ", ".join(notes if verdict.score is None else [*notes, f"best score {verdict.score}"])
+
+
+def _search(attempt: Attempt, if_not_compiled: IfNotCompiled) -> None:
+    while True:
+        try:
+            with calling_kernels(WaitFor.KERNEL if if_not_compiled == "wait" else hurried(), attempt.run):
+                attempt.search()
+            return
+        except NotCompiled as kernel:
+            if not kernel.order() or if_not_compiled == "skip":
+                return
+            with suppress(OutOfTime):  # the next search sees that too
+                kernel.poll(attempt.run, urgent=False)

@@ -5,11 +5,14 @@ The backtracker goes first, since it answers most problems before CP-SAT has bui
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from seatwise.solvers.solve.policy import POLICY, Policy
 
 BACKTRACKER, CPSAT, ANNEAL = "backtracker", "cpsat", "anneal"
+
+# A backend whose kernel is still compiling sits the stage out, joins it late, or has the clock stopped for it.
+IfNotCompiled = Literal["skip", "join", "wait"]
 
 
 class Facts(NamedTuple):
@@ -45,6 +48,7 @@ class Stage(NamedTuple):
     entries: tuple[Entry, ...]
     patience: float = math.inf  # seconds after which any solution ends the stage
     is_brief: bool = False  # so it is worth neither a thread nor a precheck
+    if_not_compiled: IfNotCompiled = "wait"
 
 
 def next_stage(facts: Facts, standing: Standing, policy: Policy = POLICY) -> Stage | None:
@@ -63,12 +67,12 @@ def _stages(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]
         patience = policy.patience if is_provable else policy.patience_past_provable
     if is_provable or not facts.ranked or ANNEAL in standing.refused:
         seconds = policy.first_try + policy.search_per_guest * guests
-        yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_brief=True)
+        yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_brief=True, if_not_compiled="skip")
     if facts.guests is None:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif not facts.ranked:
         seconds = min(policy.first_try + policy.anneal_per_guest * guests, policy.try_share * standing.remaining)
-        yield Stage("short anneal", (Entry(ANNEAL, facts.workers, seconds),))
+        yield Stage("short anneal", (Entry(ANNEAL, facts.workers, seconds),), if_not_compiled="skip")
         if guests > policy.searchable and not standing.refused & {ANNEAL, CPSAT}:
             yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="long anneal")
         yield _race(facts, standing, policy, BACKTRACKER, patience)
@@ -91,7 +95,9 @@ def _race(facts: Facts, standing: Standing, policy: Policy, lead: str, patience:
         wanted = policy.head_start_per_boolean * standing.booleans
         delay = min(wanted, policy.longest_head_start, policy.try_share * standing.remaining)
     shares = {backend: max(1, facts.workers - 1) if backend == CPSAT else 1 for backend in able}
-    return Stage("race", (Entry(able[0], shares[able[0]]), Entry(able[1], shares[able[1]], delay=delay)), patience)
+    entries = Entry(able[0], shares[able[0]]), Entry(able[1], shares[able[1]], delay=delay)
+    is_small = (facts.guests or 0) <= policy.provable and standing.booleans <= policy.few_booleans
+    return Stage("race", entries, patience, if_not_compiled="join" if is_small and CPSAT in able else "wait")
 
 
 def _prove(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:
@@ -99,7 +105,8 @@ def _prove(facts: Facts, standing: Standing, policy: Policy, patience: float) ->
     yield Stage("prove", (Entry(CPSAT, facts.workers),), policy.proof_share * min(standing.remaining, patience))
     seconds = min(standing.remaining, (1 - policy.proof_share) * patience)
     polisher = BACKTRACKER if ANNEAL in standing.refused else ANNEAL
-    yield Stage("polish", (Entry(polisher, facts.workers, seconds),))
+    if_not_compiled: IfNotCompiled = "skip" if standing.has_solution else "join"
+    yield Stage("polish", (Entry(polisher, facts.workers, seconds),), if_not_compiled=if_not_compiled)
 
 
 def _improve(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:

@@ -23,12 +23,14 @@ from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.attempt import verified
+from seatwise.solvers.solve.auto import with_stand_in
 from seatwise.solvers.tasks.advice.variants import without_wishes
 from seatwise.solvers.transform.decompose import decompose
 
 SOFT_LIMIT = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
 SOFT_LIMIT_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
+LISTED = "drawn from a list of all"
 NOT_UNIFORM = "the solutions could not be counted in time, so these are not uniform; allow more time"
 
 Status = Literal["solved", "impossible", "unknown"]
@@ -92,7 +94,7 @@ def _sample(problem: Problem, k: int, run: Run) -> Sample:
         solutions=tuple(solutions[:k]),
         uniform=uniform,
         reason="; ".join(reasons) or None,
-        stats=run.stats("backtracker" if uniform else "auto"),
+        stats=run.stats("cpsat" if run.method == LISTED else "backtracker" if uniform else "auto"),
     )
 
 
@@ -103,7 +105,16 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     if early_reason(problem):
         return iter(())
     lowered, random = lower(problem, "count"), Random(run.seed)
-    return _checked(problem, lowered, draw(_flat(lowered, run), k, random, run), random)
+    model = _flat(lowered, run)
+
+    def from_list(part: Run) -> list[Values]:
+        listed = sorted(map(tuple, part.in_time(as_backend("cpsat").solutions(model, part))))
+        run.method = LISTED
+        return [random.choice(listed) for _ in range(k if listed else 0)]
+
+    # The two draw differently, and a seed must give the same solutions on a first run as on any other.
+    drawn = with_stand_in(lambda: draw(model, k, random, run), from_list, run, may_wait=run.seed is not None)
+    return _checked(problem, lowered, drawn, random)
 
 
 def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:

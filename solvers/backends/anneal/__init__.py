@@ -12,8 +12,7 @@ from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.runtime.answers import Unsupported, Values
-from seatwise.solvers.runtime.clock import current_clock
-from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.runtime.run import Run, working_for_caller
 
 MOST_CHAINS = 8  # more chains hardly improve the best plan
 
@@ -46,7 +45,7 @@ class Anneal(LocalSearch[Seating]):
         run.built()
         searches = [chain.rounds(run, problem.scored) for chain in chains]
         shown, ended = (-NO_PLAN, 0), False
-        with ThreadPoolExecutor(threads, initializer=current_clock().join) as pool:
+        with ThreadPoolExecutor(threads, initializer=working_for_caller()) as pool:
             while not ended:
                 ended = any([*(map if threads == 1 else pool.map)(next, searches, repeat(True))])
                 run.nodes = sum(chain.moves for chain in chains)

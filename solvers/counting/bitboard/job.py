@@ -9,14 +9,16 @@ import numpy as np
 
 from seatwise.models.common.bits import members
 from seatwise.models.core import Model
-from seatwise.solvers.counting.bitboard import kernel
+from seatwise.solvers.counting.bitboard import interpreted, kernel
 from seatwise.solvers.counting.bitboard.board import Board
 from seatwise.solvers.counting.bitboard.openings import Openings, openings
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.kernels.cold import NoJit, NotCompiled
 from seatwise.solvers.runtime.run import Run
 
 _SLICE = 5_000_000  # queens placed between looks at the clock
+_INTERPRETED = 12  # open rows; plain Python counts no more than this in a moment
 
 
 class WholeBoard(Job):
@@ -43,14 +45,29 @@ class WholeBoard(Job):
 
     def _search(self, lines: Ints, rows: list[int], choices: Ints, run: Run) -> Iterator[int]:
         """Complete the boards by filling these rows in turn, the first from their `choices`."""
+        for found, placed in self._slices(lines, rows, choices, run):
+            run.nodes = (run.nodes or 0) + placed
+            yield found
+
+    def _slices(self, lines: Ints, rows: list[int], choices: Ints, run: Run) -> Iterator[tuple[int, int]]:
         plan = kernel.plan_for(rows, self.board.allowed)
         stacks, sizes = kernel.stacks_for(len(rows), choices, (1 << self.n) - 1 - lines[0], *lines[1:])
         advance, ended = kernel.search(2 * self.n - 1 > 32), False
-        while not ended:
+        try:
+            while not ended:
+                run.check()
+                found, placed, ended = advance(stacks, sizes, plan, _SLICE)
+                yield found, placed
+            return
+        except NotCompiled as missing:  # like NoJit, only ever on the first call
+            if self.board.open_rows > _INTERPRETED:
+                raise
+            missing.order()
+        except NoJit:
+            pass
+        for counted in interpreted.count(np.c_[choices, lines.T].tolist(), rows, self.board.allowed):
             run.check()
-            found, placed, ended = advance(stacks, sizes, plan, _SLICE)
-            run.nodes = (run.nodes or 0) + placed
-            yield found
+            yield counted
 
 
 class SplitBoard(WholeBoard):

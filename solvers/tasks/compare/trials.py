@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.kernels.cold import WaitFor, calling_kernels
 from seatwise.solvers.runtime.run import Run, Stats
 from seatwise.solvers.runtime.watchdog import with_watchdog
 from seatwise.solvers.solve.api import solve_within
@@ -93,9 +94,10 @@ class Protocol:
         return answered.result()
 
     def _ask(self, problem: Problem, backend: Backend | str, run: Run) -> Outcome:
-        if self.ask == "solve":
-            return _solved(solve_within(run, problem, backend))
-        counted = count_within(run, problem, backend)
+        with calling_kernels(WaitFor.BACKEND, run, is_timed=True):
+            if self.ask == "solve":
+                return _solved(solve_within(run, problem, backend))
+            counted = count_within(run, problem, backend)
         if counted.stats.interrupted:
             raise KeyboardInterrupt
         outcome = Outcome("timeout", counted.count, counted.stats, low=counted.count)

@@ -16,6 +16,7 @@ from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
+from seatwise.solvers.solve.auto import with_stand_in
 from seatwise.solvers.tasks.count.pieces import in_pieces
 
 
@@ -59,8 +60,27 @@ def count_within(
     executor: "AnyExecutor | None" = None,
 ) -> CountResult:
     """As `count`, within a run that may be part of a larger task."""
-    solver = as_backend("backtracker" if backend == "auto" else backend)
     pool = None if executor is None else as_pool(executor, run)
+
+    def by(solver: str | Backend, run: Run) -> CountResult:
+        return _count(run, problem, as_backend(solver), up_to_symmetry, checkpoint, pool)
+
+    def by_cpsat(part: Run) -> CountResult:
+        result = by("cpsat", part)
+        if not result.exact and not result.stats.interrupted and part is not run:
+            raise OutOfTime
+        return result
+
+    if backend != "auto":
+        return by(backend, run)
+    if checkpoint is not None or pool is not None:  # the pieces are the backtracker's own
+        return by("backtracker", run)
+    return with_stand_in(lambda: by("backtracker", run), by_cpsat, run)
+
+
+def _count(
+    run: Run, problem: Problem, solver: Backend, up_to_symmetry: bool, checkpoint: FileName | None, pool: Pool | None
+) -> CountResult:
     total, reason, interrupted = 0, None, False
     try:
         with heeding_ctrl_c(run):

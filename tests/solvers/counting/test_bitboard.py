@@ -13,6 +13,7 @@ import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.counting.bitboard.board import as_board
 from seatwise.solvers.counting.bitboard.job import FinelySplitBoard, SplitBoard, WholeBoard
+from seatwise.solvers.kernels.cold import NoJit
 from seatwise.solvers.lowering import lower
 
 A000170 = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104]
@@ -194,3 +195,19 @@ def test_each_piece_equals_its_parts(split):
 def test_fast_paths_can_be_switched_off(options, method):
     result = sw.count(sw.Queens(n=12), backend=sw.backend("backtracker", **options))
     assert (result.count, result.stats.method) == (14200, method)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_plain_python_counts_as_the_kernel_does(seed, monkeypatch):
+    rng, n = random.Random(seed), 7 + seed // 2
+    blocked = {(rng.randrange(n), rng.randrange(n)) for _ in range(3 * n if seed % 2 or n > 9 else 0)}
+    board = sw.Queens(n=n, blocked=sorted(blocked))
+    compiled = sw.count(board)
+
+    def refuse(*_):
+        raise NoJit("switched off")
+
+    monkeypatch.setattr("seatwise.solvers.counting.bitboard.kernel.search", lambda wide: refuse)
+    interpreted = sw.count(board, backend="backtracker")
+    assert (interpreted.count, interpreted.stats.method) == (compiled.count, compiled.stats.method)
+    assert compiled.stats.method.startswith("bitboard")

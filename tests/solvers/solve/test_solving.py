@@ -189,7 +189,7 @@ def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypa
     problem = banquet(parties=2, size=3, tables=2, seats=3)
     expected = set(sw.solutions(problem, backend="backtracker"))
     monkeypatch.setattr(auto, "POLICY", Policy(first_listed=0))
-    assert auto.lister(lower(problem).model, sw.Run()).name == "cpsat"
+    assert auto.listing(lower(problem).model, sw.Run())[0].name == "cpsat"
     assert set(sw.solutions(problem)) == expected
     assert len(expected) == 72
 

@@ -96,13 +96,15 @@ def random_layout(rng):
 
 def random_rule(rng, room, guests, scored):
     names = [guest["name"] for guest in guests]
-    relations = [*room.relations, "adjacent", *([{"within": 1.5}] if room.positions else [])]
+    relations = [*(r for r in room.relations if r != "behind"), "adjacent", *([{"within": 1.5}] if room.positions else [])]
     via = {"via": rng.sample(relations, rng.choice([1, 1, 1, 2]))}
     pairs = list(itertools.combinations_with_replacement(names, 2))
 
     def some(field):
         by_name = rng.sample(names, rng.randint(1, min(3, len(names))))
-        return rng.choice([{}, {field: by_name}, {field: by_name}, {field: {"team": rng.choice(guests)["team"]}}])
+        one = rng.choice(guests)
+        like_one = rng.choice([{"team": one["team"]}, {"size": {"min": one["size"]} if one["size"] else {"blank": True}}])
+        return rng.choice([{}, {field: by_name}, {field: by_name}, {field: like_one}])
 
     def bounds():
         return rng.choice([{}, {}, {"min": 1}, {"max": 1}, {"min": 1, "max": 2}, {"min": 2}, {"max": 0}])
@@ -121,6 +123,16 @@ def random_rule(rng, room, guests, scored):
     ]
     choices += [{"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[-1:]]
     choices += [{"rule": "quota", **some("who"), "per": per, **bounds()} for per in list(room.attributes)[:-1][:1]]
+    if room.attributes:
+        where = {"per": rng.choice(list(room.attributes))}
+        by, area = rng.choice([{}, {"by": "team"}, {"by": "likes"}]), {"at": rng.choice(seats)}
+        options = {"or_empty": rng.random() < 0.6, "each": rng.choice(["group", "guest"])}
+        mean = {"mean": "size", "within": rng.choice([0, 0.5, 1])}
+        choices += [
+            {"rule": "quota", **some("who"), **rng.choice([where, area]), **by, **bounds(), **options},
+            {"rule": "balance", **some("who"), **where, **rng.choice([by, by, mean, by | mean])},
+        ]
+    choices += [{"rule": "order", **some("who"), "by": "size"}]
     if scored and rng.random() < 0.25:
         return {"rule": "affinity", "pairs": [[*p, rng.randint(-4, 6)] for p in pairs if rng.random() < 0.5], **via}
     return rng.choice(choices) | ({"weight": rng.randint(1, 5)} if scored and rng.random() < 0.7 else {})
@@ -135,7 +147,7 @@ def random_seating(seed, scored=False):
     while heads:
         copies = min(heads, rng.choice([1, 1, 1, 1, 1, 2, 3]))
         heads -= copies
-        traits = {"team": rng.choice("ab"), "hat": rng.choice(["x", "y", None])}
+        traits = {"team": rng.choice("ab"), "hat": rng.choice(["x", "y", None]), "size": rng.choice([1, 2, 2.5, None])}
         likes = rng.sample("pqr", rng.randint(0, 2))
         guests.append({"name": f"G{len(guests)}", "copies": copies, "likes": likes, **traits})
     rules = [random_rule(rng, layout.room, guests, scored) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)]

@@ -80,7 +80,7 @@ def parse_tagged(data: object, tag: str, classes: Mapping[str, type[Tagged]]) ->
 
 
 def tagged_class(data: object, tag: str, classes: Mapping[str, type[Tagged]]) -> type[Tagged]:
-    choices = listing(classes, 12, "or")
+    choices = listing(classes, 16, "or")
     if not isinstance(data, Mapping):
         raise InputError(f"expected keys and values, with `{tag}` one of {choices}, not {quote(data)}")
     if tag not in data:

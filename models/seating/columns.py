@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from seatwise.models.common.bits import mask_of
+from seatwise.models.common.collation import alphabetical
 from seatwise.models.common.errors import InputError, listing, quote, unknown, within
 from seatwise.models.common.fields import fold
 from seatwise.models.seating import numerals
@@ -41,6 +42,20 @@ class Column:
         """Of the values that are numbers."""
         read = ((value, numerals.number(value, self.decimal_sign)) for value in self.holders)
         return {value: number for value, number in read if number is not None}
+
+    @cached_property
+    def sign_setters(self) -> int:
+        """The holders without whom some value might be read as another number."""
+        if all(numerals.number(value, ".") == numerals.number(value, ",") for value in self.numbers):
+            return 0
+        return mask_of(holder for value in self.numbers for holder in self.holders[value])
+
+    @cached_property
+    def ranks(self) -> dict[str, int]:
+        """Each value's place in rising order: numbers first, then text from A to Z. Equal numbers share one."""
+        keys = {v: (0, self.numbers[v]) if v in self.numbers else (1, alphabetical(v)) for v in self.holders}
+        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys.values())))}
+        return {value: rank_of[key] for value, key in keys.items()}
 
     def number(self, text: str) -> Fraction | None:
         return self.numbers.get(fold(text), numerals.number(text, self.decimal_sign))
@@ -132,7 +147,7 @@ class Column:
         return None if least is None or most is None else f"min: {_plain(least)}, max: {_plain(most)}"
 
 
-class Ranks(Column):
+class Positions(Column):
     """Rows, columns or tables, whose numbers are their positions: row C is 3."""
 
     def __init__(self, name: str, holders: Mapping[str, Sequence[int]], ranks: Sequence[int | None]) -> None:

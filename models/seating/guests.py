@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import ConfigDict, Field, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.bits import mask_of
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list
 from seatwise.models.common.value import Value
@@ -141,6 +141,17 @@ class Roster:
                 holders[fold(own)].append(guest)
             self._columns[key] = Column(key, holders, len(self.names))
         return self._columns[key]
+
+    def single_values(self, column: Column, guests: int) -> dict[int, str]:
+        """The one value of each of these guests who has any."""
+        found: dict[int, str] = {}
+        wanted = set(members(guests))
+        for value, holders in column.holders.items():
+            for guest in wanted.intersection(holders):
+                if found.setdefault(guest, value) != value:
+                    name = quote(self.names[guest])
+                    raise InputError(f"{name} has several values of {quote(column.name)}; give each guest one")
+        return found
 
     def doubts(self, selector: Selector | None) -> Iterator[str]:
         """Where a selector may miss some whom it was meant for."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.common.fields import fold
-from seatwise.models.seating.columns import Column, Ranks
+from seatwise.models.seating.columns import Column, Positions
 from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ def _seat(room: "Room", name: str) -> int:
         for attribute in room.attributes:
             column = _column(room, attribute)
             for value in room.groups(attribute):
-                rank = column.numbers[fold(value)] if isinstance(column, Ranks) else value
+                rank = column.numbers[fold(value)] if isinstance(column, Positions) else value
                 if fold(name) in map(fold, (value, f"{attribute} {value}", f"{attribute} {rank}")):
                     mend = f"for all of that {attribute}, write {{{attribute}: {value}}}"
                     raise InputError(f"unknown seat {quote(name)}; {mend}") from None
@@ -84,5 +84,5 @@ def _column(room: "Room", attribute: str) -> Column:
     for value, seats in room.groups(attribute).items():
         holders[fold(value)] += members(seats)
     if attribute in _RANKED:
-        return Ranks(attribute, holders, room.numbers(attribute))
+        return Positions(attribute, holders, room.numbers(attribute))
     return Column(attribute, holders, len(room.seats))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
@@ -14,6 +15,7 @@ from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.patterns import (
     AllowedSeats,
     ConnectedGroup,
+    EvenSpread,
     ForbiddenPairs,
     GroupCount,
     NeighbourCount,
@@ -68,6 +70,10 @@ class _Survey:
                         parties[pattern.via].append(pattern.who)
                     case GroupCount():
                         yield from self._group_count(pattern)
+                    case EvenSpread() if pattern.has_fixed_shares(self.room, partial=False):
+                        for share in pattern.fixed_shares(self.roster):
+                            for reason in self._group_count(share):
+                                yield replace(reason, text=f"for an even spread, {reason.text}")
                     case NeighbourCount():
                         yield from self._neighbour_count(pattern)
             for via, found in parties.items():
@@ -143,17 +149,31 @@ class _Survey:
         who, per, groups, least, most = pattern.who, pattern.per, pattern.groups, pattern.least, pattern.most
         heads = self.heads(who)
         them = plural("guest", least) if who == self.everyone else f"of {self.named(who)}"
+        each = f"each {per}" if len(groups) > 1 else f"{per} {listing(groups)}"
+        if pattern.or_empty:
+            yield from self._group_count_or_none(pattern)
+            least = 0
         for name, group in groups.items():
             if group.bit_count() < least:
                 text = f"{per} {name} must hold at least {least} {them}"
                 yield self.reason(f"{text}, but has only {counted(group.bit_count(), 'seat')}", 0, group)
         if heads < least * len(groups):
-            text = f"each {per} must hold at least {least} {them}, which takes {least * len(groups)}"
+            text = f"{each} must hold at least {least} {them}, which takes {least * len(groups)}"
             yield self.reason(f"{text}, but they number {heads}", who)
         fit = len(self.room.seats) - sum(max(0, group.bit_count() - most) for group in groups.values())
         if heads > fit:
-            text = f"each {per} may hold at most {most} {them}, which leaves room for {fit}"
+            text = f"{each} may hold at most {most} {them}, which leaves room for {fit}"
             yield self.reason(f"{text}, but they number {heads}", who)
+
+    def _group_count_or_none(self, pattern: GroupCount) -> Iterator[Reason]:
+        """The guests are enough for only so many groups, and even the largest of those may not hold them all."""
+        who, least, heads = pattern.who, max(pattern.least, 1), self.heads(pattern.who)
+        sizes = sorted(map(int.bit_count, pattern.groups.values()), reverse=True)
+        usable = [min(size, pattern.most) for size in sizes if size >= least][: heads // least]
+        fit = len(self.room.seats) - sum(sizes) + sum(usable)
+        if least > 1 and heads > fit:
+            text = f"each {pattern.per} must hold at least {least} of {self.named(who)} or none, so they can use"
+            yield self.reason(f"{text} {len(usable)}, with room for {fit}, but they number {heads}", who)
 
     def _neighbour_count(self, pattern: NeighbourCount) -> Iterator[Reason]:
         who, others = pattern.who, pattern.others

@@ -56,7 +56,7 @@ class ToSeats(ToNothing):
 class ToSeatAttribute(ToNothing):
     def resolve(self, value: str | None, room: Room, roster: Roster) -> None:
         if value is not None:
-            room.groups(value)
+            room.groups(fold(value))
 
 
 class ToRelation(ToNothing):

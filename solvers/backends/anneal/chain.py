@@ -132,6 +132,7 @@ def _work_per_move(encoding: Encoding) -> int:
     roles = len(instance.neighbour_counts.rows) / units
     readers = len(instance.circuit.by_unit.rows) / units + len(instance.circuit.by_place.rows) / encoding.unseated
     gates = min(len(instance.circuit.inputs.rows), 2 * readers * len(instance.circuit.inputs.rows) ** 0.5)
-    return int(
-        30 + 2 * gates + 4 * len(instance.group_counts.rows) / units + 4 * neighbours * (1 + flooded + roles * roles)
+    counts = (len(instance.group_counts.rows) + 4 * len(instance.balances.amounts)) / units + 8 * len(
+        instance.orders.ranks
     )
+    return int(30 + 2 * gates + 4 * counts + 4 * neighbours * (1 + flooded + roles * roles))

@@ -12,36 +12,51 @@ from numpy.typing import NDArray
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
+from seatwise.solvers.backends.anneal.balances import encode_balances
 from seatwise.solvers.backends.anneal.circuits import CircuitBuilder, swings
 from seatwise.solvers.backends.anneal.instance import (
     BROKEN,
-    CEILING,
     NO_CEILING,
+    OR_EMPTY,
     SCORE,
     Circuit,
     Instance,
     Lists,
+    Orders,
     Small,
     as_lists,
 )
+from seatwise.solvers.backends.anneal.orders import encode_orders
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
 from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.patterns import (
     AllowedSeats,
     ConnectedGroup,
+    EvenSpread,
     ForbiddenPairs,
     GroupCount,
     NeighbourCount,
     OwnFormula,
     PairScores,
+    RisingOrder,
     patterns,
 )
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.runtime.answers import Unsupported
 
-KNOWN_PATTERNS = (AllowedSeats, ConnectedGroup, ForbiddenPairs, GroupCount, NeighbourCount, OwnFormula, PairScores)
+KNOWN_PATTERNS = (
+    AllowedSeats,
+    ConnectedGroup,
+    EvenSpread,
+    ForbiddenPairs,
+    GroupCount,
+    NeighbourCount,
+    OwnFormula,
+    PairScores,
+    RisingOrder,
+)
 FRIENDS_PER_RULE = 8
 FEW_PLACES = 16
 FAR_MORE = 4  # times the median
@@ -80,6 +95,8 @@ class Encoding:
         neighbour_counts, neighbour_terms = self._neighbour_counts([p for p in found if isinstance(p, NeighbourCount)])
         in_parties, party_terms, party_units = self._parties([p for p in parties if len(self._heads(p.who)) > 1])
         circuit = self._circuit([p for p in found if isinstance(p, OwnFormula)])
+        spreads = [p for p in found if isinstance(p, EvenSpread)]
+        orders = self._orders([p for p in found if isinstance(p, RisingOrder)])
         onward, backward = self._lines()
         self.instance = Instance(
             size=_small(map(len, self.units)),
@@ -102,6 +119,8 @@ class Encoding:
             onward=onward,
             backward=backward,
             circuit=circuit,
+            balances=encode_balances(spreads, self.places, self.units_of, self.roster, partial),
+            orders=orders,
         )
 
     def plan(self, place_of: Ints) -> dict[str, str]:
@@ -187,18 +206,18 @@ class Encoding:
         for number, pattern in enumerate(found):
             if isinstance(pattern, GroupCount):
                 groups = tuple(pattern.groups.values())
-                terms.append(_terms(pattern, 0, pattern.least, pattern.most))
+                terms.append(_terms(pattern, 0, pattern.least, pattern.most, pattern.each_guest, pattern.or_empty))
             else:
                 groups = (self.room.select(None) & ~pattern.seats,)
-                terms.append((*_terms(pattern)[:CEILING], NO_CEILING))
+                terms.append(_terms(pattern, each_guest=True))
                 if (places := self.places.of(pattern.seats)).bit_count() <= FEW_PLACES:
                     for unit in self._heads(pattern.who):
                         self._allowed_places[unit] += members(places)
             for seats in groups:
                 group[number, _flags(self.places.of(seats), self.unseated + 1)] = self.groups
                 self.groups += 1
-            cost, rate, _, least, _, ceiling = terms[-1]
-            self.initial_costs[cost] += rate * min(least, ceiling) * len(groups)
+            cost, rate, _, least, _, ceiling, or_empty = terms[-1]
+            self.initial_costs[cost] += 0 if or_empty else rate * min(least, ceiling) * len(groups)
             for unit, heads in self._heads(pattern.who).items():
                 roles[unit].append((number, heads))
         return as_lists(roles, 2), _table(terms), group
@@ -228,6 +247,13 @@ class Encoding:
             self._add_friends(one, other, pair.via)
             self._add_friends(other, one, pair.via)
         return CircuitBuilder(self.places, self.units, self.units_of).build(found)
+
+    def _orders(self, found: list[RisingOrder]) -> Orders:
+        for pattern in found:
+            tiers = [[unit for guest in tier for unit in self.units_of[guest]] for tier in pattern.tiers]
+            for earlier, tier, later in zip([[], *tiers], tiers, [*tiers[1:], []], strict=False):
+                self._add_friends(tier, [*earlier[:1], *tier[:FRIENDS_PER_RULE], *later[:1]], ("adjacent",))
+        return encode_orders(found, self.units)
 
     def _lines(self) -> tuple[Small, Small]:
         onward, backward = np.full((2, self.unseated + 1), -1, np.int32)
@@ -262,11 +288,13 @@ def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
     return (members(mask & 1 << place) + members(mask & ~(1 << place)) for place, mask in enumerate(related))
 
 
-def _terms(pattern: Pattern, relation: int = 0, least: int = 0, most: int = 0) -> tuple[int, ...]:
+def _terms(
+    pattern: Pattern, relation: int = 0, least: int = 0, most: int = 0, each_guest: bool = False, or_empty: bool = False
+) -> tuple[int, ...]:
     """A hard rule is charged by its distance from holding, which gives the search a gradient."""
     if pattern.weight is None:
-        return BROKEN, 1, relation, least, most, NO_CEILING
-    return SCORE, -pattern.weight, relation, least, most, 1
+        return BROKEN, 1, relation, least, most, NO_CEILING, or_empty
+    return SCORE, -pattern.weight, relation, least, most, NO_CEILING if each_guest else 1, or_empty
 
 
 def _by_unit(matrix: NDArray[Any], makeups: list[tuple[int, ...]]) -> tuple[NDArray[Any], Ints]:
@@ -290,4 +318,4 @@ def _small(numbers: Iterable[int]) -> Small:
 
 
 def _table(terms: Sequence[Sequence[int]]) -> Ints:
-    return np.array(terms, np.int64).reshape(-1, CEILING + 1)
+    return np.array(terms, np.int64).reshape(-1, OR_EMPTY + 1)

@@ -17,7 +17,7 @@ from seatwise.solvers.kernels.jit import bundle
 
 Small = NDArray[np.int32]
 OVERFULL, BROKEN, SCORE = range(3)  # the entries of `State.costs`
-COST, RATE, RELATION, LEAST, MOST, CEILING = range(6)  # the columns of a rule's terms
+COST, RATE, RELATION, LEAST, MOST, CEILING, OR_EMPTY = range(7)  # the columns of a rule's terms
 WHO, WHO_AND_OTHER, OTHERS = range(1, 4)  # in a row of `neighbour_counts`: the unit's heads in each role
 NO_CEILING = 2**40
 OP, FIRST, SECOND, LEVEL = range(4)  # the columns of a gate
@@ -73,6 +73,21 @@ class Circuit(NamedTuple):
 
 
 @bundle
+class Balances(NamedTuple):
+    weights: Ints  # by balance; 0 if it is hard
+    group: Small  # by balance and place, or -1
+    tallies: Ints
+    by_unit: Lists  # the tallies that count it
+    amounts: Ints  # by row of `by_unit`: what it adds
+
+
+@bundle
+class Orders(NamedTuple):
+    weights: Ints  # by order; 0 if it is hard
+    ranks: Small  # by order and unit: the lowest and the highest of its heads
+
+
+@bundle
 class Instance(NamedTuple):
     size: Small  # heads, by unit
     capacity: Small  # seats, by place
@@ -94,3 +109,5 @@ class Instance(NamedTuple):
     onward: Small  # by place: the next single seat along its row or around its table, or -1
     backward: Small
     circuit: Circuit
+    balances: Balances
+    orders: Orders

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from seatwise.solvers.backends.anneal.balances import Tallies, empty_tallies, tally
 from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.anneal.gates import Signals, all_waiting, commit, propagate, wake
 from seatwise.solvers.backends.anneal.instance import (
@@ -12,6 +13,7 @@ from seatwise.solvers.backends.anneal.instance import (
     COST,
     LEAST,
     MOST,
+    OR_EMPTY,
     OTHERS,
     OVERFULL,
     RATE,
@@ -21,6 +23,7 @@ from seatwise.solvers.backends.anneal.instance import (
     WHO_AND_OTHER,
     Instance,
 )
+from seatwise.solvers.backends.anneal.orders import count_descents
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.kernels.jit import bundle, inlined, step
 
@@ -45,6 +48,7 @@ class State(NamedTuple):
     move: Ints
     suspects: Ints  # by unit modulo SUSPECTS: one that was in a violation when it was last moved, or NOBODY
     signals: Signals
+    tallies: Tallies
 
 
 def all_unseated(encoding: Encoding) -> State:
@@ -56,8 +60,9 @@ def all_unseated(encoding: Encoding) -> State:
     after[ring], before[ring] = np.roll(ring, -1), np.roll(ring, 1)
     load = np.zeros(places, np.int64)
     load[-1] = instance.size.sum()
+    costs = np.array(encoding.initial_costs, np.int64)
     return State(
-        costs=np.array(encoding.initial_costs, np.int64),
+        costs=costs,
         place_of=np.full(units, encoding.unseated),
         load=load,
         after=after,
@@ -71,6 +76,7 @@ def all_unseated(encoding: Encoding) -> State:
         move=np.zeros((units, 3), np.int64),
         suspects=np.full(SUSPECTS, NOBODY),
         signals=all_waiting(instance.circuit),
+        tallies=empty_tallies(instance.balances, costs),
     )
 
 
@@ -170,10 +176,23 @@ def _count(instance: Instance, state: State, unit: int, place: int, sign: int) -
         if group >= 0:
             old = state.held[group]
             state.held[group] = new = old + sign * instance.group_counts.rows[role, 1]
-            change = _violation(terms, pattern, new) - _violation(terms, pattern, old)
+            change = _group_violation(terms, pattern, new) - _group_violation(terms, pattern, old)
             state.costs[terms[pattern, COST]] += terms[pattern, RATE] * change
     for role in range(instance.neighbour_counts.start[unit], instance.neighbour_counts.start[unit + 1]):
         _count_neighbours(instance, state, role, place, sign)
+    if len(instance.balances.weights):
+        tally(instance.balances, state.tallies, state.costs, unit, place, sign)
+    if len(instance.orders.weights):
+        count_descents(instance.orders, state.after, state.costs, unit, place, sign)
+
+
+@inlined
+def _group_violation(terms: Ints, rule: int, number: int) -> int:
+    """Where a group may be empty, a hard rule is no further from holding than it is from that."""
+    violation = _violation(terms, rule, number)
+    return (
+        min(violation, number) if terms[rule, OR_EMPTY] and (terms[rule, COST] == BROKEN or not number) else violation
+    )
 
 
 @inlined

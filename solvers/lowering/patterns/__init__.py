@@ -10,20 +10,24 @@ from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats
 from seatwise.solvers.lowering.patterns.connected_group import ConnectedGroup
+from seatwise.solvers.lowering.patterns.even_spread import EvenSpread
 from seatwise.solvers.lowering.patterns.forbidden_pairs import ForbiddenPairs
 from seatwise.solvers.lowering.patterns.formula import OwnFormula
 from seatwise.solvers.lowering.patterns.group_count import GroupCount
 from seatwise.solvers.lowering.patterns.neighbour_count import NeighbourCount
 from seatwise.solvers.lowering.patterns.pair_scores import PairScores
+from seatwise.solvers.lowering.patterns.rising_order import RisingOrder
 
 __all__ = [
     "AllowedSeats",
     "ConnectedGroup",
+    "EvenSpread",
     "ForbiddenPairs",
     "GroupCount",
     "NeighbourCount",
     "OwnFormula",
     "PairScores",
+    "RisingOrder",
     "patterns",
     "source_of",
 ]
@@ -62,9 +66,14 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Place():
             yield AllowedSeats(source, rule.weight, roster.select(rule.who), rule.seats(room))
         case rules.Quota():
-            yield GroupCount(
-                source, rule.weight, roster.select(rule.who), rule.per, room.groups(rule.per), *rule.bounds
-            )
+            terms = rule.group_noun, rule.groups(room), *rule.bounds, rule.or_empty, rule.each == "guest"
+            yield from (GroupCount(source, rule.weight, cohort, *terms) for cohort in rule.cohorts(roster).values())
+        case rules.Balance():
+            cohorts, margins = tuple(rule.cohorts(roster).values()), tuple(rule.means(roster).margins())
+            yield EvenSpread(source, rule.weight, rule.group_noun, rule.groups(room), cohorts, margins)
+        case rules.Order():
+            if len(tiers := rule.tiers(roster)) > 1:
+                yield RisingOrder(source, rule.weight, tuple(map(tuple, tiers)))
         case rules.Near():
             who, others = roster.select(rule.who), roster.select(rule.others)
             yield NeighbourCount(source, rule.weight, rule.via, who, others, *rule.bounds)

@@ -20,6 +20,8 @@ class GroupCount(Pattern):
     groups: Mapping[str, int]  # disjoint, by name
     least: int
     most: int
+    or_empty: bool = False  # holding none of them is fine too
+    each_guest: bool = False  # a wish pays for each guest over or under, not once for the group
 
     def guest_roles(self) -> Roles:
         return ((guest, "who") for guest in members(self.who))
@@ -27,13 +29,21 @@ class GroupCount(Pattern):
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [SeatGroups(tuple(self.groups.values()))]
 
+    def violations(self, number: int) -> int:
+        """Of a group that holds so many."""
+        distance = 0 if self.or_empty and not number else max(self.least - number, number - self.most, 0)
+        return distance if self.each_guest else min(distance, 1)
+
     def post(self, viewpoint: Viewpoint) -> None:
         least, most, source = self.least, self.most, self.source
         for group in self.groups.values():
-            if self.weight is None:
-                variables, values = viewpoint.occupancy(self.who, group)
-                count = Count(variables=variables, values=values, min=least, max=most, source=source)
-                viewpoint.constraints.append(count)
-            else:
+            if self.weight is not None:
                 total = viewpoint.total(self.who, group, source)
-                viewpoint.charge(total, ((k, self.weight) for k in total.domain if not least <= k <= most), source)
+                viewpoint.charge(total, ((k, self.weight * self.violations(k)) for k in total.domain), source)
+            elif self.or_empty and least > 1:
+                viewpoint.total(self.who, group, source, [0, *range(least, min(most, group.bit_count()) + 1)])
+            else:
+                variables, values = viewpoint.occupancy(self.who, group)
+                fewest = 0 if self.or_empty else least
+                count = Count(variables=variables, values=values, min=fewest, max=most, source=source)
+                viewpoint.constraints.append(count)

@@ -96,14 +96,20 @@ def random_layout(rng):
 
 def random_rule(rng, room, guests, scored):
     names = [guest["name"] for guest in guests]
-    relations = [*(r for r in room.relations if r != "behind"), "adjacent", *([{"within": 1.5}] if room.positions else [])]
+    relations = [
+        *(r for r in room.relations if r != "behind"),
+        "adjacent",
+        *([{"within": 1.5}] if room.positions else []),
+    ]
     via = {"via": rng.sample(relations, rng.choice([1, 1, 1, 2]))}
     pairs = list(itertools.combinations_with_replacement(names, 2))
 
     def some(field):
         by_name = rng.sample(names, rng.randint(1, min(3, len(names))))
         one = rng.choice(guests)
-        like_one = rng.choice([{"team": one["team"]}, {"size": {"min": one["size"]} if one["size"] else {"blank": True}}])
+        like_one = rng.choice(
+            [{"team": one["team"]}, {"size": {"min": one["size"]} if one["size"] else {"blank": True}}]
+        )
         return rng.choice([{}, {field: by_name}, {field: by_name}, {field: like_one}])
 
     def bounds():

@@ -26,6 +26,7 @@ class Tallies(NamedTuple):
     held: Ints  # by tally and group
     total: Ints  # by tally
     excess: Ints  # by balance and group: how far its tallies are out, together
+    strain: Ints  # one number: the wishes' excess beyond the first, by their weights. It is no part of the score.
 
 
 def encode_balances(
@@ -40,6 +41,7 @@ def encode_balances(
                 amounts[unit][len(tallies)] += amount
         tallies.append(columns)
 
+    partial |= roster.headcount > len(places.room.seats)
     group = np.full((len(found), len(places.seats) + 1), -1, np.int32)
     for number, pattern in enumerate(found):
         groups, fixed = len(pattern.groups), pattern.has_fixed_shares(places.room, partial)
@@ -67,7 +69,8 @@ def empty_tallies(balances: Balances, costs: Ints) -> Tallies:
         excess[balance, :groups] += max(least, 0)
     costs[BROKEN] += excess[balances.weights == 0].sum()
     costs[SCORE] -= balances.weights @ np.count_nonzero(excess, axis=1)
-    return Tallies(held, np.zeros(len(held), np.int64), excess)
+    strain = balances.weights @ np.maximum(excess - 1, 0).sum(1)
+    return Tallies(held, np.zeros(len(held), np.int64), excess, np.array([strain], np.int64))
 
 
 @step
@@ -88,6 +91,7 @@ def tally(balances: Balances, now: Tallies, costs: Ints, unit: int, place: int, 
             now.excess[balance, group] = old + change
             if balances.weights[balance]:
                 costs[SCORE] -= balances.weights[balance] * (int(old + change > 0) - int(old > 0))
+                now.strain[0] += balances.weights[balance] * (max(old + change, 1) - max(old, 1))
             else:
                 costs[BROKEN] += change
         now.held[number, own] += amount

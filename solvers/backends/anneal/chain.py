@@ -59,6 +59,9 @@ class Chain:
             if left_out <= self._unavoidable or spent or run.remaining <= reserve * (left_out < NO_PLAN):
                 break
         if scored and self.record.quality[0] < NO_PLAN:
+            if self.instance.balances.weights.any():
+                # A group that is out costs the same however far out it is, so the score alone has no slope to follow.
+                yield from self._optimise(run.part(run.remaining / 2), guidance=1.0)
             yield from self._optimise(run)
 
     def put(self, place_of: Sequence[int] | Ints) -> None:
@@ -89,16 +92,18 @@ class Chain:
             self.walk(self.steady(penalty, per_point), moves // stages + 1)
             yield
 
-    def _optimise(self, run: Run) -> Iterator[None]:
+    def _optimise(self, run: Run, guidance: float = 0.0) -> Iterator[None]:
         """One cooling that fills the time, while the penalties adapt.
 
         A quench comes first too, for a start that is nearly right and that a high temperature would lose.
         """
         allowance = int(self.record.quality[0])
         parameters = self.steady(HIGH_PENALTY)._replace(allowance=allowance, goal=-1, tolerance=TOLERANCE)
+        parameters = parameters._replace(guidance=guidance)
         self.walk(parameters, SAMPLE)
         changes = np.abs(self.record.changes[self.record.changes != 0]).tolist() or [1]
         self.put(self.record.place_of)
+        changes += [weight for weight in self.instance.balances.weights.tolist() if weight]  # a sample may miss them
         least, hot = min(changes), max(HOT * float(np.mean(changes)), min(changes))
         schedule = np.log([COLD * least, COLD * least, hot, COOL * least, COLD * least])
         moves, lost_at = min(self._round, self._soft_limit // STAGES), 0.0

@@ -2,14 +2,15 @@
 
 import random
 from collections import deque
-from itertools import groupby, islice
+from functools import cache
+from itertools import accumulate, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.anneal.instance import BROKEN, COST, MOST, Instance
-from seatwise.solvers.backends.anneal.orders import BELOW, HIGHEST
+from seatwise.solvers.backends.anneal.orders import ABOVE, BELOW, HIGHEST
 from seatwise.solvers.kernels.bitops import Ints
 
 LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation does not slow the start
@@ -28,8 +29,8 @@ def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> 
         if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
             place_of[unit] = allowed_places[0]
             vacant[allowed_places[0]] -= size[unit]
-    for ranks in instance.orders.ranks:
-        _line_up(encoding, place_of, vacant, ranks[:, HIGHEST].tolist())
+    for order in range(len(instance.orders.weights)):
+        _Line(encoding, order, place_of, vacant).seat()
     for unit in shuffled:
         if place_of[unit] != encoding.unseated:
             continue
@@ -73,43 +74,71 @@ class _Neighbours:
         return conflicts
 
 
-def _line_up(encoding: Encoding, place_of: list[int], vacant: list[int], ranks: list[int]) -> None:
-    """Seat the units of an order tier by tier. While seats are spare, one that would cause a conflict is skipped."""
-    instance, neighbours = encoding.instance, _Neighbours(encoding.instance, place_of)
-    size, kind = instance.size.tolist(), instance.kind.tolist()
-    in_order = sorted((unit for unit, rank in enumerate(ranks) if rank != BELOW), key=ranks.__getitem__)
-    unplaced = [unit for unit in in_order if place_of[unit] == encoding.unseated]
-    is_open = _open_places(instance, unplaced)
-    seats_from = np.cumsum((is_open * vacant)[::-1])[::-1].tolist()  # by place: the free seats there and later
-    heads, place = sum(size[unit] for unit in unplaced), 0
-    for _, tier in groupby(in_order, ranks.__getitem__):
-        units = list(tier)
-        last_pin = max((place_of[unit] for unit in units if place_of[unit] != encoding.unseated), default=0)
-        waiting = deque(unit for unit in units if place_of[unit] == encoding.unseated)
-        while waiting and place < encoding.unseated:
-            conflicts = neighbours.conflicts(place)
-            fitting = (unit for unit in islice(waiting, LOOK_BACK) if size[unit] <= vacant[place] * is_open[place])
-            unit = min(fitting, key=lambda unit: conflicts[kind[unit]], default=None)
-            can_skip = place + 1 < encoding.unseated and seats_from[place + 1] >= heads
-            if unit is None or (conflicts[kind[unit]] and can_skip):
+class _Line:
+    """Seats the units of an order one after another, in `place_of` and `vacant`."""
+
+    def __init__(self, encoding: Encoding, order: int, place_of: list[int], vacant: list[int]) -> None:
+        self._instance = instance = encoding.instance
+        self._place_of, self._vacant, self._unseated = place_of, vacant, encoding.unseated
+        self._size, self._kind = instance.size.tolist(), instance.kind.tolist()
+        self._ranks: list[int] = instance.orders.ranks[order, :, HIGHEST].tolist()
+        self._is_wish = bool(instance.orders.weights[order])
+        self._neighbours = _Neighbours(instance, place_of)
+        self._units = sorted((u for u, rank in enumerate(self._ranks) if rank != BELOW), key=self._ranks.__getitem__)
+        self._open = _open_places(instance, [unit for unit in self._units if place_of[unit] == self._unseated])
+
+    def seat(self) -> None:
+        """A seat that would cause a conflict is skipped while there are seats to spare."""
+        if not self._open:
+            return
+        usable = np.any(list({id(places): places for places in self._open.values()}.values()), axis=0)
+        self._seat_misfits(np.repeat(np.arange(self._unseated), usable * self._vacant))
+        seats_from = [*np.cumsum((usable * self._vacant)[::-1])[::-1].tolist(), 0]
+        waiting = deque(unit for unit in self._units if self._place_of[unit] == self._unseated)
+        pins = {self._place_of[unit]: self._ranks[unit] for unit in self._units if unit not in self._open}
+        pinned_ahead = list(accumulate((pins.get(p, ABOVE) for p in reversed(range(self._unseated))), min))[::-1]
+        heads, place = sum(self._size[unit] for unit in waiting), 0
+        while waiting and place < self._unseated:
+            can_skip = seats_from[place + 1] >= heads
+            too_early = can_skip and self._ranks[waiting[0]] > pinned_ahead[place]
+            if too_early or (unit := self._next(waiting, place, can_skip)) is None:
                 place += 1
-                continue
-            waiting.remove(unit)
-            place_of[unit], vacant[place], heads = place, vacant[place] - size[unit], heads - size[unit]
-            neighbours.kinds_at[place].append(kind[unit])
-        if seats_from[last_pin] >= heads:
-            place = max(place, last_pin)
+            else:
+                waiting.remove(unit)
+                heads -= self._size[unit]
+                self._put(unit, place)
+
+    def _seat_misfits(self, seats: Ints) -> None:
+        """Those who may not sit where their turn comes go first, to where they may. `seats` has each one's place."""
+        turn, spare = 0, max(0, len(seats) - sum(self._size[unit] for unit in self._open))
+        for unit, is_open in self._open.items():
+            if not is_open[seats[turn : turn + spare + 1]].any():
+                for place in np.flatnonzero(is_open & (np.array(self._vacant) >= self._size[unit]))[:1].tolist():
+                    self._put(unit, place)
+            turn += self._size[unit]
+
+    def _next(self, waiting: deque[int], place: int, can_skip: bool) -> int | None:
+        """One of the first tier. A wish lets a later one go ahead, if nothing else avoids a conflict."""
+        last = ABOVE if self._is_wish and not can_skip else self._ranks[waiting[0]]
+        due = (unit for unit in islice(waiting, LOOK_BACK) if self._ranks[unit] <= last)
+        fitting = [unit for unit in due if self._size[unit] <= self._vacant[place] and self._open[unit][place]]
+        conflicts = self._neighbours.conflicts(place)
+        unit = min(fitting, key=lambda unit: conflicts[self._kind[unit]], default=None)
+        return None if unit is None or (can_skip and conflicts[self._kind[unit]]) else unit
+
+    def _put(self, unit: int, place: int) -> None:
+        self._place_of[unit] = place
+        self._vacant[place] -= self._size[unit]
+        self._neighbours.kinds_at[place].append(self._kind[unit])
 
 
-def _open_places(instance: Instance, units: list[int]) -> NDArray[np.bool_]:
-    """By place, whether the hard rules let any of these units sit there, as when each room has its own order."""
+def _open_places(instance: Instance, units: list[int]) -> dict[int, NDArray[np.bool_]]:
+    """By unit and place, whether the hard rules let it sit there. Units with the same rules share an array."""
     terms, counts = instance.group_count_terms, instance.group_counts
     bars = (terms[:, COST] == BROKEN) & (terms[:, MOST] == 0)
-    own = (counts.rows[counts.start[unit] : counts.start[unit + 1], 0] for unit in units)
-    is_open = np.zeros(len(instance.capacity) - 1, np.bool_)
-    for barring in {tuple(patterns[bars[patterns]]) for patterns in own}:
-        is_open |= (instance.group[list(barring), :-1] < 0).all(0)
-    return is_open
+    outside = cache(lambda barring: np.asarray((instance.group[list(barring), :-1] < 0).all(0)))
+    own = {unit: counts.rows[counts.start[unit] : counts.start[unit + 1], 0] for unit in units}
+    return {unit: outside(tuple(patterns[bars[patterns]])) for unit, patterns in own.items()}
 
 
 def _fill(encoding: Encoding, place_of: list[int], singles: list[int], free: list[int]) -> None:

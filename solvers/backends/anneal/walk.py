@@ -29,6 +29,7 @@ class Parameters(NamedTuple):
     allowance: int  # guests who may be left out for nothing
     places: int  # those open to moves, which include the unseated place only for a partial seating
     goal: int  # stop at a valid plan that leaves out no more than this
+    guidance: float = 0.0  # the points that a unit of the balances' strain counts as
 
 
 @bundle
@@ -54,9 +55,10 @@ def walk(
         length = given if given else propose(instance, state, proposal, parameters.places)
         overfull, broken, score = costs[OVERFULL], costs[BROKEN], costs[SCORE]
         left_out = max(state.load[-1], parameters.allowance)
+        strain = state.tallies.strain[0]
         make(instance, state, length)
         cost = penalty[OVERFULL] * (costs[OVERFULL] - overfull) + penalty[BROKEN] * (costs[BROKEN] - broken)
-        cost += penalty[SCORE] * (score - costs[SCORE])
+        cost += penalty[SCORE] * (score - costs[SCORE] + parameters.guidance * (state.tallies.strain[0] - strain))
         cost += penalty[LEFT_OUT] * (max(state.load[-1], parameters.allowance) - left_out)
         record.changes[number % SAMPLE] = costs[SCORE] - score
         keep = given > 0 or _accepts(proposal.rng, cost)

@@ -29,7 +29,12 @@ def seat_symmetries(problem):
 
     families = [set(map(frozenset, room.pairs(getattr(r, "via", ("adjacent",))))) for r in [None, *hard]]
     families += [{seats(rule.seats(room))} for rule in hard if rule.rule == "place"]
-    families += [set(map(seats, room.groups(rule.per).values())) for rule in hard if rule.rule == "quota"]
+    counting = [rule for rule in hard if rule.rule in ("quota", "balance")]
+    counting = [rule for rule in counting if rule.rule == "balance" or rule.cohorts(problem.roster)]
+    families += [set(map(seats, rule.groups(room).values())) for rule in counting]
+    if any(rule.rule == "order" and len(rule.tiers(problem.roster)) > 1 for rule in hard):
+        tables = [frozenset(table) for table in room.open_tables]
+        families += [{next((t for t in tables if seat in t), frozenset([seat]))} for seat in range(len(room.seats))]
     own = [rule for rule in hard if rule.rule == "require"]
     families += [set(map(frozenset, room.pairs(via))) for rule in own for via in rule.named_relations()]
     layers = [

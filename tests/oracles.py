@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from generated_cases import generated
 from own_rules import RuleGrower
+from personal_rules import mutual_relations, personal_rule
 
 import seatwise as sw
 from seatwise import cp
@@ -96,11 +97,7 @@ def random_layout(rng):
 
 def random_rule(rng, room, guests, scored):
     names = [guest["name"] for guest in guests]
-    relations = [
-        *(r for r in room.relations if r != "behind"),
-        "adjacent",
-        *([{"within": 1.5}] if room.positions else []),
-    ]
+    relations = [*mutual_relations(room), "adjacent", *([{"within": 1.5}] if room.positions else [])]
     via = {"via": rng.sample(relations, rng.choice([1, 1, 1, 2]))}
     pairs = list(itertools.combinations_with_replacement(names, 2))
 
@@ -159,6 +156,8 @@ def random_seating(seed, scored=False):
     rules = [random_rule(rng, layout.room, guests, scored) for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3]) + scored)]
     if rng.random() < 0.2:
         rules.append(RuleGrower(seed, layout, guests).rule(scored and rng.random() < 0.7, depth=0)[0])
+    if rng.random() < 0.2:
+        rules.append(personal_rule(rng, layout.room, guests, scored and rng.random() < 0.7))
     return sw.Seating(layout=layout, guests=guests, rules=rules)
 
 

@@ -5,6 +5,7 @@ import random
 import re
 
 from expressions import Grower, Tree, condition, number
+from personal_rules import mutual_relations
 
 import seatwise as sw
 from seatwise import cp
@@ -70,7 +71,7 @@ class RuleGrower(Grower):
         return self.rng.choice(makers)() if makers else Tree(cp.all([]), lambda _: True)
 
     def related(self):
-        names, via = self.rng.choices(self.singles, k=2), self.rng.choice(list(self.room.relations))
+        names, via = self.rng.choices(self.singles, k=2), self.rng.choice(mutual_relations(self.room))
         pairs = {(self.room.seats[a], self.room.seats[b]) for a, b in self.room.pairs((via,))}
         one, other = map(self.where_is, names)
         built = sw.seat_of(names[0]).related(names[1], via=via)

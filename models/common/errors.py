@@ -30,11 +30,12 @@ class InputError(ValueError):
 
 @contextmanager
 def within(*where: str | int) -> Iterator[None]:
-    """Place any InputError from the block under these keys."""
+    """Place any InputError from the block under these keys, unless it is in a file that they name."""
     try:
         yield
     except InputError as error:
-        error.where = (*where, *error.where)
+        if error.file is None:
+            error.where = (*where, *error.where)
         raise
 
 

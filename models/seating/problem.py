@@ -1,7 +1,7 @@
 """A seating problem: a layout, guests and rules."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -17,6 +17,7 @@ from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules import RULES, Allowed, Rule
+from seatwise.models.seating.rules.linked import inlined
 from seatwise.models.seating.rules.synonyms import rule_meant
 
 
@@ -27,29 +28,6 @@ def _as_rule(value: object) -> Rule:
     if isinstance(typed, str) and typed not in RULES and (meant := rule_meant(typed, RULES)):
         raise InputError(f"unknown rule {quote(typed)}; did you mean {quote(meant)}?", ("rule",))
     return parse_tagged(value, "rule", RULES)
-
-
-def _inline(number: int, rule: Any, guests: tuple[Any, ...]) -> Any:
-    """A function of two guests as the pairs that it allows; a sheet of affinities as its pairs."""
-    if callable(rule):
-        return Allowed.from_function(rule, guests)
-    if not (isinstance(rule, Mapping) and rule.get("rule") == "affinity" and names_a_file(rule.get("pairs"))):
-        return rule
-    from seatwise.models.seating.affinities import read_affinities
-    from seatwise.models.sheets.sheet import SheetFile
-
-    with within("rules", number, "pairs"):
-        source = SheetFile.named(rule["pairs"])
-    return {**rule, "pairs": read_affinities(source, _roster(guests))}
-
-
-def _roster(guests: tuple[Any, ...]) -> Roster:
-    read = []
-    for number, guest in enumerate(guests):
-        with within("guests", number):
-            read.append(Guest._parse(guest))
-    with within("guests"):
-        return Roster(read)
 
 
 class Seating(Problem):
@@ -63,7 +41,7 @@ class Seating(Problem):
     @model_validator(mode="before")
     @classmethod
     def _bring_in(cls, data: Any) -> Any:
-        """Read the sheets that are named and tabulate the functions, so that the problem stands alone."""
+        """Read the files that are named and tabulate the functions, so that the problem stands alone."""
         if not isinstance(data, Mapping):
             return data
         guests: Any = data.get("guests")
@@ -79,7 +57,10 @@ class Seating(Problem):
         if not is_list(guests) or not is_list(rules):
             return data
         guests = tuple(guests)
-        return {**data, "guests": guests, "rules": [_inline(*rule, guests) for rule in enumerate(rules)]}
+        data = {**data, "guests": guests}
+        setting = cache(lambda: cls._parse({**data, "rules": ()}))
+        tabulated = (Allowed.from_function(rule, guests) if callable(rule) else rule for rule in rules)
+        return {**data, "rules": [inlined(number, rule, setting) for number, rule in enumerate(tabulated)]}
 
     @model_validator(mode="after")
     def _resolve_names(self) -> Self:

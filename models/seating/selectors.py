@@ -10,7 +10,9 @@ from seatwise.models.common.errors import InputError, listing, quote, unknown, w
 from seatwise.models.common.fields import FrozenDict, Number, Scalar, as_text, as_texts, is_blank, is_list
 from seatwise.models.common.value import Value
 
-RelationName = Literal["adjacent", "around", "row", "column", "diagonal", "knight", "region", "table", "opposite"]
+RelationName = Literal[
+    "adjacent", "around", "row", "column", "diagonal", "knight", "region", "table", "opposite", "behind"
+]
 
 
 class Within(Value):

@@ -1,6 +1,5 @@
 """Problems from files and dicts, and back."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,8 @@ from seatwise.models.formats.notes import listening, tell
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
+from seatwise.models.seating.links import Link, link_at
+from seatwise.models.seating.rules.linked import links_of
 
 KINDS: dict[str, type[Queens | Seating | Model]] = {"queens": Queens, "seating": Seating, "model": Model}
 
@@ -29,11 +30,11 @@ def parse(data: object) -> Queens | Seating | Model:
 
 
 def load(path: FileName) -> Queens | Seating | Model:
-    """A problem from a YAML or JSON file. Sheets that it names are found relative to it."""
+    """A problem from a YAML or JSON file. Files that it names are found relative to it."""
     _refuse_sheet(path)
     heard: list[str] = []
     with listening(heard.append), document(path) as data:
-        for holder, key in list(_links(data)):
+        for holder, key in _links(data):
             holder[key] = str(Path(path).parent / holder[key])
         problem = parse(data)
     if isinstance(problem, Seating):
@@ -44,7 +45,7 @@ def load(path: FileName) -> Queens | Seating | Model:
 
 
 def linked_files(path: FileName) -> list[Path]:
-    """The sheets that a problem file names. Its notes are left for `load` to give."""
+    """The files that a problem file names. Its notes are left for `load` to give."""
     with listening(lambda _: None), document(path) as data:
         return [Path(path).parent / holder[key] for holder, key in _links(data)]
 
@@ -64,15 +65,10 @@ def _refuse_sheet(path: FileName) -> None:
         raise InputError(cause, file=str(path))
 
 
-def _links(data: Any) -> Iterator[tuple[dict[str, Any], str]]:
-    """Each mapping and key at which the path of a sheet stands."""
+def _links(data: Any) -> list[Link]:
+    """Each place at which a path stands, once, though an alias may put it in several."""
     if not isinstance(data, dict):
-        return
+        return []
     rules = data["rules"] if isinstance(data.get("rules"), list) else []
-    seen = set()  # an alias puts one mapping in several places
-    for holder, key in [(data, "guests"), *((rule, "pairs") for rule in rules if isinstance(rule, dict))]:
-        if isinstance(holder.get(key), dict):
-            holder, key = holder[key], "file"
-        if isinstance(holder.get(key), str) and holder[key].strip() and id(holder) not in seen:
-            seen.add(id(holder))
-            yield holder, key
+    links = [*link_at(data, "guests"), *(link for rule in rules for link in links_of(rule))]
+    return list({(id(holder), key): (holder, key) for holder, key in links}.values())

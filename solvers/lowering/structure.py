@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -72,8 +73,16 @@ class Arcs(Structure):
         if any(mask >> seat & 1 for seat, mask in enumerate(self.successors)):
             raise ValueError("a seat cannot be its own successor")
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, as a rule may have a pattern for each guest."""
+        return hash(self.successors)
+
     def seat_roles(self, room: Room) -> Roles:
-        both = list(zip(self.successors, self._predecessors(), strict=True))
+        both = list(zip(self.successors, self.predecessors(), strict=True))
         closed = [(after | 1 << seat, before | 1 << seat) for seat, (after, before) in enumerate(both)]
         return enumerate(_neighbourhoods(both, closed))
 
@@ -82,7 +91,7 @@ class Arcs(Structure):
 
     def layer(self, room: Room) -> Layer:
         """Automorphisms keep each seat's depth, and depths give the one-way edges their direction back."""
-        both = list(zip(self.successors, self._predecessors(), strict=True))
+        both = list(zip(self.successors, self.predecessors(), strict=True))
         earlier = {seat: members(before & ~after) for seat, (after, before) in enumerate(both)}
         depth = [0] * len(both)
         try:
@@ -92,7 +101,7 @@ class Arcs(Structure):
             raise Unsupported("a one-way relation runs in a circle here; drop `up_to_symmetry`") from None
         return Layer(depth, [[after & before for after, before in both], [after ^ before for after, before in both]])
 
-    def _predecessors(self) -> list[int]:
+    def predecessors(self) -> list[int]:
         predecessors = [0] * len(self.successors)
         for seat, mask in enumerate(self.successors):
             for successor in members(mask):

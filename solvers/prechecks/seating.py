@@ -22,6 +22,7 @@ from seatwise.solvers.lowering.patterns import (
     patterns,
     source_of,
 )
+from seatwise.solvers.lowering.structure import Arcs
 from seatwise.solvers.prechecks.reason import Reason, crowd
 
 CLIQUE_STARTS = 16  # guests from whom a set of mutual foes is grown
@@ -58,6 +59,7 @@ class _Survey:
                 for guest, foes in pattern.foes.items():
                     self.foes[pattern.via][guest] |= foes
         self.areas = cache(lambda via: blocks(self.room.select(None), self.room.related(via)))
+        self.widest: dict[Via | Arcs, int] = {}  # the most neighbours that a seat has
         self.implies = cache(self._implies)
 
     def reasons(self) -> Iterator[Reason]:
@@ -180,8 +182,14 @@ class _Survey:
         least, both = pattern.least, who & others
         subject = (both or who) & -(both or who)
         available = self.heads(others) - bool(both)
-        widest = max(map(int.bit_count, self.room.related(pattern.via)))
-        if subject and least > min(available, widest):
+        if not (subject and least):
+            return
+        if pattern.via not in self.widest:
+            self.widest[pattern.via] = max(map(int.bit_count, pattern.related(self.room)))
+        widest = self.widest[pattern.via]
+        if not others:
+            yield self.reason(f"{self.named(subject)} must be near {least}, but no guest counts for them", subject)
+        elif least > min(available, widest):
             text = f"{self.named(subject)} must be near {least} of {self.named(others)}"
             if least > available:
                 yield self.reason(f"{text}, but can be near only {available}", subject | others)

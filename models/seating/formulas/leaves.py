@@ -12,7 +12,7 @@ from seatwise.models.core.terms import UNKNOWN_BOUNDS, Bounds, Placeholder
 from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Reading
 from seatwise.models.seating.formulas.tables import Tables
 from seatwise.models.seating.guests import Roster
-from seatwise.models.seating.rules.references import Renaming, ToGuests
+from seatwise.models.seating.rules.references import Renaming, ToGuests, require_mutual
 from seatwise.models.seating.selectors import Selector, SelectorField, ViaField, stored_selector, stored_via
 
 Equality = Literal["==", "!="]
@@ -150,6 +150,7 @@ class SeatsRelated(Condition):
     via: ViaField = ("adjacent",)
 
     def reading(self, tables: Tables) -> Reading:
+        require_mutual(self.via)
         tables.room.related(self.via)
         return OfPair(tables.guest(self.guest), tables.guest(self.other), self.via)
 

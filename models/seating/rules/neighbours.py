@@ -1,6 +1,8 @@
 """The rules about who is around a guest."""
 
 from collections.abc import Iterator
+from functools import cache, reduce
+from operator import or_
 from typing import Literal, Self
 
 from seatwise.models.common.bits import blocks, mask_of, members
@@ -11,6 +13,7 @@ from seatwise.models.seating.partitions import partition
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.references import GuestsField, RelationField, Renaming, TraitField
 
 
@@ -80,31 +83,39 @@ class Together(BaseRule):
         return self.replace(who=[name for guest in members(whole) for name in names[guest]]) if whole else None
 
 
-class Near(BoundedRule):
+class Near(OthersRule, BoundedRule):
     """Each of `who` has from `min` to `max` of `others` on related seats."""
 
     rule: Literal["near"] = "near"
-    who: GuestsField = None
-    others: GuestsField = None
-    via: RelationField = ("adjacent",)
 
-    local_violations = True
+    def counted(self, roster: Roster) -> Others:
+        """For each guest whom the rule binds, those who count."""
+        return self._narrowed(roster, roster.select(self.others))
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
-        related = plan.room.related(self.via)
-        counted = plan.seats_of(plan.roster.select(self.others))
-        for seat in members(plan.seats_of(plan.roster.select(self.who))):
-            nearby = members(related[seat] & counted)
+        related, counted = plan.room.directed(self.via), self.counted(plan.roster)
+        seats_of = cache(plan.seats_of)
+        for seat in members(plan.seats_of(mask_of(counted))):
+            guest = plan.guest_at[seat]
+            nearby = members(related[seat] & seats_of(counted[guest]))
             if wanted := self._wanted(len(nearby)):
-                others = listing(plan.roster.names[guest] for guest in members(plan.roster.select(self.others)))
-                message = f"{plan.who(seat)} is near {len(nearby)} of {others}, but should be near {wanted}"
+                near = "behind" if self.via == ("behind",) else "near"
+                found = f"{len(nearby)} {self._whom(plan.roster, counted[guest])}"
+                message = f"{plan.who(seat)} is {near} {found}, but should be {near} {wanted}"
                 yield self._broken(plan, [seat, *nearby], message, shortfall=len(nearby) < self.bounds[0])
 
+    def _whom(self, roster: Roster, others: int) -> str:
+        if self.same or self.other or not others:
+            return " ".join([*([f"of {in_words(self.others)}"] if self.others else []), *self._narrowing_in_words()])
+        return f"of {listing(roster.names[guest] for guest in members(others))}"
+
     def describe(self) -> str:
-        return f"{in_words(self.who)}, to {self._bounds_in_words()} of {in_words(self.others)}"
+        narrowing = self._narrowing_in_words()
+        others = [f"of {in_words(self.others)}"] if self.others or not narrowing else []
+        return " ".join([f"{in_words(self.who)}, to {self._bounds_in_words()}", *others, *narrowing])
 
     def needed_guests(self, roster: Roster) -> int:
-        return roster.select(self.others) if self.bounds[0] else 0
+        return reduce(or_, self.counted(roster).values(), 0) if self.bounds[0] else 0
 
     def score_bounds(self, room: Room, roster: Roster) -> Bounds:
         return self._costing(roster.headcount)

@@ -2,21 +2,26 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import combinations_with_replacement
+from operator import or_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.bits import members
+from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, counted, listing
 from seatwise.models.common.fields import WHOLE, Text, names_a_file
 from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.earlier_plans import sitters
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
-from seatwise.models.seating.rules.references import GuestsField, RelationField, ToPairs, TraitsField
+from seatwise.models.seating.rules.others import Others, OthersRule
+from seatwise.models.seating.rules.plan_references import PlansField
+from seatwise.models.seating.rules.references import RelationField, ToAffinities, ToPairs, TraitsField
 
 Points = Annotated[int, Field(ge=-limits.POINTS, le=limits.POINTS), WHOLE]
 
@@ -75,25 +80,56 @@ class Differ(BaseRule):
         return self._costing(room.count_pairs(self.via))
 
 
-class Apart(BaseRule):
-    """Nobody of `who` is on a seat related to somebody of `others`, which is `who` unless given."""
+class Apart(OthersRule):
+    """Nobody of `who` is on a seat related to somebody of `others`.
+
+    `others` is `who` unless given, or everyone with `named_in`. With `met`, only those count who held related seats
+    in one of those plans.
+    """
 
     rule: Literal["apart"] = "apart"
-    who: GuestsField = None
-    others: GuestsField = None
-    via: RelationField = ("adjacent",)
+    met: PlansField = ()
 
-    local_violations = True
+    def avoided(self, room: Room, roster: Roster) -> Others:
+        """For each of `who`, those to whose seats theirs may not be related."""
+        among_themselves = self.others is None and self.named_in is None
+        avoided = self._narrowed(roster, roster.select(self.who if among_themselves else self.others))
+        if not self.met:
+            return avoided
+        met = self._acquaintances(room, roster)
+        return {guest: others & met[guest] for guest, others in avoided.items()}
+
+    def _acquaintances(self, room: Room, roster: Roster) -> list[int]:
+        related, met = room.directed(self.via), [0] * len(roster.names)
+        for plan in self.met:
+            seated, guests_at = list(sitters(plan, room, roster)), [0] * len(room.seats)
+            for seat, guest in seated:
+                guests_at[seat] |= 1 << guest
+            for seat, guest in seated:
+                for nearby in members(related[seat]):
+                    met[guest] |= guests_at[nearby]
+        return met
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
-        these = plan.seats_of(plan.roster.select(self.who))
-        those = these if self.others is None else plan.seats_of(plan.roster.select(self.others))
-        for a, b in plan.pairs(self.via, these | those):
-            if (these >> a & those >> b | these >> b & those >> a) & 1:
-                yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} should sit apart")
+        related, avoided = plan.room.directed(self.via), self.avoided(plan.room, plan.roster)
+
+        def offends(seat: int, other: int) -> int:
+            return related[seat] >> other & avoided.get(plan.guest_at[seat], 0) >> plan.guest_at[other] & 1
+
+        involved = reduce(or_, avoided.values(), mask_of(avoided))
+        for a, b in plan.pairs(self.via, plan.seats_of(involved)):
+            if offends(a, b) or offends(b, a):
+                a, b = (a, b) if related[a] >> b & 1 else (b, a)
+                if related[b] >> a & 1:
+                    fault = f"and {plan.who(b)} {'have met before, and ' if self.met else ''}should sit apart"
+                else:
+                    fault = f"should not sit behind {plan.who(b)}{' again' if self.met else ''}"
+                yield self._broken(plan, (a, b), f"{plan.who(a)} {fault}")
 
     def describe(self) -> str:
-        return in_words(self.who) + (f", from {in_words(self.others)}" if self.others else "")
+        narrowing = self._narrowing_in_words() + (["whom they have met"] if self.met else [])
+        others = [in_words(self.others)] if self.others else ["those"] if narrowing else []
+        return in_words(self.who) + (f", from {' '.join(others + narrowing)}" if others else "")
 
     def needed_guests(self, roster: Roster) -> int:
         return 0
@@ -145,7 +181,7 @@ class Affinity(BaseRule):
 
     rule: Literal["affinity"] = "affinity"
     weight: None = None
-    pairs: Annotated[tuple[tuple[Text, Text, Points], ...], ToPairs()]
+    pairs: Annotated[tuple[tuple[Text, Text, Points], ...], ToAffinities()]
     via: RelationField = ("adjacent",)
 
     @field_validator("weight", mode="before")

@@ -4,53 +4,103 @@ from collections.abc import Iterator
 from typing import Literal
 
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.common.errors import InputError
+from seatwise.models.common.errors import InputError, listing, quote, within
+from seatwise.models.common.fields import fold
 from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.earlier_plans import FormerSeat
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule, Bounds, in_words
-from seatwise.models.seating.rules.references import GuestsField, SeatsField
+from seatwise.models.seating.rules.plan_references import SeatsOrFormerSeatField
+from seatwise.models.seating.rules.references import GuestsField, TraitField
 
 
 class Place(BaseRule):
-    """Each of `who` sits on one of the seats `at`, and on none of the seats `not_at`."""
+    """Each of `who` sits on one of the seats `at` and none of `not_at`, where all their `needs` are met."""
 
     rule: Literal["place"] = "place"
     who: GuestsField = None
-    at: SeatsField = None
-    not_at: SeatsField = None
+    at: SeatsOrFormerSeatField = None
+    not_at: SeatsOrFormerSeatField = None
+    needs: TraitField = None
 
     local_violations = True
 
     def resolve(self, room: Room, roster: Roster) -> None:
         super().resolve(room, roster)
-        if self.at is None and self.not_at is None:
-            raise InputError("say where: add `at` or `not_at`")
+        if self.at is None and self.not_at is None and self.needs is None:
+            raise InputError("say where: add `at`, `not_at` or `needs`")
         for key, selector in (("at", self.at), ("not_at", self.not_at)):
-            chosen = room.select(selector)
-            for table in room.open_tables:
-                if chosen & mask_of(table) not in (0, mask_of(table)):
-                    name = room.attributes["table"][table[0]]
-                    raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
+            if not isinstance(selector, FormerSeat) and (name := _split_table(room, room.select(selector))):
+                raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
+        with within("needs"):
+            for value, seats in room.holders(self.needs).items() if self.needs else ():
+                if name := _split_table(room, seats):
+                    raise InputError(f"an open table has no positions; give {quote(value)} to all of {name}")
 
     def seats(self, room: Room) -> int:
-        """Where the guests may sit."""
-        return room.select(self.at) & ~(0 if self.not_at is None else room.select(self.not_at))
+        """Where the selectors let any of the guests sit."""
+        at, not_at = (None if isinstance(seats, FormerSeat) else seats for seats in (self.at, self.not_at))
+        return room.select(at) & ~(0 if not_at is None else room.select(not_at))
+
+    def permitted(self, room: Room, roster: Roster) -> dict[int, int]:
+        """Where each of `who` may sit."""
+        permitted = dict.fromkeys(members(roster.select(self.who)), self.seats(room))
+        for guest, seats in self._own_limits(room, roster):
+            if guest in permitted:
+                permitted[guest] &= seats
+        return permitted
+
+    def _own_limits(self, room: Room, roster: Roster) -> Iterator[tuple[int, int]]:
+        """Guests, each with seats that they must keep to."""
+        if isinstance(self.at, FormerSeat):
+            yield from self.at.seats(room, roster).items()
+        if isinstance(self.not_at, FormerSeat):
+            yield from ((guest, ~seats) for guest, seats in self.not_at.seats(room, roster).items())
+        if self.needs is not None:
+            offering = room.holders(self.needs)
+            for need, guests in roster.holders[roster.trait(self.needs)].items():
+                yield from ((guest, offering.get(need, 0)) for guest in guests)
 
     def named_seats(self, room: Room) -> int:
-        return self.seats(room) if self.at else room.select(self.not_at)
+        if self.at is not None and not isinstance(self.at, FormerSeat):
+            return self.seats(room)
+        return room.select(None) & ~self.seats(room)
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
-        for seat in members(plan.seats_of(plan.roster.select(self.who)) & ~self.seats(plan.room)):
-            yield self._broken(plan, [seat], f"{plan.who(seat)} should not sit there")
+        permitted = self.permitted(plan.room, plan.roster)
+        for seat in members(plan.seats_of(mask_of(permitted))):
+            if not permitted[plan.guest_at[seat]] >> seat & 1:
+                yield self._broken(plan, [seat], f"{plan.who(seat)} {self._fault(plan, seat)}")
+
+    def _fault(self, plan: Plan, seat: int) -> str:
+        if self.needs is not None:
+            needs = plan.roster.values[plan.roster.trait(self.needs)][plan.guest_at[seat]]
+            if lacking := needs.difference(map(fold, plan.room.values(self.needs)[seat])):
+                return f"needs {listing(sorted(lacking))}, which that seat lacks"
+        elif isinstance(self.at, FormerSeat) and self.not_at is None:
+            return "should keep their earlier seat"
+        elif isinstance(self.not_at, FormerSeat) and self.at is None:
+            return "should not sit there again"
+        return "should not sit there"
 
     def describe(self) -> str:
-        seats = (("at", self.at), ("not at", self.not_at))
-        return ", ".join([in_words(self.who), *(f"{word} {in_words(s, 'or')}" for word, s in seats if s)])
+        phrases = [in_words(self.who)]
+        for word, seats in (("at", self.at), ("not at", self.not_at)):
+            if seats:
+                where = "their earlier seat" if isinstance(seats, FormerSeat) else in_words(seats, "or")
+                phrases.append(f"{word} {where}")
+        return ", ".join(phrases + ([f"where their {self.needs} is offered"] if self.needs else []))
 
     def needed_guests(self, roster: Roster) -> int:
         return 0
 
     def score_bounds(self, room: Room, roster: Roster) -> Bounds:
         return self._costing(roster.headcount)
+
+
+def _split_table(room: Room, seats: int) -> str | None:
+    """The name of an open table that has some of these seats and some others."""
+    split = (table for table in room.open_tables if seats & mask_of(table) not in (0, mask_of(table)))
+    return next((room.attributes["table"][table[0]] for table in split), None)

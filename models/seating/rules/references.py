@@ -1,15 +1,16 @@
 """What a rule's field refers to. Every field is annotated with one Reference, so no pass needs its name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement, product
 from typing import Annotated, Any
 
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, quote, within
-from seatwise.models.common.fields import Text, Texts, fold
+from seatwise.models.common.fields import Text, Texts, fold, names_a_file
 from seatwise.models.formats.notes import tell
 from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.links import Link, Setting, link_at
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Selector, SelectorField, Via, ViaField
 
@@ -33,6 +34,18 @@ class Reference(ABC):
     @abstractmethod
     def traits(self, value: Any, roster: Roster) -> Iterable[str]:
         """The guests' traits that the value reads."""
+
+    def summary(self, value: Any) -> str | None:
+        """What an explanation says in place of a value that is too long to quote."""
+        return None
+
+    def links(self, rule: dict[str, Any], key: str) -> Iterator[Link]:
+        """Where paths stand in this field of a rule, as a problem's file holds it."""
+        return iter(())
+
+    def read(self, value: Any, setting: Setting) -> Any:
+        """The value, which may not be validated yet, with what its files hold in their place."""
+        return value
 
 
 class ToNothing(Reference):
@@ -60,8 +73,22 @@ class ToSeatAttribute(ToNothing):
 
 
 class ToRelation(ToNothing):
+    """One that holds both ways, or one way only."""
+
     def resolve(self, value: Via, room: Room, roster: Roster) -> None:
         room.related(value)
+
+
+class ToMutualRelation(ToRelation):
+    def resolve(self, value: Via, room: Room, roster: Roster) -> None:
+        require_mutual(value)
+        super().resolve(value, room, roster)
+
+
+def require_mutual(via: Via) -> None:
+    if "behind" in via:
+        mend = "use another relation, or a rule such as {rule: apart, same: paper, via: behind}"
+        raise InputError(f"`behind` holds one way, so only `near` and `apart` take it; {mend}")
 
 
 class ToTraits(ToNothing):
@@ -124,8 +151,24 @@ class ToPairs(Reference):
         return ()
 
 
+class ToAffinities(ToPairs):
+    """Pairs with their points, or the sheet that holds them."""
+
+    def links(self, rule: dict[str, Any], key: str) -> Iterator[Link]:
+        return link_at(rule, key)
+
+    def read(self, value: Any, setting: Setting) -> Any:
+        if not names_a_file(value):
+            return value
+        from seatwise.models.seating.affinities import read_affinities
+        from seatwise.models.sheets.sheet import SheetFile
+
+        return read_affinities(SheetFile.named(value), setting().roster)
+
+
 GuestsField = Annotated[SelectorField | None, ToGuests()]
 SeatsField = Annotated[SelectorField | None, ToSeats()]
 TraitsField = Annotated[Texts | None, ToTraits()]
 TraitField = Annotated[Text | None, ToTrait()]
-RelationField = Annotated[ViaField, ToRelation()]
+RelationField = Annotated[ViaField, ToMutualRelation()]
+DirectedField = Annotated[ViaField, ToRelation()]

@@ -43,6 +43,7 @@ from seatwise.solvers.lowering.patterns import (
     patterns,
 )
 from seatwise.solvers.lowering.places import Places
+from seatwise.solvers.lowering.structure import Arcs
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.runtime.answers import Unsupported
 
@@ -79,7 +80,7 @@ class Encoding:
             for guest in heads:
                 self.units_of[guest].append(unit)
         self._relations: dict[Sequence[int], int] = {}
-        self._relation_of: dict[Via, int] = {}
+        self._relation_of: dict[Via | Arcs, int] = {}
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
         self._allowed_places: list[list[int]] = [[] for _ in self.units]
         self.groups = 0
@@ -157,16 +158,18 @@ class Encoding:
             if who.bit_count() <= FRIENDS_PER_RULE
         ]
 
-    def _relation(self, via: Via) -> int:
+    def _relation(self, via: Via | Arcs) -> int:
+        """Arcs are kept reversed: a move needs the places from which a guest is counted, not those that they count."""
         if via not in self._relation_of:
-            self._relation_of[via] = self._relations.setdefault(self.places.related(via), len(self._relations))
+            masks = self.places.project(via.predecessors()) if isinstance(via, Arcs) else self.places.related(via)
+            self._relation_of[via] = self._relations.setdefault(tuple(masks), len(self._relations))
         return self._relation_of[via]
 
     def _heads(self, guests: int) -> Counter[int]:
         """How many of these guests each unit has."""
         return Counter(unit for guest in members(guests) for unit in self.units_of[guest])
 
-    def _add_friends(self, units: Iterable[int], others: Sequence[int], via: Via) -> None:
+    def _add_friends(self, units: Iterable[int], others: Sequence[int], via: Via | Arcs) -> None:
         few = min(FRIENDS_PER_RULE, len(others))
         for first, unit in enumerate(units):
             chosen = (others[(first + step) % len(others)] for step in range(few))

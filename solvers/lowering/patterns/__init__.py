@@ -7,6 +7,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.others import by_set
 from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats
 from seatwise.solvers.lowering.patterns.connected_group import ConnectedGroup
@@ -17,6 +18,7 @@ from seatwise.solvers.lowering.patterns.group_count import GroupCount
 from seatwise.solvers.lowering.patterns.neighbour_count import NeighbourCount
 from seatwise.solvers.lowering.patterns.pair_scores import PairScores
 from seatwise.solvers.lowering.patterns.rising_order import RisingOrder
+from seatwise.solvers.lowering.structure import Arcs
 
 __all__ = [
     "AllowedSeats",
@@ -50,10 +52,7 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Differ():
             yield ForbiddenPairs(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, 0, 0))
         case rules.Apart():
-            who = roster.select(rule.who)
-            others = who if rule.others is None else roster.select(rule.others)
-            foes = {g: others * (who >> g & 1) | who * (others >> g & 1) for g in members(who | others)}
-            yield ForbiddenPairs(source, rule.weight, rule.via, foes)
+            yield from _of_apart(rule, source, room, roster)
         case rules.Allowed():
             foes = dict.fromkeys(range(len(roster.names)), roster.select(None))
             for a, b in rule.pairs:
@@ -64,7 +63,8 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             points = {(roster.index[a], roster.index[b]): points for a, b, points in rule.pairs if points}
             yield PairScores(source, 1, rule.via, points)
         case rules.Place():
-            yield AllowedSeats(source, rule.weight, roster.select(rule.who), rule.seats(room))
+            for seats, who in by_set(rule.permitted(room, roster)).items():
+                yield AllowedSeats(source, rule.weight, who, seats)
         case rules.Quota():
             terms = rule.group_noun, rule.groups(room), *rule.bounds, rule.or_empty, rule.each == "guest"
             yield from (GroupCount(source, rule.weight, cohort, *terms) for cohort in rule.cohorts(roster).values())
@@ -75,8 +75,9 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             if len(tiers := rule.tiers(roster)) > 1:
                 yield RisingOrder(source, rule.weight, tuple(map(tuple, tiers)))
         case rules.Near():
-            who, others = roster.select(rule.who), roster.select(rule.others)
-            yield NeighbourCount(source, rule.weight, rule.via, who, others, *rule.bounds)
+            via = Arcs(tuple(room.directed(rule.via))) if "behind" in rule.via else rule.via
+            for others, who in by_set(rule.counted(roster)).items():
+                yield NeighbourCount(source, rule.weight, via, who, others, *rule.bounds)
         case rules.Together():
             parties = (party for party in rule.parties(roster) if headcount(party, roster) > 1)
             yield from (ConnectedGroup(source, rule.weight, rule.via, party) for party in parties)
@@ -86,6 +87,24 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             yield OwnFormula.of(source, 1, rule.formula(room, roster), room)
         case _:
             assert_never(rule)
+
+
+def _of_apart(rule: rules.Apart, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
+    avoided = rule.avoided(room, roster)
+    avoiders, foes = by_set(avoided), dict(avoided)
+    for others, who in avoiders.items():
+        for other in members(others):
+            foes[other] = foes.get(other, 0) | who
+    foes = dict(sorted(foes.items()))
+    if "behind" not in rule.via or foes == avoided:  # if all avoid each other, it is all one who is in front
+        yield ForbiddenPairs(source, rule.weight, rule.via, foes)
+        return
+    mutual = tuple(relation for relation in rule.via if relation != "behind")
+    if mutual:
+        yield ForbiddenPairs(source, rule.weight, mutual, foes)
+    # A seat is behind at most one other, so a violation for each guest is one for each pair of seats.
+    one_way = Arcs(tuple(a & ~b for a, b in zip(room.directed(rule.via), room.related(mutual), strict=True)))
+    yield from (NeighbourCount(source, rule.weight, one_way, who, them, 0, 0) for them, who in avoiders.items() if them)
 
 
 def _foes_by_traits(roster: Roster, named: tuple[str, ...] | None, least: int, most: int) -> dict[int, int]:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from seatwise.models.common.bits import members
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Masks, Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
-from seatwise.solvers.lowering.structure import Related, Roles, Structure
+from seatwise.solvers.lowering.structure import Arcs, Related, Roles, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -15,7 +15,7 @@ from seatwise.solvers.lowering.viewpoint import Viewpoint
 class NeighbourCount(Pattern):
     """Each of these guests has from `least` to `most` of the others on related seats."""
 
-    via: Via
+    via: Via | Arcs  # arcs lead from a guest's seat to those that count
     who: int
     others: int
     least: int
@@ -26,10 +26,13 @@ class NeighbourCount(Pattern):
         yield from ((guest, "other") for guest in members(self.others))
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
-        return [Related(self.via)]
+        return [self.via if isinstance(self.via, Arcs) else Related(self.via)]
+
+    def related(self, room: Room) -> Masks:
+        return self.via.successors if isinstance(self.via, Arcs) else room.related(self.via)
 
     def post(self, viewpoint: Viewpoint) -> None:
-        related, allowed = viewpoint.room.related(self.via), range(self.least, self.most + 1)
+        related, allowed = self.related(viewpoint.room), range(self.least, self.most + 1)
         viewpoint.limit_neighbours(related, self.who, self.others, allowed, self.weight, self.source)
 
     def add_size(self, sizes: ModelSizes) -> None:

@@ -150,6 +150,8 @@ def _in_brief(rule: Rule) -> str:
 
     long_lists = {key for key, reference in rule.references.items() if isinstance(reference, ToPairs)}
     fields = rule.model_dump(mode="json", exclude_defaults=True, exclude=long_lists)
+    for key in fields.keys() & rule.references.keys():
+        fields[key] = rule.references[key].summary(getattr(rule, key)) or fields[key]
     subjects = [key for key, reference in rule.references.items() if isinstance(reference, ToGuests | ToTraits)]
     subject = [words(fields.pop(key)) for key in subjects[:1] if key in fields]
     return ", ".join([" ".join([rule.rule, *subject]), *([words(fields)] if fields else [])])

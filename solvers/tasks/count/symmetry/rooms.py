@@ -28,7 +28,7 @@ from seatwise.solvers.lowering.interchangeability import (
 )
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.structure import Related, Structure
+from seatwise.solvers.lowering.structure import Arcs, Related, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint, ascending
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.tasks.count.symmetry.conjugacy import Cycles, Graph, conjugacy_classes
@@ -68,11 +68,13 @@ def _orderings(groups: Sequence[Sequence[int]]) -> int:
 
 def _preserved(problem: Seating) -> list[Structure]:
     """Adjacency, each relation that a hard rule names, and all that the hard patterns read of the room."""
-    named = (via for rule in problem.rules if rule.hard for via in rule.named_relations())
-    read = structures(patterns(problem, wishes=False), problem.room)
+    room = problem.room
+    vias = (via for rule in problem.rules if rule.hard for via in rule.named_relations())
+    named = (Arcs(tuple(room.directed(via))) if "behind" in via else Related(via) for via in vias)
+    read = structures(patterns(problem, wishes=False), room)
     # `paths` only keeps seats from sharing a variable's value; swapping them is a symmetry all the same.
     plain = (Related(structure.via) if isinstance(structure, Related) else structure for structure in read)
-    return list(dict.fromkeys([Related(("adjacent",)), *map(Related, named), *plain]))
+    return list(dict.fromkeys([Related(("adjacent",)), *named, *plain]))
 
 
 def _places(problem: Seating, swappable: Classes) -> Classes:

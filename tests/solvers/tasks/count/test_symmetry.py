@@ -28,13 +28,15 @@ def seat_symmetries(problem):
         return frozenset(seat for seat in range(size) if mask >> seat & 1)
 
     families = [set(map(frozenset, room.pairs(getattr(r, "via", ("adjacent",))))) for r in [None, *hard]]
-    families += [{seats(rule.seats(room))} for rule in hard if rule.rule == "place"]
     counting = [rule for rule in hard if rule.rule in ("quota", "balance")]
     counting = [rule for rule in counting if rule.rule == "balance" or rule.cohorts(problem.roster)]
     families += [set(map(seats, rule.groups(room).values())) for rule in counting]
     if any(rule.rule == "order" and len(rule.tiers(problem.roster)) > 1 for rule in hard):
         tables = [frozenset(table) for table in room.open_tables]
         families += [{next((t for t in tables if seat in t), frozenset([seat]))} for seat in range(len(room.seats))]
+    places = [rule.permitted(room, problem.roster) for rule in hard if rule.rule == "place"]
+    families += [{seats(mask)} for permitted in places for mask in permitted.values()]
+    one_way = [room.directed(rule.via) for rule in hard if "behind" in getattr(rule, "via", ())]
     own = [rule for rule in hard if rule.rule == "require"]
     families += [set(map(frozenset, room.pairs(via))) for rule in own for via in rule.named_relations()]
     layers = [
@@ -47,6 +49,7 @@ def seat_symmetries(problem):
         image
         for image in itertools.permutations(range(size))
         if all(frozenset(image[s] for s in member) in family for family in families for member in family)
+        and all(masks[image[a]] >> image[b] & 1 for masks in one_way for a in range(size) for b in seats(masks[a]))
     ]
 
 

@@ -1,0 +1,149 @@
+"""Who counts as a guest's `others`, for the rules that ask who is around each guest."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator
+
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import InputError, quote, within
+from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.base import BaseRule
+from seatwise.models.seating.rules.references import DirectedField, GuestsField, Reference, Renaming, TraitField
+from seatwise.models.sheets.spelling import Spell, speller
+
+Cells = str | Mapping[str, tuple[str, ...]]  # the trait whose cells hold names, or the cells themselves by guest
+Others = dict[int, int]  # by guest, a set of guests
+_BETWEEN_NAMES = re.compile(r"[,;|\n]")
+
+
+def named_by_each(cells: Cells, roster: Roster) -> Others:
+    """Those whom each guest names. Guests who name nobody are left out."""
+    spell, named = speller(roster.names), {}
+    for guest, cell in _cells(cells, roster):
+        try:
+            named[guest] = roster.select(tuple(name for text in cell for name in _names_in(text, spell, roster)))
+        except InputError as error:
+            raise InputError(f"among those whom {quote(roster.names[guest])} names: {error.cause}") from None
+    return {guest: others for guest, others in named.items() if others}
+
+
+def _cells(cells: Cells, roster: Roster) -> Iterator[tuple[int, Iterable[str]]]:
+    if isinstance(cells, str):
+        trait = roster.trait(cells)
+        for number, guest in enumerate(roster.guests):
+            if roster.values[trait][number] and (cell := guest[trait]):
+                yield number, (cell,) if isinstance(cell, str) else cell
+    else:
+        yield from ((guest, names) for name, names in cells.items() for guest in members(roster.select((name,))))
+
+
+def _names_in(text: str, spell: Spell, roster: Roster) -> list[str]:
+    """'Ann, Bo' is two names, unless it is somebody's."""
+    if (whole := spell(text)) in roster.index:
+        return [whole]
+    return [spell(part.strip()) for part in _BETWEEN_NAMES.split(text) if part.strip()]
+
+
+class ToNamedGuests(Reference):
+    def resolve(self, value: Cells | None, room: Room, roster: Roster) -> None:
+        if value is not None:
+            named_by_each(value, roster)
+
+    def rename(self, value: Cells | None, roster: Roster, names: Renaming) -> Cells | None:
+        """The guests' cells still hold the old names, so the rule takes cells of its own."""
+        if value is None:
+            return None
+        return {
+            name: tuple(new for other in members(others) for new in names[other])
+            for guest, others in named_by_each(value, roster).items()
+            for name in names[guest]
+        }
+
+    def traits(self, value: Cells | None, roster: Roster) -> Iterable[str]:
+        return [roster.trait(value)] if isinstance(value, str) else []
+
+    def summary(self, value: Cells | None) -> str | None:
+        return "their lists" if isinstance(value, Mapping) else None
+
+
+def _as_cells(value: Any) -> Cells | None:
+    if not isinstance(value, Mapping):
+        return None if value is None else as_text(value)
+    cells = {}
+    for name, names in value.items():
+        with within(str(name)):
+            cells[as_text(name)] = as_texts(names)
+    return FrozenDict(cells)
+
+
+def _stored_cells(cells: Cells | None) -> Any:
+    return {name: list(names) for name, names in cells.items()} if isinstance(cells, Mapping) else cells
+
+
+CellsField = Annotated[
+    Cells | None,
+    PlainValidator(_as_cells, json_schema_input_type=Scalar | dict[str, Scalar | list[Scalar]] | None),
+    PlainSerializer(_stored_cells),
+    ToNamedGuests(),
+]
+
+
+class OthersRule(BaseRule):
+    """A rule about each of `who` and their `others`, whom `same`, `other` and `named_in` narrow guest by guest."""
+
+    who: GuestsField = None
+    others: GuestsField = None
+    via: DirectedField = ("adjacent",)
+    same: TraitField = None
+    other: TraitField = None
+    named_in: CellsField = None
+
+    local_violations = True
+
+    def _narrowed(self, roster: Roster, candidates: int) -> Others:
+        """For each of `who` whom the rule does not pass over, the candidates who count."""
+        who = roster.select(self.who)
+        if self.named_in is None:
+            others = dict.fromkeys(members(who), candidates)
+        else:
+            named = named_by_each(self.named_in, roster)
+            others = {guest: theirs & candidates for guest, theirs in named.items() if who >> guest & 1}
+        if self.same is not None:
+            alike = _sharing(roster, self.same)
+            others = {guest: theirs & alike[guest] for guest, theirs in others.items()}
+        if self.other is not None:
+            alike = _sharing(roster, self.other)
+            others = {guest: theirs & ~alike[guest] for guest, theirs in others.items()}
+        return others
+
+    def _narrowing_in_words(self) -> list[str]:
+        cell = self.named_in if isinstance(self.named_in, str) else "list"
+        return [
+            *([f"of the same {self.same}"] if self.same else []),
+            *([f"of another {self.other}"] if self.other else []),
+            *([f"named in their {cell}"] if self.named_in is not None else []),
+        ]
+
+
+def _sharing(roster: Roster, name: str) -> list[int]:
+    """For each guest, those who have a value of the trait in common with them."""
+    trait = roster.trait(name)
+    alike = [0] * len(roster.names)
+    for guests in roster.holders[trait].values():
+        holders = mask_of(guests)
+        for guest in guests:
+            alike[guest] |= holders
+    return alike
+
+
+def by_set(sets: Mapping[int, int]) -> dict[int, int]:
+    """From a set for each guest, the guests of each set."""
+    guests: dict[int, int] = defaultdict(int)
+    for guest, own in sets.items():
+        guests[own] |= 1 << guest
+    return dict(guests)

@@ -97,7 +97,7 @@ def random_layout(rng):
 
 def random_rule(rng, room, guests, scored):
     names = [guest["name"] for guest in guests]
-    relations = [*mutual_relations(room), "adjacent", *([{"within": 1.5}] if room.positions else [])]
+    relations = [*mutual_relations(room), "adjacent", *([{"within": 1.5}] if room.in_reach else [])]
     via = {"via": rng.sample(relations, rng.choice([1, 1, 1, 2]))}
     pairs = list(itertools.combinations_with_replacement(names, 2))
 
@@ -141,7 +141,7 @@ def random_rule(rng, room, guests, scored):
     return rng.choice(choices) | ({"weight": rng.randint(1, 5)} if scored and rng.random() < 0.7 else {})
 
 
-def random_seating(seed, scored=False):
+def random_seating(seed, scored=False, random_layout=random_layout):
     """At most six seats, with empty seats, copies, twins, blank and list-valued traits, and every rule."""
     rng = random.Random(seed)
     layout = sw.Layout(**random_layout(rng))

@@ -1,6 +1,8 @@
 """Boards, rooms and solutions as lines of text."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from string import ascii_uppercase
 from typing import Any
 
 import seatwise as sw
@@ -43,12 +45,14 @@ def floor_plan(layout: sw.Layout) -> Iterator[str]:
     room = layout.room
     regions = room.attributes.get("region") or [None] * len(room.seats)
     names = [f"{seat}:{region}" if region else seat for seat, region in zip(room.seats, regions, strict=True)]
-    if layout.grid or layout.map:
+    if layout.rooms:
+        yield from _under_names({name: floor_plan(part) for name, part in layout.rooms.items()})
+    elif layout.grid or layout.map:
         yield from _grid(room, names.__getitem__, links=True) or _neighbours(room, names)
     elif layout.ring:
         yield from _circle("", room.seats)
     elif layout.tables:
-        for name, shape, seats in _tables(layout):
+        for name, shape, seats in room.tables:
             yield from _table_plan(f"{name} ({shape})  ", shape, [names[seat] for seat in seats])
     else:
         yield from _neighbours(room, names)
@@ -57,16 +61,22 @@ def floor_plan(layout: sw.Layout) -> Iterator[str]:
 def _seating(layout: sw.Layout, solution: Mapping[str, str]) -> Iterator[str]:
     room = layout.room
     names = [solution.get(seat, EMPTY) for seat in room.seats]
-    if (layout.grid or layout.map) and (lines := _grid(room, names.__getitem__, links=False)):
+    by_seat = layout.numbering == "seats"
+    if layout.rooms:
+        yield from _under_names(
+            {name: _seating(part, _in_room(name, part, solution)) for name, part in layout.rooms.items()}
+        )
+    elif (layout.grid or layout.map) and (lines := _grid(room, names.__getitem__, links=False, by_seat=by_seat)):
         yield from lines
     elif layout.grid or layout.map:
         for row in room.groups("row").values():
             yield from wrapped("", (f"{room.seats[seat]} {names[seat]}" for seat in members(row)))
     elif layout.tables:
-        tables = list(_tables(layout))
+        tables = room.tables
         cell = max(map(width, names)) + len(str(max(len(seats) for _, _, seats in tables))) + 1
+        margin = max(width(name) for name, _, _ in tables) + 2
         for name, shape, seats in tables:
-            label = padded(name, len(tables[-1][0]) + 2)
+            label = padded(name, margin)
             places = [padded(f"{number} {names[seat]}", cell) for number, seat in enumerate(seats, 1)]
             if shape == "open":
                 yield from wrapped(label, [solution[s] for i in seats if (s := room.seats[i]) in solution], ", ")
@@ -79,10 +89,14 @@ def _seating(layout: sw.Layout, solution: Mapping[str, str]) -> Iterator[str]:
         yield from table(list(zip(room.seats, names, strict=True)))
 
 
-def _tables(layout: sw.Layout) -> Iterator[tuple[str, str, list[int]]]:
-    shapes = (group.shape for group in layout.tables or () for _ in range(group.count))
-    for (name, seats), shape in zip(layout.room.groups("table").items(), shapes, strict=True):
-        yield name, shape, members(seats)
+def _in_room(name: str, part: sw.Layout, solution: Mapping[str, str]) -> dict[str, str]:
+    return {seat: solution[full] for seat in part.room.seats if (full := f"{name}/{seat}") in solution}
+
+
+def _under_names(rooms: Mapping[str, Iterator[str]]) -> Iterator[str]:
+    for number, (name, lines) in enumerate(rooms.items()):
+        yield from ["", f"{name}:"] if number else [f"{name}:"]
+        yield from lines
 
 
 def _table_plan(label: str, shape: str, seats: Sequence[str]) -> Iterator[str]:
@@ -91,6 +105,8 @@ def _table_plan(label: str, shape: str, seats: Sequence[str]) -> Iterator[str]:
     elif shape == "long":
         yield from wrapped(label, seats[: len(seats) // 2], " - ")
         yield from wrapped(" " * len(label), seats[len(seats) // 2 :], " - ")
+    elif shape == "row":
+        yield from wrapped(label, seats, " - ")
     else:
         yield f"{label}{seats[0]} to {seats[-1]}, all adjacent"
 
@@ -106,9 +122,11 @@ def _neighbours(room: Room, names: Sequence[str]) -> Iterator[str]:
         yield from wrapped(f"{padded(name, margin)}  is next to ", others, ", ")
 
 
-def _grid(room: Room, label: Label, *, links: bool) -> list[str] | None:
+def _grid(room: Room, label: Label, *, links: bool, by_seat: bool = False) -> list[str] | None:
     """Seats where they stand, with links or else with headings. None if the terminal is too narrow."""
     points = room.positions or ()
+    if by_seat:  # a column's seats may differ in number, so each has its own instead of a heading
+        label = partial(_with_seat, room, label)
     cell = max(width(label(seat)) for seat in range(len(points)))
     across, down = int(max(x for x, _ in points)) + 1, int(points[-1][1]) + 1
     cell = cell if links else max(cell, len(str(across)))
@@ -131,7 +149,12 @@ def _grid(room: Room, label: Label, *, links: bool) -> list[str] | None:
                 lines.setdefault(points[a][1] + 0.5, {})[column] = stroke
         return [_joined(lines.get(half / 2, {})) for half in range(2 * down - 1)]
     heading = {margin + c * pitch: centred(str(c + 1), cell) for c in range(across)}
-    return [_joined(heading), *(_joined({0: row_name(r), **lines[r]} if r in lines else {}) for r in range(down))]
+    rows = [_joined({0: row_name(r), **lines[r]} if r in lines else {}) for r in range(down)]
+    return rows if by_seat else [_joined(heading), *rows]
+
+
+def _with_seat(room: Room, label: Label, seat: int) -> str:
+    return f"{room.seats[seat].lstrip(ascii_uppercase)} {label(seat)}"
 
 
 def _joined(pieces: Mapping[int, str]) -> str:

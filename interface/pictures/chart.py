@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating import Seating
+from seatwise.models.seating.layout import Layout
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import Cards
-from seatwise.pictures.floor import Floor, Spacing, floor_of
+from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, floor_of, name_size
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.links import Links
 from seatwise.pictures.markup import Markup, join
@@ -70,7 +71,12 @@ def _guest_at(problem: Seating, scene: Scene) -> dict[int, int]:
 
 
 def _regions(problem: Seating) -> dict[str, int]:
-    return problem.room.groups("region") if "region" in problem.room.attributes else {}
+    """Regions of one name have one tint, in whichever rooms they are."""
+    regions: dict[str, int] = defaultdict(int)
+    for seat, region in enumerate(problem.room.attributes.get("region", ())):
+        if region:
+            regions[region] |= 1 << seat
+    return regions
 
 
 def _region_tint(number: int) -> str:
@@ -78,28 +84,46 @@ def _region_tint(number: int) -> str:
 
 
 def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
+    for name, box, _ in floor.rooms:
+        yield rect(box, "walls", 6)
+        yield text((box.x + MARGIN, box.y + 19), name, NAME_SIZE, "bold left")
     across, down = (min(gap, 2 * MARGIN - 4) for gap in (spacing.across, spacing.down))
     for number, seats in enumerate(_regions(problem).values()):
         patches = (Box.around(floor.centres[s], spacing.width + across, spacing.height + down) for s in members(seats))
         yield blocks(patches, _region_tint(number))
-    size = min(15, spacing.height)
+    size = name_size(spacing)
     for name, shape, top, _ in floor.tables:
         yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))
-        yield text((top.centre[0], top.y + 13) if shape == "open" else top.centre, name, size, "muted bold")
+        x, y = top.centre
+        heights = {"open": top.y + 13, "row": y + spacing.height / 4}  # clear of the seats
+        yield text((x, heights.get(shape, y)), name, size, "muted bold")
 
 
 def _seats(problem: Seating, scene: Scene, cards: Cards, boxes: Mapping[str, Box]) -> Iterator[Markup]:
     room, seated = problem.room, scene.solution or {}
     unnumbered = {seat for table in room.open_tables for seat in table}
     regions = room.attributes.get("region") or [None] * len(boxes)
-    for number, ((seat, box), region) in enumerate(zip(boxes.items(), regions, strict=True)):
-        label = f"{seat} · {region}" if region else seat
+    labels = _short_names(problem.layout)
+    for number, ((seat, box), name, region) in enumerate(zip(boxes.items(), labels, regions, strict=True)):
+        label = f"{name} · {region}" if region else name
         if seat not in seated:
             yield cards.empty(box, label)
             continue
         yield cards.guest(box, problem.roster.index[seated[seat]], "" if number in unnumbered else label)
         if seated[seat] in scene.starred_guests:
             yield star(box)
+
+
+def _short_names(layout: Layout) -> list[str]:
+    """The seats' names, without that of their room or of a named table, which is written beside them."""
+    if layout.rooms:
+        return [name for part in layout.rooms.values() for name in _short_names(part)]
+    names = list(layout.room.seats)
+    given = (name for group in layout.tables or () for name in group.each)
+    for table, name in zip(layout.room.tables, given, strict=True):
+        if name:
+            names[table.seats.start : table.seats.stop] = (str(place + 1) for place in range(len(table.seats)))
+    return names
 
 
 class _Surround:
@@ -114,7 +138,8 @@ class _Surround:
 
     def add_regions(self, problem: Seating) -> None:
         regions = _regions(problem)
-        for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), 62, 18), strict=True)):
+        width = max([62, *(width_of(f"region {name}", 10) + 12 for name in regions)])
+        for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), width, 18), strict=True)):
             self.parts += [rect(box, _region_tint(number), 4), text(box.centre, f"region {name}", 10)]
 
     def add_waiting(self, problem: Seating, scene: Scene, cards: Cards) -> None:

@@ -48,6 +48,8 @@ def has_sheet(value: object) -> bool:
 def _layout(layout: Layout) -> Sheet:
     room = layout.room
     facts = [counted(len(room.seats), "seat"), counted(room.count_pairs(), "adjacent pair")]
+    if layout.rooms:
+        facts.insert(0, counted(len(layout.rooms), "room"))
     return Sheet("Layout", facts=facts, scenes=[Scene(Seating(layout=layout, guests=()))])
 
 

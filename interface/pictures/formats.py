@@ -174,7 +174,7 @@ def _by_name(scene: Scene) -> Content:
         return None
     room = problem.room
     # The order at an open table means nothing, so it is the table that a guest is sent to.
-    table_of = {room.seats[s]: room.attributes["table"][s] for table in room.open_tables for s in table}
+    table_of = {room.seats[s]: table.name for table in room.tables if table.shape == "open" for s in table.seats}
     places: dict[str, list[str]] = {name: [] for name in sorted(problem.roster.names, key=_alphabetical)}
     for seat, name in scene.solution.items():
         places[name].append(table_of.get(seat) or seat)

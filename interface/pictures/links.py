@@ -11,7 +11,7 @@ from seatwise.models.seating.room import Point
 from seatwise.models.seating.rules import Affinity, Share
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import SMALL, Cards
-from seatwise.pictures.floor import Floor, Spacing, Table
+from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, Table
 from seatwise.pictures.lettering import clip, width_of
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
@@ -93,7 +93,7 @@ class Links:
     def _covered(self, floor: Floor) -> set[Pair]:
         """The cells in which a label would hide a seat or a table's name."""
         boxes = [Box.around(centre, self.cards.width + 12, self.cards.height + 8) for centre in floor.centres]
-        boxes += [Box.around(table.top.centre, 32, 16) for table in floor.tables]
+        boxes += [Box.around(table.top.centre, max(32, width_of(table.name, NAME_SIZE)), 16) for table in floor.tables]
         corners = ((_cell((x, y)), _cell((x + width, y + height))) for x, y, width, height in boxes)
         return {cell for (x, y), (u, v) in corners for cell in product(range(x, u + 1), range(y, v + 1))}
 

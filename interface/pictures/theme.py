@@ -51,7 +51,7 @@ _PAINT = Template("""
 .sw .card{fill:$card;stroke:$line}.sw .empty{fill:$paper;stroke:$line}.sw .table{fill:$wood;stroke:$rim}
 .sw .link{fill:none;stroke:$line}.sw .shared{fill:none;stroke:$good}.sw .pill{fill:$paper;stroke:$good}
 .sw .broken{fill:none;stroke:$bad}.sw .unmet{fill:none;stroke:$wish}.sw .picked{fill:none;stroke:$pick}
-.sw .rule{fill:none;stroke:$muted}.sw .halo{stroke:$paper}
+.sw .rule{fill:none;stroke:$muted}.sw .walls{fill:none;stroke:$line}.sw .halo{stroke:$paper}
 """)
 
 

@@ -152,7 +152,8 @@ class Positions(Column):
 
     def __init__(self, name: str, holders: Mapping[str, Sequence[int]], ranks: Sequence[int | None]) -> None:
         super().__init__(name, holders, len(ranks))
-        self.numbers = {value: Fraction(ranks[seats[0]] or 0) for value, seats in holders.items()}
+        found = ((value, {ranks[seat] or 0 for seat in seats}) for value, seats in holders.items())
+        self.numbers = {value: Fraction(*own) for value, own in found if len(own) == 1}  # T1 may be in two rooms
 
 
 def _plain(number: Fraction) -> str:

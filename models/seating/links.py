@@ -17,3 +17,12 @@ def link_at(holder: Any, key: str | int) -> Iterator[Link]:
         holder, key, value = value, "file", value.get("file")
     if isinstance(value, str) and value.strip():
         yield holder, key
+
+
+def layout_links(layout: Any) -> Iterator[Link]:
+    """The sheets of seats that a layout, or any of its rooms, names."""
+    if isinstance(layout, dict):
+        rooms = layout["rooms"].values() if isinstance(layout.get("rooms"), dict) else ()
+        for part in (layout, *rooms):
+            if isinstance(part, dict):
+                yield from link_at(part, "seats")

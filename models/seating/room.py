@@ -1,41 +1,57 @@
 """A layout worked out: its seats, their attributes, and the relations between them."""
 
-import math
 import re
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial, reduce
-from itertools import accumulate
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 from seatwise.models.common.bits import members
-from seatwise.models.common.errors import InputError, listing, unknown
+from seatwise.models.common.errors import InputError, listing, quote, unknown
 from seatwise.models.common.fields import fold
 from seatwise.models.seating.seat_selection import select_seats
 from seatwise.models.seating.selectors import Selector, Via, Within
 
 Masks = Sequence[int]  # for each seat, the set of seats related to it
 Point = tuple[float, float]
+ATTRIBUTES = ("row", "column", "region", "table", "room")  # a seat has at most one of each, and each is a relation
+
+
+class Table(NamedTuple):
+    name: str
+    shape: str
+    seats: range
 
 
 @dataclass(eq=False)
 class Room:
-    """Seats are numbered by their place in `seats`; sets of seats are bit masks."""
+    """All the seats of a layout, even one of several rooms.
+
+    Seats are numbered by their place in `seats`; sets of seats are bit masks.
+    """
 
     seats: tuple[str, ...]
     relations: Mapping[str, Callable[[], Masks]]
     attributes: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     positions: Sequence[Point] | None = None  # only where distance has a meaning
-    open_tables: tuple[range, ...] = ()
+    in_reach: Callable[[float], Masks] | None = None  # the seats within a distance
+    tables: tuple[Table, ...] = ()
     rings: tuple[range, ...] = ()
     traits: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)  # by folded name, then by seat
-    _related: dict[Via, Masks] = field(default_factory=dict, repr=False)
-    _pair_counts: dict[Via, int] = field(default_factory=dict, repr=False)
+    _related: dict[Via, Masks] = field(default_factory=dict, init=False, repr=False)
+    _pair_counts: dict[Via, int] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def index(self) -> dict[str, int]:
         return {seat: number for number, seat in enumerate(self.seats)}
+
+    @cached_property
+    def open_tables(self) -> tuple[range, ...]:
+        return tuple(table.seats for table in self.tables if table.shape == "open")
+
+    def table_name(self, seat: int) -> str:
+        return next(table.name for table in self.tables if seat in table.seats)
 
     def related(self, via: Via = ("adjacent",)) -> Masks:
         """For each seat, the other seats that any of these relations joins it to, in either direction."""
@@ -80,28 +96,44 @@ class Room:
         return dict(holders)
 
     def groups(self, attribute: str) -> dict[str, int]:
-        """The seats of each row, column, region or table."""
-        if attribute not in self.attributes:
-            raise unknown("seat attribute", attribute, self.attributes)
-        groups: dict[str, int] = defaultdict(int)
-        for seat, value in enumerate(self.attributes[attribute]):
-            if value is not None:
-                groups[value] |= 1 << seat
-        return dict(groups)
+        """The seats of each row, column, region, table or room, or of each value of a trait. No two overlap."""
+        key = fold(attribute)
+        for seat, values in zip(self.seats, self.values(attribute), strict=True):
+            if len(values) > 1:
+                cause = f"seat {seat} has several values of {quote(attribute)} ({listing(map(quote, values), 4)})"
+                raise InputError(f"{cause}, so is in no one group; give it one, or select its seats with `at`")
+        return self._as_typed(key) if key in self.traits else _grouped(self.labels(key))
+
+    def labels(self, attribute: str) -> Sequence[str | None]:
+        """The name of each seat's group. Each room has rows of its own, such as Hall/A, and likewise the rest."""
+        values = self.attributes[attribute]
+        if attribute == "room" or "room" not in self.attributes:
+            return values
+        return [f"{room}/{v}" if room and v else v for room, v in zip(self.attributes["room"], values, strict=True)]
+
+    def having(self, attribute: str) -> dict[str, int]:
+        """The seats that each value selects: row A of every room, and Hall/A of one."""
+        if (key := fold(attribute)) not in self.attributes:
+            return self._as_typed(attribute)
+        return _grouped(self.labels(key)) | _grouped(self.attributes[key])
+
+    def _as_typed(self, trait: str) -> dict[str, int]:
+        typed = {fold(value): value for values in reversed(self.values(trait)) for value in values}
+        return {typed[value]: seats for value, seats in self.holders(trait).items()}
 
     def numbers(self, what: str) -> list[int | None]:
         """Each seat's `row`, `column`, `table`, or `place` on a ring or at a table that is not open. From 1."""
         numbers: list[int | None] = [None] * len(self.seats)
         if what == "place":
-            tables = map(members, self.groups("table").values() if "table" in self.attributes else ())
-            open_tables = {table[0] for table in self.open_tables}
-            for seats in (*self.rings, *(table for table in tables if table[0] not in open_tables)):
+            for seats in (*self.rings, *(table.seats for table in self.tables if table.shape != "open")):
                 for place, seat in enumerate(seats, 1):
                     numbers[seat] = place
         elif what in self.attributes:
-            for position, (name, group) in enumerate(self.groups(what).items(), 1):
+            groups = self.groups(what)
+            named = [None if what == "table" else _line_number(name) for name in groups]
+            for number, group in zip(named if all(named) else range(1, len(groups) + 1), groups.values(), strict=True):
                 for seat in members(group):
-                    numbers[seat] = position if what == "table" else _line_number(name) or position
+                    numbers[seat] = number
         if not any(numbers):
             needs = {"place": "a ring, or tables that are not open", "table": "tables"}.get(what, "a grid or a map")
             raise InputError(f"no seat of this layout has a {what}; that needs {needs}")
@@ -115,9 +147,9 @@ class Room:
 
     def _relation(self, relation: str | Within) -> Masks:
         if isinstance(relation, Within):
-            if self.positions is None:
+            if self.in_reach is None:
                 raise InputError("`within` needs a grid, a map or positions; use another relation")
-            return within_distance(self.positions, relation.within)
+            return self.in_reach(relation.within)
         if relation not in self.relations:
             raise InputError(f"this layout has no `{relation}`; use {listing(self.relations, 12, 'or')}")
         return self.relations[relation]()
@@ -131,6 +163,14 @@ def _look_up(what: str, name: str, known: Mapping[str, int]) -> int:
     if len(alike) != 1:
         raise unknown(what, name, known)
     return known[alike[0]]
+
+
+def _grouped(labels: Iterable[str | None]) -> dict[str, int]:
+    groups: dict[str, int] = defaultdict(int)
+    for seat, label in enumerate(labels):
+        if label is not None:
+            groups[label] |= 1 << seat
+    return dict(groups)
 
 
 def joined(size: int, edges: Iterable[tuple[int, int]]) -> Masks:
@@ -157,26 +197,6 @@ def alike(*labellings: Sequence[Hashable | None]) -> Masks:
     return masks
 
 
-def within_distance(positions: Sequence[Point], distance: float) -> Masks:
-    reach = distance * (1 + 1e-9) + 1e-9  # 0.1 + 0.2 is to count as 0.3 apart
-    lines: dict[float, list[tuple[float, int]]] = defaultdict(list)
-    for seat, (x, y) in enumerate(positions):
-        lines[y].append((x, seat))
-    levels = sorted(lines)
-    # Along a line, the seats in reach are a run: the difference of two running unions.
-    runs = [sorted(lines[y]) for y in levels]
-    along = [[x for x, _ in run] for run in runs]
-    before = [list(accumulate((1 << seat for _, seat in run), initial=0)) for run in runs]
-    masks = []
-    for x, y in positions:
-        mask = 0
-        for i in range(bisect_left(levels, y - reach), bisect_right(levels, y + reach)):
-            aside = math.sqrt(max(0.0, reach**2 - (levels[i] - y) ** 2))
-            mask |= before[i][bisect_right(along[i], x + aside)] - before[i][bisect_left(along[i], x - aside)]
-        masks.append(mask)
-    return masks
-
-
 def row_name(row: int) -> str:
     """A, B, ... Z, AA, AB, ..."""
     earlier, letter = divmod(row, 26)
@@ -188,83 +208,3 @@ def _line_number(name: str) -> int | None:
     if not (end := re.search(r"\b(?:([0-9]{1,9})|([A-Z]{1,3}))$", name)):
         return None
     return int(end[1]) if end[1] else reduce(lambda row, letter: 26 * row + ord(letter) - ord("A") + 1, end[2], 0)
-
-
-def _steps(cells: Sequence[tuple[int, int]], *steps: tuple[int, int]) -> Masks:
-    seat_at = {cell: seat for seat, cell in enumerate(cells)}
-    ends = ((seat, seat_at.get((r + down, c + right))) for (r, c), seat in seat_at.items() for down, right in steps)
-    return joined(len(cells), ((a, b) for a, b in ends if b is not None))
-
-
-def _in_front(cells: Sequence[tuple[int, int]]) -> Masks:
-    seat_at = {cell: 1 << seat for seat, cell in enumerate(cells)}
-    return [seat_at.get((r - 1, c), 0) for r, c in cells]
-
-
-def grid_room(cells: Sequence[tuple[int, int]], regions: Sequence[str | None], stagger: bool) -> Room:
-    """Seats at the given rows and columns."""
-    rows, columns = [row_name(r) for r, _ in cells], [str(c + 1) for _, c in cells]
-    relations: dict[str, Callable[[], Masks]]
-    if stagger:
-        half_steps = [(r, 2 * c + r % 2) for r, c in cells]
-        touching = partial(_steps, half_steps, (0, 2), (1, -1), (1, 1))
-        relations = {"adjacent": touching, "around": touching, "row": partial(alike, rows)}
-    else:
-        relations = {
-            "adjacent": partial(_steps, cells, (0, 1), (1, 0)),
-            "around": partial(_steps, cells, (0, 1), (1, -1), (1, 0), (1, 1)),
-            "behind": partial(_in_front, cells),
-            "row": partial(alike, rows),
-            "column": partial(alike, columns),
-            "diagonal": partial(alike, [r + c for r, c in cells], [r - c for r, c in cells]),
-            "knight": partial(_steps, cells, (1, -2), (1, 2), (2, -1), (2, 1)),
-        }
-    attributes: dict[str, Sequence[str | None]] = {"row": rows, "column": columns}
-    if any(regions):
-        attributes["region"] = regions
-        relations["region"] = partial(alike, regions)
-    positions = [(c + stagger * (r % 2) / 2, float(r)) for r, c in cells]
-    return Room(tuple(map(str.__add__, rows, columns)), relations, attributes, positions)
-
-
-def _round(seats: range) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The adjacent and the opposite pairs around a circle."""
-    half = len(seats) // 2
-    facing = [] if len(seats) % 2 else list(zip(seats[:half], seats[half:], strict=True))
-    return [(seats[i - 1], seats[i]) for i in range(len(seats))], facing
-
-
-def ring_room(size: int) -> Room:
-    beside, facing = _round(range(size))
-    relations = {"adjacent": partial(joined, size, beside)}
-    if facing:
-        relations["opposite"] = partial(joined, size, facing)
-    return Room(tuple(str(seat + 1) for seat in range(size)), relations, rings=(range(size),))
-
-
-def _at_tables(beside: list[tuple[int, int]], open_table: list[int | None]) -> Masks:
-    return [a | b for a, b in zip(joined(len(open_table), beside), alike(open_table), strict=True)]
-
-
-def tables_room(tables: Iterable[tuple[int, str]]) -> Room:
-    """Tables, each given by its number of seats and its shape."""
-    names: list[str] = []
-    table_of: list[str] = []
-    open_table: list[int | None] = []
-    beside, facing, open_tables = [], [], []
-    for number, (size, shape) in enumerate(tables, 1):
-        seats = range(len(names), len(names) + size)
-        names += [f"T{number}.{seat + 1}" for seat in range(size)]
-        table_of += [f"T{number}"] * size
-        open_table += [number if shape == "open" else None] * size
-        if shape == "open":
-            open_tables.append(seats)
-            continue
-        around, across = _round(seats)
-        ends = (seats[0], seats[size // 2]) if shape == "long" else ()
-        beside += [(a, b) for a, b in around if b not in ends]
-        facing += across
-    relations = {"adjacent": partial(_at_tables, beside, open_table), "table": partial(alike, table_of)}
-    if facing:
-        relations["opposite"] = partial(joined, len(names), facing)
-    return Room(tuple(names), relations, {"table": table_of}, open_tables=tuple(open_tables))

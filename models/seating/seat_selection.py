@@ -42,8 +42,8 @@ def _seat(room: "Room", name: str) -> int:
     except InputError:
         for attribute in room.attributes:
             column = _column(room, attribute)
-            for value in room.groups(attribute):
-                rank = column.numbers[fold(value)] if isinstance(column, Positions) else value
+            for value in room.having(attribute):
+                rank = column.numbers.get(fold(value), value) if isinstance(column, Positions) else value
                 if fold(name) in map(fold, (value, f"{attribute} {value}", f"{attribute} {rank}")):
                     mend = f"for all of that {attribute}, write {{{attribute}: {value}}}"
                     raise InputError(f"unknown seat {quote(name)}; {mend}") from None
@@ -51,11 +51,11 @@ def _seat(room: "Room", name: str) -> int:
 
 
 def _having(room: "Room", attribute: str, wanted: Wanted) -> int:
-    if attribute in _OWN_NAME and attribute not in room.attributes:
+    if attribute in _OWN_NAME and attribute not in room.traits:
         column = Column(attribute, {fold(name): [seat] for name, seat in room.index.items()}, len(room.seats))
         find = partial(_named, room)
     else:
-        groups = room.groups(attribute)
+        groups = room.having(attribute)
         if not isinstance(wanted, Criterion) and all(value in groups for value in wanted):
             return reduce(or_, (groups[value] for value in wanted), 0)
         column = _column(room, attribute)
@@ -81,8 +81,8 @@ def _holding(groups: Mapping[str, int], column: Column, values: Sequence[str]) -
 
 def _column(room: "Room", attribute: str) -> Column:
     holders: dict[str, list[int]] = defaultdict(list)
-    for value, seats in room.groups(attribute).items():
+    for value, seats in room.having(attribute).items():
         holders[fold(value)] += members(seats)
-    if attribute in _RANKED:
+    if attribute in _RANKED and attribute in room.attributes:
         return Positions(attribute, holders, room.numbers(attribute))
     return Column(attribute, holders, len(room.seats))

@@ -11,7 +11,18 @@ from seatwise.models.common.fields import FrozenDict, Number, Scalar, as_text, a
 from seatwise.models.common.value import Value
 
 RelationName = Literal[
-    "adjacent", "around", "row", "column", "diagonal", "knight", "region", "table", "opposite", "behind"
+    "adjacent",
+    "around",
+    "row",
+    "column",
+    "diagonal",
+    "knight",
+    "region",
+    "table",
+    "opposite",
+    "behind",
+    "beside",
+    "room",
 ]
 
 

@@ -14,7 +14,7 @@ from seatwise.models.formats.notes import listening, tell
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.links import Link, link_at
+from seatwise.models.seating.links import Link, layout_links, link_at
 from seatwise.models.seating.rules.linked import links_of
 
 KINDS: dict[str, type[Queens | Seating | Model]] = {"queens": Queens, "seating": Seating, "model": Model}
@@ -70,5 +70,9 @@ def _links(data: Any) -> list[Link]:
     if not isinstance(data, dict):
         return []
     rules = data["rules"] if isinstance(data.get("rules"), list) else []
-    links = [*link_at(data, "guests"), *(link for rule in rules for link in links_of(rule))]
+    links = [
+        *link_at(data, "guests"),
+        *layout_links(data.get("layout")),
+        *(link for rule in rules for link in links_of(rule)),
+    ]
     return list({(id(holder), key): (holder, key) for holder, key in links}.values())

@@ -13,6 +13,7 @@ from seatwise.models.problem.base import FORMAT
 from seatwise.models.seating.formulas import kinds as formulas
 from seatwise.models.seating.guest_lists import GuestList
 from seatwise.models.seating.rules import RULES, Require, Reward
+from seatwise.models.seating.seat_lists import SeatList
 from seatwise.models.sheets.sheet import SheetFile
 from seatwise.models.storage.problems import KINDS
 
@@ -48,7 +49,7 @@ _RELATION = _either(_STRING, _ROWS)
 
 def schema() -> Schema:
     classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), *FUNCTIONS.values(), GuestList, SheetFile]
-    classes += OWN_KINDS
+    classes += [SeatList, *OWN_KINDS]
     parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
     _widen_seating(parts)
     _store_model(parts)
@@ -82,6 +83,9 @@ def _widen_seating(parts: Schema) -> None:
         "guests": _either(_list_of(_either(_TEXT, _ref("Guest"))), _STRING, _ref("GuestList")),
         "rules": _either(_list_of(_tagged("rule", RULES)), _NULL),
     }
+    parts["SeatTraits"]["additionalProperties"] = _either(_TEXT, _list_of(_TEXT))
+    layout = parts["Layout"]["properties"]
+    layout["seats"] = _either(layout["seats"], _STRING, _ref("SeatList"))
     affinity = parts["Affinity"]["properties"]
     affinity["pairs"] = _either(affinity["pairs"], _STRING, _ref("SheetFile"))
 

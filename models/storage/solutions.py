@@ -149,8 +149,9 @@ def _at_open_tables(room: Room, entries: list[_Entry]) -> Iterator[_Entry]:
     """An open table's name, as charts print it, stands for its next free seat."""
     named = {seat for _, seat, _ in entries}
     free = {
-        fold(str(room.attributes["table"][table[0]])): [room.seats[s] for s in table if room.seats[s] not in named]
-        for table in room.open_tables
+        fold(table.name): [room.seats[s] for s in table.seats if room.seats[s] not in named]
+        for table in room.tables
+        if table.shape == "open"
     }
     for number, seat, name in entries:
         if (seats := free.get(fold(seat))) == []:

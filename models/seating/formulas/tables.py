@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from seatwise.models.common.errors import InputError, listing, quote, unknown
+from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
 from seatwise.models.core.variable import as_model_integer
 from seatwise.models.seating.formulas.readings import Values
@@ -47,21 +47,16 @@ class Tables:
         return _flags(self.roster.select(selector), len(self.roster.names))
 
     def _attribute(self, key: str, as_text: bool) -> Values:
-        return self._by_seat(self._numbered(key, self.room.seats, self._seat_cells(key), as_text))
+        return self._by_seat(self._numbered(key, self.room.seats, self.room.values(key), as_text))
 
     def _trait(self, key: str, as_text: bool) -> Values:
         return self._numbered(key, self.roster.names, self._guest_cells(key), as_text)
 
     def _attribute_is(self, key: str, text: str, equal: bool) -> Values:
-        return self._by_seat(_matches(self._seat_cells(key), self.room.select({key: (text,)}), equal))
+        return self._by_seat(_matches(self.room.values(key), self.room.select({key: (text,)}), equal))
 
     def _trait_is(self, key: str, text: str, equal: bool) -> Values:
         return _matches(self._guest_cells(key), self.roster.select({key: (text,)}), equal)
-
-    def _seat_cells(self, key: str) -> list[Sequence[str]]:
-        if fold(key) not in self.room.attributes:
-            raise unknown("seat attribute", key, self.room.attributes)
-        return list(map(_items, self.room.attributes[fold(key)]))
 
     def _guest_cells(self, key: str) -> list[Sequence[str]]:
         trait = self.roster.trait(key)
@@ -87,7 +82,7 @@ class Tables:
     def _by_seat(self, values: Values) -> Values:
         for table in self.room.open_tables:
             if len(set(values[table.start : table.stop])) > 1:
-                name = self.room.attributes["table"][table[0]]
+                name = self.room.table_name(table[0])
                 raise InputError(f"an open table has no positions; treat all of it alike: {{table: {name}}}")
         return values
 

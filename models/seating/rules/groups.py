@@ -34,7 +34,7 @@ class GroupRule(BaseRule):
             covered |= group
             for table in room.open_tables:
                 if group >> table.start & (whole := (1 << len(table)) - 1) not in (0, whole):
-                    name = room.attributes["table"][table[0]]
+                    name = room.table_name(table[0])
                     raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
         if not covered:
             raise InputError(f"none of these seats has a {self.per}; select others, or remove `per`", (key,))

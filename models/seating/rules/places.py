@@ -103,4 +103,4 @@ class Place(BaseRule):
 def _split_table(room: Room, seats: int) -> str | None:
     """The name of an open table that has some of these seats and some others."""
     split = (table for table in room.open_tables if seats & mask_of(table) not in (0, mask_of(table)))
-    return next((room.attributes["table"][table[0]] for table in split), None)
+    return next((room.table_name(table[0]) for table in split), None)

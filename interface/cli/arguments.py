@@ -11,7 +11,7 @@ import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.backend_words import backend_argument
 from seatwise.models.common.errors import unknown
-from seatwise.models.formats.notes import listening
+from seatwise.models.formats.notes import listening, tell
 from seatwise.solvers.runtime.executors import connect
 
 Options = argparse.Namespace
@@ -122,7 +122,10 @@ def problem_of(options: Options) -> sw.Problem:
         files = (path.name for suffix in ("yaml", "yml", "json") for path in Path().glob(f"*.{suffix}"))
         raise unknown("file or built-in problem", name, [*BUILT_IN, *sorted(files)])
     with _printing_notes(options):
-        return sw.load(name)
+        problem = sw.load(name)
+        for note in problem.notes if isinstance(problem, sw.Seating) else ():
+            tell(note)
+    return problem
 
 
 def solution_of(options: Options, problem: sw.Problem) -> Any:

@@ -74,6 +74,8 @@ def _guests(problem: sw.Seating) -> Iterator[str]:
         name = guest.name if guest.copies == 1 else f"{guest.name} x {guest.copies}"
         rows.append([name, *(value if isinstance(value, str) else f"[{', '.join(value)}]" for value in values)])
     yield from (f"  {line}" for line in terminal.table(rows))
+    if problem.absent:
+        yield from terminal.wrapped("Absent: ", problem.absent, ", ")
 
 
 def _numbered(noun: str, entries: list[dict[str, object]]) -> Iterator[str]:

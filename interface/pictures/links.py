@@ -41,7 +41,7 @@ class Links:
                 for pair in self._drawn(rule):
                     self._traits.setdefault(pair, {}).update(dict.fromkeys(roster.traits(rule.traits)))
             elif isinstance(rule, Affinity):
-                points = {frozenset((a, b)): amount for a, b, amount in rule.pairs}
+                points = {frozenset((a, b)): amount for a, b, amount in problem.roster.pairs(rule.pairs)}
                 for pair in self._drawn(rule):
                     self._points.setdefault(pair, []).append(points)
         self.pairs = self._adjacent | dict.fromkeys(self._traits)

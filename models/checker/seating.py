@@ -32,9 +32,9 @@ def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
         violations.append(Violation("unseated", message, guests=tuple(unseated), shortfall=True))
 
     unmet: list[Violation] = []
-    for index, rule in enumerate(problem.rules):
+    for index, rule in problem.rules_in_force:
         (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
-    score = sum(rule.score(plan) for rule in problem.rules if not rule.hard) if problem.scored else None
+    score = sum(rule.score(plan) for _, rule in problem.rules_in_force if not rule.hard) if problem.scored else None
     seats_in_order = sorted(plan.guest_at)
     read = Assignment.of(problem, zip(plan.seat_names(seats_in_order), plan.guest_names(seats_in_order), strict=True))
     return Verdict(problem, read, not unseated, tuple(violations), score, tuple(unmet), tuple(unseated))
@@ -50,7 +50,11 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
     for key, value in solution.items():
         if is_blank(value):
             continue
-        seat_name, name = as_text(key), as_text(value)
+        seat_name, name = as_text(key), roster.name(as_text(value))
+        if name in roster.absent:
+            message = f"{name} is absent, but has {seat_name}; `repair` frees the seat"
+            violations.append(Violation("absent", message, (seat_name,), (name,)))
+            continue
         if len(violations) >= _SUGGESTIONS and (stranger := _stranger(problem, seat_name, name)):
             violations.append(Violation("unknown", stranger, (seat_name,), (name,)))
             continue

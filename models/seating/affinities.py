@@ -28,11 +28,11 @@ class _Entry(NamedTuple):
 def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tuple[str, str, int]]:
     """With a roster, a misspelt name is caught here, where its row is known."""
     with in_file(source.file):
-        known = set(roster.names if roster else ())
+        known = set(roster.known_names if roster else ())
         sheet = read_sheet(source, partial(_first_wide_row, known=known))
         columns = sorted({i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell})
         side = [tidy(sheet.cell(row, columns[0])) for row in sheet.rows]
-        spell = speller(roster.names if roster else side)
+        spell = speller(known if roster else side)
         read = _matrix if _is_matrix(sheet, columns, spell) else partial(_list, known=known)
         pairs: dict[frozenset[str], _Entry] = {}
         for entry in read(sheet, columns, spell):
@@ -41,7 +41,7 @@ def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tup
                 if first := pairs.get(frozenset((a, b))):
                     cause = f"{quote(a)} and {quote(b)} are paired in row {first.row} too"
                     raise InputError(f"{cause} (order does not matter); keep one")
-                if roster and roster.guest(a) == roster.guest(b) and roster.copies[roster.guest(a)] == 1:
+                if roster and (one := roster.find(a)) == roster.find(b) and one is not None and roster.copies[one] == 1:
                     continue  # a matrix's diagonal: nobody sits beside themselves
             pairs[frozenset((a, b))] = entry
         return [(a, b, points) for a, b, points, _ in pairs.values()]

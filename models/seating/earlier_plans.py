@@ -69,7 +69,8 @@ def read_plan(plan: EarlierPlan, setting: Setting) -> Seated:
 
     seating = setting()
     solution = load_solution(seating, plan.file, **plan.model_dump(exclude={"file"}))
-    if strangers := [name for name in dict.fromkeys(solution.values()) if name not in seating.roster.index]:
+    known = set(seating.roster.known_names)
+    if strangers := [name for name in dict.fromkeys(solution.values()) if name not in known]:
         note(f"passed over {counted(len(strangers), 'name')} not on the list: {listing(strangers)}", plan.file)
     return _seated(solution)
 
@@ -78,7 +79,7 @@ def sitters(plan: EarlierPlan, room: Room, roster: Roster) -> Iterator[tuple[int
     """Each seat with its guest, for those who are still on the list."""
     assert not isinstance(plan, PlanFile)
     for seat, names in plan.items():
-        for guest in (roster.index[name] for name in names if name in roster.index):
+        for guest in (roster.index[name] for name in map(roster.name, names) if name in roster.index):
             yield _seat(seat, room), guest
 
 

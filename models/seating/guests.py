@@ -1,7 +1,7 @@
 """Guests, their traits, and looking them up."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,10 +71,17 @@ def _as_trait(value: Any) -> Trait:
 
 
 class Roster:
-    """The guest list with traits in comparable form. Guests are numbered by their place in it."""
+    """The guest list with traits in comparable form. Guests are numbered by their place in it.
 
-    def __init__(self, guests: Sequence[Guest]) -> None:
+    The absent have no number. They may be named and selected, which selects nobody.
+    """
+
+    def __init__(
+        self, guests: Sequence[Guest], absent: Sequence[Guest] = (), aliases: Mapping[str, str] | None = None
+    ) -> None:
         self.guests = guests
+        self.absent = {guest.name: guest for guest in absent}
+        self.aliases = aliases or {}  # further names, each with the guest's own
         self.names = [guest.name for guest in guests]
         self.copies = [guest.copies for guest in guests]
         self.headcount = sum(self.copies)
@@ -88,22 +95,54 @@ class Roster:
                 raise InputError(cause, (number, "name"))
             for key, value in guest.traits.items():
                 self._record(number, fold(key), value)
+        self._with_absent = Roster([*guests, *absent], aliases=aliases) if absent else None
+        for trait in self._with_absent.values if self._with_absent else ():
+            self._add_trait(trait)
 
-    def _record(self, guest: int, trait: str, value: Trait) -> None:
+    def _add_trait(self, trait: str) -> None:
         if trait not in self.values:
             if (len(self.values) + 1) * len(self.guests) > limits.NODES:
                 raise InputError(f"guests times traits passes the limit of {limits.NODES:,}; use fewer traits")
             self.values[trait] = [frozenset()] * len(self.guests)
             self.holders[trait] = defaultdict(list)
+
+    def _record(self, guest: int, trait: str, value: Trait) -> None:
+        self._add_trait(trait)
         folded = dict.fromkeys(map(fold, (value,) if isinstance(value, str) else value or ()))
         self.values[trait][guest] = frozenset(folded)
         for item in folded:
             self.holders[trait][item].append(guest)
 
+    @property
+    def known_names(self) -> list[str]:
+        """All that a rule or a plan may say."""
+        return [*self.names, *self.absent, *self.aliases]
+
+    def name(self, name: str) -> str:
+        """The guest's own, if this is an alias."""
+        return name if name in self.index or name in self.absent else self.aliases.get(name, name)
+
+    def is_absent(self, name: str) -> bool:
+        return self.name(name) in self.absent
+
     def guest(self, name: str) -> int:
-        if name not in self.index:
-            raise unknown("guest", name, self.index)
-        return self.index[name]
+        """One who comes."""
+        if (own := self.name(name)) in self.index:
+            return self.index[own]
+        raise InputError(f"{quote(name)} is absent") if own in self.absent else unknown("guest", name, self.index)
+
+    def find(self, name: str) -> int | None:
+        """One whom a rule names, or None if they are absent."""
+        if (own := self.name(name)) in self.index or own in self.absent:
+            return self.index.get(own)
+        raise self._unknown(name)
+
+    def pairs(self, pairs: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
+        """Those of which both come, under their own names and with whatever is said of them."""
+        if not self.absent and not self.aliases:
+            return iter(pairs)
+        named = ((self.name(a), self.name(b), *rest) for a, b, *rest in pairs)
+        return (pair for pair in named if pair[0] not in self.absent and pair[1] not in self.absent)
 
     def trait(self, name: str) -> str:
         if fold(name) not in self.values:
@@ -122,6 +161,8 @@ class Roster:
         """The chosen guests, as a bit mask."""
         if selector is None:
             return (1 << len(self.guests)) - 1
+        if self._with_absent:  # they are numbered last in it
+            return self._with_absent.select(selector) & self.select(None)
         if not isinstance(selector, Mapping):
             return mask_of(self._at(position, name) for position, name in enumerate(selector))
         chosen = self.select(None)
@@ -160,12 +201,17 @@ class Roster:
                 yield from self.column(key).doubts(wanted)
 
     def _at(self, position: int, name: str) -> int:
-        if name in self.index:
-            return self.index[name]
+        if (own := self.name(name)) in self.index:
+            return self.index[own]
+        with within(position):
+            raise self._unknown(name)
+
+    def _unknown(self, name: str) -> InputError:
         traits = [trait for trait, holders in self.holders.items() if fold(name) in holders]
         if traits and not any(fold(name) in (own, *own.split()) for own in self.column("name").holders):
-            raise InputError(f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?", (position,))
-        raise unknown("guest", name, self.index, (position,))
+            return InputError(f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?")
+        cause = unknown("guest", name, [*self.index, *self.absent]).cause
+        return InputError(f"{cause} (if they have cancelled, list them under `absent`)")
 
     def _having(self, key: str, wanted: Wanted) -> int:
         column = self.column(key)

@@ -39,8 +39,8 @@ class Worksheet:
         look = self.look or Appearance()
         if hidden := [row.number for row in rows if row.number in look.hidden]:
             which = f"rows {listing(hidden)} are" if len(hidden) > 1 else "this row is"
-            remark = f"{which} hidden, by a filter or by hand, but read all the same; delete what should not count"
-            note(remark, source.file, hidden[0])
+            cause = f"{which} hidden, by a filter or by hand, but read all the same"
+            note(f"{cause}; delete what should not count, or choose guests with `where`", source.file, hidden[0])
         if remark_on_row := self._odd_number(rows):
             note(remark_on_row[0], source.file, remark_on_row[1])
         return Sheet(header, rows, look.faults)

@@ -10,10 +10,11 @@ from seatwise.models.common.fields import Text, Texts, as_integer, as_text, fold
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, write_atomically
 from seatwise.models.formats.documents import document, document_bytes
+from seatwise.models.formats.notes import note
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.guest_lists import NAME_TITLES, name_columns, titled
+from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, titled
 from seatwise.models.seating.room import Room
 from seatwise.models.sheets.sheet import Sheet, SheetFile, headed
 from seatwise.models.sheets.sheet_formats import read_sheet, sheet_bytes
@@ -80,6 +81,8 @@ def save_solution(problem: Problem, solution: Any, path: FileName) -> None:
     verdict = check(problem, solution, partial=True)
     if lost := [v for v in verdict.violations if v.rule in ("unknown", "board")]:
         raise InputError(f"this is not a solution of that problem: {lost[0]}")
+    if absent := [violation.guests[0] for violation in verdict.violations if violation.rule == "absent"]:
+        note(f"the seats of absent guests are left empty: {listing(map(quote, absent))}", path)
     if suffix in SHEET_SUFFIXES:
         data = sheet_bytes([_titles(problem), *_rows(problem, verdict.solution, verdict.unseated)], path)
     else:
@@ -165,7 +168,7 @@ def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
     read_value: Any = as_integer
     if isinstance(problem, Seating):
         sheet, columns = _seating_sheet(source)
-        read_key, read_value = speller(problem.room.seats), speller(problem.roster.names)
+        read_key, read_value = speller(problem.room.seats), speller(problem.roster.known_names)
     else:
         sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
         columns = [titled(sheet, title) for title in _titles(problem)]

@@ -7,12 +7,14 @@ from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import AllDifferent, Variable
 from seatwise.models.core.constraints.base import Applied
 from seatwise.models.core.constraints.comparison import Comparison
+from seatwise.models.core.constraints.logic import any_of
 from seatwise.models.core.evaluation import Program, as_values
+from seatwise.models.core.expression import Expression
 from seatwise.models.core.functions.aggregates import Distinct
 from seatwise.models.core.functions.lookup import Call
 from seatwise.models.core.terms import Memo, Node, Term, fold, operands_of
 from seatwise.models.seating.formulas.calls import Tabulated
-from seatwise.models.seating.formulas.leaves import Keyed, Leaf
+from seatwise.models.seating.formulas.leaves import Condition, Keyed, Leaf
 from seatwise.models.seating.formulas.readings import Reading
 from seatwise.models.seating.formulas.tables import Tables
 from seatwise.models.seating.guests import Roster
@@ -71,8 +73,10 @@ class Binder:
             operands = [self._variable(leaf, as_text=True) for leaf in operands_of(term) if isinstance(leaf, Leaf)]
         return term.with_operands(operands) if isinstance(term, Node) and operands else term
 
-    def _variable(self, leaf: Leaf, as_text: bool = False) -> Variable:
+    def _variable(self, leaf: Leaf, as_text: bool = False) -> Term:
         try:
+            if None in list(map(self._tables.roster.find, leaf.named_guests())):  # an absent guest has no seat
+                return any_of() if isinstance(leaf, Condition) else (Expression.of(0) // Expression.of(0)).term
             reading = leaf.reading(self._tables, as_text) if isinstance(leaf, Keyed) else leaf.reading(self._tables)
         except InputError as error:
             raise InputError(f"in {leaf}: {error.cause}") from None

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError, listing, within
+from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import WHOLE
 from seatwise.models.common.value import Value
 from seatwise.models.problem.verdict import Violation
@@ -76,6 +76,15 @@ class BaseRule(Value):
             with within(key):
                 reference.resolve(value, room, roster)
 
+    def lapses_without(self, roster: Roster) -> Sequence[str]:
+        """The absent guests whom the rule is about, if it therefore asks nothing of anyone."""
+        return [name for _, reference, value in self._referring() for name in reference.only_absent(value, roster)]
+
+    def remarks(self, room: Room, roster: Roster) -> Iterator[str]:
+        """What the absence of guests does to the rule."""
+        if names := self.lapses_without(roster):
+            yield f"this rule is set aside, as {are_absent(names)}"
+
     def rename(self, room: Room, roster: Roster, names: Renaming) -> Self | None:
         """The rule for a list in which guests are renamed, split or removed; None if it is about nobody there."""
         try:
@@ -138,6 +147,10 @@ class BoundedRule(BaseRule):
         if self.max is None:
             return f"at least {least}"
         return f"exactly {most}" if least == most else f"{least} to {most}" if least else f"at most {most}"
+
+
+def are_absent(names: Sequence[str]) -> str:
+    return f"{listing(map(quote, names))} {'is' if len(names) == 1 else 'are'} absent"
 
 
 def in_words(selector: Selector | None, last: str = "and") -> str:

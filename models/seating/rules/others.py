@@ -23,7 +23,7 @@ _BETWEEN_NAMES = re.compile(r"[,;|\n]")
 
 def named_by_each(cells: Cells, roster: Roster) -> Others:
     """Those whom each guest names. Guests who name nobody are left out."""
-    spell, named = speller(roster.names), {}
+    spell, named = speller(roster.known_names), {}
     for guest, cell in _cells(cells, roster):
         try:
             named[guest] = roster.select(tuple(name for text in cell for name in _names_in(text, spell, roster)))
@@ -44,7 +44,7 @@ def _cells(cells: Cells, roster: Roster) -> Iterator[tuple[int, Iterable[str]]]:
 
 def _names_in(text: str, spell: Spell, roster: Roster) -> list[str]:
     """'Ann, Bo' is two names, unless it is somebody's."""
-    if (whole := spell(text)) in roster.index:
+    if roster.name(whole := spell(text)) in roster.index or roster.is_absent(whole):
         return [whole]
     return [spell(part.strip()) for part in _BETWEEN_NAMES.split(text) if part.strip()]
 

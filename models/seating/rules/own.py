@@ -8,13 +8,13 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import PlainValidator, field_validator, model_serializer, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import Text
 from seatwise.models.core import Constraint, Variable, stored
 from seatwise.models.core.constraints.base import BRIEF
 from seatwise.models.core.constraints.comparison import Comparison
-from seatwise.models.core.constraints.logic import all_of, as_constraint
+from seatwise.models.core.constraints.logic import And, all_of, as_constraint
 from seatwise.models.core.expression import as_term, is_collection
 from seatwise.models.core.functions.lookup import Call
 from seatwise.models.core.terms import Node, Term, are_alike, bounds_of, parts_of, substitute, text
@@ -27,7 +27,7 @@ from seatwise.models.seating.formulas.readings import OfGuest, guests_named
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, Bounds
+from seatwise.models.seating.rules.base import BaseRule, Bounds, are_absent
 from seatwise.models.seating.rules.references import Renaming, ToNothing
 from seatwise.models.seating.selectors import Via
 
@@ -48,6 +48,7 @@ class OwnRule(BaseRule):
     """Its references are the leaves of one term, which the field `holder` holds."""
 
     holder: ClassVar[str]
+    without_a_seat: ClassVar[str]  # what becomes of it when it asks for an absent guest's seat
     label: Annotated[Text | None, ToNothing()] = None
 
     @model_validator(mode="wrap")
@@ -97,9 +98,16 @@ class OwnRule(BaseRule):
 
     def formula(self, room: Room, roster: Roster) -> Formula:
         last = self._binding.last
-        if last is None or last[0] is not room or (last[1] is not roster and last[1].guests != roster.guests):
-            last = self._binding.last = room, roster, Binder(room, roster).formula(self.term)
+        if last is None or last[0] is not room or not _is_same(last[1], roster):
+            last = self._binding.last = room, roster, self._bind(room, roster)
         return last[2]
+
+    def _bind(self, room: Room, roster: Roster) -> Formula:
+        return Binder(room, roster).formula(self.term)
+
+    def remarks(self, room: Room, roster: Roster) -> Iterator[str]:
+        if names := _absent_in(self.term, roster):
+            yield f"{are_absent(names)}, so {self.without_a_seat}"
 
     def as_data(self, room: Room, roster: Roster) -> Self:
         if not any(isinstance(part, Call) for part in self._parts):
@@ -121,7 +129,7 @@ class OwnRule(BaseRule):
         """Whoever is removed leaves a seat empty, which matters to any leaf that asks who is on one."""
         if any(not leaf.named_guests() for leaf in self._leaves):
             return roster.select(None)
-        return mask_of(roster.guest(name) for leaf in self._leaves for name in leaf.named_guests())
+        return roster.select(tuple(name for leaf in self._leaves for name in leaf.named_guests()))
 
     def named_traits(self, roster: Roster) -> list[str]:
         return list(dict.fromkeys(trait for leaf in self._leaves for trait in leaf.traits(roster)))
@@ -162,6 +170,16 @@ class OwnRule(BaseRule):
     __str__ = __repr__
 
 
+def _is_same(one: Roster, other: Roster) -> bool:
+    return one is other or (one.guests, one.absent, one.aliases) == (other.guests, other.absent, other.aliases)
+
+
+def _absent_in(term: Term, roster: Roster) -> list[str]:
+    """Those whose seats the term asks for in vain."""
+    leaves = (part for part in parts_of(term) if isinstance(part, Leaf))
+    return list(dict.fromkeys(name for leaf in leaves for name in leaf.named_guests() if roster.is_absent(name)))
+
+
 def _as_condition(value: object) -> Constraint:
     return all_of(value) if is_collection(value) else as_constraint(value)
 
@@ -176,6 +194,9 @@ class Require(OwnRule):
     """A condition holds. As a wish, it has one violation if it does not."""
 
     holder = "condition"
+    without_a_seat = (
+        "whatever this rule says of their seat is false, and any part that needs it to be true is set aside"
+    )
     rule: Literal["require"] = "require"
     condition: Annotated[Constraint, PlainValidator(_as_condition), ToNothing()]
 
@@ -183,6 +204,19 @@ class Require(OwnRule):
         super().__init__(**{"condition": condition, "weight": weight, "label": label, **fields})
 
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
+
+    def _bind(self, room: Room, roster: Roster) -> Formula:
+        """Without the parts that an absence has made hopeless, so that a cancellation does not undo the plan."""
+        binder = Binder(room, roster)
+        if not roster.absent or not _absent_in(self.term, roster):
+            return binder.formula(self.term)
+        nobody, kept, parts = Plan(room, roster, {}), [], [self.term]
+        while parts:
+            if isinstance(part := parts.pop(), And):
+                parts += reversed(part.conditions)
+            elif not _absent_in(part, roster) or may_come_true(binder.formula(part), nobody):
+                kept.append(part)
+        return Binder(room, roster).formula(kept[0] if len(kept) == 1 else all_of(kept))
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         formula = self.formula(plan.room, plan.roster)
@@ -221,6 +255,7 @@ class Reward(OwnRule):
     """Adds an expression to the score, or 0 where it has no value."""
 
     holder = "expression"
+    without_a_seat = "whatever this rule says of their seat is false, and a sum of its numbers adds nothing"
     rule: Literal["reward"] = "reward"
     weight: None = None
     expression: Annotated[int | Variable | Node, PlainValidator(_as_points), ToNothing()]

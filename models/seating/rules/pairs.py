@@ -160,7 +160,7 @@ class Allowed(BaseRule):
         return cls(pairs=pairs, **fields)
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
-        listed = set(self.pairs)
+        listed = set(plan.roster.pairs(self.pairs))
         for seats in plan.pairs(self.via):
             a, b = plan.guest_names(seats)
             if (a, b) not in listed and (b, a) not in listed:
@@ -222,7 +222,7 @@ class Affinity(BaseRule):
         held: dict[frozenset[str], list[tuple[int, int]]] = {}
         for seats in plan.pairs(self.via):
             held.setdefault(frozenset(plan.guest_names(seats)), []).append(seats)
-        return ((a, b, points, held.get(frozenset((a, b)), [])) for a, b, points in self.pairs)
+        return ((a, b, points, held.get(frozenset((a, b)), [])) for a, b, points in plan.roster.pairs(self.pairs))
 
     def describe(self) -> str:
         return counted(len(self.pairs), "pair")
@@ -232,5 +232,6 @@ class Affinity(BaseRule):
 
     def score_bounds(self, room: Room, roster: Roster) -> Bounds:
         copies = dict(zip(roster.names, roster.copies, strict=True))
-        extremes = [p * (math.comb(copies[a], 2) if a == b else copies[a] * copies[b]) for a, b, p in self.pairs]
+        pairs = roster.pairs(self.pairs)
+        extremes = [p * (math.comb(copies[a], 2) if a == b else copies[a] * copies[b]) for a, b, p in pairs]
         return sum(min(points, 0) for points in extremes), sum(max(points, 0) for points in extremes)

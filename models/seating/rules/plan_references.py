@@ -79,7 +79,7 @@ def _renamed(plan: EarlierPlan, roster: Roster, names: Renaming) -> Seated:
     assert not isinstance(plan, PlanFile)
 
     def anew(old: Sequence[str]) -> tuple[str, ...]:
-        return tuple(new for name in old if name in roster.index for new in names[roster.index[name]])
+        return tuple(new for name in map(roster.name, old) if name in roster.index for new in names[roster.index[name]])
 
     return Seated({seat: new for seat, old in plan.items() if (new := anew(old))})
 

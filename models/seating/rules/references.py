@@ -47,6 +47,10 @@ class Reference(ABC):
         """The value, which may not be validated yet, with what its files hold in their place."""
         return value
 
+    def only_absent(self, value: Any, roster: Roster) -> Sequence[str]:
+        """The guests whom the value names, if the rule is about them and none of them comes."""
+        return ()
+
 
 class ToNothing(Reference):
     """A number or a switch; also the base of the references that name no guest."""
@@ -115,11 +119,14 @@ class ToGuests(Reference):
             tell(doubt)
 
     def rename(self, value: Selector | None, roster: Roster, names: Renaming) -> Selector | None:
-        if value is None:
-            return None
+        if value is None or not roster.select(value):
+            return value
         if renamed := tuple(name for guest in members(roster.select(value)) for name in names[guest]):
             return renamed
         raise NobodyLeft
+
+    def only_absent(self, value: Selector | None, roster: Roster) -> Sequence[str]:
+        return value if isinstance(value, tuple) and all(map(roster.is_absent, value)) else ()
 
     def traits(self, value: Selector | None, roster: Roster) -> Iterable[str]:
         return [trait for trait in map(fold, value) if trait != "name"] if isinstance(value, Mapping) else ()
@@ -129,19 +136,19 @@ class ToPairs(Reference):
     """Unordered pairs of guests, each listed once."""
 
     def resolve(self, value: Pairs, room: Room, roster: Roster) -> None:
-        seen = set()
+        seen, known = set(), set(roster.known_names)
         for number, (a, b, *_) in enumerate(value):
-            pair = frozenset((a, b))
-            if pair in seen or a not in roster.index or b not in roster.index:
+            pair = frozenset((roster.name(a), roster.name(b)))
+            if pair in seen or not pair <= known:
                 with within(number):
-                    roster.guest(a)
-                    roster.guest(b)
+                    roster.find(a)
+                    roster.find(b)
                     raise InputError(f"{quote(a)} and {quote(b)} are paired twice (order does not matter); keep one")
             seen.add(pair)
 
     def rename(self, value: Pairs, roster: Roster, names: Renaming) -> Pairs:
         renamed = []
-        for a, b, *rest in value:
+        for a, b, *rest in roster.pairs(value):
             these, those = names[roster.index[a]], names[roster.index[b]]
             pairs = combinations_with_replacement(these, 2) if a == b else product(these, those)
             renamed += [(*pair, *rest) for pair in pairs]

@@ -37,7 +37,7 @@ __all__ = [
 
 def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
     """The patterns of the hard rules, and of the others too if `wishes`."""
-    wanted = ((index, rule) for index, rule in enumerate(problem.rules) if wishes or rule.hard)
+    wanted = ((index, rule) for index, rule in problem.rules_in_force if wishes or rule.hard)
     return [found for i, rule in wanted for found in _of_rule(rule, source_of(i), problem.room, problem.roster)]
 
 
@@ -55,12 +55,12 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             yield from _of_apart(rule, source, room, roster)
         case rules.Allowed():
             foes = dict.fromkeys(range(len(roster.names)), roster.select(None))
-            for a, b in rule.pairs:
+            for a, b in roster.pairs(rule.pairs):
                 foes[roster.index[a]] &= ~(1 << roster.index[b])
                 foes[roster.index[b]] &= ~(1 << roster.index[a])
             yield ForbiddenPairs(source, rule.weight, rule.via, foes)
         case rules.Affinity():
-            points = {(roster.index[a], roster.index[b]): points for a, b, points in rule.pairs if points}
+            points = {(roster.index[a], roster.index[b]): points for a, b, points in roster.pairs(rule.pairs) if points}
             yield PairScores(source, 1, rule.via, points)
         case rules.Place():
             for seats, who in by_set(rule.permitted(room, roster)).items():

@@ -82,7 +82,7 @@ class SeatingChange(Change):
                     seat = self.problem.room.seat(as_text(key))
                 except InputError:
                     seat = None
-                seats_of[as_text(name)].append((as_text(key), seat))
+                seats_of[self.problem.roster.name(as_text(name))].append((as_text(key), seat))
         return seats_of
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:

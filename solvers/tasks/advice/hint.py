@@ -70,6 +70,7 @@ def hint(
         seconds = 0.05 + 4 * first.stats.seconds
         survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
+    missing = [] if exact else ["some candidates may be missing; a longer time limit will find more"]
     return Hint(
         problem=problem,
         seated=verdict.solution,
@@ -78,7 +79,7 @@ def hint(
         candidates=FrozenDict(candidates),
         exact=exact,
         solution=completed.solution,
-        reason=None if exact else "some candidates may be missing; a longer time limit will find more",
+        reason=_in_a_line(missing + _freed(verdict)) or None,
         stats=subsolver.stats(),
     )
 
@@ -119,7 +120,11 @@ class _Survey:
 
 def _faults(verdict: Verdict) -> list[str]:
     """The violations that placing more cannot mend."""
-    return [v.message for v in verdict.violations if verdict.complete or not v.shortfall]
+    return [v.message for v in verdict.violations if v.rule != "absent" and (verdict.complete or not v.shortfall)]
+
+
+def _freed(verdict: Verdict) -> list[str]:
+    return [f"{v.seats[0]} is free, as {v.guests[0]} is absent" for v in verdict.violations if v.rule == "absent"]
 
 
 def _in_a_line(messages: list[str]) -> str:

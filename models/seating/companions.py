@@ -1,0 +1,71 @@
+"""What people type when a form asks how many are coming, or whom they bring."""
+
+import re
+from typing import NamedTuple
+
+from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.fields import as_stored, fold
+from seatwise.models.sheets.sheet import tidy
+
+_YES = r"yes|y|true|x|ja|oui|sí|si|sì|sim|[✓✔☑✅]\ufe0f?"
+_NO = r"no|n|false|none|nobody|no one|nope|n/?a|nein|non|não|nee|just me|only me|[-–—☐]+"
+_NAMELESS = (
+    r"(?:my |a |and )?(?:guest|plus[ -]?(?:one|1)|partner|wife|husband|spouse|(?:girl|boy)?friend|date|child|baby)"
+    r"|tb[acd]|unknown|maybe|not sure(?: yet)?|\?+"
+)
+_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER = re.compile(
+    rf"\+? ?(?:(\d{{1,9}})(?:[.,]00?)?|({'|'.join(_WORDS)}))(?: (?:guests?|people|persons?|pax|adults?|seats?))?"
+)
+_REFUSAL = re.compile(rf"(?:{_NO})\.?|(?:no|none)(?:[,.!;:(]| [-–—(]| thank| plus| guest|t ).*")
+_CONSENT = re.compile(rf"(?:{_YES})(?: please)?[.!]?|yes(?: please)? ?[-–—,.!:(] ?(.*?)\)?", re.IGNORECASE)
+
+
+class Company(NamedTuple):
+    """Those who come with a row's guest."""
+
+    size: int
+    names: tuple[str, ...] = ()  # of the first few
+
+
+def is_yes(cell: str) -> bool:
+    return bool(re.fullmatch(_YES, fold(cell)))
+
+
+def is_no(cell: str) -> bool:
+    return bool(_REFUSAL.fullmatch(fold(tidy(cell))))
+
+
+def number_in(cell: str) -> int | None:
+    """Of people: `2`, `+1`, `two`, `3 guests`."""
+    if not (found := _NUMBER.fullmatch(fold(tidy(as_stored(cell))))):
+        return None
+    return int(found[1]) if found[1] else _WORDS.index(found[2])
+
+
+def heads_in(cell: str) -> int | None:
+    """The size of a party, or None if it is not given."""
+    if not cell:
+        return None
+    if (heads := number_in(cell)) is None:
+        raise InputError(f"{quote(cell)} is no head count; write the size of the whole party, such as 2")
+    return heads
+
+
+def company_in(cell: str, separators: str) -> Company:
+    """From a number, a yes or a no, or names."""
+    if not cell or is_no(cell):
+        return Company(0)
+    if (size := number_in(cell)) is not None:
+        return Company(size)
+    if consent := _CONSENT.fullmatch(tidy(cell)):
+        cell = consent[1] or ""
+        if (size := number_in(cell)) is not None:
+            return Company(size)
+        if not cell[:1].isupper() or cell.startswith(("I ", "I'", "I’", "We ")):
+            return Company(1)
+    people = list(filter(None, map(tidy, re.split(rf"[{re.escape(separators)}\n&]|\s(?:and|\+)\s", cell))))
+    names = tuple(person for person in people if not re.fullmatch(_NAMELESS, fold(person)))
+    if not all(any(map(str.isalpha, name)) and not re.match(r"[-+]?\d", name) for name in names):
+        raise InputError(f"{quote(cell)} does not say who comes along; write a number, yes or no, or their names")
+    return Company(len(people), names)

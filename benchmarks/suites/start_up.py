@@ -20,7 +20,7 @@ SEATWISE = str(Path(sys.executable).with_name("seatwise"))
 IMPORT = [sys.executable, "-c", "from ortools.sat.python import cp_model"]
 ROUNDS = 5
 LIMIT = 1.0  # seconds for the dinner
-WIND_DOWN = 1.5  # seconds for a compiler to start, see that its folder is gone, and end
+START = 2.0  # seconds for a compiler to start; it then ends as soon as its cache is gone
 
 
 def _run(command: list[str], **environment: str) -> tuple[float, str]:
@@ -33,8 +33,7 @@ def _run(command: list[str], **environment: str) -> tuple[float, str]:
 def _first_run(*words: str) -> float:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
         seconds, output = _run([SEATWISE, *words, "--json"], NUMBA_CACHE_DIR=empty)
-        time.sleep(WIND_DOWN)
-    time.sleep(WIND_DOWN)
+        time.sleep(START)
     answer = json.loads(output)
     expect(answer["count"] == 92 if "count" in words else bool(answer["solution"]), True, " ".join(words))
     return seconds - min(LIMIT, answer["stats"]["seconds"]) if "--time-limit" in words else seconds

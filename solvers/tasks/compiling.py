@@ -126,8 +126,12 @@ def _still_lacking(pending: list[Use]) -> dict[Use, NotCompiled]:
 
 def serve(folder: Path, slot: int) -> None:
     """Compile everything, beginning with what was ordered. Only the first slot stays to see the others finish."""
-    with suppress(Timeout), orders.slot_lock(folder, slot).acquire(timeout=5):
-        orders.starting_note(folder, slot).unlink(missing_ok=True)
+    with suppress(Timeout), orders.slot_lock(folder, slot).acquire(timeout=5) as held:
+        note = orders.starting_note(folder, slot)
+        if not note.exists():  # the cache was deleted while this process started
+            return
+        note.unlink(missing_ok=True)
+        in_background(partial(_end_with, Path(held.lock_file)))
         pending = _still_lacking(uses())
         while pending:
             if not any(_claim(folder, kernel) for kernel in _by_urgency(pending)):
@@ -158,13 +162,12 @@ def _claim(folder: Path, kernel: NotCompiled) -> bool:
     return False
 
 
-def _end_with(folder: Path) -> None:
-    """Once the cache is deleted, there is nobody to compile for."""
-    while folder.exists():
+def _end_with(lock_file: Path) -> None:
+    """Once the cache is deleted, there is nobody to compile for. Its folder is no sign: any lock makes that again."""
+    while lock_file.exists():
         time.sleep(POLL)
     os._exit(0)
 
 
 if __name__ == "__main__" and (place := cache.folder()):
-    in_background(partial(_end_with, place))
     serve(place, int(sys.argv[1]))

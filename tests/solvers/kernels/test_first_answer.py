@@ -17,6 +17,7 @@ from seatwise.solvers.tasks.compiling import compile_all
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="it forks, and signals processes")
 
+PATIENCE = 600  # seconds; only so that a fault fails a test and does not hang it
 PRELUDE = """
 import json, multiprocessing, sys
 import seatwise as sw
@@ -59,7 +60,7 @@ class Machine:
     def run(self, script, **settings):
         env = os.environ | {"NUMBA_CACHE_DIR": str(self.cache.parent), IN_PROCESS: ""} | settings
         command = [sys.executable, "-c", f"{PRELUDE}{script}\nprint(json.dumps(answers))", self.log]
-        done = subprocess.run(command, env=env, capture_output=True, text=True)
+        done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=PATIENCE)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout), done.stderr
 
@@ -77,6 +78,13 @@ class Machine:
             path.unlink()
         assert lacking
         return lacking
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 @pytest.fixture
@@ -113,9 +121,7 @@ answers = counted.count, counted.stats.backend
 """
     (count, backend), notices = machine.run(script)
     assert (backend, notices) == ("cpsat", "")
-    while not all(path.exists() for path in lacking):
-        os.kill(machine.compilers[0], 0)
-        time.sleep(0.1)
+    wait_until(lambda: all(path.exists() for path in lacking))
     assert machine.run(script) == ([count, "backtracker"], "")
 
 
@@ -165,6 +171,24 @@ except sw.Unsupported as error:
 """
     assert machine.run(SMALL_CALLS + refusal, NUMBA_DISABLE_JIT="1") == ([*EXPECTED, True], "")
     assert not machine.compilers
+
+
+@pytest.mark.parametrize("is_at_work", [False, True])
+def test_a_compiler_ends_when_its_cache_is_deleted(is_at_work, tmp_path, monkeypatch):
+    folder = tmp_path / "seatwise"
+    monkeypatch.setattr(cache, "NAMED", tmp_path)
+    monkeypatch.setattr(cache, "folder", lambda: folder)
+    monkeypatch.setattr(orders, "_starts", type(orders._starts)())
+    monkeypatch.setattr(orders, "_children", children := {})
+    assert orders.place("kernel", urgent=False)
+    [(compiler, note)] = children.items()
+    try:
+        wait_until(lambda: not (is_at_work and note.exists()))
+        folder.rename(tmp_path / "deleted")
+        assert compiler.wait(PATIENCE) == 0
+        assert not list(tmp_path.glob("*/*.complete"))
+    finally:
+        compiler.kill()
 
 
 def test_a_compiler_that_keeps_dying_is_given_up(tmp_path, monkeypatch):

@@ -4,10 +4,11 @@ Run as a program, it is the compiler that `kernels.orders` starts.
 """
 
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
@@ -100,11 +101,19 @@ def compile_all(workers: int | None = None) -> Path | None:
     if not (folder := cache.folder()):
         raise InputError("no cache folder is writable, so nothing would be kept; name one in NUMBA_CACHE_DIR")
     announce(ONCE)
-    with ProcessPoolExecutor(processes, get_context("spawn"), mute) as pool:
-        list(pool.map(_compile, pending))
+    try:
+        with ProcessPoolExecutor(processes, get_context("spawn"), _begin_worker) as pool:
+            list(pool.map(_compile, pending))
+    except BrokenExecutor:
+        raise OSError("a compiling process was killed; if memory ran out, use fewer workers") from None
     if _still_lacking(list(pending)):
         raise OSError(f"the compiled kernels could not be stored in {folder}; is the disk full?")
     return folder
+
+
+def _begin_worker() -> None:
+    mute()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # as an exception, Ctrl-C would only move it on to the next kernel
 
 
 def _compile(use: Use) -> None:

@@ -191,6 +191,21 @@ def test_a_compiler_ends_when_its_cache_is_deleted(is_at_work, tmp_path, monkeyp
         compiler.kill()
 
 
+def test_ctrl_c_ends_the_compile_command(tmp_path):
+    command = [sys.executable, "-m", "seatwise", "compile", "--workers", "1"]
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        try:
+            wait_until(lambda: any(tmp_path.glob("*/*.kernel.lock")))
+            os.killpg(process.pid, signal.SIGINT)
+            _, notices = process.communicate(timeout=PATIENCE)
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+    assert process.returncode == 130 and "Traceback" not in notices
+    assert not list(tmp_path.glob("*/*.kernel"))
+
+
 def test_a_compiler_that_keeps_dying_is_given_up(tmp_path, monkeypatch):
     monkeypatch.setattr(cache, "folder", lambda: tmp_path)
     monkeypatch.setattr(orders, "COMPILER", "no_such_module")

@@ -9,9 +9,10 @@ from itertools import chain, compress
 from seatwise.models.core import Model
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.counting.prefixes import SearchJob, choose_prefix
+from seatwise.solvers.counting.race import Race, RacedJob, first_home
 from seatwise.solvers.counting.threads import Report, add_effort, on_threads
 from seatwise.solvers.runtime.progress import Progress, watched
-from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.runtime.run import POLL, OutOfTime, Run
 
 _TRIAL = 0.1  # seconds that general search gets to finish in one piece, before it is split among threads
 
@@ -22,8 +23,8 @@ def choose_job(model: Model, run: Run, *, bitboard: bool = True, frontier: bool 
     from seatwise.solvers.counting import frontier as frontiers
 
     job = boards.match(model, symmetry=symmetry) if bitboard else None
-    if job is None and frontier:
-        job = frontiers.match(model, run, symmetry=symmetry)
+    if job is None and frontier and (job := frontiers.match(model, run, symmetry=symmetry)) and job.pieces == 1:
+        return RacedJob(job, model)
     return job or SearchJob(model)
 
 
@@ -31,14 +32,28 @@ def count_model(
     model: Model, run: Run, *, bitboard: bool = True, frontier: bool = True, symmetry: bool = True
 ) -> Iterator[int]:
     """Numbers that add up to the Model's count, found on `run.workers` threads."""
+    from seatwise.solvers.counting.frontier.sampleable import SampleableJob
+
     job = choose_job(model, run, bitboard=bitboard, frontier=frontier, symmetry=symmetry)
     run.method = job.method
     if isinstance(job, SearchJob):
         yield from _search(model, run)
     elif job.pieces == 1:
         yield from _shown(job.count(0, run))
+    elif isinstance(job, SampleableJob):
+        race = Race(model, run)
+        yield from first_home(add_up(job, partial(_beside_search, job, race, run)), race, run)
     else:
         yield from add_up(job, partial(on_threads, job, run=run))
+
+
+def _beside_search(job: Job, race: Race, run: Run, pieces: "Pieces") -> Generator[Report]:
+    """While other threads count the pieces, this one takes search's turns."""
+    with closing(on_threads(job, pieces, run)) as reports:
+        for report in reports:
+            yield report
+            if pieces:
+                race.spend(POLL * 1e9)
 
 
 def _search(model: Model, run: Run) -> Iterator[int]:

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import suppress
 from random import Random
 
 from seatwise.models.core import Model
 from seatwise.solvers.counting import bitboard, frontier
 from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.counting.frontier.network import TooWide
+from seatwise.solvers.counting.race import Outrun, Race
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Fixed, Search
@@ -21,9 +21,14 @@ MANY = 500  # solutions; from here on, a fast path repays the making of a narrow
 def draw(model: Model, k: int, random: Random, run: Run) -> list[Values]:
     """k independent draws, or none if there are no solutions."""
     if not bitboard.match(model) and (job := frontier.match(model, run, symmetry=False)):
-        with suppress(TooWide):
+        try:
             run.method = job.method
-            return list(job.draw(k, random, run))
+            return list(job.draw(k, random, Race(model, run)))
+        except Outrun as search:
+            run.method = "search"
+            return by_parts(model, k, random, run, search.count)
+        except TooWide:
+            pass
     return by_parts(model, k, random, run)
 
 
@@ -41,9 +46,9 @@ def vary(model: Model, k: int, random: Random, run: Run) -> Iterator[Values]:
                 break
 
 
-def by_parts(model: Model, k: int, random: Random, run: Run) -> list[Values]:
+def by_parts(model: Model, k: int, random: Random, run: Run, total: int | None = None) -> list[Values]:
     """Draw ranks in the lexicographic order of the solutions, and find the solutions that hold them."""
-    total = sum(count_model(model, run))
+    total = sum(count_model(model, run)) if total is None else total
     ranks = [random.randrange(total) for _ in range(k if total else 0)]
     found = dict(_unrank(model, total, sorted(set(ranks)), run.part())) if ranks else {}
     return [found[rank] for rank in ranks]

@@ -10,10 +10,12 @@ import numpy as np
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Connected, Constraint, Count, Linear, Table
 from seatwise.solvers.counting.frontier.network import Network, TooWide
+from seatwise.solvers.counting.race import spend
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 MOST_MOVES = 1_000_000  # that the automata of one Model may take to build
+MOVE_COST = 1000  # rough nanoseconds
 DEAD = -1
 
 Letters = list[list[Any]]  # by variable, then by choice: all that the constraint sees of that choice
@@ -55,10 +57,10 @@ class Automata:
         states: dict[Hashable, int] = {start: 0}
         reached = []
         for depth, alphabet in enumerate(alphabets):
-            self.run.check()
             self.allowance -= len(states) * len(alphabet)
             if self.allowance < 0:
                 raise TooWide
+            spend(self.run, len(states) * len(alphabet) * MOVE_COST)
             moves = [[move(depth, state, letter) for letter in alphabet] for state in states]
             states = {}
             reached.append([[DEAD if s is None else states.setdefault(s, len(states)) for s in row] for row in moves])

@@ -17,6 +17,7 @@ from random import Random
 from seatwise.solvers.counting.frontier.bin_packing import Kind, Loads
 from seatwise.solvers.counting.frontier.network import TooWide
 from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, rises, weighted
+from seatwise.solvers.counting.race import spend
 from seatwise.solvers.runtime.run import Run
 
 FAILED = -1  # in place of a space's number
@@ -24,6 +25,7 @@ LARGE_KIND = 6
 MOST_REMAINDERS = 50_000  # combinations of how many of each large kind are left
 MOST_LIMITS = 200_000  # over all the spaces that one item can leave
 STATE_BYTES = 400  # of a dictionary entry with its tuples and count, besides a word for each bin
+STATE_COST = 10_000  # rough nanoseconds
 BEAMS = (16, 1024)  # states kept in each layer by the sweeps that give early lower bounds
 
 Space = tuple[tuple[int, int], ...]  # for each load, how much more the bin needs and can take
@@ -105,7 +107,7 @@ class Bins(SampleableJob):
         return following, {}
 
     def _moves(self, depth: int, state: State, run: Run) -> Iterator[Move]:
-        run.check()
+        spend(run, STATE_COST)
         return self._place(self.placings[depth], state) if depth < len(self.placings) else self._deal(state, run)
 
     def _place(self, placing: _Placing, state: State) -> Iterator[Move]:
@@ -139,7 +141,7 @@ class Bins(SampleableJob):
 
     def _fill(self, space: Space, chosen: tuple[int, ...], run: Run) -> Iterator[tuple[int, ...]]:
         """How many of each large kind a bin can take."""
-        run.check()
+        spend(run, STATE_COST)
         if len(chosen) == len(self.kinds):
             yield from [chosen] if all(need <= 0 for need, _ in space) else []
             return

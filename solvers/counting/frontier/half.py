@@ -18,10 +18,12 @@ from seatwise.solvers.counting.frontier.halves_kernels import (
     group,
 )
 from seatwise.solvers.counting.frontier.network import Network, Supports
+from seatwise.solvers.counting.race import spend
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 SAMPLE = 256  # rows kept at each depth when estimating
+ROW_COST = 12  # rough nanoseconds
 PIVOT = 0  # the token of the value that symmetry confines
 
 
@@ -120,8 +122,8 @@ class Half:
         """
         pending = [(0, _start(required | optional))]
         while pending:
-            run.check()
             depth, rows = pending.pop()
+            spend(run, len(rows) * ROW_COST * max(1, depth))
             if depth == len(self.variables):
                 yield rows
                 continue
@@ -131,9 +133,9 @@ class Half:
             elif made:
                 pending.append((depth + 1, longer[:made]))
 
-    def estimate(self, run: Run) -> float:
-        """About how many partial solutions there are, from a sample at each depth."""
-        rows, scale = _start((1 << len(self.network)) - 1), 1.0
+    def estimate(self, run: Run) -> list[float]:
+        """About how many partial solutions there are at each depth, from a sample of the depth before."""
+        rows, scale, sizes = _start((1 << len(self.network)) - 1), 1.0, []
         space, random = Workspace(SAMPLE * TOKENS), np.random.RandomState(0)  # a stream that NumPy keeps
         for depth in range(len(self.variables)):
             run.check()
@@ -141,7 +143,8 @@ class Half:
                 rows, scale = rows[random.randint(len(rows), size=SAMPLE)], scale * len(rows) / SAMPLE
             longer, made = self._extend(rows, depth, 0, space)
             rows = longer[:made]
-        return scale * len(rows)
+            sizes.append(scale * len(rows))
+        return sizes
 
     def _extend(self, rows: Ints, depth: int, required: int, space: Workspace) -> tuple[Ints, int]:
         room = min(space.most_rows, len(rows) * (len(self.network) - depth))

@@ -6,9 +6,11 @@ from itertools import product
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Connected, Constraint, Count
 from seatwise.solvers.counting.frontier.network import Network
+from seatwise.solvers.counting.race import spend
 from seatwise.solvers.runtime.run import Run
 
 GROWTH = 3  # a guess at the factor by which each variable on the frontier multiplies the states
+GROWTH_COST = 2000  # rough nanoseconds to weigh one variable
 
 
 class _Frontier:
@@ -79,7 +81,7 @@ def narrow_order(network: Network, run: Run) -> tuple[list[int], list[int]]:
     for start in sorted(range(len(network)), key=lambda v: (v in greedy.totals, len(network.tables[v]))):
         greedy.place(start)
         while greedy.nearby:
-            run.check()
+            spend(run, len(greedy.nearby) * GROWTH_COST)
             greedy.place(min(greedy.nearby, key=greedy.growth))
     best = min(written, greedy, key=lambda frontier: sum(GROWTH**width for width in frontier.widths))
     return best.order, best.widths

@@ -14,6 +14,7 @@ from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces, rises, weighted
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps
 from seatwise.solvers.counting.frontier.sweep_kernels import LIMB_BITS, close_up, expand, merge
+from seatwise.solvers.counting.race import spend
 from seatwise.solvers.kernels.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
@@ -22,6 +23,7 @@ LOAD = 0.7  # of a hash table, at most
 FAN = 32  # choices; a trial keeps fewer states before a variable that has more
 LARGE = 2**15  # states in a layer, from which a sweep may well be cut short
 SCOUTED = 16  # a trial sweep of one in 16 of them then gives a lower bound
+TEST_COST, CHILD_COST = 2, 40  # rough nanoseconds to test a choice and to merge a child, for the narrowest rows
 
 
 @dataclass(frozen=True)
@@ -125,8 +127,8 @@ class Sweep:
         children, origins = np.empty((BATCH, width), np.int64), np.empty(BATCH, np.int64)
         scratch = np.empty(len(step.values), np.int64)
         while done < len(layer):
-            run.check()
-            done, made = expand(layer, done, step, children, origins, scratch)
+            first, (done, made) = done, expand(layer, done, step, children, origins, scratch)
+            spend(run, ((done - first) * len(step.values) * TEST_COST + made * CHILD_COST) * (1 + width / 4))
             yield children[:made], origins, done
 
     def _advance(self, depth: int, layer: Ints, room: int, run: Run) -> tuple[Ints, Ints]:

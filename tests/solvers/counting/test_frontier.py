@@ -16,6 +16,7 @@ from seatwise.solvers.counting.frontier.automata import Automata
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search.driver import Search
+from seatwise.solvers.transform.decompose import decompose
 
 
 def total(job):
@@ -28,7 +29,7 @@ def compare_with_search(problems, **memory):
     """How often each method was tried."""
     tried = Counter()
     for number, problem in enumerate(problems):
-        model = lower(problem, "count").model
+        model = decompose(lower(problem, "count").model, frozenset(), RUN)
         expected = sum(Search(model, RUN).count())
         for name, job in methods(model, **memory):
             assert total(job) == expected, (number, name)
@@ -116,7 +117,7 @@ def counted(**fields):
 
 def test_a_bench_of_25():
     bench = {"layout": {"grid": [1, 25]}, "guests": named(25)}
-    assert counted(**bench) == math.factorial(25)
+    assert sw.count(sw.Seating(**bench)).count == math.factorial(25)
     assert counted(**bench, rules=[{"rule": "apart", "who": named(2)}]) == 23 * math.factorial(24)
     assert counted(**bench, rules=[{"rule": "together", "who": named(5)}]) == 120 * math.factorial(21)
 

@@ -45,7 +45,7 @@ Domain = Annotated[Sequence[int], PlainValidator(as_domain), PlainSerializer(_st
 
 
 class Variable(Value):
-    """A finite-domain integer. A helper is left out of solutions, so the others must determine it."""
+    """A finite-domain integer. A helper is left out of solutions: it needs only to have some value that fits."""
 
     name: Text
     domain: Domain

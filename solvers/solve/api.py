@@ -9,7 +9,9 @@ from seatwise.models.checker import not_a_problem
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason, is_worth_reasoning_first
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import Run, whole_option
@@ -99,6 +101,8 @@ def solutions(
     """Each solution of the hard rules once, lazily. Past the time limit it raises OutOfTime."""
     run = Run(time_limit, 1, seed)
     solver = as_backend("backtracker" if backend == "auto" else backend)
+    if has_free_helpers(problem):
+        backend = solver = Projecting(solver)
     lowered = lower(problem, "list", by_seat=solver.by_seat)
 
     def checked() -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import Any, Literal
 
@@ -13,7 +14,9 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.lowering.interchangeability import guest_classes
 from seatwise.solvers.lowering.patterns import patterns
 from seatwise.solvers.lowering.viewpoint import name_seats
@@ -105,6 +108,8 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     if early_reason(problem):
         return iter(())
     lowered, random = lower(problem, "count"), Random(run.seed)
+    if has_free_helpers(problem):
+        return _checked(problem, lowered, _projected(lowered.model, k, random, run), random)
     model = _flat(lowered, run)
 
     def from_list(part: Run) -> list[Values]:
@@ -115,6 +120,17 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     # The two draw differently, and a seed must give the same solutions on a first run as on any other.
     drawn = with_stand_in(lambda: draw(model, k, random, run), from_list, run, may_wait=run.seed is not None)
     return _checked(problem, lowered, drawn, random)
+
+
+def _projected(model: Model, k: int, random: Random, run: Run) -> list[Values]:
+    """Counts would favour the solutions that leave the helpers most choice, so these are drawn by rank in a list."""
+    lister, run.method = Projecting(as_backend("backtracker")), "search"
+    total = sum(lister.count(model, run))
+    ranks = [random.randrange(total) for _ in range(k if total else 0)]
+    wanted = set(ranks)
+    listed = islice(lister.solutions(model, run), max(ranks, default=-1) + 1)
+    found = {rank: values for rank, values in enumerate(listed) if rank in wanted}
+    return [found[rank] for rank in ranks]
 
 
 def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:

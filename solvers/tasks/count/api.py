@@ -10,7 +10,9 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
@@ -113,6 +115,8 @@ def _parts(
         """Too little work to be worth recording or sending anywhere."""
         return run.in_time(solver.count(model, run.part()))
 
+    if has_free_helpers(problem):
+        solver = Projecting(solver)
     if classes and solver.by_seat and isinstance(problem, Seating):
         raise Unsupported("a count up to symmetry does not go seat by seat; use the backend's default options")
     if early_reason(problem):

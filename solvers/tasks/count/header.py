@@ -14,9 +14,12 @@ from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import options_of
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.counting.job import Job, Split, UnknownSplit
-from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.tasks.count.jobs import job_from
+from seatwise.solvers.lowering.determinacy import with_two_completions
+from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.solve.api import solve_within
+from seatwise.solvers.tasks.count.jobs import PROJECTED, job_from
 
 FORMAT = 2
 # The version of the way from a problem to the Model that is split, which is never a decomposition. Pieces are
@@ -81,6 +84,8 @@ class Header:
         """The job whose pieces the file records. Refuses the file if it is of another count."""
         split = Split(self.split, self.pieces)
         self.refuse_unless(Header.of(problem, model, backend, split), path)
+        if isinstance(backend, Projecting) and not self.split.startswith(PROJECTED):
+            _refuse_repeats(model, run, path)
         try:
             return job_from(split, model, backend, run)
         except UnknownSplit:
@@ -88,10 +93,20 @@ class Header:
             raise InputError(cause, file=str(path)) from None
 
 
+def _refuse_repeats(model: Model, run: Run, path: FileName) -> None:
+    """Pieces that were counted without projection are right only if the helpers never have a choice."""
+    status = solve_within(run.part(), with_two_completions(model)).status
+    if status == "unknown":
+        raise OutOfTime
+    if status != "impossible":
+        cause = "counts a solution once for each choice that it leaves to the helpers"
+        raise InputError(f"{cause}; {_START_AFRESH}", file=str(path))
+
+
 def stored_options(backend: Backend) -> dict[str, Any]:
     """As JSON gives them back, less those that it cannot hold, such as a listener."""
     stored = {}
-    for option, value in options_of(backend).items():
+    for option, value in options_of(backend.inner if isinstance(backend, Projecting) else backend).items():
         with suppress(TypeError, ValueError):
             stored[option] = json.loads(json.dumps(value, allow_nan=False))
     return stored

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from seatwise.models.core import Model
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.counting.dispatch import choose_job
 from seatwise.solvers.counting.job import Job, Split, UnknownSplit, WholeJob
 from seatwise.solvers.counting.prefixes import PrefixJob
@@ -14,6 +15,8 @@ from seatwise.solvers.transform.decompose import is_native
 if TYPE_CHECKING:
     from seatwise.solvers.backends.backtracker import Backtracker
 
+PROJECTED = "projected "  # begins the fingerprint of pieces in which helpers multiply no count
+
 
 class BackendJob(PrefixJob):
     """Counts by any backend."""
@@ -21,6 +24,10 @@ class BackendJob(PrefixJob):
     def __init__(self, model: Model, backend: Backend, prefix: list[int] | None = None) -> None:
         super().__init__(model, f"{backend.name} in pieces", prefix)
         self._backend = backend
+
+    @property
+    def fingerprint(self) -> str:
+        return PROJECTED * isinstance(self._backend, Projecting) + super().fingerprint
 
     def count(self, piece: int, run: Run) -> Iterator[int]:
         for _, model in self.parts(piece):
@@ -39,6 +46,8 @@ def job_from(split: Split, model: Model, backend: Backend, run: Run) -> Job:
     from seatwise.solvers.counting.splits import rebuild, stored_prefix
 
     job: Job
+    if isinstance(backend, Projecting) and not split.fingerprint.startswith(PROJECTED):
+        backend = backend.inner
     if split.fingerprint == "whole":
         job = WholeJob(job_for(model, backend, run))
     elif _with_fast_paths(model, backend):

@@ -13,7 +13,9 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.backends import PANEL, as_backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.tasks.cross_check.answers import Answer, Examiner
@@ -79,6 +81,8 @@ def _panel(choices: Iterable[str | Backend]) -> dict[str, Backend]:
 class _Inquiry:
     def __init__(self, problem: Problem, panel: dict[str, Backend], run: Run) -> None:
         self.problem, self.panel, self.run = problem, panel, run
+        if has_free_helpers(problem):
+            self.panel = {name: Projecting(backend) for name, backend in panel.items()}
         self.names = tuple(panel)
         self.sign = problem.sense
         self.rng = random.Random(run.seed or 0)

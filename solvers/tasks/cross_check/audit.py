@@ -12,8 +12,10 @@ from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import backend as named_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.lowering import Lowered, lower
+from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.runtime.answers import Unsupported, Values
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -45,6 +47,8 @@ def audit(
         with heeding_ctrl_c(run):
             maker, model, job = remake(problem, inspection.contents, panel, run, path)
             auditors = _auditors(panel, maker, job)
+            if isinstance(maker, Projecting):
+                auditors = {name: Projecting(backend) for name, backend in auditors.items()}
             for done, (name, backend) in enumerate(auditors.items()):
                 inspection.recount(name, backend, model, job, 0.7 / (len(auditors) - done))
             independent = bool(inspection.confirmed)
@@ -73,6 +77,8 @@ def remake(
         raise InputError("is the checkpoint of another problem; name the one that it counts", file=str(path))
     in_panel = (b for b in panel.values() if (b.name, stored_options(b)) == (header.backend, header.options))
     maker = next(in_panel, None) or named_backend(header.backend, **header.options)
+    if has_free_helpers(problem):
+        maker = Projecting(maker)
     model = lower(problem, "count", by_seat=maker.by_seat).model
     if digest(model) != header.model and not isinstance(problem, Model):
         _, model = next(symmetry.terms(problem, run))  # it was a count up to symmetry
@@ -84,7 +90,7 @@ def _auditors(panel: Mapping[str, Backend], maker: Backend, job: Job) -> dict[st
     auditors: dict[str, Backend] = {}
     for name, backend in panel.items():
         if type(backend) is Backtracker:
-            if job.method != "search":
+            if job.method not in ("search", f"{backend.name} in pieces"):
                 auditors[f"{name} search"] = replace(backend, bitboard=False, frontier=False, symmetry=False)
         elif backend.name != maker.name:
             auditors[name] = backend

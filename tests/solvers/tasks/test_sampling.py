@@ -13,6 +13,7 @@ from seatwise.solvers.counting import sampler as drawing
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.tasks import sampling
+from seatwise.solvers.transform.decompose import decompose
 
 
 def looks_uniform(draws, outcomes):
@@ -44,7 +45,7 @@ def test_every_method_draws_uniformly(monkeypatch):
     monkeypatch.setattr(drawing, "MANY", 50)
     tried = Counter()
     for seed, problem in enumerate([*map(random_seating, range(60)), *map(random_banquet, range(30))]):
-        model, rng = lower(problem, "count").model, random.Random(seed)
+        model, rng = decompose(lower(problem, "count").model, frozenset(), RUN), random.Random(seed)
         if not 1 < sum(Search(model, RUN).count()) < 300:
             continue
         solutions = [*map(tuple, Search(model, RUN).solutions())]

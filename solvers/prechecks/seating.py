@@ -174,8 +174,9 @@ class _Survey:
         usable = [min(size, pattern.most) for size in sizes if size >= least][: heads // least]
         fit = len(self.room.seats) - sum(sizes) + sum(usable)
         if least > 1 and heads > fit:
-            text = f"each {pattern.per} must hold at least {least} of {self.named(who)} or none, so they can use"
-            yield self.reason(f"{text} {len(usable)}, with room for {fit}, but they number {heads}", who)
+            text = f"each {pattern.per} must hold at least {least} of {self.named(who)} or none"
+            room = f", which leaves room for {fit}" if heads >= least else ""
+            yield self.reason(f"{text}{room}, but they number {heads}", who)
 
     def _neighbour_count(self, pattern: NeighbourCount) -> Iterator[Reason]:
         who, others = pattern.who, pattern.others

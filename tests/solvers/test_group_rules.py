@@ -10,7 +10,7 @@ from oracles import key, seatings
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
-from seatwise.solvers.backends.anneal import chain
+from seatwise.solvers.backends.anneal import Anneal, chain
 from seatwise.solvers.prechecks import simple_reason
 
 pytestmark = pytest.mark.kernels
@@ -183,3 +183,39 @@ def test_bad_rules(rule, words):
     guests = [{"name": "Ann", "age": 3, "team": ["x", "y"]}, {"name": "Bo", "age": "old", "copies": 2}]
     with pytest.raises(sw.InputError, match=words):
         sw.Seating(layout=LAYOUTS[-1][0], guests=guests, rules=[rule])
+
+
+def exam(*rules, seats=(25, 26)):
+    rng = random.Random(0)
+    guests = [{"name": f"C{n}", "number": 2 * n, "school": rng.randrange(20)} for n in rng.sample(range(600), 600)]
+    return sw.Seating(layout={"grid": seats}, guests=guests, rules=rules)
+
+
+BY_NUMBER = {"rule": "order", "by": "number"}
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        [BY_NUMBER, {"rule": "differ", "traits": "school", "via": {"within": 1}}],
+        [BY_NUMBER, {"rule": "place", "who": "C300", "at": "M20"}],
+        [BY_NUMBER | {"weight": 1}],
+        [{"rule": "balance", "by": "school", "per": "row", "weight": 1}],
+        [{"rule": "balance", "mean": "number", "within": 20, "per": "row"}],
+    ],
+)
+def test_annealing_meets_them_in_an_exam_of_600(rules):
+    problem = exam(*rules, seats=(27, 26))
+    verdicts = (sw.check(problem, plan) for plan in Anneal().plans(problem, sw.Run()))
+    assert any(verdict.ok and not verdict.unmet for verdict in verdicts)
+
+
+def test_an_order_seats_as_many_as_fit():
+    assert len(next(Anneal().plans(exam(BY_NUMBER, seats=(24, 24)), sw.Run(), partial=True))) == 24 * 24
+
+
+def test_a_late_candidate_moves_only_those_after_them():
+    problem = exam(BY_NUMBER)
+    stay = [{"rule": "place", "who": f"C{n}", "at": problem.room.seats[n], "weight": 1} for n in range(600)]
+    late = problem.replace(guests=[*problem.guests, {"name": "Late", "number": 1099}], rules=[BY_NUMBER, *stay])
+    assert sw.check(late, next(Anneal().plans(late, sw.Run()))).score == -50

@@ -81,8 +81,12 @@ class Chain:
 
     def _find_valid(self) -> Iterator[None]:
         """Repair the start, weighing the score a little. Failing that, ignore the score and cool ever more slowly."""
+        start = self.state.place_of.copy()
         yield from self._cool(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._largest_weight)
         for attempt in count():  # every second cooling starts cooler, to keep most of the current plan
+            if len(self.instance.orders.weights):  # no cooling restores a long order once it has melted
+                self.put(start)
+                yield from self._cool(HIGH_PENALTY, 300 * 1.5**attempt)
             yield from self._cool(MEDIUM_PENALTY if attempt % 2 else LOW_PENALTY, 300 * 1.5**attempt)
 
     def _cool(self, first_penalty: float, moves_per_unit: float, per_point: float = 0.0) -> Iterator[None]:

@@ -1,4 +1,4 @@
-"""Proposes moves: one unit, a swap, whole parties, runs of seats exchanged, a run reversed."""
+"""Proposes moves: one unit, a swap, whole parties, runs of seats exchanged, a run reversed or slid along."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from seatwise.solvers.kernels.bitops import Ints, random_below
 from seatwise.solvers.kernels.jit import bundle, inlined
 
 LONGEST = 24  # entries on one side of an exchange
+SLIDE_SCALES = 13  # a slide is of at most 2, 4, ... or 2**13 seats
 PLACE = 1  # an entry is a unit or NOBODY, and its place
 
 
@@ -45,6 +46,8 @@ def propose(instance: Instance, state: State, proposal: Proposal, places: int) -
     style = random_below(rng, 16)
     if style == 0 and instance.onward[origin] >= 0:
         return _reverse_run(instance, state, rng, origin)
+    if style == 1 and len(instance.orders.weights) and instance.capacity[target] == 1:
+        return _slide(instance, state, rng, unit, target)
     proposal.number[0] += 1
     proposal.length[0] = proposal.length[1] = proposal.heads[0] = proposal.heads[1] = 0
     parties = style >= 4 and len(state.party_cost) > 0
@@ -151,6 +154,20 @@ def _reverse_run(instance: Instance, state: State, rng: Ints, first: int) -> int
             if state.after[units + here] < units:
                 length = _write(state, length, state.after[units + here], there)
         first, last = instance.onward[first], instance.backward[last]
+    return length
+
+
+@inlined
+def _slide(instance: Instance, state: State, rng: Ints, unit: int, target: int) -> int:
+    """Make room for a unit by moving everyone up one seat, as far as a free one. That keeps their order."""
+    units, direction = len(state.place_of), 2 * random_below(rng, 2) - 1
+    longest = 2 << random_below(rng, SLIDE_SCALES)  # a long slide is dear, so it is seldom tried
+    length, place = _write(state, 0, unit, target), target
+    while state.load[place] and place != state.place_of[unit]:
+        onward = place + direction
+        if length > longest or onward < 0 or instance.capacity[onward] != 1 or state.load[place] > 1:
+            return 0
+        length, place = _write(state, length, state.after[units + place], onward), onward
     return length
 
 

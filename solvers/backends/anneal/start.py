@@ -83,8 +83,10 @@ class _Line:
         self._size, self._kind = instance.size.tolist(), instance.kind.tolist()
         self._ranks: list[int] = instance.orders.ranks[order, :, HIGHEST].tolist()
         self._is_wish = bool(instance.orders.weights[order])
+        ordered = [unit for unit, rank in enumerate(self._ranks) if rank != BELOW]
+        self._wished = {} if self._is_wish else self._unpin([u for u in ordered if place_of[u] != self._unseated])
         self._neighbours = _Neighbours(instance, place_of)
-        self._units = sorted((u for u, rank in enumerate(self._ranks) if rank != BELOW), key=self._ranks.__getitem__)
+        self._units = sorted(ordered, key=lambda unit: (self._ranks[unit], self._wished.get(unit, self._unseated)))
         self._open = _open_places(instance, [unit for unit in self._units if place_of[unit] == self._unseated])
 
     def seat(self) -> None:
@@ -100,19 +102,28 @@ class _Line:
         heads, place = sum(self._size[unit] for unit in waiting), 0
         while waiting and place < self._unseated:
             can_skip = seats_from[place + 1] >= heads
-            too_early = can_skip and self._ranks[waiting[0]] > pinned_ahead[place]
-            if too_early or (unit := self._next(waiting, place, can_skip)) is None:
+            too_early = self._ranks[waiting[0]] > pinned_ahead[place] or place < self._wished.get(waiting[0], 0)
+            if (too_early and can_skip) or (unit := self._next(waiting, place, can_skip)) is None:
                 place += 1
             else:
                 waiting.remove(unit)
                 heads -= self._size[unit]
                 self._put(unit, place)
 
+    def _unpin(self, pinned: list[int]) -> dict[int, int]:
+        """A hard order goes before a wish for one place, as in a repair. Returns the places that were wished for."""
+        wished = {}
+        for unit, is_open in _open_places(self._instance, pinned).items():
+            if is_open.sum() > 1:
+                wished[unit], self._place_of[unit] = self._place_of[unit], self._unseated
+                self._vacant[wished[unit]] += self._size[unit]
+        return wished
+
     def _seat_misfits(self, seats: Ints) -> None:
         """Those who may not sit where their turn comes go first, to where they may. `seats` has each one's place."""
         turn, spare = 0, max(0, len(seats) - sum(self._size[unit] for unit in self._open))
         for unit, is_open in self._open.items():
-            if not is_open[seats[turn : turn + spare + 1]].any():
+            if turn < len(seats) and not is_open[seats[turn : turn + spare + 1]].any():
                 for place in np.flatnonzero(is_open & (np.array(self._vacant) >= self._size[unit]))[:1].tolist():
                     self._put(unit, place)
             turn += self._size[unit]

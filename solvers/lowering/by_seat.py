@@ -71,6 +71,12 @@ class BySeat(Viewpoint):
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
         return tuple(self.variables[seat] for seat in members(seats)), members(self.kinds_of(guests))
 
+    def reserve(self, who: int, seats: int, source: str) -> None:
+        """Kind by kind, the search would give their seats to others, and notice only when the room is nearly full."""
+        if not (self.exact or self.partial) and self.kinds_of(who).bit_count() > 1:
+            (variables, values), heads = self.occupancy(who, seats), headcount(who, self.roster)
+            self.constraints.append(Count(variables=variables, values=values, min=heads, source=source))
+
     def _post_foes(self, via: Via, foes: list[int], source: str) -> None:
         anyone, seats = (1 << len(self.values)) - 1, self.variables
         partners = [anyone & ~self.kinds_of(foes[kind[0]]) for kind in self.kinds]

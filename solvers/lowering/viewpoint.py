@@ -82,6 +82,9 @@ class Viewpoint(ABC):
         """Whether the pattern's inseparable guests have been given one variable."""
         return False
 
+    def reserve(self, who: int, seats: int, source: str) -> None:  # noqa: B027
+        """Hear that these guests keep to these seats, which may be worth an implied constraint."""
+
     def variable(self, name: str, domain: Iterable[int], helper: bool = False) -> Variable:
         while name in self._declared:
             name = f"{name} #{len(self._declared)}"

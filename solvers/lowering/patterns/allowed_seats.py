@@ -28,6 +28,7 @@ class AllowedSeats(Pattern):
         variables, values = viewpoint.occupancy(self.who, viewpoint.room.select(None) & ~self.seats)
         if self.weight is None:
             viewpoint.constraints.append(Count(variables=variables, values=values, max=0, source=self.source))
+            viewpoint.reserve(self.who, self.seats, self.source)
             return
         for variable in variables:
             viewpoint.charge(variable, ((value, self.weight) for value in values), self.source)

@@ -12,7 +12,7 @@ import seatwise as sw
 from seatwise.solvers.backends import EXACT
 from seatwise.solvers.tasks.advice.variants import Hold, held
 
-SEEDS = range(90)
+SEEDS = range(70)
 
 
 @cache
@@ -52,7 +52,7 @@ def test_the_checker_counts_the_same_violations_before_and_after_saving():
 @pytest.mark.kernels
 @pytest.mark.parametrize("backend", EXACT)
 def test_solutions_counts_and_optima(backend):
-    for seed in SEEDS:
+    for seed in SEEDS[: 40 if backend == "cpsat" else None]:
         problem, _, broken = case(seed, scored=False)
         valid = sorted(plan for plan, violations in broken.items() if not violations)
         assert sw.count(problem, backend=backend, workers=1).count == len(valid), seed

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator
 
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.common.errors import InputError, quote, within
+from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
@@ -22,13 +22,16 @@ _BETWEEN_NAMES = re.compile(r"[,;|\n]")
 
 
 def named_by_each(cells: Cells, roster: Roster) -> Others:
-    """Those whom each guest names. Guests who name nobody are left out."""
-    spell, named = speller(roster.known_names), {}
+    """Those whom each guest names. Guests who name nobody who comes are left out."""
+    known = set(roster.known_names)
+    spell, named = speller(known), {}
     for guest, cell in _cells(cells, roster):
-        try:
-            named[guest] = roster.select(tuple(name for text in cell for name in _names_in(text, spell, roster)))
-        except InputError as error:
-            raise InputError(f"among those whom {quote(roster.names[guest])} names: {error.cause}") from None
+        names = tuple(name for text in cell for name in _names_in(text, spell, known))
+        if stranger := next((name for name in names if name not in known), None):
+            cause = unknown("guest", stranger, roster.known_names).cause
+            mend = "if they do not come, list them under `absent`"
+            raise InputError(f"{quote(roster.names[guest])} names the {cause} ({mend})")
+        named[guest] = roster.select(names)
     return {guest: others for guest, others in named.items() if others}
 
 
@@ -42,9 +45,9 @@ def _cells(cells: Cells, roster: Roster) -> Iterator[tuple[int, Iterable[str]]]:
         yield from ((guest, names) for name, names in cells.items() for guest in members(roster.select((name,))))
 
 
-def _names_in(text: str, spell: Spell, roster: Roster) -> list[str]:
+def _names_in(text: str, spell: Spell, known: set[str]) -> list[str]:
     """'Ann, Bo' is two names, unless it is somebody's."""
-    if roster.name(whole := spell(text)) in roster.index or roster.is_absent(whole):
+    if (whole := spell(text)) in known:
         return [whole]
     return [spell(part.strip()) for part in _BETWEEN_NAMES.split(text) if part.strip()]
 

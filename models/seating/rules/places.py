@@ -6,6 +6,7 @@ from typing import Literal
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import fold
+from seatwise.models.formats.notes import tell
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.earlier_plans import FormerSeat
 from seatwise.models.seating.guests import Roster
@@ -34,10 +35,20 @@ class Place(BaseRule):
         for key, selector in (("at", self.at), ("not_at", self.not_at)):
             if not isinstance(selector, FormerSeat) and (name := _split_table(room, room.select(selector))):
                 raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
-        with within("needs"):
-            for value, seats in room.holders(self.needs).items() if self.needs else ():
-                if name := _split_table(room, seats):
-                    raise InputError(f"an open table has no positions; give {quote(value)} to all of {name}")
+        if self.needs is not None:
+            with within("needs"):
+                self._resolve_needs(self.needs, room, roster)
+
+    def _resolve_needs(self, trait: str, room: Room, roster: Roster) -> None:
+        offering, who = room.holders(trait), roster.select(self.who)
+        for need, guests in roster.holders[roster.trait(trait)].items():
+            if not (needy := [roster.names[guest] for guest in guests if who >> guest & 1]):
+                continue
+            if need not in offering:
+                mend = f"; if that is several values, add `lists: [{trait}]`" if set(need) & set(",;|") else ""
+                tell(f"no seat's {trait} is {quote(need)}, which is needed by {listing(needy)}{mend}")
+            elif name := _split_table(room, offering[need]):
+                raise InputError(f"an open table has no positions; give {quote(need)} to all of {name}")
 
     def seats(self, room: Room) -> int:
         """Where the selectors let any of the guests sit."""

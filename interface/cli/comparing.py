@@ -41,9 +41,9 @@ def add_commands(commands: Commands) -> None:
     add("--workers", type=int, metavar="N", help="threads for each run (default: 1)")
     add("--scheduler", metavar="ADDRESS", help="share the problems out on this Dask cluster")
     add("--json", action="store_true", help="print the result as JSON and nothing else")
-    add("--output", "-o", metavar="FILE", help="also write the trials to a .csv file")
-    add("--scaling", metavar="FILE", help="also plot time against size, as .png, .svg or .pdf")
-    add("--cactus", metavar="FILE", help="also plot the problems finished against time")
+    add("--output", "-o", action="append", metavar="FILE", help="also write the trials to a .csv file")
+    add("--scaling", action="append", metavar="FILE", help="also plot time against size, as .png, .svg or .pdf")
+    add("--cactus", action="append", metavar="FILE", help="also plot the problems finished against time")
     built_in = parser.add_argument_group("built-in problems; each flag takes numbers, and ranges such as 4..10")
     for owner, keywords in BUILT_IN.items():
         for keyword in keywords:
@@ -64,8 +64,9 @@ def compare(options: Options) -> int:
         result = sw.compare(problems, executor=executor, **keywords)
     reply(options, result, str(result).splitlines())
     writers = {"output": result.to_csv, "scaling": result.plot_scaling, "cactus": result.plot_cactus}
-    for name, path in given(options, *_FILES).items():
-        writers[name](path)
+    for name, paths in given(options, *_FILES).items():
+        for path in paths:
+            writers[name](path)
     if result.status == "disagree":
         return Exit.NO
     answered = {trial.problem for trial in result.trials if trial.finished}
@@ -96,9 +97,9 @@ def _numbers(keyword: str, words: list[str]) -> Iterator[int]:
 
 def _vet_files(options: Options) -> None:
     """Before the comparison, so that a long one is not lost to a slip."""
-    for name, path in given(options, *_FILES).items():
+    for name, paths in given(options, *_FILES).items():
         for problem in options.problems:
-            vet_output(Options(output=path, suffixes=_FILES[name], problem=problem))
+            vet_output(Options(output=paths, suffixes=_FILES[name], problem=problem))
     if given(options, "scaling", "cactus"):
         try:
             import seatwise.solvers.tasks.compare.plots  # noqa: F401

@@ -21,7 +21,9 @@ def add_commands(commands: Commands) -> None:
     add_output(command(commands, "show", show), PICTURES)
     parser = command(commands, "new", new, problem=False)
     parser.add_argument("starter", choices=STARTERS)
-    parser.add_argument("--output", "-o", metavar="FILE", help="the YAML file to write (default: print it)")
+    parser.add_argument(
+        "--output", "-o", action="append", metavar="FILE", help="the YAML file to write (default: print it)"
+    )
     command(commands, "schema", schema, problem=False)
 
 
@@ -92,13 +94,15 @@ def new(options: Options) -> int:
     if options.output is None:
         terminal.write(text)
         return Exit.YES
-    path = Path(as_file_name(options.output))
-    if path.suffix.lower() not in (".yaml", ".yml"):
-        raise sw.InputError("a starter is YAML; end the name in .yaml", file=options.output)
-    if path.exists():
-        raise sw.InputError("this file exists; choose another name, or delete it first", file=options.output)
-    write_atomically(path, text.encode())
-    terminal.say([f"Wrote {path}. Edit it, then run: seatwise solve {path}"])
+    paths = [Path(as_file_name(name)) for name in options.output]
+    for path in paths:
+        if path.suffix.lower() not in (".yaml", ".yml"):
+            raise sw.InputError("a starter is YAML; end the name in .yaml", file=str(path))
+        if path.exists():
+            raise sw.InputError("this file exists; choose another name, or delete it first", file=str(path))
+    for path in paths:
+        write_atomically(path, text.encode())
+        terminal.say([f"Wrote {path}. Edit it, then run: seatwise solve {path}"])
     return Exit.YES
 
 

@@ -20,43 +20,46 @@ SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
 
 
 def add_output(parser: Parser, suffixes: tuple[str, ...]) -> None:
-    parser.add_argument("--output", "-o", metavar="FILE", help=f"also write a {listing(suffixes, last='or')} file")
+    meaning = f"also write a {listing(suffixes, last='or')} file; may be repeated"
+    parser.add_argument("--output", "-o", action="append", default=[], metavar="FILE", help=meaning)
     parser.set_defaults(suffixes=suffixes)
 
 
 def vet_output(options: Options) -> None:
-    """Before the search, so that a long one is not lost to a slip in the name."""
-    if options.output is None:
-        return
-    path = Path(as_file_name(options.output))
-    if path.suffix.lower() not in options.suffixes:
-        raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=options.output)
-    if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise sw.InputError("cannot be written; choose a file in a folder that exists", file=options.output)
-    if path.exists() and options.problem not in BUILT_IN:
-        sources = [Path(options.problem), *linked_files(options.problem)]
-        if any(map(path.samefile, sources)):
-            raise sw.InputError("the problem is read from this file; choose another", file=options.output)
+    """Before the search, so that a long one is not lost to a slip in a name."""
+    for name in options.output:
+        path = Path(as_file_name(name))
+        if path.suffix.lower() not in options.suffixes:
+            raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=name)
+        if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+            raise sw.InputError("cannot be written; choose a file in a folder that exists", file=name)
+        if path.exists() and options.problem not in BUILT_IN:
+            sources = [Path(options.problem), *linked_files(options.problem)]
+            if any(map(path.samefile, sources)):
+                raise sw.InputError("the problem is read from this file; choose another", file=name)
 
 
 def write_result(options: Options, result: Any) -> None:
     """Write a result that has a `solution`."""
-    if options.output is None:
-        return
-    suffix = Path(options.output).suffix.lower()
-    if result.solution is None:
-        terminal.warn(f"there is no solution to write, so {options.output} is left as it was")
-    elif suffix in PICTURES:
-        write_picture(options, result)
-    elif suffix == ".json":
-        write_atomically(options.output, document_bytes({"format": FORMAT, **plain(result)}, options.output))
-    else:
-        sw.save_solution(result.problem, result.solution, options.output)
+    for name in options.output:
+        suffix = Path(name).suffix.lower()
+        if result.solution is None:
+            terminal.warn(f"there is no solution to write, so {name} is left as it was")
+        elif suffix in PICTURES:
+            _draw(result, name)
+        elif suffix == ".json":
+            write_atomically(name, document_bytes({"format": FORMAT, **plain(result)}, name))
+        else:
+            sw.save_solution(result.problem, result.solution, name)
 
 
 def write_picture(options: Options, value: object) -> None:
-    if options.output is not None:
-        from seatwise.pictures import page, svg
+    for name in options.output:
+        _draw(value, name)
 
-        draw = svg if Path(options.output).suffix.lower() == ".svg" else page
-        write_atomically(options.output, draw(value).encode())
+
+def _draw(value: object, name: str) -> None:
+    from seatwise.pictures import page, svg
+
+    draw = svg if Path(name).suffix.lower() == ".svg" else page
+    write_atomically(name, draw(value).encode())

@@ -19,7 +19,7 @@ _SAMPLE = 20_000  # characters from which the separator is detected
 _FORMULA = re.compile(r"'*[=+\-@]")  # how a cell starts that a spreadsheet would run, or that hides one
 
 
-def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) -> list[Row]:
+def read_delimited(data: bytes, source: SheetFile, finders: Sequence[HeaderFinder]) -> list[Row]:
     """The rows that are not blank."""
     text = decode(data, source.file, source.encoding, source.mend("encoding", "NAME")) + "\n"
     separator = source.separator
@@ -28,7 +28,7 @@ def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) ->
     if max(map(text.count, {*_SEPARATORS, "\n", separator or ","})) > limits.NODES:
         raise too_many()
     swallowed: list[tuple[int, int]] = []
-    rows = list(_rows(text, separator or _separator(text, find_header), swallowed))
+    rows = list(_rows(text, separator or _separator(text, finders), swallowed))
     if swallowed:
         spans = listing(f"{first} to {last}" for first, last in swallowed)
         cause = f"quotation marks make one row of rows {spans}, which look like rows of their own"
@@ -40,9 +40,11 @@ def read_delimited(data: bytes, source: SheetFile, find_header: HeaderFinder) ->
     return rows
 
 
-def _separator(text: str, find_header: HeaderFinder) -> str:
+def _separator(text: str, finders: Sequence[HeaderFinder]) -> str:
     """clevercsv chooses among the separators that reveal the header. It alone would cut a list of `Lee, Ann` in two."""
-    headers = {s: header for s in _SEPARATORS if (header := find_header(_head(text, s)))}
+    heads = {s: _head(text, s) for s in _SEPARATORS}
+    found = ({s: header for s, head in heads.items() if (header := find(head))} for find in finders)
+    headers = next(filter(None, found), {})
     candidates = [s for s, header in headers.items() if len(header.cells) > 1]
     if headers and not candidates:  # one column
         return min(headers, key=text.count)
@@ -50,7 +52,7 @@ def _separator(text: str, find_header: HeaderFinder) -> str:
         return candidates[0]
     from clevercsv import Detector  # its import takes most of a second
 
-    first = min((header.number for header in headers.values()), default=1)
+    first = min((header.number or 1 for header in headers.values()), default=1)
     sample = "\n".join(text[:_SAMPLE].split("\n")[first - 1 :][:HEAD])
     candidates = candidates or list(_SEPARATORS)
     dialect = Detector().detect(sample, delimiters=candidates)

@@ -11,10 +11,13 @@ from seatwise.models.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFi
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_sheet(source: SheetFile, find_header: HeaderFinder) -> Sheet:
-    """Where the header is not found the likeliest row stands in, so that the caller can say what it lacks."""
+def read_sheet(source: SheetFile, *finders: HeaderFinder) -> Sheet:
+    """The header is that of the first finder to find one.
+
+    Failing all, the likeliest row stands in, so that the caller can say what it lacks.
+    """
     data = read_bytes(source.file)
-    find = find_header if source.header_row is None else _numbered(source.header_row)
+    find = finders if source.header_row is None else (_numbered(source.header_row),)
     if data.startswith((_ZIP, _OLD_OFFICE)):
         from seatwise.models.sheets.workbooks import read_workbook
 
@@ -25,10 +28,10 @@ def read_sheet(source: SheetFile, find_header: HeaderFinder) -> Sheet:
     return Sheet(header, [row for row in rows if row.number > header.number])
 
 
-def _header(rows: Sequence[Row], source: SheetFile, find: HeaderFinder) -> Row:
+def _header(rows: Sequence[Row], source: SheetFile, finders: Sequence[HeaderFinder]) -> Row:
     if not rows:
         raise InputError("the sheet is empty; check that it was saved")
-    header = find(rows if source.header_row else rows[:HEAD])
+    header = next(filter(None, (find(rows if source.header_row else rows[:HEAD]) for find in finders)), None)
     if header is None and source.header_row:
         raise InputError("this row is blank; give the header's row as `header_row`", line=source.header_row)
     return header or widest(rows[:HEAD]) or rows[0]

@@ -4,7 +4,7 @@ import datetime
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
@@ -60,7 +60,7 @@ class Worksheet:
         return None
 
 
-def read_workbook(data: bytes, source: SheetFile, find_header: HeaderFinder) -> Worksheet:
+def read_workbook(data: bytes, source: SheetFile, finders: Sequence[HeaderFinder]) -> Worksheet:
     """The worksheet that is named, or else the one that has the header."""
     with _clear_errors():
         book = _Workbook(data)
@@ -77,7 +77,8 @@ def read_workbook(data: bytes, source: SheetFile, find_header: HeaderFinder) -> 
                 heads[title] = read(title).rows[:HEAD]
             except InputError as error:
                 too_large.append(error)
-        fitting = [title for title, head in heads.items() if find_header(head)]
+        found = ([title for title, head in heads.items() if find(head)] for find in finders)
+        fitting = next(filter(None, found), [])
         if too_large and not fitting:
             raise too_large[0]
         if len(fitting) > 1:

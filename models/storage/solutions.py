@@ -1,6 +1,7 @@
-"""Solutions in files: JSON or YAML, or a sheet of two columns that people can edit."""
+"""Solutions in files: JSON or YAML, or a sheet that people can edit."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,10 +20,13 @@ from seatwise.models.seating.room import Room
 from seatwise.models.sheets.sheet import Sheet, SheetFile, headed
 from seatwise.models.sheets.sheet_formats import read_sheet, sheet_bytes
 from seatwise.models.sheets.spelling import speller
+from seatwise.models.storage.charts import ChartReader
+from seatwise.models.storage.charts.tables import table_labels
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
 _TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
 _Entry = tuple[int, Any, Any]
+_Read = Callable[[str], Any]
 
 
 class _SolutionSheet(SheetFile):
@@ -140,7 +144,8 @@ def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
     first_row: dict[Any, int] = {}
     entries = list(_entries(problem, source))
     for number, key, value in _at_open_tables(problem.room, entries) if isinstance(problem, Seating) else entries:
-        if first_row.setdefault(key, number) != number:
+        first_row.setdefault(key, number)
+        if key in found:
             raise InputError(f"{what} {key} is filled in row {first_row[key]} too; keep one", line=number)
         found[key] = value
     if isinstance(problem, Queens) and all(0 <= row < problem.n for row in found):
@@ -151,29 +156,33 @@ def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
 def _at_open_tables(room: Room, entries: list[_Entry]) -> Iterator[_Entry]:
     """An open table's name, as charts print it, stands for its next free seat."""
     named = {seat for _, seat, _ in entries}
+    labels = table_labels(room.tables)
     free = {
-        fold(table.name): [room.seats[s] for s in table.seats if room.seats[s] not in named]
+        table: (room.seats[s] for s in table.seats if room.seats[s] not in named)
         for table in room.tables
         if table.shape == "open"
     }
     for number, seat, name in entries:
-        if (seats := free.get(fold(seat))) == []:
+        table = None if seat in room.index else labels.get(fold(seat))
+        if table is None or table not in free:
+            yield number, seat, name
+        elif next_seat := next(free[table], None):
+            yield number, next_seat, name
+        else:
             raise InputError(f"table {seat} is full by this row; move someone to another", line=number)
-        yield number, seats.pop(0) if seats else seat, name
 
 
 def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
-    """The row number, key and value of each row that has both."""
-    read_key: Any = as_integer
-    read_value: Any = as_integer
+    """The row number, key and value of each entry."""
     if isinstance(problem, Seating):
-        sheet, columns = _seating_sheet(source)
-        read_key, read_value = speller(problem.room.seats), speller(problem.roster.known_names)
-    else:
-        sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
-        columns = [titled(sheet, title) for title in _titles(problem)]
-        if isinstance(problem, Model):
-            read_key = speller(problem.position)
+        return _seating_entries(problem, source)
+    sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
+    columns = [titled(sheet, title) for title in _titles(problem)]
+    return _listed(sheet, columns, speller(problem.position) if isinstance(problem, Model) else as_integer, as_integer)
+
+
+def _listed(sheet: Sheet, columns: Sequence[int], read_key: _Read, read_value: _Read) -> Iterator[_Entry]:
+    """From each row that has both a key and a value."""
     for row in sheet.records():
         key, value = (sheet.cell(row, column) for column in columns)
         if key and value:
@@ -182,14 +191,31 @@ def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
             yield entry
 
 
-def _seating_sheet(source: _SolutionSheet) -> tuple[Sheet, list[int]]:
-    seat_title = source.seat_column or "seat"
-    sheet = read_sheet(source, headed([seat_title], source.name_column or NAME_TITLES))
-    if source.seat_column is None and sheet.column(seat_title) is None:
-        titles = [quote(cell) for cell in sheet.header.cells if cell]
-        raise InputError(
-            f"there is no seat column among {listing(titles)}; head one `seat`, or"
-            f" {source.mend('seat_column', titles[0])}",
-            line=sheet.header.number,
-        )
-    return sheet, [titled(sheet, seat_title), *name_columns(sheet, source, source.name_column)]
+def _seating_entries(problem: Seating, source: _SolutionSheet) -> Iterator[_Entry]:
+    """From a list of seats and names, or failing that from a chart."""
+    titles = [source.seat_column] if source.seat_column else ["seat", "table"][: 1 + bool(problem.room.open_tables)]
+    lists = [headed([title], source.name_column or NAME_TITLES) for title in titles]
+    charts = None if source.seat_column or source.name_column else ChartReader(problem)
+    sheet = read_sheet(source, *lists, *([charts.find] if charts else []))
+    if charts and sheet.header.number == 0:
+        return charts.read(sheet, source.file)
+    seats = titled(sheet, source.seat_column) if source.seat_column else sheet.column(*titles)
+    if seats is None:
+        raise _no_seat_column(problem.room, sheet, source)
+    columns = [seats, *name_columns(sheet, source, source.name_column)]
+    return _listed(sheet, columns, speller(problem.room.seats), speller(problem.roster.known_names))
+
+
+def _no_seat_column(room: Room, sheet: Sheet, source: _SolutionSheet) -> InputError:
+    """Only a column that holds seats is offered."""
+    known, header = {*map(fold, room.seats), *table_labels(room.tables)}, sheet.header
+    held = Counter(column for row in sheet.rows for column, cell in enumerate(row.cells) if fold(cell) in known)
+    title = next((title for column, _ in held.most_common(1) for title in header.cells[column : column + 1]), "")
+    if fold(title) in known:
+        mend = "add a first row with the titles `seat` and `name`"
+    elif title:
+        mend = f"head one `seat`, or {source.mend('seat_column', quote(title))}"
+    else:
+        mend = "give columns headed `seat` and `name`, or a chart of the guests' names"
+    titles = listing(quote(cell) for cell in header.cells if cell)
+    return InputError(f"there is no seat column among {titles}; {mend}", line=header.number)

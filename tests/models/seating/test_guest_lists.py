@@ -182,3 +182,19 @@ def test_trait_values_that_may_be_one(values, alike):
 def test_many_notes_of_a_kind_are_cut_short():
     problem = seating("name\n" + "".join(f"Ann {n}\nann {n}\n" for n in range(500)))
     assert (len(problem.notes), problem.notes[-1]) == (21, "list.csv: and 480 more like these")
+
+
+@pytest.mark.parametrize(
+    ("content", "mend"),
+    [
+        ("Ann\nBo\n", "add a first row, `name`"),
+        ("Ann,red\nBo,blue\n", "add a first row of titles"),
+        ("Surname,Meal,Given name\nLee,fish,Ann\n", "name_column: ['Given name', 'Surname']"),
+        ("Class,Pupil\n5b,Ann\n", "name_column: 'Pupil'"),
+    ],
+)
+def test_the_mend_for_a_missing_name_column_loses_nobody(content, mend):
+    with pytest.raises(sw.InputError) as caught:
+        seating(content)
+    assert mend in caught.value.cause
+    assert ("name_column" in caught.value.cause) == ("name_column" in mend)

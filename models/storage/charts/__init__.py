@@ -1,0 +1,81 @@
+"""Plans that are typed as the room looks: as a grid of names, or with a column or a row for each table."""
+
+from collections.abc import Iterator, Sequence
+
+from seatwise.models.common.errors import InputError, listing, quote
+from seatwise.models.common.fields import fold
+from seatwise.models.formats.notes import note
+from seatwise.models.seating import Seating
+from seatwise.models.seating.name_columns import NAME_TITLES
+from seatwise.models.seating.room import Room
+from seatwise.models.sheets.sheet import Row, Sheet, headed
+from seatwise.models.sheets.spelling import speller
+from seatwise.models.storage.charts.cells import Cell, Seated
+from seatwise.models.storage.charts.grids import on_grid
+from seatwise.models.storage.charts.tables import at_tables
+
+_titles_names = headed(NAME_TITLES[:-1])  # `Guest` may well be somebody's name
+
+
+class ChartReader:
+    def __init__(self, problem: Seating) -> None:
+        self.room = problem.room
+        self.guests = set(problem.roster.known_names)
+        self.spell = speller(self.guests)
+
+    def find(self, rows: Sequence[Row]) -> Row | None:
+        """A chart has no header, so its fullest row stands in, as row 0. A list of seats or guests is no chart."""
+        if not (self.room.tables or "row" in self.room.attributes) or _titles_names(rows):
+            return None
+        known = [sum(self.spell(cell) in self.guests for cell in row.cells) for row in rows]
+        seats = {fold(seat) for seat in self.room.seats if not seat.isdigit()}
+        if sum(known) <= 2 * sum(fold(cell) in seats and cell not in self.guests for row in rows for cell in row.cells):
+            return None
+        return Row(0, max(zip(known, rows, strict=True), key=lambda it: (it[0], len(it[1].cells)))[1].cells)
+
+    def read(self, sheet: Sheet, file: str) -> Iterator[tuple[int, str, str]]:
+        """Each name with its row's number and its seat, which the layout may lack."""
+        for name, top, block in self._by_room(sheet.rows):
+            cells = []
+            for row in block:
+                texts = ((column, self.spell(sheet.cell(row, column))) for column, it in enumerate(row.cells) if it)
+                cells += [Cell(row.number, column, text, text in self.guests) for column, text in texts]
+            seated, passed_over = (
+                self._seated(cells, name, top) if any(cell.is_guest for cell in cells) else ([], cells)
+            )
+            if texts_left := [cell for cell in passed_over if cell.is_name]:
+                shown = listing(quote(cell.text) for cell in texts_left)
+                note(f"passed over as captions, which are on no seat: {shown}", file, texts_left[0].row)
+            yield from ((cell.row, seat, cell.text) for cell, seat in seated)
+
+    def _by_room(self, rows: Sequence[Row]) -> Iterator[tuple[str | None, int, list[Row]]]:
+        """A room's name, alone in a row, heads the chart of that room. With it comes the chart's first row."""
+        rooms = {fold(name): name for name in self.room.attributes.get("room", ()) if name}
+        name, top, block = None, 1, list[Row]()
+        for row in rows:
+            if row.filled == 1 and (heading := rooms.get(fold(row.cells[-1]))) and heading not in self.guests:
+                yield name, top, block
+                name, top, block = heading, row.number + 1, []
+            else:
+                block.append(row)
+        yield name, top, block
+
+    def _seated(self, cells: Sequence[Cell], name: str | None, top: int) -> tuple[Seated, list[Cell]]:
+        room = self.room
+        seats = [seat for seat in range(len(room.seats)) if name is None or room.attributes["room"][seat] == name]
+        here = set(seats)
+        if found := at_tables(cells, room, [table for table in room.tables if table.seats[0] in here]):
+            return found
+        if in_rows := _in_rows(room, seats):
+            return on_grid(cells, room, in_rows, top)
+        mend = "head each column with its table's name" if room.tables else "list them under `seat` and `name`"
+        mend = "put each room's name in a row above its chart" if "room" in room.attributes and not name else mend
+        raise InputError(f"nothing says where these guests sit; {mend}", line=cells[0].row)
+
+
+def _in_rows(room: Room, seats: Sequence[int]) -> list[int]:
+    """Those that have a row and a column, if they are in one room."""
+    if not {"row", "column"} <= room.attributes.keys():
+        return []
+    found = [seat for seat in seats if room.attributes["row"][seat] and room.attributes["column"][seat]]
+    return found if "room" not in room.attributes or len({room.attributes["room"][s] for s in found}) == 1 else []

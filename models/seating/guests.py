@@ -181,6 +181,8 @@ class Roster:
             for guest, own in enumerate(self.names if key == "name" else ()):
                 holders[fold(own)].append(guest)
             self._columns[key] = Column(key, holders, len(self.names))
+            if self._with_absent:  # a cancellation must not change how a number is read
+                self._columns[key].decimal_sign = self._with_absent.column(key).decimal_sign
         return self._columns[key]
 
     def single_values(self, column: Column, guests: int) -> dict[int, str]:
@@ -198,7 +200,7 @@ class Roster:
         """Where a selector may miss some whom it was meant for."""
         for key, wanted in selector.items() if isinstance(selector, Mapping) else ():
             if fold(key) != "name":
-                yield from self.column(key).doubts(wanted)
+                yield from (self._with_absent or self).column(key).doubts(wanted)
 
     def _at(self, position: int, name: str) -> int:
         if (own := self.name(name)) in self.index:

@@ -143,3 +143,10 @@ def test_hints(fields, words):
 def test_a_table_is_no_seat(typed):
     with pytest.raises(sw.InputError, match=r"\{table: T2\}"):
         seating({"rule": "place", "at": typed}, TABLES)
+
+
+def test_the_absent_still_show_which_values_exist_and_how_numbers_are_written():
+    guests = [{"name": "Ann", "kg": "1,250"}, {"name": "Bo", "kg": "2"}, {"name": "Cy", "kg": "1,5"}]
+    rules = [{"rule": "order", "by": "kg", "who": {"kg": {"not": "1,5"}}}]
+    problem = sw.Seating(layout={"grid": [1, 2]}, guests=guests, absent=["Cy"], rules=rules)
+    assert (problem.notes, list(sw.solutions(problem))) == ((), [{"A1": "Ann", "A2": "Bo"}])

@@ -22,6 +22,7 @@ from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime import progress
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.tasks.count.jobs import BackendJob
+from seatwise.solvers.transform.decompose import decompose
 
 PLAIN = sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)
 
@@ -45,7 +46,8 @@ def test_the_pieces_of_any_model_add_up(maker):
     for seed in range(40):
         problem = maker(seed)
         lowered, expected = lower(problem, "count"), len(brute_force(problem))
-        for job in SearchJob(lowered.model, choose_prefix(lowered.model, 50)), BackendJob(lowered.model, PLAIN):
+        flat = decompose(lowered.model, frozenset(), sw.Run())
+        for job in SearchJob(flat, choose_prefix(flat, 50)), BackendJob(lowered.model, PLAIN):
             reports = on_threads(job, range(job.pieces), sw.Run(workers=3))
             total = sum(count for report in reports for _, count in report.finished)
             assert total * lowered.multiplicity == expected, seed

@@ -16,6 +16,7 @@ from seatwise.solvers.lowering.structure import SeatValues
 from seatwise.solvers.runtime.answers import Unsupported
 
 REQUIRED = ["guest_roles", "post", "seat_structure"]
+PERSONAL = ['"needs"', '"plan"']  # with these, a `place` gives each guest seats of their own
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def lower_places_anew(monkeypatch):
     known = patterns._of_rule
 
     def of_rule(rule, source, room, roster):
-        if isinstance(rule, sw.Place):
+        if isinstance(rule, sw.Place) and not any(word in rule.model_dump_json(exclude_none=True) for word in PERSONAL):
             return [KeepOff(source, rule.weight, roster.select(rule.who), room.select(None) & ~rule.seats(room))]
         return known(rule, source, room, roster)
 

@@ -51,10 +51,9 @@ class Related(Structure):
 
     def seat_roles(self, room: Room) -> Roles:
         related = room.related(self.via)
-        closed = [mask | 1 << seat for seat, mask in enumerate(related)]
         if self.paths:
-            return enumerate(closed)
-        return enumerate(_neighbourhoods(related, closed))
+            return ((seat, _keyed(mask | 1 << seat)) for seat, mask in enumerate(related))
+        return enumerate(_neighbourhoods(related))
 
     def place_roles(self, places: "Places") -> Roles:
         return () if places.means_same_place(self.via) else enumerate(range(len(places.seats)))
@@ -82,9 +81,7 @@ class Arcs(Structure):
         return hash(self.successors)
 
     def seat_roles(self, room: Room) -> Roles:
-        both = list(zip(self.successors, self.predecessors(), strict=True))
-        closed = [(after | 1 << seat, before | 1 << seat) for seat, (after, before) in enumerate(both)]
-        return enumerate(_neighbourhoods(both, closed))
+        return enumerate(_neighbourhoods(self.successors, self.predecessors()))
 
     def place_roles(self, places: "Places") -> Roles:
         return enumerate(range(len(places.seats)))
@@ -166,7 +163,15 @@ class SeatGroups(Structure):
         return Layer(relations=[alike(labels)])  # a seat is related to itself exactly if it is in some group
 
 
-def _neighbourhoods(plain: Sequence[Hashable], closed: Sequence[Hashable]) -> Iterator[Hashable]:
+def _keyed(*masks: int) -> Hashable:
+    """Python hashes an int modulo 2**61 - 1, so the like neighbourhoods of a large grid would share 61 hashes."""
+    return max(masks).bit_length(), masks
+
+
+def _neighbourhoods(*relations: Masks) -> Iterator[Hashable]:
     """Interchangeable seats are all related to each other, and then have one closed neighbourhood, or none are."""
+    by_seat = list(zip(*relations, strict=True))
+    plain = [_keyed(*masks) for masks in by_seat]
+    closed = [_keyed(*(mask | 1 << seat for mask in masks)) for seat, masks in enumerate(by_seat)]
     sharing = Counter(closed)
     return ((True, own) if sharing[own] > 1 else (False, others) for others, own in zip(plain, closed, strict=True))

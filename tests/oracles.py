@@ -141,7 +141,7 @@ def random_rule(rng, room, guests, scored):
     return rng.choice(choices) | ({"weight": rng.randint(1, 5)} if scored and rng.random() < 0.7 else {})
 
 
-def random_seating(seed, scored=False, random_layout=random_layout):
+def random_seating(seed, scored=False):
     """At most six seats, with empty seats, copies, twins, blank and list-valued traits, and every rule."""
     rng = random.Random(seed)
     layout = sw.Layout(**random_layout(rng))

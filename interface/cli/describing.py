@@ -61,6 +61,11 @@ def _room(problem: sw.Seating) -> Iterator[str]:
     pairs = room.count_pairs()
     yield from [f"{counted(len(room.seats), 'seat')}, {counted(pairs, 'adjacent pair')}", ""]
     yield from floor_plan(problem.layout)
+    if room.traits:
+        yield ""
+    for trait in room.traits:
+        values = (f"{value} ({counted(seats.bit_count(), 'seat')})" for value, seats in room.having(trait).items())
+        yield from terminal.wrapped(f"{trait}: ", values, ", ")
     if alone := [seat for seat, beside in zip(room.seats, room.related(), strict=True) if not beside]:
         yield from ["", *terminal.wrapped("Next to no other seat: ", alone, ", ")]
 

@@ -31,8 +31,15 @@ class Cards:
         self.width = round(self._span + 12)
         self.height = 12 + 13 * self._lines + (FIGURE if self.figures else 8 * self._labelled + 11 * any(captions))
 
-    def empty(self, box: Box, label: str) -> Markup:
-        return tag("g", rect(box, "empty", 6), text(box.centre, clip(label, self._span, 10), 10, "muted"))
+    def empty(self, box: Box, label: str, caption: str = "") -> Markup:
+        x, y = box.centre
+        return tag(
+            "g",
+            caption and tag("title", clip(caption, 1500, NAME)),
+            rect(box, "empty", 6),
+            text((x, y - 5 * bool(caption)), clip(label, self._span, 10), 10, "muted"),
+            caption and text((x, y + 6), clip(caption, self._span, SMALL), SMALL, "muted"),
+        )
 
     def guest(self, box: Box, guest: int, label: str = "") -> Markup:
         """The card of a guest, with a small label (the seat, or how many) in its corner."""

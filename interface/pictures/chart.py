@@ -107,7 +107,9 @@ def _seats(problem: Seating, scene: Scene, cards: Cards, boxes: Mapping[str, Box
     for number, ((seat, box), name, region) in enumerate(zip(boxes.items(), labels, regions, strict=True)):
         label = f"{name} · {region}" if region else name
         if seat not in seated:
-            yield cards.empty(box, label)
+            # A finished chart gets passed on, so only the bare room shows its seats' traits.
+            traits = (", ".join(values[number]) for values in room.traits.values() if scene.solution is None)
+            yield cards.empty(box, label, " · ".join(filter(None, traits)))
             continue
         yield cards.guest(box, problem.roster.index[seated[seat]], "" if number in unnumbered else label)
         if seated[seat] in scene.starred_guests:

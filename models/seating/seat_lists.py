@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from pydantic import Field
@@ -12,9 +13,12 @@ from seatwise.models.common.errors import InputError, listing, quote, unknown
 from seatwise.models.common.fields import Shown, Text, Texts, as_number, as_stored, fold
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
+from seatwise.models.seating.lookalikes import similar_values
 from seatwise.models.seating.room import Point
 from seatwise.models.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy
 from seatwise.models.sheets.sheet_formats import read_sheet
+
+_LISTING = re.compile(r"[;|]|, ")
 
 
 class SeatList(SheetFile):
@@ -56,6 +60,8 @@ def _by_seat(sheet: Sheet, names: int) -> dict[str, Row]:
             raise InputError("this row has no seat; name it, or delete the row", line=row.number)
         if (first := rows.setdefault(seat, row)) is not row:
             raise InputError(f"seat {quote(seat)} is in row {first.number} too; rename one", line=row.number)
+    if fold(seat).rstrip(":") in ("total", "totals", "grand total"):
+        raise InputError("this looks like a total; delete the row, or move it up if it is a seat", line=row.number)
     return rows
 
 
@@ -106,15 +112,22 @@ def _traits(sheet: Sheet, rows: Mapping[str, Row], source: SeatList, used: set[i
             values = between.split(cell) if column in lists and not isinstance(cell, Shown) else [cell]
             for value in dict.fromkeys(filter(None, map(tidy, values))):
                 holders[value].append(seat)
-        if column not in lists and (several := next(filter(re.compile(r"[;|]|, ").search, holders), None)):
-            mend = source.mend("lists", quote(titles[column]))
-            note(
-                f"{quote(several)} is read as one value; for several, {mend}",
-                source.file,
-                rows[holders[several][0]].number,
-            )
+        row_numbers = {value: [rows[seat].number for seat in seats] for value, seats in holders.items()}
+        _note_doubts(titles[column], row_numbers, source, is_list=column in lists)
         entries += [{"at": seats, titles[column]: value} for value, seats in holders.items()]
     return entries
+
+
+def _note_doubts(title: str, rows: Mapping[str, Sequence[int]], source: SeatList, is_list: bool) -> None:
+    """`rows` has the numbers of the rows that hold each value."""
+    if not is_list and (several := next(filter(_LISTING.search, rows), None)):
+        mend = f"for several, {source.mend('lists', quote(title))}"
+        note(f"{quote(several)} is read as one value; {mend}", source.file, rows[several][0])
+    typed = {fold(value): value for value in rows}
+    for pair in islice(similar_values({key: rows[value] for key, value in typed.items()}), 1):
+        first, second = (typed[value] for value in pair)
+        cause = f"{quote(first)} and {quote(second)} look like one value of {quote(title)}, but count as two"
+        note(f"{cause}; if they are one, spell them alike", source.file, rows[second][0])
 
 
 def _refuse_strays(titles: Sequence[str], rows: Sequence[Row]) -> None:

@@ -245,7 +245,7 @@ class _Survey:
             if heads > fit:
                 area = self.area(via)
                 room = f"at most {fit} can"
-                if area in self.room.attributes and partition(related):
+                if all(self.room.attributes.get(area, [None])) and partition(related):
                     room = f"there {'is' if fit == 1 else 'are'} only {counted(fit, area)}"
                 text = f"{heads} guests ({self.named(clique)}) must all sit apart, but {room}"
                 yield self.reason(text, clique)

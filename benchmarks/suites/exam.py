@@ -1,9 +1,10 @@
 """An exam in several rooms.
 
 `auto`, from the files to a checked plan, the best of five in turns. Twelve rooms of unequal size, each a sheet of desks
-with an aisle, have about 5% of their seats to spare. A sheet of candidates gives each one of 4 papers, and no two of one
-paper sit beside or behind each other. One in 50 needs the front row, an aisle, a socket, or two of those. The yardsticks
-are the same exam of 200, and the exam hall with one trait from the section on scaling. Memory is that of a whole process.
+with an aisle, have about 5% of their seats to spare. A sheet of candidates gives each one of 4 papers, and no two of
+one paper sit beside or behind each other. One in 50 needs the front row, an aisle, a socket, or two of those. The
+yardsticks are the same exam of 200, and the exam hall with one trait from the section on scaling. Memory is that of a
+whole process.
 """
 
 import csv

@@ -269,7 +269,7 @@ def test_backends_against_brute_force():
     ],
 )
 def test_symmetry_keeps_what_the_rules_read(rule, classes):
-    rooms = dict.fromkeys(("East", "West"), {"grid": [1, 3]})
+    rooms = {"East": {"grid": [1, 3]}, "West": {"grid": [1, 3]}}
     layout = {"rooms": rooms, "traits": [{"at": "East/A1", "zone": "door"}]}
     problem = sw.Seating(layout=layout, guests=["Ann"], rules=[rule])
     assert sw.count(problem, up_to_symmetry=True, backend="cpsat").count == classes

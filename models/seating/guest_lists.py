@@ -16,6 +16,7 @@ from seatwise.models.formats.notes import note
 from seatwise.models.seating.attendance import Origin
 from seatwise.models.seating.companions import Company, company_in, heads_in
 from seatwise.models.seating.guests import Guest, Roster
+from seatwise.models.seating.lookalikes import loosely
 from seatwise.models.seating.name_columns import find_header, name_columns, titled
 from seatwise.models.seating.namesakes import mark_of, told_apart
 from seatwise.models.seating.selectors import SelectorField
@@ -197,7 +198,21 @@ class _Reader:
             values = listing(quote(cell) if cell else "blank" for cell in dict.fromkeys(cells))
             having = f" (with {values})" if values else ""
             self._note(f"`where` leaves out {counted(len(left), 'row')}{having}, as absent: {_who(left)}", left[0].row)
+            self._note_near_misses(left)
         return entries
+
+    def _note_near_misses(self, left: Sequence[_Entry]) -> None:
+        """Such as `Yes!`, where `yes` is wanted."""
+        where = self.source.where
+        for key, column in self.asked.items():
+            if isinstance(where, Mapping) and isinstance(wanted := where[key], tuple):
+                exact, loose = set(map(fold, wanted)), {loosely(value): value for value in wanted if loosely(value)}
+                rows = {tidy(self.sheet.cell(entry.row, column)): entry.row for entry in reversed(left)}
+                for cell, row in rows.items():
+                    if fold(cell) not in exact and not cell[:1].isdigit() and (meant := loose.get(loosely(cell))):
+                        self._note(
+                            f"{quote(cell)} is like {quote(meant)}, but `where` leaves it out; spell them alike", row
+                        )
 
     def _company(self, entry: _Entry) -> Company | None:
         """None for a head count of 0. What those who do not come have typed is never an error."""

@@ -59,7 +59,9 @@ class Guest(Value):
 
     def __getitem__(self, trait: str) -> Trait:
         """A trait by name, in any letter case; None if it is blank or missing."""
-        return next((value for key, value in self.traits.items() if fold(key) == fold(trait)), None)
+        traits = self.model_extra or {}
+        found: Trait = traits.get(trait) or next((it for key, it in traits.items() if fold(key) == fold(trait)), None)
+        return found
 
 
 def _as_trait(value: Any) -> Trait:

@@ -46,6 +46,11 @@ def similar_values(holders: Mapping[str, Sequence[int]]) -> Iterator[Pair]:
             yield meant, value
 
 
+def loosely(text: str) -> str:
+    """Without case, accents, punctuation or spaces."""
+    return "".join(filter(str.isalnum, "".join(_words(text))))
+
+
 def _shortened(word: str) -> Iterator[str]:
     return (word[:at] + word[at + 1 :] for at in range(len(word)))
 

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate
 from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field
@@ -63,6 +64,10 @@ class Row(NamedTuple):
     def filled(self) -> int:
         return sum(map(bool, self.cells))
 
+    @property
+    def is_ruled(self) -> bool:
+        return all(map(_RULED.fullmatch, self.cells))
+
 
 # Picks the header from a file's first rows, if it is there. That also tells which separator
 # or worksheet is the right one.
@@ -76,6 +81,7 @@ class Sheet:
     header: Row
     rows: Sequence[Row]
     faults: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row number and column
+    counts_lines: bool = False  # so that a line break in a cell takes a row's number
 
     def cell(self, row: Row, column: int) -> str:
         """A cell that cannot be read is an error only here, when it is wanted."""
@@ -95,7 +101,12 @@ class Sheet:
 
     def records(self) -> list[Row]:
         """The rows, less ruled lines and repeats of the header, as printed lists have."""
-        return [row for row in self.rows if not self._repeats_header(row) and not all(map(_RULED.fullmatch, row.cells))]
+        return [row for row in self.rows if not self._repeats_header(row) and not row.is_ruled]
+
+    def positions(self) -> dict[int, int]:
+        """By each row's number, the one that a spreadsheet would show."""
+        breaks = (sum(cell.count("\n") for cell in row.cells) if self.counts_lines else 0 for row in self.rows)
+        return {row.number: row.number - n for row, n in zip(self.rows, accumulate(breaks, initial=0), strict=False)}
 
     def _repeats_header(self, row: Row) -> bool:
         header = self.header

@@ -25,7 +25,7 @@ def read_sheet(source: SheetFile, *finders: HeaderFinder) -> Sheet:
         return worksheet.below(_header(worksheet.rows, source, find), source)
     rows = read_delimited(data, source, find)
     header = _header(rows, source, find)
-    return Sheet(header, [row for row in rows if row.number > header.number])
+    return Sheet(header, [row for row in rows if row.number > header.number], counts_lines=True)
 
 
 def _header(rows: Sequence[Row], source: SheetFile, finders: Sequence[HeaderFinder]) -> Row:

@@ -255,7 +255,7 @@ class Reward(OwnRule):
     """Adds an expression to the score, or 0 where it has no value."""
 
     holder = "expression"
-    without_a_seat = "whatever this rule says of their seat is false, and a sum of its numbers adds nothing"
+    without_a_seat = "whatever this rule says of their seat is false, and a number that needs it adds nothing"
     rule: Literal["reward"] = "reward"
     weight: None = None
     expression: Annotated[int | Variable | Node, PlainValidator(_as_points), ToNothing()]

@@ -1,6 +1,6 @@
 """Plans that are typed as the room looks: as a grid of names, or with a column or a row for each table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
@@ -35,30 +35,43 @@ class ChartReader:
 
     def read(self, sheet: Sheet, file: str) -> Iterator[tuple[int, str, str]]:
         """Each name with its row's number and its seat, which the layout may lack."""
-        for name, top, block in self._by_room(sheet.rows):
-            cells = []
-            for row in block:
-                texts = ((column, self.spell(sheet.cell(row, column))) for column, it in enumerate(row.cells) if it)
-                cells += [Cell(row.number, column, text, text in self.guests) for column, text in texts]
-            seated, passed_over = (
-                self._seated(cells, name, top) if any(cell.is_guest for cell in cells) else ([], cells)
-            )
-            if texts_left := [cell for cell in passed_over if cell.is_name]:
-                shown = listing(quote(cell.text) for cell in texts_left)
-                note(f"passed over as captions, which are on no seat: {shown}", file, texts_left[0].row)
+        for name, top, cells in self._by_room(self._rows(sheet)):
+            has_guests = any(cell.is_guest for cell in cells)
+            seated, passed_over = self._seated(cells, name, top) if has_guests else ([], cells)
+            if captions := [cell for cell in passed_over if cell.is_name]:
+                shown = listing(quote(cell.text) for cell in captions)
+                note(f"passed over as captions, which are on no seat: {shown}", file, captions[0].row)
+            if blank := self._blank_row(cells, seated):
+                note("this blank row is read as an empty seat at each table; if it is none, delete it", file, blank)
             yield from ((cell.row, seat, cell.text) for cell, seat in seated)
 
-    def _by_room(self, rows: Sequence[Row]) -> Iterator[tuple[str | None, int, list[Row]]]:
+    def _rows(self, sheet: Sheet) -> Iterator[list[Cell]]:
+        positions = sheet.positions()
+        for row in sheet.rows:
+            if not row.is_ruled:
+                texts = ((column, self.spell(sheet.cell(row, column))) for column, it in enumerate(row.cells) if it)
+                yield [Cell(positions[row.number], column, text, text in self.guests) for column, text in texts]
+
+    def _by_room(self, rows: Iterable[list[Cell]]) -> Iterator[tuple[str | None, int, list[Cell]]]:
         """A room's name, alone in a row, heads the chart of that room. With it comes the chart's first row."""
         rooms = {fold(name): name for name in self.room.attributes.get("room", ()) if name}
-        name, top, block = None, 1, list[Row]()
+        name, top, cells = None, 1, list[Cell]()
         for row in rows:
-            if row.filled == 1 and (heading := rooms.get(fold(row.cells[-1]))) and heading not in self.guests:
-                yield name, top, block
-                name, top, block = heading, row.number + 1, []
+            if len(row) == 1 and not row[0].is_guest and (heading := rooms.get(fold(row[0].text))):
+                yield name, top, cells
+                name, top, cells = heading, row[0].row + 1, []
             else:
-                block.append(row)
-        yield name, top, block
+                cells += row
+        yield name, top, cells
+
+    def _blank_row(self, cells: Sequence[Cell], seated: Seated) -> int | None:
+        """One that has moved guests along their table, though it may only be there for the look."""
+        room, filled = self.room, {cell.row for cell in cells}
+        left = min((cell.column for cell, _ in seated), default=0)
+        later = {room.seats[seat] for table in room.tables if table.shape != "open" for seat in table.seats[1:]}
+        leading = {cell.row for cell in cells if cell.column < left}  # a label, beside its guests
+        moved = (cell for cell, seat in seated if seat in later and cell.row not in leading)
+        return next((cell.row - 1 for cell in moved if cell.row - 1 not in filled), None)
 
     def _seated(self, cells: Sequence[Cell], name: str | None, top: int) -> tuple[Seated, list[Cell]]:
         room = self.room

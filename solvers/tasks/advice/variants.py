@@ -41,6 +41,8 @@ def indispensable(problem: Seating) -> int:
 
 def with_only(problem: Seating, guests: int) -> Seating:
     """A relaxation with just these guests, who must include the indispensable ones."""
+    if not problem.guests:
+        return problem
     roster = problem.roster
     kept = _renamed_rules(problem, [[name] if guests >> guest & 1 else [] for guest, name in enumerate(roster.names)])
     chosen = [problem.guests[guest] for guest in members(guests)]

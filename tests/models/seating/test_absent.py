@@ -5,6 +5,7 @@ import random
 from itertools import permutations
 
 import pytest
+from oracles import brute_force, random_seating
 
 import seatwise as sw
 from seatwise import cp
@@ -23,8 +24,8 @@ def bench(*rules, guests=GUESTS, absent="Bo", **fields):
     return sw.Seating(layout={"grid": [1, 4]}, guests=guests, rules=rules, absent=absent, **fields)
 
 
-def every(problem, **options):
-    return {frozenset(solution.items()) for solution in sw.solutions(problem, backend="python-constraint", **options)}
+def every(problem):
+    return {frozenset(solution.items()) for solution in sw.solutions(problem, backend="python-constraint")}
 
 
 def valid(problem):
@@ -96,6 +97,10 @@ def test_a_rule_by_trait_is_not_set_aside():
     assert sw.explain(problem).rules == (0,)
 
 
+def test_a_room_that_everyone_has_left_is_explained():
+    assert sw.explain(bench(sw.Require(sw.guest_at("A1").taken), guests=["Bo"])).rules == (0,)
+
+
 def test_a_plan_that_seats_the_absent(tmp_path):
     problem = bench(sw.Near(who="Ann", others="Bo"), sw.Require(bo.column < cy.column))
     assert [(v.rule, v.seats) for v in sw.check(problem, PLAN).violations] == [("absent", ("A2",))]
@@ -138,3 +143,11 @@ def test_a_namesake_is_found_by_her_longer_name_when_she_is_the_last():
     assert (repair.solution, repair.moves, repair.score) == ({"A3": "Ann", "A4": "Bo"}, (), 3)
     assert repair.cancelled == ("Ann (Ash)",)
     assert one.replace(absent="Ann (Oak)").roster.names == ["Bo"]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_rules_with_someone_absent_agree_with_brute_force(seed):
+    whole = random_seating(seed)
+    problem = whole.replace(absent=random.Random(seed).sample(whole.roster.names, 1))
+    assert sw.parse(problem.to_dict()) == problem
+    assert every(problem) == {frozenset(v.solution.items()) for v in brute_force(problem).values()}

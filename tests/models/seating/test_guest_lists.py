@@ -123,6 +123,11 @@ def test_faults(content, options, message):
         seating(content, **options)
 
 
+def test_a_reply_that_nearly_matches_is_noted():
+    problem = seating("name,rsvp\nAnn,yes\nBo,Yes!\nCy,no\n", where={"rsvp": "yes"})
+    assert len(noted(problem, "is like")) == len(noted(problem, "row 3: 'Yes!' is like 'yes'")) == 1
+
+
 def test_a_form_sent_twice():
     content = "name,coming,meal\nAnn,yes,fish\nBo,yes,beef\nCy,no,\nAnn,yes,vegan\nBo,no,\nCy,yes,fish\n"
     problem = seating(content, duplicates="last", where={"coming": "yes"})

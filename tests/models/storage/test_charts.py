@@ -79,6 +79,17 @@ def test_guests_who_are_numbers():
     assert read(GRID, ",1,2,3|A,4,3|B,,,1", guests=[1, 2, 3, 4]) == "A1=4 A2=3 B3=1"
 
 
+def test_line_breaks_and_ruled_lines_move_nobody():
+    assert (
+        read(ROUND, '```|T2,T1|Bo,"Ann\nLee"|,Cy|```', guests=["Ann Lee", "Bo", "Cy"]) == "T1.1=Ann Lee T1.2=Cy T2.1=Bo"
+    )
+
+
+def test_a_blank_row_among_tables_is_noted():
+    with pytest.warns(UserWarning, match="row 3: this blank row"):
+        assert read(ROUND, "T1,T2|Ann,Bo||Cy") == "T1.1=Ann T1.3=Cy T2.1=Bo"
+
+
 def test_captions_are_noted():
     with pytest.warns(UserWarning, match="row 1: passed over.*'Front' and 'Door'"):
         assert read(GRID, "Front||Ann,Bo|Cy|Door") == "A1=Ann A2=Bo B1=Cy"

@@ -36,6 +36,7 @@ from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering import to_model
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
+from seatwise.solvers.runtime.interrupts import raise_on_interrupt
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.api import solutions, solve
 from seatwise.solvers.solve.results import Result
@@ -110,6 +111,7 @@ __all__ = [
     "load",
     "load_solution",
     "parse",
+    "raise_on_interrupt",
     "repair",
     "replay",
     "sample",

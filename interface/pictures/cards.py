@@ -1,6 +1,8 @@
 """The card that stands for a guest or an empty seat. All cards of a problem have one size."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from seatwise.models.seating import Seating
 from seatwise.models.seating.rules import Share, Together
@@ -13,6 +15,8 @@ from seatwise.pictures.theme import tint
 NAME, SMALL = 12, 9  # font sizes
 WIDEST = 92  # of a line on a card
 FIGURE = 72  # the height of a ferry guest
+# Values that mean nothing without their trait's name: answers, marks and numbers.
+_BARE = re.compile(r"yes|no|true|false|maybe|none|n/?a|ja|nein|nee|nej|oui|non|s[iíì]|sim|não|.|[\W\d]+", re.IGNORECASE)
 
 
 class Cards:
@@ -30,8 +34,11 @@ class Cards:
         self._labelled = sum(map(len, problem.room.open_tables)) < len(problem.room.seats)
         self.width = round(self._span + 12)
         self.height = 12 + 13 * self._lines + (FIGURE if self.figures else 8 * self._labelled + 11 * any(captions))
+        # A move in the editor leaves most cards where they were.
+        remembered = lru_cache(maxsize=2 * (len(problem.room.seats) + len(roster.names)))
+        self.empty, self.guest = remembered(self._empty), remembered(self._guest)
 
-    def empty(self, box: Box, label: str, caption: str = "") -> Markup:
+    def _empty(self, box: Box, label: str, caption: str = "") -> Markup:
         x, y = box.centre
         return tag(
             "g",
@@ -41,7 +48,7 @@ class Cards:
             caption and text((x, y + 6), clip(caption, self._span, SMALL), SMALL, "muted"),
         )
 
-    def guest(self, box: Box, guest: int, label: str = "") -> Markup:
+    def _guest(self, box: Box, guest: int, label: str = "") -> Markup:
         """The card of a guest, with a small label (the seat, or how many) in its corner."""
         name, x = self.roster.names[guest], box.centre[0]
         caption = clip(self._caption(guest), self._span, SMALL)
@@ -77,7 +84,14 @@ class Cards:
         return (value,) if isinstance(value, str) else value
 
     def _caption(self, guest: int) -> str:
-        return " · ".join(", ".join(values) for trait in self.traits[:2] if (values := self.typed(guest, trait)))
+        """A value that needs it gets its trait's name, and where room is short it is the name that is cut."""
+        typed = {trait: values for trait in self.traits[:2] if (values := self.typed(guest, trait))}
+        bare = [trait for trait, values in typed.items() if all(map(_BARE.fullmatch, values))]
+        parts = {trait: ": " * (trait in bare) + ", ".join(values) for trait, values in typed.items()}
+        for done, trait in enumerate(sorted(bare, key=len)):
+            room = (WIDEST - 1 - width_of(" · ".join(parts.values()), SMALL)) / (len(bare) - done)
+            parts[trait] = clip(trait, max(room, 30), SMALL) + parts[trait]
+        return " · ".join(parts.values())
 
 
 def _grouping_traits(problem: Seating) -> Iterator[str]:

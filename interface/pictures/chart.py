@@ -21,29 +21,40 @@ MOST_WAITING = 300  # cards of guests without a seat
 GAP = 8
 
 
+class Chart:
+    """Draws scenes of one problem. What they have in common is made once, as the editor draws one for each move."""
+
+    def __init__(self, problem: Seating) -> None:
+        self.problem, self.cards = problem, Cards(problem)
+        self._links = Links(problem, self.cards)
+        spacing = self._links.spacing()
+        self._floor = floor_of(problem.layout, spacing)
+        self._boxes = _boxes(problem, self._floor, spacing)
+        self._furniture = join(_furniture(problem, self._floor, spacing))
+
+    def draw(self, scene: Scene) -> Drawing:
+        problem, cards, boxes = self.problem, self.cards, self._boxes
+        under, labels = self._links.draw(self._floor, _guest_at(problem, scene))
+        rest = _Surround(self._floor)
+        rest.add_regions(problem)
+        rest.add_waiting(problem, scene, cards)
+        if cards.figures:
+            rest.add_glyphs()
+        body = join(
+            glyphs.definitions() if cards.figures else None,
+            self._furniture,
+            under,
+            fault_lines(scene, boxes),
+            _seats(problem, scene, cards, boxes),
+            labels,
+            marks(scene, boxes),
+            rest.parts,
+        )
+        return Drawing(rest.width, rest.height, body, boxes, rest.waiting, tuple(rest.breaks))
+
+
 def draw_chart(problem: Seating, scene: Scene) -> Drawing:
-    cards = Cards(problem)
-    links = Links(problem, cards)
-    spacing = links.spacing()
-    floor = floor_of(problem.layout, spacing)
-    boxes, guest_at = _boxes(problem, floor, spacing), _guest_at(problem, scene)
-    under, labels = links.draw(floor, guest_at)
-    rest = _Surround(floor)
-    rest.add_regions(problem)
-    rest.add_waiting(problem, scene, cards)
-    if cards.figures:
-        rest.add_glyphs()
-    body = join(
-        glyphs.definitions() if cards.figures else None,
-        _furniture(problem, floor, spacing),
-        under,
-        fault_lines(scene, boxes),
-        _seats(problem, scene, cards, boxes),
-        labels,
-        marks(scene, boxes),
-        rest.parts,
-    )
-    return Drawing(rest.width, rest.height, body, boxes, rest.waiting, tuple(rest.breaks))
+    return Chart(problem).draw(scene)
 
 
 def draw_overview(problem: Seating, scene: Scene) -> Drawing:

@@ -103,7 +103,8 @@ def _result(result: Result) -> Sheet:
     ]
     left_out = [("", f"{name} ×{n}" if n > 1 else name) for name, n in Counter(result.unseated).items()]
     sections = [Section("Left out", left_out), *_faults(scene)]
-    return Sheet(result.status.title(), _TONES[result.status], facts, result.reason, [scene], sections)
+    sheet = Sheet(result.status.title(), _TONES[result.status], facts, result.reason, [scene], sections)
+    return _partial(sheet, "not proved best") if result.status == "solved" and result.reason else sheet
 
 
 @sheet_of.register
@@ -153,7 +154,8 @@ def _sample(sample: Sample) -> Sheet:
         effort(sample.stats),
     ]
     title = counted(len(sample.solutions), "sample") if sample.status == "solved" else sample.status.title()
-    return Sheet(title, _TONES[sample.status], facts, sample.reason, scenes)
+    sheet = Sheet(title, _TONES[sample.status], facts, sample.reason, scenes)
+    return _partial(sheet, "cut short") if sample.status == "solved" and sample.reason else sheet
 
 
 @sheet_of.register
@@ -164,7 +166,7 @@ def _explanation(explanation: Explanation) -> Sheet:
     scene = Scene(problem, starred=set(starred), starred_guests=() if everyone else set(explanation.guests))
     minimal = "a minimal conflict" if explanation.minimal else "the conflict may not be minimal"
     facts = [size_of(problem), minimal if explanation.rules else None, effort(explanation.stats)]
-    involved = [("", listing(names, 20)) for names in (explanation.guests, explanation.seats) if names]
+    involved = [("", listing(names, len(names))) for names in (explanation.guests, explanation.seats) if names]
     sections = [rules_of(problem, "Rules in conflict", explanation.rules), Section("Involved", involved)]
     return Sheet(status.title(), _TONES[status], facts, explanation.reason, [scene], sections)
 
@@ -187,9 +189,10 @@ def _hint(hint: Hint) -> Sheet:
         move = f"{what} on {where}" if isinstance(problem, Seating) else f"{row}{where} takes {column}{what}"
         note = f"★ A safe move: {move}. {note or ''}".strip()
     title = {"good": "Can be completed", "bad": "Cannot be completed", "open": "Unknown"}[tone]
-    choices = [(f"{row}{where}", listing(what, 12, "or")) for where, what in hint.candidates.items() if what]
-    sections = [*_faults(scene), Section("Candidates", choices)]
-    return Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
+    choices = [(f"{row}{where}", listing(what, len(what), "or")) for where, what in hint.candidates.items() if what]
+    sections = [*_faults(scene), Section("Candidates" if hint.exact else "Candidates found so far", choices)]
+    sheet = Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
+    return sheet if hint.exact or tone != "good" else _partial(sheet, "with a partial list of candidates")
 
 
 @sheet_of.register
@@ -207,7 +210,8 @@ def _cross_check(result: CrossCheckResult) -> Sheet:
         Section("Compared", [("", str(comparison)) for comparison in result.comparisons]),
     ]
     note = "The picture shows a witness." if scenes else None
-    return Sheet(result.status.title(), _TONES[result.status], facts, note, scenes, sections)
+    sheet = Sheet(result.status.title(), _TONES[result.status], facts, note, scenes, sections)
+    return _partial(sheet, "as far as compared") if result.status == "agree" and not result.complete else sheet
 
 
 @sheet_of.register
@@ -220,17 +224,24 @@ def _comparison(result: CompareResult) -> Sheet:
         Section("Remarks", [("", remark) for remark in tables.remarks(result)]),
         Section("Trials", [(trial.problem, outcome(trial)) for trial in result.trials]),
     ]
-    return Sheet(result.status.title(), _TONES[result.status], tables.facts(result), sections=sections)
+    sheet = Sheet(result.status.title(), _TONES[result.status], tables.facts(result), sections=sections)
+    return _partial(sheet, "partial") if result.reason else sheet
 
 
 @sheet_of.register
 def _best_order(result: BestOrder) -> Sheet:
     problem, title = result.problem, "Best order" if result.exact else "A good order"
+    sheet = Sheet("Partial: the best order so far", "open") if result.reason else Sheet(title)
     if not isinstance(problem, Seating):
-        return Sheet(title, facts=[size_of(problem), result.outlook], note=listing(result.order, 60, "then"))
+        return replace(sheet, facts=[size_of(problem), result.outlook], note=listing(result.order, 60, "then"))
     turns = {str(seat): str(turn) for turn, seat in enumerate(result.order, 1)}
     numbered = Seating(layout=problem.layout, guests=tuple(Guest(name=turn) for turn in turns.values()))
-    return Sheet(title, facts=[result.outlook], scenes=[Scene(numbered, check(numbered, turns).solution)])
+    return replace(sheet, facts=[result.outlook], scenes=[Scene(numbered, check(numbered, turns).solution)])
+
+
+def _partial(sheet: Sheet, lack: str) -> Sheet:
+    """Unfinished work says so in its title, and never has the tick of a finished answer."""
+    return replace(sheet, title=f"{sheet.title}, {lack}", tone="bad" if sheet.tone == "bad" else "open")
 
 
 def _is_single(problem: object, name: str) -> bool:

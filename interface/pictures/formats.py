@@ -3,8 +3,9 @@
 import base64
 import re
 import unicodedata
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import pairwise, starmap
 
 from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
@@ -17,6 +18,8 @@ from seatwise.pictures.theme import FONT, STYLE
 
 MOST_LISTED = 12  # of a list, in a notebook or an SVG file
 MOST_PRINTED = 60
+MOST_FOLDED = 100_000  # characters of a list, which a notebook stores with every run
+LONGEST_LINE = 400
 _SIGNS = {"plain": "", "good": "✓ ", "bad": "✕ ", "open": "… "}
 _CLASSES = {"plain": "ink", "good": "good", "bad": "bad", "open": "wish"}
 # White can be read on these in any theme.
@@ -112,11 +115,36 @@ def heading(sheet: Sheet) -> Markup:
 
 
 def lists(sheet: Sheet, most: int) -> Iterator[Markup]:
-    for name, lines in _cut(sheet, most):
-        yield tag("div", tag("b", name), style="margin-top:8px")
-        for label, words in lines:
-            marker = tag("span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7")
-            yield tag("div", marker, " ", tag("bdi", words, dir="ltr"))
+    """The lines of each list after the first `most` are folded away, and open with a click."""
+    for section in sheet.sections:
+        if section.lines:
+            yield tag("div", tag("b", section.heading), style="margin-top:8px")
+        yield from starmap(_line, section.lines[:most])
+        if rest := section.lines[most:]:
+            yield _folded(f"and {len(rest):,} more", _as_many_as_fit(rest), section.heading)
+
+
+def _as_many_as_fit(lines: Sequence[tuple[str, str]]) -> Iterator[Markup]:
+    size = 0
+    for shown, line in enumerate(starmap(_line, lines)):
+        if (size := size + len(line)) > MOST_FOLDED:
+            yield _line("", f"and {len(lines) - shown:,} more, too many to show")
+            return
+        yield line
+
+
+@lru_cache(maxsize=4096)  # a move in the editor leaves most lines as they were
+def _line(label: str, words: str) -> Markup:
+    marker = tag("span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7")
+    start = join(label and marker, " ", tag("bdi", words[:LONGEST_LINE] + "…" * (len(words) > LONGEST_LINE), dir="ltr"))
+    if len(words) <= LONGEST_LINE:
+        return tag("div", start, style=None if label else "margin-left:30px")
+    rest = words[LONGEST_LINE : 10 * LONGEST_LINE] + "…" * (len(words) > 10 * LONGEST_LINE)
+    return _folded(start, tag("bdi", "…", rest, dir="ltr"), label)
+
+
+def _folded(summary: Content, contents: Content, name: str) -> Markup:
+    return tag("details", tag("summary", summary, style="cursor:pointer"), contents, data_name=name)
 
 
 def data_uri(drawing: Drawing) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import product
 
 from seatwise.models.common.bits import mask_of, members
@@ -46,6 +47,9 @@ class Links:
                     self._points.setdefault(pair, []).append(points)
         self.pairs = self._adjacent | dict.fromkeys(self._traits)
         self._shown = {trait for traits in self._traits.values() for trait in traits}
+        # These are the same from one move in the editor to the next.
+        self._pill, self._on_table = cache(self._new_pill), cache(self._new_place_on_table)
+        self._floor: Floor | None = None
 
     def spacing(self) -> Spacing:
         """Room for any label that a link might get, so that seats stay put while guests move."""
@@ -61,15 +65,14 @@ class Links:
     def draw(self, floor: Floor, guest_at: Mapping[int, int]) -> tuple[Markup, Markup]:
         """The lines, which go under the seats, and their labels, which go over other lines."""
         round_table = {seat: table for table in floor.tables if table.shape == "round" for seat in table.seats}
-        taken = self._covered(floor) if self._traits or self._points else set()
-        seats, span = set(map(_cell, floor.centres)), self.spacing().across - 18
+        if floor is not self._floor:
+            self._survey(floor)
+        taken, span = set(self._hidden), self._span
         plain: list[Ends] = []
         shared: list[Ends] = []
         labels = []
-        for a, b in self.pairs | dict.fromkeys(self._points):
+        for a, b in self._visible:
             ends = floor.centres[a], floor.centres[b]
-            if (a, b) not in self._adjacent and _runs_through(seats, ends):
-                continue  # it would pass for a link between the neighbours on its way
             guests = (guest_at[a], guest_at[b]) if a in guest_at and b in guest_at else None
             common = list(self._common((a, b), *guests)) if guests else []
             points = self._score((a, b), *guests) if guests else 0
@@ -81,7 +84,7 @@ class Links:
             if common and self.cards.figures:
                 labels.append(_icons(_free_spot(ends, taken), ends, common))
                 continue
-            pill, box = self._pill(common, points, span)
+            pill, box = self._pill(tuple(common), points, span)
             if table and b in table.seats and b - a in (1, len(table.seats) - 1) and len(table.seats) > 2:
                 at, turn = self._on_table(table, ends, box)
                 plain.append((_between(ends, 0.5), at))
@@ -89,6 +92,17 @@ class Links:
                 at, turn = _free_spot(ends, taken), 0
             labels.append(moved(at, pill, turn=turn))
         return join(lines(plain, "link"), lines(shared, "shared")), join(labels)
+
+    def _survey(self, floor: Floor) -> None:
+        """A link that runs through a seat is left out, as it would pass for links with that neighbour."""
+        seats, centres = set(map(_cell, floor.centres)), floor.centres
+        self._floor, self._span = floor, self.spacing().across - 18
+        self._hidden = self._covered(floor) if self._traits or self._points else set()
+        self._visible = [
+            (a, b)
+            for a, b in self.pairs | dict.fromkeys(self._points)
+            if (a, b) in self._adjacent or not _runs_through(seats, (centres[a], centres[b]))
+        ]
 
     def _covered(self, floor: Floor) -> set[Pair]:
         """The cells in which a label would hide a seat or a table's name."""
@@ -118,7 +132,7 @@ class Links:
         names = self.problem.roster.names
         return sum(points.get(frozenset((names[a], names[b])), 0) for points in self._points.get(pair, ()))
 
-    def _pill(self, common: list[tuple[str, str]], points: int, span: float) -> tuple[Markup, Box]:
+    def _new_pill(self, common: tuple[tuple[str, str], ...], points: int, span: float) -> tuple[Markup, Box]:
         words = [value for _, value in common]
         if points:
             words.append(f"{points:+}")
@@ -132,7 +146,7 @@ class Links:
         written = (text((0, top + 10 * i), row, SMALL, style) for i, (row, style) in enumerate(rows))
         return join(rect(box, "pill" if common or points > 0 else "card", 7), written), box
 
-    def _on_table(self, table: Table, ends: Ends, label: Box) -> tuple[Point, float]:
+    def _new_place_on_table(self, table: Table, ends: Ends, label: Box) -> tuple[Point, float]:
         """A place and an angle for a label, between two seats or else as little inward as clears them."""
         (x, y), (u, v) = spoke = _between(ends, 0.5), table.top.centre
         seats = [Box.around(end, self.cards.width, self.cards.height) for end in ends]
@@ -169,8 +183,8 @@ def _runs_through(cells: set[Pair], ends: Ends) -> bool:
 
 def _free_spot(ends: Ends, taken: set[Pair]) -> Point:
     """The middle of a link, unless a seat, a table's name or another label is there."""
-    spots = [_between(ends, share) for share in _SHARES]
-    spot = next((spot for spot in spots if _cell(spot) not in taken), spots[0])
+    spots = (_between(ends, share) for share in _SHARES)
+    spot = next((spot for spot in spots if _cell(spot) not in taken), _between(ends, _SHARES[0]))
     taken.add(_cell(spot))
     return spot
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 # What XML forbids, and the marks that would turn the text after them around.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -35,6 +36,7 @@ def tag(name: str, /, *contents: Content, **attributes: str | float | None) -> M
     return Markup(f"<{opening}/>" if name in _VOID else f"<{opening}>{join(*contents)}</{name}>")
 
 
+@lru_cache(maxsize=1 << 14)  # rows of seats share their coordinates
 def number(value: float) -> str:
     """A coordinate, to a tenth of a pixel."""
     return f"{round(value, 1) + 0.0:.1f}".removesuffix(".0")

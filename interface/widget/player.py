@@ -11,7 +11,7 @@ from seatwise.models.checker import check
 from seatwise.pictures import formats
 from seatwise.pictures.markup import Markup, printable, tag
 from seatwise.pictures.scene import Scene
-from seatwise.pictures.sheet import drawn
+from seatwise.pictures.sheet import Sheet, drawn
 
 if TYPE_CHECKING:
     from seatwise.widget.replaying import Replay
@@ -32,6 +32,7 @@ def player(replay: "Replay") -> str:
     advice = "Run this cell, or trust the notebook, for a slider through all the steps."
     return tag(
         "div",
+        formats.heading(Sheet("Partial", "open", [replay.reason])) if replay.reason else None,
         tag("div", advice, class_="sw-controls", style="opacity:0.75;margin:4px 0"),
         tag("div", caption, class_="sw-caption", style="margin:4px 0"),
         tag("img", src=Markup(formats.data_uri(drawing)), alt="the search so far", style="max-width:100%"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import counted
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
@@ -25,9 +26,11 @@ class Replay(Displayable):
 
     problem: Problem
     frames: tuple[Frame, ...]
+    reason: str | None = None  # why it ends before the search does
 
     def __repr__(self) -> str:
-        return f"Replay({len(self.frames) - 1} steps: {self.frames[-1].caption})"
+        part = "partial, the first " if self.reason else ""
+        return f"Replay({part}{len(self.frames) - 1} steps: {self.frames[-1].caption})"
 
     def _repr_html_(self) -> str:
         from seatwise.widget.player import player
@@ -47,16 +50,19 @@ def replay(problem: Problem, *, order: Order | None = None, limit: int = 250, ti
             steps.append(step)
 
     search = Textbook(order=order, listener=listen).solutions(lower(problem, by_seat=True).model, run)
+    reason = None
     try:
         ending = "There is no solution." if next(search, None) is None else "Solved."
     except OutOfTime:
         ending = "The search goes on, but the replay ends here."
+        option = "limit" if len(steps) == limit else "time_limit"
+        reason = f"only the first {counted(len(steps), 'step')} of the search; replay(..., {option}=) shows more"
     frames, placements = [Frame({}, "Nothing is placed.")], 0
     for step in steps:
         placements += step.action == "place"
         frames.append(_after(problem, frames[-1], step, placements))
     frames[-1] = frames[-1]._replace(caption=f"{frames[-1].caption} {ending}")
-    return Replay(problem=problem, frames=tuple(frames))
+    return Replay(problem=problem, frames=tuple(frames), reason=reason)
 
 
 def _after(problem: Problem, frame: Frame, step: Step, placements: int) -> Frame:

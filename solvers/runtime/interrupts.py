@@ -12,6 +12,22 @@ from types import FrameType
 
 from seatwise.solvers.runtime.run import OutOfTime, Run
 
+_always_raise = False
+
+
+def raise_on_interrupt(always: bool = True) -> None:
+    """From now on Ctrl-C, or a notebook's Stop, makes every call raise KeyboardInterrupt.
+
+    Otherwise a call returns what it has found so far, and the loop or the Run All around it goes on.
+    """
+    global _always_raise
+    _always_raise = bool(always)
+
+
+def keeps_partial_results() -> bool:
+    """Whether a call that is interrupted may return what it has."""
+    return not _always_raise
+
 
 @contextmanager
 def heeding_ctrl_c(run: Run) -> Iterator[None]:

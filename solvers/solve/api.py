@@ -13,7 +13,7 @@ from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason, is_worth_reasoning_first
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import Run, whole_option
 from seatwise.solvers.solve import auto
 from seatwise.solvers.solve.attempt import SolveRequest, conclude, verified
@@ -53,7 +53,7 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         with heeding_ctrl_c(run):
             _search(portfolio, backend)
     except KeyboardInterrupt:
-        if not portfolio.has_solution:
+        if not portfolio.has_solution or not keeps_partial_results():
             raise
         interrupted = True
     if request.refuted:
@@ -77,8 +77,10 @@ def _search(portfolio: Portfolio, backend: str | Backend) -> None:
 def _with_reason(result: Result, portfolio: Portfolio) -> Result:
     request, run = portfolio.request, portfolio.run
     if result.solution is not None:
-        if not request.ranked or result.stats.interrupted:
+        if not request.ranked:
             return result
+        if result.stats.interrupted:
+            return replace(result, reason="not proved best, as the search was interrupted")
         more = "a longer" if run.limited else "a"
         return replace(result, reason=f"not proved best; give {more} time limit to search further")
     if proof := request.refutation():

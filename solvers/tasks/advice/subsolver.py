@@ -11,7 +11,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.prechecks import simple_reason
 from seatwise.solvers.runtime.answers import Unsupported
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import Run, Stats
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.results import Result
@@ -52,6 +52,8 @@ class Subsolver:
             with heeding_ctrl_c(self.run):
                 yield
         except KeyboardInterrupt:
+            if not keeps_partial_results():
+                raise
             self._stop()
 
     def _stop(self) -> None:

@@ -19,7 +19,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends import PANEL, as_backend, options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, as_pool
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.progress import Progress
 from seatwise.solvers.runtime.run import Run, whole_option
 from seatwise.solvers.tasks.compare.remote import on_pool
@@ -74,7 +74,7 @@ def compare(
     except Lost as error:
         reason = str(error)
     except KeyboardInterrupt:
-        if not done:
+        if not done or not keeps_partial_results():
             raise
         reason = "it was interrupted"
     if not done and reason is None:
@@ -85,6 +85,7 @@ def compare(
         trials=tuple(chain.from_iterable(done[number] for number in sorted(done))),
         time_limit=protocol.time_limit,
         reason=reason,
+        planned=total,
     )
 
 

@@ -2,6 +2,7 @@
 
 import io
 import math
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle
@@ -9,7 +10,7 @@ from pathlib import Path
 from statistics import median_high
 from typing import Any
 
-from seatwise.models.common.errors import InputError, listing, needs_extra
+from seatwise.models.common.errors import InputError, counted, listing, needs_extra
 from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
 from seatwise.solvers.tasks.compare.results import CompareResult, Trial
 from seatwise.solvers.tasks.compare.tables import printable
@@ -24,6 +25,7 @@ except ImportError:
 SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe and Ito's
 _MARKERS = "os^DvP"  # so that no line is known by its colour alone
+_WARNING = "#9a6000"
 
 
 class Plot(Figure):
@@ -56,7 +58,7 @@ def cactus(result: CompareResult) -> Figure:
     for style, trials in _series(result):
         times = sorted(trial.seconds or 0 for trial in trials if trial.finished)
         axes.plot(range(1, len(times) + 1), times, markevery=max(1, len(times) // 25), **style)
-    axes.set_xlim(0, 1.02 * len(result.trials) / len(result.backends) + 0.5)
+    axes.set_xlim(0, 1.02 * (result.planned or len(result.trials) / len(result.backends)) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return _finished(figure, axes, result)
 
@@ -90,6 +92,15 @@ def _frame(result: CompareResult, across: str) -> tuple[Figure, Axes]:
     return figure, axes
 
 
+def _gaps(result: CompareResult) -> Iterator[str]:
+    """What the lines leave out."""
+    if result.caveat:
+        yield result.caveat
+    for status, ending in (("timeout", "ran out of time"), ("error", "failed")):
+        if number := sum(trial.status == status for trial in result.trials):
+            yield f"{number:,} of {counted(len(result.trials), 'trial')} {ending}"
+
+
 def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
     lines = [line for line in axes.lines if line.get_label() in result.backends]
     if result.time_limit and any(trial.status == "timeout" for trial in result.trials):
@@ -100,6 +111,9 @@ def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
         axes.set_ylim(10 ** math.floor(math.log10(low)), max(high, 10 ** math.ceil(math.log10(low))))
     axes.yaxis.set_major_formatter(EngFormatter(unit="s"))
     axes.yaxis.set_minor_formatter(NullFormatter())
+    if gaps := "; ".join(_gaps(result)):
+        title = textwrap.fill(printable(gaps[0].upper() + gaps[1:]), 70, max_lines=3)
+        axes.set_title(title, color=_WARNING, fontsize=10, fontweight="bold", parse_math=False)
     legend = figure.legend(handles=lines, loc="outside right upper", frameon=False)
     for label in legend.get_texts():
         label.set(text=printable(label.get_text()), parse_math=False)

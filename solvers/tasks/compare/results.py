@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Literal
 
 from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import counted
 from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
 from seatwise.models.problem.base import FORMAT
 
@@ -47,6 +48,7 @@ class CompareResult(Displayable):
     trials: tuple[Trial, ...]
     time_limit: float | None
     reason: str | None = None  # why some problems were not tried
+    planned: int | None = None  # how many problems were given; None if they came from a generator
 
     @property
     def status(self) -> Literal["agree", "disagree", "inconclusive"]:
@@ -56,8 +58,17 @@ class CompareResult(Displayable):
             return "disagree"
         return "agree" if verdicts == {True} and self.reason is None else "inconclusive"
 
+    @property
+    def caveat(self) -> str | None:
+        """What every table and plot of a partial comparison says; None if every problem was tried."""
+        if self.reason is None:
+            return None
+        done = len(self.trials) // len(self.backends)
+        tried = counted(done, "problem") if self.planned is None else f"{done:,} of {counted(self.planned, 'problem')}"
+        return f"partial: only {tried} tried, as {self.reason}"
+
     def __repr__(self) -> str:
-        return f"CompareResult({self.status}, {len(self.trials)} trials)"
+        return f"CompareResult({self.status}, {len(self.trials)} trials{f'; {self.caveat}' if self.caveat else ''})"
 
     def __str__(self) -> str:
         from seatwise.solvers.tasks.compare.tables import as_text
@@ -65,7 +76,7 @@ class CompareResult(Displayable):
         return as_text(self)
 
     def to_dataframe(self) -> "DataFrame":
-        """A pandas DataFrame with a row per trial. Counts stay exact."""
+        """A pandas DataFrame with a row per trial. Counts stay exact. A last column marks a partial result."""
         import pandas
 
         frame = pandas.DataFrame(map(astuple, self.trials), columns=_COLUMNS)
@@ -73,14 +84,17 @@ class CompareResult(Displayable):
             cells = [getattr(trial, column) for trial in self.trials]
             fits = all(abs(cell or 0) < 2**63 for cell in cells)
             frame[column] = pandas.Series(cells, dtype=kind if fits else object)
+        if self.caveat:
+            frame["partial"] = frame.attrs["partial"] = self.caveat
         return frame
 
     def to_csv(self, path: FileName) -> None:
         """Write a row per trial."""
         from seatwise.models.sheets.delimited import delimited_bytes
 
-        rows = ([*map(_cell, astuple(trial)), FORMAT] for trial in self.trials)
-        write_atomically(as_file_name(path), delimited_bytes([[*_COLUMNS, "format"], *rows], ","))
+        last: dict[str, str | int] = {"format": FORMAT, "partial": self.caveat} if self.caveat else {"format": FORMAT}
+        rows = ([*map(_cell, astuple(trial)), *last.values()] for trial in self.trials)
+        write_atomically(as_file_name(path), delimited_bytes([[*_COLUMNS, *last], *rows], ","))
 
     def plot_scaling(self, path: FileName | None = None) -> "Figure":
         """Time against the problems' size. `path` also saves it, as PNG, SVG or PDF."""

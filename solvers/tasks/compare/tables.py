@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from seatwise.models.common.errors import listing
+from seatwise.models.common.errors import counted, listing
 from seatwise.solvers.tasks.compare.results import CompareResult, Trial
 
 
@@ -49,7 +49,7 @@ def of_backends(result: CompareResult) -> Table:
 def facts(result: CompareResult) -> list[str]:
     problems = len(result.trials) // len(result.backends)
     doing = "solving" if result.ask == "solve" else "counting"
-    found = [f"{doing} {problems:,} problem{'s' * (problems != 1)}"]
+    found = [result.caveat, doing] if result.caveat else [f"{doing} {counted(problems, 'problem')}"]
     if result.time_limit is not None:
         found.append(f"at most {result.time_limit:g} s a run")
     if (runs := max((trial.runs for trial in result.trials), default=0)) > 1:
@@ -59,6 +59,8 @@ def facts(result: CompareResult) -> list[str]:
 
 def remarks(result: CompareResult) -> Iterator[str]:
     """What went wrong, each thing once."""
+    if result.reason:
+        yield f"Not every problem was tried: {result.reason}."
     if disputed := dict.fromkeys(trial.problem for trial in result.trials if trial.agrees is False):
         yield f"The answers differ on {listing(disputed)}; a cross-check can show a witness."
     faults: dict[tuple[str, str], list[str]] = {}
@@ -67,8 +69,6 @@ def remarks(result: CompareResult) -> Iterator[str]:
             faults.setdefault((trial.backend, trial.note or ""), []).append(trial.problem)
     for (backend, note), problems in faults.items():
         yield f"{backend} on {listing(problems, 4)}: {note}"
-    if result.reason:
-        yield f"Not every problem was tried: {result.reason}."
 
 
 def as_text(result: CompareResult) -> str:

@@ -16,7 +16,7 @@ from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.auto import with_stand_in
 from seatwise.solvers.tasks.count.pieces import in_pieces
@@ -91,6 +91,8 @@ def _count(
     except OutOfTime as error:
         reason = str(error) if isinstance(error, Lost) else "the time limit was reached"
     except KeyboardInterrupt:
+        if not keeps_partial_results():
+            raise
         reason, interrupted = "it was interrupted", True
     return CountResult(
         problem=problem,

@@ -16,7 +16,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.tasks.cross_check.answers import Answer, Examiner
 from seatwise.solvers.tasks.cross_check.differences import best_score, differences
@@ -60,7 +60,7 @@ def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: 
     except OutOfTime:
         pass
     except KeyboardInterrupt:
-        if not inquiry.comparisons:
+        if not inquiry.comparisons or not keeps_partial_results():
             raise
     return inquiry.result()
 

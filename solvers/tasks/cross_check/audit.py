@@ -17,7 +17,7 @@ from seatwise.solvers.counting.job import Job
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.runtime.answers import Unsupported, Values
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.tasks.count import symmetry
 from seatwise.solvers.tasks.count.checkpoint import Contents, read
@@ -57,7 +57,7 @@ def audit(
     except OutOfTime:
         pass
     except KeyboardInterrupt:
-        if not inspection.comparisons:
+        if not inspection.comparisons or not keeps_partial_results():
             raise
         return inspection.result(independent)
     result = inspection.result(independent)

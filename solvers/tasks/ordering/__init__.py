@@ -8,14 +8,13 @@ each way to fill each prefix of its order. So the best order is a shortest path 
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 
 
@@ -28,15 +27,17 @@ class BestOrder(Displayable):
     exact: bool  # no order is expected to do better
     expected: float | None  # placements in a full search; None if there was no time to estimate them
     expected_as_listed: float | None  # the same for the problem's own order: row by row
+    reason: str | None = None  # why the search for an order was cut short
     stats: Stats
 
     @property
     def outlook(self) -> str:
-        """The two estimates in words."""
+        """The two estimates in words, and whether the search was cut short."""
+        caveat = f" (partial, as {self.reason})" if self.reason else ""
         if self.expected is None or self.expected_as_listed is None:
-            return "there was no time for an estimate"
+            return f"there was no time for an estimate{caveat}"
         best, listed = map(_roughly, (self.expected, self.expected_as_listed))
-        return f"a full search should make {best} placements, against {listed} in the problem's own order"
+        return f"a full search should make {best} placements, against {listed} in the problem's own order{caveat}"
 
     def __iter__(self) -> Iterator[str | int]:
         return iter(self.order)
@@ -66,16 +67,20 @@ def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrde
     model = lower(problem, by_seat=True).model
     decisions = [i for i, x in enumerate(model.variables) if not x.helper]
     best = listed = list(range(len(decisions)))
-    estimate, exact, interrupted = None, False, False
+    estimate, exact, reason, interrupted = None, False, None, False
     try:
-        with suppress(OutOfTime), heeding_ctrl_c(run):
+        with heeding_ctrl_c(run):
             estimate = Estimate(model, decisions, run)
             run.built()
             for order in better_orders(estimate, run):
                 best = order
             exact = len(decisions) <= MOST_EXACT
+    except OutOfTime:
+        reason = "the time limit was reached"
     except KeyboardInterrupt:
-        interrupted = True
+        if not keeps_partial_results():
+            raise
+        reason, interrupted = "it was interrupted", True
     run.method = "all subsets" if exact else "heuristic"
     names = (i if isinstance(problem, Queens) else model.variables[decisions[i]].name for i in best)
     return BestOrder(
@@ -84,5 +89,6 @@ def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrde
         exact=exact,
         expected=estimate.placements(best) if estimate else None,
         expected_as_listed=estimate.placements(listed) if estimate else None,
+        reason=reason,
         stats=run.stats("order", interrupted=interrupted),
     )

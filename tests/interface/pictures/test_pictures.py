@@ -182,7 +182,7 @@ def test_any_name_stays_text(name):
     for value, tame in zip(values(name), values("Ann"), strict=True):
         for form in (pictures.svg, pictures.page, pictures.notebook_html):
             source = form(value)
-            assert {tag for tag, _ in Html(source).tags} <= {"use", *dict(Html(form(tame)).tags)}
+            assert {tag for tag, _ in Html(source).tags} <= {"use", "details", "summary", *dict(Html(form(tame)).tags)}
             assert not any(key.startswith("on") for _, attributes in Html(source).tags for key in attributes)
             assert not re.search("[\x00-\x09\x0b-\x1f\u202e\uffff]", source)
             Html(source).images()  # which parses them

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import TypeVar
 
-from seatwise.models.core import AllDifferent, Connected, Count, Model, Table
+from seatwise.models.core import Connected, Count, Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
@@ -18,6 +18,7 @@ from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.policy import POLICY
 from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
+from seatwise.solvers.transform.direct import told_apart
 
 T = TypeVar("T")
 WIDE = 4096  # values; CP-SAT keeps a variable with more as an integer
@@ -44,8 +45,7 @@ def follow_schedule(portfolio: Portfolio) -> None:
 
 def booleans(model: Model) -> int:
     """About how many CP-SAT makes: one for each value that constraints tell apart. Arithmetic needs none."""
-    by_value = (c.variables for c in model.constraints if isinstance(c, AllDifferent | Connected | Count | Table))
-    sizes = {x.name: len(x.domain) for variables in by_value for x in variables}
+    sizes = {x.name: len(x.domain) for x in told_apart(model)}
     return sum(size if size <= WIDE else min(size, len(sizes)) for size in sizes.values())
 
 

@@ -66,10 +66,6 @@ def test_decompositions_keep_each_solution_once():
         assert sorted(tuple(values[: len(model.variables)]) for values in found) == sorted(scores), seed
 
 
-class Untabulated(CpSat):
-    table_rows = 0
-
-
 @pytest.mark.parametrize("wide", [2, variables.WIDE])
 def test_cpsats_own_constraints_keep_each_solution_once(wide, monkeypatch):
     """With variables that are integers alone, and with Booleans for their values."""
@@ -78,8 +74,19 @@ def test_cpsats_own_constraints_keep_each_solution_once(wide, monkeypatch):
     for seed in range(3000, 3200):
         model, scores = random_tree_model(seed, scored=seed % 4 == 0, is_global=seed % 2)
         met |= {constraint.kind for constraint in decompose(model, CpSat.native, Run(), 0).constraints}
-        assert listed(model, Untabulated()) == sorted(scores), seed
+        assert listed(model, "cpsat") == sorted(scores), seed
         if scores:
             best = (min if model.minimize else max)(scores.values())
-            assert (sw.solve(model, backend=Untabulated(), workers=1).score or 0) == best, seed
+            assert (sw.solve(model, backend="cpsat", workers=1).score or 0) == best, seed
     assert met >= CpSat.native
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("backend", ["backtracker", "cpsat"])
+def test_parts_over_variables_that_all_differ(backend):
+    """Their tables and helpers leave out equal values."""
+    for seed in range(4000, 4080):
+        model, scores = random_tree_model(seed, scored=seed % 4 == 0)
+        apart = slice(seed % 2, None)
+        model = model.replace(constraints=[model.constraints, sw.cp.all_different(model.variables[apart])])
+        assert listed(model, backend) == sorted(row for row in scores if len({*row[apart]}) == len(row[apart])), seed

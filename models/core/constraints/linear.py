@@ -23,6 +23,7 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+_OPPOSITES = {"==": ("!=", 0), "!=": ("==", 0), "<=": (">=", 1), ">=": ("<=", -1)}  # and the change in the constant
 
 
 def magnitude(variables: Sequence[Variable], coefficients: Sequence[int]) -> int:
@@ -73,6 +74,13 @@ class Linear(FlatConstraint):
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(COMPARISONS[self.comparison](sum(map(operator.mul, self.coefficients, values)), self.constant))
+
+    @property
+    def opposite(self) -> "Linear":
+        """It holds exactly when this does not."""
+        comparison, step = _OPPOSITES[self.comparison]
+        terms = {"variables": self.variables, "coefficients": self.coefficients}
+        return self._trusted(**terms, comparison=comparison, constant=self.constant + step)
 
     def sum_of(self, operands: Iterable[Any]) -> Expression:
         return total(Expression.of(x) * c for x, c in zip(operands, self.coefficients, strict=True))

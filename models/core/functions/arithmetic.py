@@ -7,7 +7,7 @@ from typing import Any, Literal
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.logic import all_of
-from seatwise.models.core.expression import Expression, Operand, total
+from seatwise.models.core.expression import Expression, Operand
 from seatwise.models.core.functions.aggregates import greatest
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.functions.choices import element
@@ -32,12 +32,18 @@ class Sum(Function):
     def extremes(self, *bounds: Bounds) -> Bounds:
         if len(bounds) != len(self.coefficients):
             raise InputError("give one coefficient per addend", ("coefficients",))
-        ends = [(c * low, c * high) for c, (low, high) in zip(self.coefficients, bounds, strict=True)]
-        return self.constant + sum(map(min, ends)), self.constant + sum(map(max, ends))
+        least = most = self.constant
+        for c, (low, high) in zip(self.coefficients, bounds, strict=True):
+            least += c * (low if c > 0 else high)
+            most += c * (high if c > 0 else low)
+        return least, most
 
     def of(self, operands: Operands) -> Expression:
         """The same sum of other addends."""
-        return total([*map(operator.mul, operands, self.coefficients), self.constant])
+        found = Expression({}, self.constant)
+        for operand, coefficient in zip(operands, self.coefficients, strict=True):
+            found = found.plus(operand, coefficient)
+        return found
 
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
         yield result == self.of(operands)

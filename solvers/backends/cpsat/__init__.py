@@ -21,7 +21,7 @@ class CpSat(Backend):
 
     name = "cpsat"
     native = NATIVE
-    table_rows = 256  # a table takes a Boolean for each value, and arithmetic takes none
+    table_rows = 0  # a table takes a Boolean for each value, and arithmetic takes none
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         if _has_values(model):

@@ -1,7 +1,7 @@
 """A core Model's constraints in CP-SAT's terms, with exactly one solution for each of the Model's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Relation, Table, Variable
@@ -22,7 +22,7 @@ from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
-from seatwise.solvers.transform.direct import told_apart
+from seatwise.solvers.transform.direct import different_numbers, told_apart
 
 NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular, Reified}
 
@@ -35,8 +35,11 @@ class Encoding:
         self.formula = Formula(run)
         by_value = {x.name for x in told_apart(model)}
         self.variables = [EncodedVariable(self.formula, x.domain, x.name in by_value) for x in model.variables]
+        self._named = dict(zip(model.position, self.variables, strict=True))
+        self._by_bounds = set(map(id, different_numbers(model)))
         self.cardinalities = self._gather_cardinalities()
         self._pairs: dict[tuple[int, Sequence[int], Sequence[int]], tuple[Relation, Pairs]] = {}
+        self._literals: dict[Hashable, Literal] = {}
         self._graphs: dict[tuple[int, int], Graph] = {}
 
     def post_constraints(self) -> None:
@@ -44,7 +47,7 @@ class Encoding:
             self._cardinality(scope, bounds)
         for constraint in self.model.constraints:
             self.run.check()
-            if not (is_cardinality(constraint) and self.scope(constraint.variables) in self.cardinalities):
+            if id(constraint) in self._by_bounds or not self._is_gathered(constraint):
                 self._post(constraint)
         for graph in self._graphs.values():
             graph.limit_parts()
@@ -61,7 +64,7 @@ class Encoding:
         """A variable or a number."""
         if isinstance(operand, int):
             return EncodedVariable(self.formula, (operand,))
-        return self.variables[self.model.position[cast(Variable, operand).name]]
+        return self._named[cast(Variable, operand).name]
 
     def sharing_relations(self) -> list[list[Table]]:
         """The tables over two variables, grouped by their relation."""
@@ -77,6 +80,9 @@ class Encoding:
             self._pairs[key] = relation, Pairs(relation, x.domain, y.domain, self.run)
         return self._pairs[key][1]
 
+    def _is_gathered(self, constraint: Constraint) -> bool:
+        return is_cardinality(constraint) and self.scope(constraint.variables) in self.cardinalities
+
     def _gather_cardinalities(self) -> dict[Scope, Cardinalities]:
         """For each scope that has cardinality constraints and no wide variable.
 
@@ -86,7 +92,8 @@ class Encoding:
         grouped: dict[Scope, list[AllDifferent | Count]] = defaultdict(list)
         for constraint in filter(is_cardinality, self.model.constraints):
             self.run.check()
-            grouped[self.scope(constraint.variables)].append(constraint)
+            if id(constraint) not in self._by_bounds:
+                grouped[self.scope(constraint.variables)].append(constraint)
         found = {}
         for scope, constraints in grouped.items():
             self.run.check()
@@ -101,9 +108,9 @@ class Encoding:
             case Linear():
                 self._linear(constraint).post()
             case Enforced():
-                self._linear(constraint.linear).post([self._linear(premise).literal() for premise in constraint.when])
+                self._linear(constraint.linear).post(list(map(self._literal, constraint.when)))
             case Reified():
-                self.encoded(constraint.result).define(self._linear(constraint.linear).literal())
+                self.encoded(constraint.result).define(self._literal(constraint.linear))
             case Definition():
                 operands = list(map(self.encoded, operands_of(constraint.term)))
                 post_function(self.formula, constraint.kind, self.encoded(constraint.result), operands)
@@ -112,8 +119,8 @@ class Encoding:
 
     def _post_global(self, constraint: Constraint, variables: list[EncodedVariable]) -> None:
         match constraint:
-            case AllDifferent() if any(x.wide for x in variables):
-                self._wide_all_different(constraint, variables)
+            case AllDifferent() if id(constraint) in self._by_bounds or any(x.wide for x in variables):
+                self._different_integers(constraint, variables)
             case AllDifferent():
                 self._all_different(constraint, variables)
             case Table() if len(variables) == 1:
@@ -162,7 +169,7 @@ class Encoding:
             if total not in exempt:
                 (self.formula.exactly_one if all_taken else self.formula.at_most_one)(literals)
 
-    def _wide_all_different(self, constraint: AllDifferent, variables: list[EncodedVariable]) -> None:
+    def _different_integers(self, constraint: AllDifferent, variables: list[EncodedVariable]) -> None:
         terms = list(zip(variables, constraint.shifts, strict=True))
         if not constraint.exempt:
             self.formula.all_different([[*x.terms(), (TRUE, shift)] for x, shift in terms])
@@ -206,7 +213,16 @@ class Encoding:
         self.formula.linear(terms, (len(variables), len(variables)))
 
     def _linear(self, linear: Linear) -> EncodedLinear:
-        return EncodedLinear(self.formula, linear, list(map(self.encoded, linear.variables)))
+        return EncodedLinear(self.formula, linear, [self._named[x.name] for x in linear.variables])
+
+    def _literal(self, linear: Linear) -> Literal:
+        """A condition and its opposite share one."""
+        if linear.comparison in ("!=", ">="):
+            return ~self._literal(linear.opposite)
+        key = *(x.name for x in linear.variables), linear.coefficients, linear.comparison, linear.constant
+        if key not in self._literals:
+            self._literals[key] = self._linear(linear).literal()
+        return self._literals[key]
 
     def _connected(self, constraint: Connected, variables: list[EncodedVariable]) -> None:
         key = (id(constraint.edges), len(variables))

@@ -30,7 +30,7 @@ class Formula:
     def __init__(self, run: Run) -> None:
         self.model = cp_model.CpModel()
         self.variables = 0
-        self.has_sums = self.has_circuit = self.has_tasks = self.has_large_sums = False
+        self.has_sums = self.has_circuit = self.has_tasks = self.has_large_sums = self.gain_is_a_count = False
         self._run = run
         self._bytes = self._checked_at = 0
         self._add_variable = self.model.proto.variables.add
@@ -67,9 +67,8 @@ class Formula:
 
     def linear(self, terms: Terms, bounds: Sequence[int], when: Sequence[Literal] = ()) -> None:
         """The sum lies in one of the intervals that `bounds` gives the ends of, if all of `when` hold."""
-        self._note_sum(terms)
         linear = self._constraint(len(terms), when).linear
-        _write_sum(linear, _merged(terms))
+        _write_sum(linear, self._sum(terms))
         linear.domain.extend(bounds)
 
     def between(self, terms: Terms, least: int, most: int) -> None:
@@ -140,7 +139,9 @@ class Formula:
 
     def maximize(self, terms: Iterable[tuple[int, int]]) -> None:
         """The solver minimises, so the bounds that it reports are on minus this sum."""
-        _write_sum(self.model.proto.objective, _merged((variable, -points) for variable, points in terms))
+        losses = _merged([(variable, -points) for variable, points in terms])
+        self.gain_is_a_count = not self.has_tasks and len({abs(losses[x]) for x in losses if x != TRUE}) == 1
+        _write_sum(self.model.proto.objective, losses)
 
     def hint(self, solution: list[int]) -> None:
         self.model.proto.clear_solution_hint()
@@ -164,19 +165,23 @@ class Formula:
         return ~self.any_of(~literal for literal in literals)
 
     def _write(self, expression: Any, terms: Terms) -> None:
-        self._note_sum(terms)
-        merged = _merged(terms)
-        expression.offset = merged.pop(TRUE, 0)
+        merged = self._sum(terms)
+        if TRUE in merged:
+            expression.offset = merged.pop(TRUE)
         _write_sum(expression, merged)
 
     def _write_each(self, expressions: Any, sums: Iterable[Terms]) -> None:
         for terms in sums:
             self._write(expressions.add(), terms)
 
-    def _note_sum(self, terms: Terms) -> None:
+    def _sum(self, terms: Terms) -> dict[int, int]:
+        """The coefficient of each variable. It notes how large the sum can get."""
+        size, magnitudes = 0, self._magnitudes
+        for variable, coefficient in terms:
+            size += abs(coefficient) * magnitudes.get(variable, 1)
         self.has_sums = True
-        size = sum(abs(coefficient) * self._magnitudes.get(variable, 1) for variable, coefficient in terms)
         self.has_large_sums |= size > LARGEST_PRESOLVED
+        return _merged(terms)
 
     def _variable(self, bounds: Sequence[int]) -> int:
         self._add_variable().domain.extend(bounds)
@@ -219,9 +224,12 @@ def outside(ends: Sequence[int]) -> list[int]:
     return gaps[2 * (ends[0] == LOWEST) : len(gaps) - 2 * (ends[-1] == HIGHEST)]
 
 
-def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
+def _merged(terms: Terms) -> dict[int, int]:
     """The coefficient of each variable."""
-    merged: dict[int, int] = defaultdict(int)
+    merged = dict(terms)
+    if len(merged) == len(terms) > 0 and min(merged) >= 0 and all(merged.values()):
+        return merged
+    merged = defaultdict(int)
     for variable, coefficient in terms:
         if variable < 0:  # in a sum, the buffer would read this as minus the variable
             merged[TRUE] += coefficient

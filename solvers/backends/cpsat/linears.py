@@ -16,12 +16,17 @@ class EncodedLinear:
     def __init__(self, formula: Formula, linear: Linear, variables: Sequence[EncodedVariable]) -> None:
         self.formula, self.comparison, self.constant = formula, linear.comparison, linear.constant
         weights: dict[EncodedVariable, int] = {}
+        self._is_boolean = by_value = True
         for x, coefficient in zip(variables, linear.coefficients, strict=True):
-            if len(x.domain) == 1:
+            if x.size == 1:
                 self.constant -= coefficient * x.domain[0]
-            else:
-                weights[x] = weights.get(x, 0) + coefficient
-        self.weights = {x: weight for x, weight in weights.items() if weight}
+            elif weight := weights.pop(x, 0) + coefficient:
+                weights[x] = weight
+                self._is_boolean &= x.size == 2
+                by_value &= x.by_value
+        # It pairs each value of one variable with at most one value of another.
+        self._is_matching = by_value and len(weights) == 2 and self.comparison in ("==", "!=")
+        self.weights = weights
 
     def post(self, when: Sequence[Literal] = ()) -> None:
         """It holds if all of `when` do."""
@@ -57,31 +62,29 @@ class EncodedLinear:
     @property
     def _sums(self) -> list[int]:
         """The ends of the intervals that the sum may lie in."""
+        if self.comparison == "!=":
+            return [LOWEST, self.constant - 1, self.constant + 1, HIGHEST]
         lowest = LOWEST if self.comparison == "<=" else self.constant
         highest = HIGHEST if self.comparison == ">=" else self.constant
-        return outside([lowest, highest]) if self.comparison == "!=" else [lowest, highest]
+        return [lowest, highest]
 
     def _terms(self) -> list[tuple[int, int]]:
         return [term for x, weight in self.weights.items() for term in x.terms(weight)]
 
     def _as_membership(self) -> Literal | None:
         """On one variable it says which values that may take. A bound is better left to the integer."""
+        if len(self.weights) > 1:
+            return None
         holds = COMPARISONS[self.comparison]
         if not self.weights:
             return TRUE if holds(0, self.constant) else FALSE
-        if len(self.weights) == 1:
-            ((x, weight),) = self.weights.items()
-            if len(x.domain) == 2:
-                return x.among(value for value in x.domain if holds(weight * value, self.constant))
-            if x.by_value and self.comparison in ("==", "!="):
-                equal = FALSE if self.constant % weight else x.equals(self.constant // weight)
-                return equal if self.comparison == "==" else ~equal
+        ((x, weight),) = self.weights.items()
+        if x.size == 2:
+            return x.among(value for value in x.domain if holds(weight * value, self.constant))
+        if x.by_value and self.comparison in ("==", "!="):
+            equal = FALSE if self.constant % weight else x.equals(self.constant // weight)
+            return equal if self.comparison == "==" else ~equal
         return None
-
-    @property
-    def _is_matching(self) -> bool:
-        """Whether it pairs each value of one variable with at most one value of another."""
-        return len(self.weights) == 2 and self.comparison in ("==", "!=") and all(x.by_value for x in self.weights)
 
     def _matching(self, is_equal: bool) -> Iterator[list[Literal]]:
         """Clauses that say that the two sides are equal, or that they are not."""
@@ -92,10 +95,6 @@ class EncodedLinear:
                 partner = FALSE if rest else y.equals(needed)
                 if is_equal or partner != FALSE:
                     yield [~literal, partner if is_equal else ~partner]
-
-    @property
-    def _is_boolean(self) -> bool:
-        return all(len(x.domain) == 2 for x in self.weights)
 
     def _on_literals(self) -> tuple[list[tuple[Literal, int]], int, int]:
         """Literals with positive weights, and the least and the most that they may add up to. It takes != for ==."""

@@ -58,7 +58,15 @@ def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
     if formula.has_large_sums:
         yield _UNPRESOLVED
     yield _CLAUSES | {"max_number_of_conflicts": 500, "max_deterministic_time": 0.2}
-    if formula.variables <= LARGEST_RELAXATION and not formula.has_circuit:
+    may_relax = formula.variables <= LARGEST_RELAXATION
+    if formula.has_circuit:
+        if workers <= 2:  # only the full relaxation cuts off subtours, and with so few workers none would have it
+            yield _PRESOLVED | {"linearization_level": 2}
+    elif may_relax and formula.gain_is_a_count and workers <= 2:  # packing or covering, where its bound is often exact
+        for work in (0.4 * 4.0**turn for turn in count()):
+            yield _RELAXATION | {"max_deterministic_time": work}
+            yield _PRESOLVED | {"num_workers": workers, "max_deterministic_time": 2 * work}
+    elif may_relax:
         yield _PRESOLVED | {"max_deterministic_time": 0.1}
         yield _RELAXATION | {"max_deterministic_time": 0.1}
     yield _PRESOLVED | {"num_workers": workers}

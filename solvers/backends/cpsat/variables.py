@@ -13,8 +13,8 @@ WIDE = 4096  # values; past this, only those that a constraint names get a Boole
 class EncodedVariable:
     def __init__(self, formula: Formula, domain: Sequence[int], by_value: bool = False) -> None:
         self.formula = formula
-        self.domain = domain
-        self.wide = len(domain) > WIDE
+        self.domain, self.size = domain, len(domain)
+        self.wide = self.size > WIDE
         self.by_value = by_value and not self.wide  # some constraint needs its Booleans, so others may as well use them
         self._integer: int | None = None
         self._literals: dict[int, Literal] = {}
@@ -31,8 +31,8 @@ class EncodedVariable:
     def literals(self) -> dict[int, Literal]:
         """For each value, in order, the literal that says that the variable takes it."""
         if not self._literals:
-            if len(self.domain) <= 2:
-                first = TRUE if len(self.domain) == 1 else self.formula.boolean()
+            if self.size <= 2:
+                first = TRUE if self.size == 1 else self.formula.boolean()
                 self._literals = dict(zip(self.domain, (first, ~first), strict=False))
             else:
                 self._literals = {value: self.formula.boolean() for value in self.domain}
@@ -53,14 +53,14 @@ class EncodedVariable:
 
     def terms(self, coefficient: int = 1) -> list[tuple[int, int]]:
         """The variable times a coefficient, for a linear sum."""
-        if len(self.domain) > 2:
+        if self.size > 2:
             return [(self.integer, coefficient)]
         low, high = self.domain[0], self.domain[-1]
         return [(TRUE, coefficient * low), (self.literals[high], coefficient * (high - low))]
 
     def define(self, literal: Literal) -> None:
         """For a variable over 0 and 1: it is 1 exactly when the literal holds."""
-        if self._literals or self._integer is not None or len(self.domain) != 2:
+        if self._literals or self._integer is not None or self.size != 2:
             self.formula.equate(self.equals(1), literal)
         else:
             self._literals = {0: ~literal, 1: literal}
@@ -74,7 +74,7 @@ class EncodedVariable:
         if self._integer is not None:
             return solution[self._integer]
         first = self._literals[self.domain[0]]
-        if len(self.domain) <= 2:
+        if self.size <= 2:
             holds = solution[first] if first >= 0 else not solution[~first]
             return self.domain[0] if holds else self.domain[-1]
         return self.domain[solution.index(1, first) - first]  # its Booleans are consecutive
@@ -84,7 +84,7 @@ class EncodedVariable:
         return self.domain if isinstance(self.domain, range) else frozenset(self.domain)
 
     def _indicator(self, values: list[int]) -> Literal:
-        if len(values) in (0, len(self.domain)):
+        if len(values) in (0, self.size):
             return TRUE if values else FALSE
         if self.wide:
             inside = self.formula.boolean()
@@ -92,7 +92,7 @@ class EncodedVariable:
             return inside
         if len(values) == 1:
             return self.literals[values[0]]
-        if len(values) == len(self.domain) - 1:
+        if len(values) == self.size - 1:
             return ~self.literals[sum(self.domain) - sum(values)]
         inside, chosen = self.formula.boolean(), set(values)
         self.formula.exactly_one([~inside, *(self.literals[value] for value in values)])

@@ -1,12 +1,13 @@
 """Turns nested constraints into flat ones, with a helper variable for the value of each inner part."""
 
+import operator
 from collections.abc import Hashable, Iterable, Sequence, Set
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from seatwise.models.core import Constraint, CostTable, Linear, Model, Objective, Table, Variable
 from seatwise.models.core.constraints.base import Applied
-from seatwise.models.core.constraints.comparison import Comparison
+from seatwise.models.core.constraints.comparison import Comparison, compare
 from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
 from seatwise.models.core.constraints.linear import COMPARISONS
 from seatwise.models.core.constraints.logic import And, Implies, Or, as_constraint
@@ -31,7 +32,7 @@ class Flattener:
         self.variables, self.constraints = list(model.variables), list[Constraint]()
         self._native, self._table_rows, self._run = native, table_rows, run
         self._names = (name for number in count(1) if (name := f"#{number}") not in model.position)
-        self._totality, self._tabulator = Totality(), Tabulator()
+        self._totality, self._tabulator = Totality(), Tabulator(model)
         self._posted: dict[int, Constraint] = {}
         self._flat: Memo[Expression] = {}
         self._tables: Memo[tuple[tuple[Variable, ...], Tabulated] | None] = {}
@@ -55,7 +56,7 @@ class Flattener:
         plain = gain.replace(expression=None).whole
         if self._native is None:
             result = self._helper(values_of(gain.expression))
-            self.constraints.append(Definition(result=result, term=gain.expression))
+            self.constraints.append(Definition.of_terms(result=result, term=gain.expression))
             return Objective.of(plain + result)
         value, defined = self._totality.of(gain.expression)
         self.post(defined)
@@ -85,19 +86,23 @@ class Flattener:
             case Comparison(comparison="==") if (definition := self._as_definition(constraint)) is not None:
                 return [definition]
             case Comparison():
-                return constraint.decompose(list(map(self._linear, constraint.operands)))
+                return [self._as_linear(constraint)]
             case Implies(conclusion=last) if Enforced in native and _is_sum(last):
-                return [self._enforced(last, [self._linear(constraint.premise) == 1])]
-            case Or(conditions=(*others, last)) if Enforced in native and _is_sum(last):
-                return [self._enforced(last, [self._linear(other) == 0 for other in others])]
+                return [Enforced.of_terms(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
+            case Or() if Enforced in native and any(map(_is_sum, constraint.conditions)):
+                *others, last = map(self._as_linear, sorted(constraint.conditions, key=_is_sum))
+                return [Enforced.of_terms(premises=tuple(other.opposite for other in others), term=last)]
             case Applied(template=template) if template.kind in native:
                 return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
         return constraint.decompose(list(map(Expression.of, constraint.operands)))
 
-    def _enforced(self, conclusion: Term, premises: list[Linear]) -> Enforced:
-        if isinstance(conclusion, Comparison):
-            (conclusion,) = conclusion.decompose(list(map(self._linear, conclusion.operands)))
-        return Enforced(premises=tuple(premises), term=conclusion)
+    def _as_linear(self, condition: Term) -> Linear:
+        """A Linear that holds exactly when the condition does."""
+        if isinstance(condition, Linear):
+            return condition
+        if isinstance(condition, Comparison) and not needs_guard(condition):
+            return cast(Linear, compare(condition.comparison, *map(self._linear, condition.operands)))
+        return cast(Linear, compare("==", self._linear(condition), 1))
 
     def _as_definition(self, equation: Comparison) -> Constraint | None:
         """A function that equals a variable or a number needs no helper of its own."""
@@ -108,17 +113,21 @@ class Flattener:
                     scope = (*found[0], self._variable(Expression.of(result)))
                     return Table._trusted(variables=scope, relation=found[1].graph)
                 operands = [self._operand(self._linear(operand)) for operand in function.operands]
-                return Definition(result=result, term=function.with_operands(operands))
+                return Definition.of_terms(result=result, term=function.with_operands(operands))
         return None
 
     def _table(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
+        if not self._table_rows:
+            return None
         if id(node) not in self._tables:
             self._tables[id(node)] = node, self._tabulator.of(node, self._table_rows)
         return self._tables[id(node)][1]
 
     def _linear(self, term: Term) -> Expression:
         """A total term as a weighted sum of variables."""
-        return fold(term, self._combined, self._children, self._flat)
+        if isinstance(term, Node):
+            return fold(term, self._combined, self._children, self._flat)
+        return _leaf(term)
 
     def _children(self, term: Term) -> Sequence[Term]:
         if not isinstance(term, Node) or isinstance(term, Linear) or (not isinstance(term, Sum) and self._table(term)):
@@ -127,7 +136,7 @@ class Flattener:
 
     def _combined(self, term: Term, operands: list[Expression]) -> Expression:
         if not isinstance(term, Node):
-            return Expression.of(term.domain[0] if isinstance(term, Variable) and len(term.domain) == 1 else term)
+            return _leaf(term)
         self._run.check()
         if isinstance(term, Sum):
             return term.of(operands)
@@ -155,11 +164,12 @@ class Flattener:
         plain = list(map(self._operand, operands))
         if all(isinstance(operand, int) for operand in plain):
             return Expression.of(function.evaluate(plain))
-        if (key := function.signature(plain)) not in self._helpers:
-            flat = function.with_operands(plain)
-            self._helpers[key] = self._helper(values_of(flat))
-            self.post(Definition(result=self._helpers[key], term=flat))
-        return Expression.of(self._helpers[key])
+        if (helper := self._helpers.get(key := function.signature(plain))) is None:
+            is_flat = all(map(operator.is_, plain, function.operands))
+            flat = function if is_flat else function.with_operands(plain)
+            helper = self._helpers[key] = self._helper(self._tabulator.values(function, flat))
+            self.post(Definition.of_terms(result=helper, term=flat))
+        return Expression.of(helper)
 
     def _flag(self, linear: Linear) -> Expression:
         """1 if it holds, and 0 if not."""
@@ -175,7 +185,7 @@ class Flattener:
         if (key := (linear.variables, linear.coefficients, comparison, constant)) not in self._helpers:
             self._helpers[key] = self._helper(range(2))
             plain = Linear.of(list(zip(linear.variables, linear.coefficients, strict=True)), comparison, constant)
-            self.post(Reified(result=self._helpers[key], term=plain))
+            self.post(Reified.of_terms(result=self._helpers[key], term=plain))
         return 1 - Expression.of(self._helpers[key]) if opposed else Expression.of(self._helpers[key])
 
     def _operand(self, linear: Expression) -> int | Variable:
@@ -193,6 +203,10 @@ class Flattener:
     def _helper(self, domain: Sequence[int]) -> Variable:
         self.variables.append(Variable._trusted(name=next(self._names), domain=domain, helper=True))
         return self.variables[-1]
+
+
+def _leaf(term: int | Variable) -> Expression:
+    return Expression.of(term.domain[0] if isinstance(term, Variable) and len(term.domain) == 1 else term)
 
 
 def _is_sum(condition: Term) -> bool:

@@ -1,12 +1,13 @@
 """Small parts of a Model as tables, which propagate all that the part implies and need no helpers inside."""
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import product
 
-from seatwise.models.core import Costs, Relation, Variable
-from seatwise.models.core.evaluation import Program, as_values
+from seatwise.models.core import AllDifferent, Costs, Model, Relation, Variable
+from seatwise.models.core.evaluation import MOST_TRIED, Program, as_values, values_of
 from seatwise.models.core.terms import Node
 
 ALLOWANCE = 3_000_000  # steps of evaluation for one Model: about a second
@@ -15,8 +16,10 @@ ALLOWANCE = 3_000_000  # steps of evaluation for one Model: about a second
 class Tabulated:
     """A term's value for each combination of its variables' values. Terms of one shape share it."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, all_differ: bool) -> None:
         rows = list(product(*(x.domain for x in program.scope)))
+        if all_differ:
+            rows = [row for row in rows if len(set(row)) == len(row)]
         self._entries = [(row, value) for row, value in zip(rows, program.over(rows), strict=True) if value is not None]
 
     @cached_property
@@ -39,7 +42,17 @@ class Tabulated:
 
 
 class Tabulator:
-    def __init__(self) -> None:
+    """It leaves out the combinations that an all-different of the Model forbids anyway.
+
+    That tells a solver that `abs(x - y)` is never 0, and so perhaps that each of its other values must be taken.
+    """
+
+    def __init__(self, model: Model) -> None:
+        self._cliques: dict[str, set[int]] = defaultdict(set)  # the all-differents that each variable is in
+        for number, constraint in enumerate(model.constraints):
+            if type(constraint) is AllDifferent and not constraint.exempt and not any(constraint.offsets):
+                for x in constraint.variables:
+                    self._cliques[x.name].add(number)
         self._allowance = ALLOWANCE
         self._shapes: dict[Hashable, Tabulated] = {}
 
@@ -49,11 +62,23 @@ class Tabulator:
             return None
         if self._allowance <= 0:
             return None
-        program = Program(node)
+        program, all_differ = Program(node), self._all_differ(scope)
         self._allowance -= len(program)
-        if (table := self._shapes.get(shape := program.shape)) is None:
+        if (table := self._shapes.get(shape := (program.shape, all_differ))) is None:
             if rows * len(program) > self._allowance:
                 return None
             self._allowance -= rows * len(program)
-            table = self._shapes[shape] = Tabulated(program)
+            table = self._shapes[shape] = Tabulated(program, all_differ)
         return program.scope, table
+
+    def values(self, written: Node, flat: Node) -> Sequence[int]:
+        """Every value that a function can take, and perhaps more. `flat` is the same function of helpers."""
+        if self._all_differ(written.few_variables or ()) and (found := self.of(written, MOST_TRIED)):
+            return found[1].image
+        return values_of(flat)
+
+    def _all_differ(self, scope: Sequence[Variable]) -> bool:
+        """Never where that would leave no combination, since a helper needs a value."""
+        if len(scope) < 2 or not all(x.name in self._cliques and len(x.domain) >= len(scope) for x in scope):
+            return False
+        return bool(set.intersection(*(self._cliques[x.name] for x in scope)))

@@ -10,10 +10,11 @@ import numpy as np
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import as_integer, as_text
+from seatwise.models.core.constraints.base import Constraint
 from seatwise.models.core.constraints.logic import all_of, any_of
 from seatwise.models.core.expression import Expression, flattened, is_collection, total
 from seatwise.models.core.functions.aggregates import greatest, least
-from seatwise.models.core.functions.choices import element, shape_of
+from seatwise.models.core.functions.choices import element, shape_of, where
 from seatwise.models.core.operations import BINARY, UNARY
 from seatwise.models.core.operators import Operators, no_truth_value
 from seatwise.models.core.variable import Variable, as_domain
@@ -41,6 +42,8 @@ _REDUCTIONS: dict[str, Callable[[Any], Any]] = {
     "maximum": greatest,
     "logical_and": all_of,
     "logical_or": any_of,
+    "bitwise_and": all_of,
+    "bitwise_or": any_of,
 }
 
 
@@ -50,17 +53,35 @@ class Array(np.ndarray[Any, np.dtype[np.object_]]):
     __array_priority__ = 1.0  # so that np.concatenate and its like give an Array
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        name = ufunc.__name__
-        if method == "__call__" and name in _UFUNCS:
-            return broadcast(_UFUNCS[name], *inputs)
-        if method == "reduce" and name in _REDUCTIONS and options.get("where", True) is True:
-            return _reduced(_REDUCTIONS[name], _objects(self), options.get("axis", 0), options.get("keepdims"))
-        if name == "matmul" or (name, method) == ("add", "accumulate"):
+        name, axis = ufunc.__name__, options.get("axis", 0)
+        if any(isinstance(target, Array) for target in options.get("out", ())):
+            raise InputError("`out` does not work on expressions; assign the result instead")
+        if method == "reduce" and name in _REDUCTIONS:
+            chosen = np.broadcast_to(options.get("where", True), self.shape).astype(bool)
+            first = [options["initial"]] if "initial" in options else []
+            reduced = _reduced(lambda items: _REDUCTIONS[name]([*first, *items]), _objects(self), chosen, axis)
+            return _wrapped(reduced if options.get("keepdims") else reduced.squeeze(axis))
+        if name == "matmul":
             try:
-                return _wrapped(getattr(ufunc, method)(*map(_objects, inputs), **options))
+                return _wrapped(np.matmul(*map(_objects, inputs)))
             except ValueError as error:
                 raise error if isinstance(error, InputError) else _mismatch(inputs) from None
+        if name in _UFUNCS and options.get("where", True) is True:
+            if method == "__call__":
+                return broadcast(_UFUNCS[name], *inputs)
+            pairwise: Any = np.frompyfunc(_UFUNCS[name], 2, 1)
+            if method == "outer":
+                return _wrapped(pairwise.outer(*map(_objects, inputs)))
+            if method == "accumulate":
+                return _wrapped(pairwise.accumulate(_objects(self), axis=axis))
         raise InputError(f"NumPy's {name} does not work on expressions; state it with cp.apply")
+
+    def __array_function__(self, function: Any, types: Any, arguments: Any, options: Any) -> Any:
+        """Many of NumPy's functions give a plain array, which could not be compared."""
+        if function is np.where and len(arguments) == 3 and _holds_expression(arguments[0]):
+            return where(*arguments)
+        result = super().__array_function__(function, types, arguments, options)
+        return _wrapped(result) if isinstance(result, np.ndarray) and result.dtype == object else result
 
     def _anew(self, other: object) -> Any:
         """`a += b` makes a new array, as it does a new expression."""
@@ -70,19 +91,22 @@ class Array(np.ndarray[Any, np.dtype[np.object_]]):
 
     def __getitem__(self, key: Any) -> Any:
         keys = key if isinstance(key, tuple) else (key,)
-        chosen = [axis for axis, index in enumerate(keys) if any(isinstance(i, Operators) for i in flattened(index))]
+        chosen = [axis for axis, index in enumerate(keys) if _holds_expression(index)]
         if not chosen:
             return super().__getitem__(key)
-        if len(keys) > self.ndim or not all(
-            isinstance(k, slice | int | np.integer) for k in np.delete(_row(keys), chosen)
-        ):
+        if keys[0] is Ellipsis:
+            return self[(slice(None),) * (self.ndim + 1 - len(keys)) + keys[1:]]
+        if any(isinstance(item, Constraint) for item in flattened(filter(is_collection, keys))):
+            raise InputError("which items a condition picks is not known until it is solved; write cp.where(p, x, 0)")
+        plain = tuple(k for axis, k in enumerate(keys) if axis not in chosen)
+        if len(keys) > self.ndim or not all(isinstance(k, slice | int | np.integer) for k in plain):
             raise InputError(f"give this array at most {self.ndim} indices, each a number, a slice or an expression")
         # The axes that expressions choose from go first; numbers and slices then pick among the others.
         moved = np.moveaxis(_objects(self), chosen, range(len(chosen)))
-        items = moved[(slice(None),) * len(chosen) + tuple(k for axis, k in enumerate(keys) if axis not in chosen)]
+        items = moved[(slice(None),) * len(chosen) + plain]
         kept = items.shape[len(chosen) :]
         picks = [broadcast(partial(element, items[(..., *at)]), *(keys[a] for a in chosen)) for at in np.ndindex(kept)]
-        return _wrapped(_objects(picks).reshape(kept + np.shape(picks[0]))) if kept else picks[0]
+        return _wrapped(_objects(picks).reshape(kept + np.shape(picks[0] if picks else 0))) if kept else picks[0]
 
     @property
     def flat(self) -> Any:
@@ -102,7 +126,7 @@ class Array(np.ndarray[Any, np.dtype[np.object_]]):
 
 def array(name: str, shape: int | Iterable[int], domain: Iterable[int], helper: bool) -> Any:
     sizes = tuple(map(as_integer, flattened(shape)))
-    if not sizes or min(sizes) < 0 or math.prod(sizes) > limits.VARIABLES:
+    if not sizes or min(sizes) < 0 or math.prod(size or 1 for size in sizes) > limits.VARIABLES:
         raise InputError(f"expected a shape of at most {limits.VARIABLES:,} items, such as (3, 4), not {quote(shape)}")
     name, values = as_text(name), as_domain(domain)
     names = (f"{name}[{','.join(map(str, at))}]" for at in np.ndindex(sizes))
@@ -122,12 +146,16 @@ def broadcast(function: Callable[..., Any], *inputs: Any) -> Any:
     return _wrapped(_row(items).reshape(arrays[0].shape))
 
 
-def _reduced(function: Callable[[Any], Any], items: Any, axis: Any, keep_axes: object) -> Any:
+def _reduced(function: Callable[[Any], Any], items: Any, chosen: Any, axis: Any) -> Any:
+    """A function of the chosen items along some axes, which are left with a size of 1."""
     axes = np.lib.array_utils.normalize_axis_tuple(range(items.ndim) if axis is None else axis, items.ndim)
-    moved = np.moveaxis(items, axes, range(-len(axes), 0))
-    kept = moved.shape[: items.ndim - len(axes)]
-    reduced = _row([function(moved[at].ravel()) for at in np.ndindex(kept)]).reshape(kept)
-    return _wrapped(np.expand_dims(reduced, axes) if keep_axes else reduced)
+    shape = tuple(1 if own in axes else size for own, size in enumerate(items.shape))
+    lanes = (tuple(slice(None) if own in axes else i for own, i in enumerate(at)) for at in np.ndindex(shape))
+    return _row([function(items[lane][chosen[lane]]) for lane in lanes]).reshape(shape)
+
+
+def _holds_expression(items: Any) -> bool:
+    return any(isinstance(item, Operators) for item in flattened(items))
 
 
 def _mismatch(inputs: Iterable[Any]) -> InputError:

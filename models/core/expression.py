@@ -3,14 +3,14 @@
 import numbers
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 from pydantic import PlainValidator
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import is_list
 from seatwise.models.core.evaluation import values_of
-from seatwise.models.core.operators import Operators
+from seatwise.models.core.operators import NotYetKnown, Operators
 from seatwise.models.core.terms import Bounds, Node, Term, bounds_of, text
 from seatwise.models.core.variable import Variable, as_domain, as_model_integer
 
@@ -156,6 +156,12 @@ class Expression(Operators):
 
     def __ne__(self, other: object) -> Any:
         return self._differs(other)
+
+    def __hash__(self) -> NoReturn:
+        raise NotYetKnown(
+            "an expression cannot be looked up in a dict or a set. For table[x] write cp.apply(table.get, x); for"
+            " `x in values`, cp.count([x], values, min=1); and as a key, use a variable's .name"
+        )
 
     def __repr__(self) -> str:
         plain = Expression(self._gather(), self.constant) if self.tables else self  # type: ignore[arg-type]

@@ -125,6 +125,10 @@ class Objective(Value):
     def __str__(self) -> str:
         return repr(self.whole)
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """Without the program, each step of which would be pickled with all that lies below it."""
+        return super().__getstate__() | {"__dict__": dict(self)}
+
 
 def cost(variables: Any, costs: Mapping[Any, int] | Callable[..., int]) -> Expression:
     """A term of an objective that depends on the values of one or two items."""

@@ -5,8 +5,10 @@ from functools import partial
 from typing import Any, NoReturn
 
 from seatwise.models.common.errors import InputError
+from seatwise.models.core.constraints.base import Applied, Constraint
 from seatwise.models.core.constraints.comparison import Comparison, compare
-from seatwise.models.core.constraints.linear import Linear
+from seatwise.models.core.constraints.count import Count
+from seatwise.models.core.constraints.linear import COMPARISONS, Linear
 from seatwise.models.core.constraints.logic import And, Implies, Not, Or, Xor, as_truth
 from seatwise.models.core.expression import Expression, as_term, is_collection
 from seatwise.models.core.functions.arithmetic import Absolute, Power, Product
@@ -18,11 +20,23 @@ _SCALARS = {Expression, int, Linear, Comparison}  # the commonest, which are qui
 
 def operate(symbol: str, left: Any, right: Any) -> Any:
     """A list or an array on either side gives an array."""
-    if (type(left) not in _SCALARS and is_collection(left)) or (type(right) not in _SCALARS and is_collection(right)):
-        from seatwise.models.core.arrays import broadcast
+    if type(left) not in _SCALARS or type(right) not in _SCALARS:
+        if is_collection(left) or is_collection(right):
+            from seatwise.models.core.arrays import broadcast
 
-        return broadcast(BINARY[symbol], left, right)
+            return broadcast(BINARY[symbol], left, right)
+        if symbol in COMPARISONS:
+            _refuse_count_as_number(left, right)
+            _refuse_count_as_number(right, left)
     return BINARY[symbol](left, right)
+
+
+def _refuse_count_as_number(side: Any, other: Any) -> None:
+    """Other packages' `count` is a number. Here one without limits is always true, so it would pass for 1."""
+    count = side.template if isinstance(side, Applied) else side
+    is_open = isinstance(count, Count) and (count.min, count.max, count.total is None) == (0, None, True)
+    if is_open and not isinstance(other, Constraint):
+        raise InputError("cp.count is a constraint, not a number; give it min, max or total, or write sum(x == value)")
 
 
 def _multiply(left: Any, right: Any) -> Expression:

@@ -1,7 +1,7 @@
 """What every constraint has: its meaning, its variables, and a way to say it more simply."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
 from functools import cached_property
 from textwrap import shorten
 from typing import Any, Self, cast
@@ -153,6 +153,13 @@ class Applied(NestedConstraint):
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         return self.template.write(operands)
+
+    def signature(self, operands: Iterable[Hashable]) -> Hashable:
+        """That of the flat constraint, which is what it is read back as if its terms are all variables."""
+        return type(self.template), *(self.template.fields_with(operands) | {"source": self.source}).values()
+
+    def __hash__(self) -> int:
+        return hash((type(self.template), len(self.operands), self.few_variables))
 
 
 def same_length(**lists: Sized) -> None:

@@ -1,13 +1,15 @@
 """How many items take one of some values."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
+from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands
 from seatwise.models.core.constraints.logic import among
-from seatwise.models.core.expression import as_term, terms_of, total
+from seatwise.models.core.expression import as_term, flattened, terms_of, total
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.operators import Operators
 from seatwise.models.core.variable import Domain, Integer, Variable
 
 
@@ -49,5 +51,7 @@ def count(
 ) -> Constraint:
     """From `min` to `max` of the items take one of `values`; `total`, if given, equals how many."""
     items, equal = terms_of(variables), None if total is None else as_term(total)
-    wanted = values if isinstance(values, Iterable) else (values,)
+    wanted = values if isinstance(values, range | Mapping) else tuple(flattened(values))
+    if any(isinstance(given, Operators) for given in (min, max, *(wanted if isinstance(wanted, tuple) else ()))):
+        raise InputError("the values, min and max of cp.count are numbers; with expressions, write sum(x == y) >= z")
     return Count.over(variables=items, values=wanted, min=min, max=max, total=equal)

@@ -1,7 +1,7 @@
 """`seat_of` and `guest_at`, from which a user takes the leaves of a formula."""
 
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import as_text
@@ -28,10 +28,14 @@ class _Comparable(Expression):
     def __ne__(self, other: object) -> Any:
         return self._compared("!=", other)
 
+    __hash__ = Expression.__hash__
+
     def _compared(self, comparison: leaves.Equality, other: object) -> Any:
         leaf = self._leaf
         if isinstance(leaf, leaves.Keyed) and isinstance(other, str | bool):
             return leaf.compared(comparison, as_text(other))
+        if isinstance(other, list | tuple | set) and any(isinstance(item, str) for item in other):
+            raise InputError(f"{leaf} is compared with one text at a time; for any of several, use .among(selector)")
         if isinstance(leaf, leaves.SeatNumber) and isinstance(other, str):
             mend = f"compare it with a number, or write seat_of({leaf.guest!r})[{leaf.of!r}] for its name"
             raise InputError(f"{leaf} is a whole number from 1, not text such as {quote(other)}; {mend}")
@@ -46,6 +50,11 @@ class _Handle:
 
     def _refuse(self, *_: object) -> NoReturn:
         raise InputError(f"{self} is neither a number nor a condition; ask for {self._offers}")
+
+    if not TYPE_CHECKING:  # type checkers would take any attribute for granted
+
+        def __getattr__(self, name):
+            raise AttributeError(f"there is no .{name}; write [{name!r}], or ask for {self._offers}")
 
     _offers: str
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __contains__ = _refuse

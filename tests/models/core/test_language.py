@@ -47,6 +47,16 @@ def result():
         lambda x: x[:, x[0, 2]],
         lambda x: x[x[0, 1]],
         lambda x: x.flat[x[1]],
+        lambda x: x[..., x[0, 2]],
+        lambda x: np.where(x > 2, x, -1),
+        lambda x: np.tril(x) == 0,
+        lambda x: np.subtract.outer(x[0], x[1]) > 0,
+        lambda x: np.outer(x[0], x[1]) >= 6,
+        lambda x: np.maximum.accumulate(x, axis=1),
+        lambda x: np.sum(x, axis=1, where=X > 1, initial=3),
+        lambda x: np.bitwise_or.reduce(x > 4),
+        lambda x: np.pad(x, 1) == 0,
+        lambda x: np.lib.stride_tricks.sliding_window_view(x.flat[:], 2).sum(axis=1) <= 4,
     ],
 )
 def test_arrays_do_as_numpy_does(build, result):
@@ -112,6 +122,16 @@ def test_what_is_printed_means_the_same():
         (lambda: a in [1, 2], r"cp\.table"),
         (lambda: a > 0 & b > 0, "brackets"),
         (lambda: [4, 5, 6][a], r"cp\.element"),
+        (lambda: {0: 4}[a], r"cp\.apply"),
+        (lambda: a in {1, 2}, r"cp\.count"),
+        (lambda: x[x > 0], r"cp\.where"),
+        (lambda: np.add(x, 1, out=x), "assign"),
+        (lambda: cp.count(x, 1) == 2, "not a number"),
+        (lambda: a <= cp.count(x + 1, 1), "not a number"),
+        (lambda: cp.count(x, a), "sum"),
+        (lambda: cp.count(x, 1, min=a), "sum"),
+        (lambda: cp.array("z", (10**10, 0), range(2)), "at most"),
+        (lambda: sw.guest_at("A1")["team"] == ["red", "blue"], "among"),
         (lambda: math.sqrt(a), r"cp\.apply"),
         (lambda: np.sqrt(x), r"cp\.apply"),
         (lambda: a / 2, "//"),
@@ -152,6 +172,33 @@ def test_nesting_a_thousand_deep(backend, tmp_path):
     assert sw.load(tmp_path / "deep.json") == model == pickle.loads(pickle.dumps(model))
     assert len(str(model)) < 3000
     assert sw.count(model, backend=backend).count == sum(nested(*row) == 1 for row in np.ndindex(3, 3, 3, 3))
+
+
+def test_a_deep_objective_pickles_in_linear_space():
+    def size(depth):
+        value = a
+        for step in range(depth):
+            value = cp.where(b > step % 2, value, c)
+        model = sw.Model(maximize=value)
+        stored = pickle.dumps(model)
+        assert pickle.loads(stored) == model
+        return len(stored)
+
+    assert size(200) < 12 * size(20)
+
+
+def test_the_model_of_a_rule_with_a_global_constraint_loads_as_it_was_saved(tmp_path):
+    rule = sw.Require(cp.increasing([sw.seat_of(name).column for name in "AB"]))
+    model = sw.to_model(sw.Seating(layout={"grid": [2, 2]}, guests=["A", "B"], rules=[rule]))
+    model.save(tmp_path / "model.json")
+    loaded = sw.load(tmp_path / "model.json")
+    assert loaded == model
+    assert list(map(hash, loaded.constraints)) == list(map(hash, model.constraints))
+
+
+def test_a_trait_asked_for_with_a_dot_says_what_to_write():
+    with pytest.raises(AttributeError, match=r"\['age'\]"):
+        _ = sw.guest_at("A1").age
 
 
 def test_shared_parts_are_walked_once(tmp_path):

@@ -1,8 +1,7 @@
-"""The commands for writing a problem: show, new and schema."""
+"""The commands for reading and editing a problem: show and schema."""
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 import seatwise as sw
 from seatwise.cli import terminal
@@ -11,19 +10,11 @@ from seatwise.cli.charts import board, floor_plan
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import Exit, reply
 from seatwise.models.common.errors import counted
-from seatwise.models.formats.disk import as_file_name, write_atomically
 from seatwise.models.formats.yaml_text import yaml_line
-
-STARTERS = ("ferry", "classroom", "exam", "dinner", "queens")
 
 
 def add_commands(commands: Commands) -> None:
     add_output(command(commands, "show", show), PICTURES)
-    parser = command(commands, "new", new, problem=False)
-    parser.add_argument("starter", choices=STARTERS)
-    parser.add_argument(
-        "--output", "-o", action="append", metavar="FILE", help="the YAML file to write (default: print it)"
-    )
     command(commands, "schema", schema, problem=False)
 
 
@@ -91,24 +82,6 @@ def _numbered(noun: str, entries: list[dict[str, object]]) -> Iterator[str]:
         if isinstance(pairs := entry.get("pairs"), list) and len(pairs) > 4:
             entry = {**entry, "pairs": [*pairs[:3], f"and {len(pairs) - 3} more"]}
         yield f"  [{number}] {yaml_line(entry)}"
-
-
-def new(options: Options) -> int:
-    """Write a commented problem to start from."""
-    text = (Path(__file__).with_name("starters") / f"{options.starter}.yaml").read_text("utf-8")
-    if options.output is None:
-        terminal.write(text)
-        return Exit.YES
-    paths = [Path(as_file_name(name)) for name in options.output]
-    for path in paths:
-        if path.suffix.lower() not in (".yaml", ".yml"):
-            raise sw.InputError("a starter is YAML; end the name in .yaml", file=str(path))
-        if path.exists():
-            raise sw.InputError("this file exists; choose another name, or delete it first", file=str(path))
-    for path in paths:
-        write_atomically(path, text.encode())
-        terminal.say([f"Wrote {path}. Edit it, then run: seatwise solve {path}"])
-    return Exit.YES
 
 
 def schema(options: Options) -> int:

@@ -18,7 +18,7 @@ from oracles import STORED
 import seatwise as sw
 from seatwise.cli import main
 from seatwise.cli.charts import chart, floor_plan
-from seatwise.cli.describing import STARTERS
+from seatwise.cli.starting import STARTERS
 
 COMMAND = [sys.executable, "-m", "seatwise"]
 
@@ -186,9 +186,26 @@ def test_output_destroys_nothing(run):
 
 @pytest.mark.parametrize("starter", STARTERS)
 def test_starters_solve_as_written(run, starter):
-    assert run(f"new {starter} --output mine.yaml").status == 0
-    assert run(f"new {starter}").out == Path("mine.yaml").read_text()
-    assert run("show mine.yaml").status == run("solve mine.yaml").status == 0
+    Path("printed.yaml").write_text(run(f"new {starter}").out, "utf-8")
+    Path("folder").mkdir()
+    assert run(f"new {starter} --output folder/mine.yaml").status == 0
+    assert sw.load("printed.yaml") == sw.load("folder/mine.yaml")
+    assert run("show folder/mine.yaml").status == run("solve folder/mine.yaml --output chart.html").status == 0
+
+
+def test_a_starter_without_sheets_is_printed_with_its_comments(run):
+    run("new dinner --output mine.yaml")
+    assert run("new dinner").out == Path("mine.yaml").read_text()
+
+
+def test_a_starter_never_replaces_a_sheet(run):
+    assert "office-desks.csv" in run("new office --output first.yaml").out
+    assert run("new office --output second.yaml").status == 0
+    Path("office-staff.csv").write_text("name\nAnn\n")
+    refused = run("new office --output third.yaml")
+    assert (refused.status, Path("third.yaml").exists()) == (2, False)
+    assert "office-staff.csv" in refused.err
+    assert Path("office-staff.csv").read_text() == "name\nAnn\n"
 
 
 def test_schema_is_json(run):

@@ -1,0 +1,36 @@
+# A wedding, from the replies as a form exports them.
+# Solve it with `seatwise solve FILE --output chart.html`.
+format: 1
+kind: seating
+
+layout:
+  tables:
+    # Along one side, facing the room: Top.1 to Top.6.
+    - {name: Top, seats: 6, shape: row}
+    # At an open table, only the table matters.
+    - {names: [Oak, Ash, Elm, Yew], seats: 8, shape: open}
+
+guests:
+  file: wedding-replies.csv
+  # Of someone who answered twice, the later answer counts.
+  duplicates: last
+  # The other rows get no seat, but rules may still name them.
+  where: {coming: yes}
+  # Companions get a seat, the row's traits and, with their host, the trait `party`.
+  plus_column: bringing
+  traits: [side, role, household, age]
+
+# Late cancellations go here. `seatwise repair FILE plan.xlsx` then moves as few as it can.
+absent: []
+
+rules:
+  - {rule: place, who: {role: couple}, at: [Top.3, Top.4]}
+  - {rule: place, who: {role: [parent, witness]}, at: {table: Top}}
+  - {rule: together, by: party, via: table}
+  - {rule: together, by: household, via: table}
+  - {rule: apart, who: [Hugh Marlow, Rita Sandoval], via: table}
+  # No child is the only one at a table.
+  - {rule: quota, who: {age: {max: 12}}, per: table, min: 2, or_empty: true}
+  # A weight makes a rule a wish: tables of like size, each with both sides.
+  - {rule: balance, per: table, at: {table: {not: Top}}, weight: 2}
+  - {rule: quota, by: side, per: table, min: 2, weight: 1}

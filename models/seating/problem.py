@@ -18,6 +18,7 @@ from seatwise.models.seating.attendance import Origin, remarks, roster_of
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.namesakes import told_apart
+from seatwise.models.seating.printing import Printing
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules import RULES, Allowed, Rule
 from seatwise.models.seating.rules.linked import inlined
@@ -47,6 +48,10 @@ def _as_names(value: object) -> tuple[str, ...]:
     return () if is_blank(value) else as_texts(value)
 
 
+def _or_empty(value: object) -> object:
+    return {} if value is None else value
+
+
 def _with_guest_list(data: Mapping[str, Any]) -> tuple[Mapping[str, Any], Origin]:
     from seatwise.models.seating.guest_lists import GuestList, read_guests
 
@@ -68,6 +73,9 @@ class Seating(Problem):
         tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | None)
     ] = Field(default=(), description="Guests who get no seat. Rules may still name them.")
     duplicates_by: Text | None = Field(default=None, description="The trait that tells namesakes apart: 'Ann (Oak)'.")
+    print: Annotated[Printing, BeforeValidator(_or_empty, json_schema_input_type=Printing | None)] = Field(
+        default_factory=Printing
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -97,6 +105,9 @@ class Seating(Problem):
                 rules.append(rule.as_data(self.room, self.roster))
                 rules[-1].resolve(self.room, self.roster)
         vars(self)["rules"] = tuple(rules)
+        if self.guests:
+            with within("print"):
+                self.print.resolve(self.roster)
         return self
 
     def _set_absent_aside(self) -> None:
@@ -186,4 +197,5 @@ class Seating(Problem):
             **({"duplicates_by": self.duplicates_by} if self.duplicates_by else {}),
             **({"absent": list(self.absent)} if self.absent else {}),
             "rules": [{"rule": rule.rule, **brief(rule)} for rule in self.rules],
+            **({"print": printing} if (printing := brief(self.print)) else {}),
         }

@@ -113,8 +113,8 @@ def stored_options(backend: Backend) -> dict[str, Any]:
 
 
 def digest(problem: Problem) -> str:
-    """Of what the problem says, whichever version of the file format says it."""
-    content = {key: value for key, value in problem.to_dict().items() if key != "format"}
+    """Of what the problem says, whichever version of the file format says it, and however it is printed."""
+    content = {key: value for key, value in problem.to_dict().items() if key not in ("format", "print")}
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
 
 

@@ -44,6 +44,9 @@ from seatwise.solvers.tasks.advice.explain import explain
 from seatwise.solvers.tasks.advice.hint import hint
 from seatwise.solvers.tasks.advice.repair import repair
 from seatwise.solvers.tasks.advice.results import Explanation, Hint, Move, Repair
+from seatwise.solvers.tasks.certificates.certify import certify
+from seatwise.solvers.tasks.certificates.results import Certificate, Verification
+from seatwise.solvers.tasks.certificates.verify import verify
 from seatwise.solvers.tasks.compare import CompareResult, Trial, compare
 from seatwise.solvers.tasks.count.api import CountResult, count
 from seatwise.solvers.tasks.cross_check import CrossCheckResult, cross_check
@@ -62,6 +65,7 @@ __all__ = [
     "BackendError",
     "Balance",
     "BestOrder",
+    "Certificate",
     "CompareResult",
     "CountResult",
     "CrossCheckResult",
@@ -94,9 +98,11 @@ __all__ = [
     "Trial",
     "Unsupported",
     "Verdict",
+    "Verification",
     "Violation",
     "backend",
     "best_order",
+    "certify",
     "check",
     "compare",
     "count",
@@ -120,4 +126,5 @@ __all__ = [
     "solutions",
     "solve",
     "to_model",
+    "verify",
 ]

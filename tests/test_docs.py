@@ -28,6 +28,8 @@ def run_commands(block):
 @pytest.mark.parametrize("page", [p for p in PAGES + RELEASED if "```" in p.read_text()], ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    if page in RELEASED:  # which had no extra `proofs`, and so three backends on the panel
+        monkeypatch.setitem(sys.modules, "pysat", None)
     blocks = re.findall(r"^```(\w*)([^\n]*)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
     for _, info, block in blocks:
         if title := re.search(r'title="(.+?)"', info):

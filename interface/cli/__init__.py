@@ -8,11 +8,22 @@ import threading
 from collections.abc import Sequence
 
 from seatwise import BackendError, InputError
-from seatwise.cli import advising, checking, comparing, compiling, counting, describing, solving, starting, terminal
+from seatwise.cli import (
+    advising,
+    certifying,
+    checking,
+    comparing,
+    compiling,
+    counting,
+    describing,
+    solving,
+    starting,
+    terminal,
+)
 from seatwise.cli.arguments import Parser, flag
 from seatwise.cli.replies import Exit
 
-MODULES = (solving, counting, checking, advising, comparing, describing, starting, compiling)
+MODULES = (solving, counting, checking, certifying, advising, comparing, describing, starting, compiling)
 _EPILOG = """\
 try:  seatwise solve ferry      seatwise count queens --n 10      seatwise new dinner
 

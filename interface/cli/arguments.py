@@ -10,8 +10,9 @@ from typing import Any, NoReturn, TypeAlias
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.backend_words import backend_argument
-from seatwise.models.common.errors import unknown
+from seatwise.models.common.errors import listing, unknown
 from seatwise.models.formats.notes import listening, tell
+from seatwise.solvers.backends import BUILT_IN as BACKENDS
 from seatwise.solvers.runtime.executors import connect
 
 Options = argparse.Namespace
@@ -30,7 +31,7 @@ KEYWORDS: dict[str, dict[str, Any]] = {
     "backend": {
         "type": backend_argument,
         "metavar": "NAME",
-        "help": "auto, backtracker, cpsat, python-constraint, textbook or anneal; with options, textbook:variant=lists",
+        "help": f"auto, {listing(BACKENDS, last='or')}; with options, textbook:variant=lists",
     },
     "time_limit": {"type": float, "metavar": "SECONDS", "help": "stop searching after this long"},
     "workers": {"type": int, "metavar": "N", "help": "threads to use (default: all cores)"},

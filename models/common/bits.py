@@ -36,6 +36,19 @@ def blocks(mask: int, neighbours: Sequence[int]) -> list[int]:
     return found
 
 
+def clique_partition(neighbours: Sequence[int]) -> list[int]:
+    """Greedily, so not always the fewest, cliques that between them hold every vertex of a graph once."""
+    left, cliques = (1 << len(neighbours)) - 1, []
+    while candidates := left:
+        clique = 0
+        while vertex := candidates & -candidates:
+            clique |= vertex
+            candidates &= neighbours[vertex.bit_length() - 1] & ~vertex
+        cliques.append(clique)
+        left ^= clique
+    return cliques
+
+
 def clique_cover(neighbours: Sequence[int]) -> Iterator[list[int]]:
     """Greedily, cliques that between them hold every edge of a graph."""
     uncovered = list(neighbours)

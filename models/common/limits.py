@@ -2,6 +2,7 @@
 
 FILE_BYTES = 20 * 2**20
 WORKBOOK_BYTES = 100 * 2**20  # unpacked
+PROOF_BYTES = 2**30  # a certificate's formula or proof, unpacked
 NESTING = 32
 NODES = 3_000_000  # values in a document, after aliases are expanded; cells in a sheet
 ALIASED_NODES = 500_000  # values that YAML aliases repeat

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
@@ -52,13 +53,19 @@ def read_bytes(path: FileName) -> bytes:
 
 
 def write_atomically(path: FileName, data: bytes) -> None:
-    """Replace the file whole, or leave it as it was."""
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextmanager
+def replacing(path: FileName) -> Iterator[IO[bytes]]:
+    """What the block writes replaces the file whole, or leaves it as it was."""
     target = Path(path).resolve()
     draft = target.with_name(f".seatwise-{secrets.token_hex(6)}.tmp")
     try:
         try:
             with draft.open("xb") as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             if target.is_file():

@@ -4,9 +4,10 @@ import dataclasses
 import inspect
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, NamedTuple, cast
 
-from seatwise.models.common.errors import InputError, quote, unknown
+from seatwise.models.common.errors import InputError, needs_extra, quote, unknown
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.clock import current_clock
 
@@ -17,7 +18,12 @@ class BuiltIn(NamedTuple):
     module: str
     attribute: str
     exact: bool = True  # it lists, counts and proves
-    on_panel: bool = False  # `cross_check` and `compare` ask it by default
+    on_panel: bool = False  # `cross_check` and `compare` ask it by default, if it is installed
+    needs: tuple[str, str] | None = None  # a module, and the extra that installs it
+
+    @property
+    def is_installed(self) -> bool:
+        return self.needs is None or find_spec(self.needs[0]) is not None
 
 
 # The one list of backends: the command line's help, the default panel and the tests all read it.
@@ -25,6 +31,7 @@ BUILT_IN = {
     "backtracker": BuiltIn("backtracker", "Backtracker", on_panel=True),
     "cpsat": BuiltIn("cpsat", "CpSat", on_panel=True),
     "python-constraint": BuiltIn("python_constraint", "PythonConstraint", on_panel=True),
+    "sat": BuiltIn("sat", "Sat", on_panel=True, needs=("pysat", "proofs")),
     "textbook": BuiltIn("textbook", "Textbook"),
     "anneal": BuiltIn("anneal", "Anneal", exact=False),
 }
@@ -32,11 +39,16 @@ EXACT = tuple(name for name, entry in BUILT_IN.items() if entry.exact)
 PANEL = tuple(name for name, entry in BUILT_IN.items() if entry.on_panel)
 
 
+def installed_panel() -> list[str]:
+    return [name for name in PANEL if BUILT_IN[name].is_installed]
+
+
 def backend(name: str, /, **options: Any) -> Backend:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name == "auto":
         raise InputError("auto is a choice among the backends, and cannot serve here; name one of them")
     if name in BUILT_IN:
+        require(name, f"the backend {name}")
         make = _load(BUILT_IN[name])
     else:
         from importlib.metadata import entry_points
@@ -50,6 +62,12 @@ def backend(name: str, /, **options: Any) -> Backend:
         if option not in accepted and not any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
             raise unknown(f"{name} option", option, accepted)
     return as_backend(make(**options))
+
+
+def require(name: str, purpose: str) -> None:
+    """That what a built-in backend needs is installed."""
+    if (entry := BUILT_IN[name]).needs and not entry.is_installed:
+        raise InputError(needs_extra(f"{purpose} needs the module {entry.needs[0]}", entry.needs[1]))
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
-from seatwise.models.common.bits import blocks, mask_of, members
+from seatwise.models.common.bits import blocks, clique_partition, mask_of, members
 from seatwise.models.common.errors import counted, listing, plural
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.partitions import partition
@@ -237,7 +237,7 @@ class _Survey:
     def _mutual_foes(self, via: Via, foes: list[int]) -> Iterator[Reason]:
         """Seats that are all related to each other can take only one of a set of mutual foes."""
         related = self.room.related(via)
-        fit = _cliques_to_cover(related)
+        fit = len(clique_partition(related))
         order = sorted((g for g, mask in enumerate(foes) if mask), key=lambda g: -foes[g].bit_count())
         for start in order[:CLIQUE_STARTS]:
             clique = _grow_clique(start, order, foes)
@@ -257,17 +257,6 @@ def _grow_clique(start: int, order: Sequence[int], neighbours: Masks) -> int:
         if candidates >> vertex & 1:
             clique, candidates = clique | 1 << vertex, candidates & neighbours[vertex]
     return clique
-
-
-def _cliques_to_cover(neighbours: Masks) -> int:
-    """Greedily, so not always the fewest."""
-    left, cliques = (1 << len(neighbours)) - 1, 0
-    while candidates := left:
-        cliques += 1
-        while vertex := candidates & -candidates:
-            left ^= vertex
-            candidates &= neighbours[vertex.bit_length() - 1]
-    return cliques
 
 
 def _in_words(number: int, noun: str) -> str:

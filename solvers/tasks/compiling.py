@@ -30,6 +30,7 @@ from seatwise.solvers.backends import backend
 from seatwise.solvers.kernels import cache, orders
 from seatwise.solvers.kernels.cold import ONCE, NotCompiled, WaitFor, announce, calling_kernels, mute
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.proofs.checker import fault_in_proof
 from seatwise.solvers.runtime.run import POLL, Run, in_background
 from seatwise.solvers.solve.attempt import Attempt, SolveRequest
 
@@ -61,6 +62,10 @@ def _count(problem: Problem, run: Run) -> None:
     sum(backend("backtracker").count(lower(problem, "count").model, run))
 
 
+def _check_a_proof(_: Run) -> None:
+    fault_in_proof(1, [b"1 0\n"], [])
+
+
 def uses() -> list[Use]:
     """Those that most callers need come first."""
 
@@ -79,6 +84,7 @@ def uses() -> list[Use]:
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=17))),
         search(NARROW, propagate=False),
         search(WIDE, propagate=False),
+        Use("verify", "proofs", _check_a_proof),
     ]
 
 

@@ -16,7 +16,7 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.solvers.backends import PANEL, as_backend, options_of
+from seatwise.solvers.backends import as_backend, installed_panel, options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
@@ -48,7 +48,7 @@ def compare(
         raise unknown("question", ask, get_args(Ask), ("ask",))
     allowed = Run(time_limit, workers, seed)
     protocol = Protocol(
-        panel=_panel(PANEL if backends is None else backends),
+        panel=_panel(installed_panel() if backends is None else backends),
         ask=ask,
         repeats=whole_option("repeats", repeats, 1),
         warm_up=bool(warm_up),

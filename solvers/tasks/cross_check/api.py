@@ -11,7 +11,7 @@ from seatwise.models.common.fields import FrozenDict, is_list
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
-from seatwise.solvers.backends import PANEL, as_backend
+from seatwise.solvers.backends import as_backend, installed_panel
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
@@ -42,7 +42,7 @@ def cross_check(
     are compared. Ctrl-C returns the verdict so far, and raises KeyboardInterrupt if there is none yet.
     With the `checkpoint` of a count, a random sample of its pieces is counted again instead.
     """
-    panel = _panel(PANEL if backends is None else backends)
+    panel = _panel(installed_panel() if backends is None else backends)
     run = Run(TIME_LIMIT if time_limit is None else time_limit, workers, seed)
     most_parts = MOST_PARTS if time_limit is None else None
     if checkpoint is None:

@@ -56,7 +56,7 @@ def test_beside_and_behind_by_positions():
     assert pairs({"grid": [2, 2], "stagger": True}, "beside") == {"A1 A2", "B1 B2"}
 
 
-@pytest.mark.parametrize("via", [*sw.Layout(**SCHOOL).room.relations.keys() - {"room"}, "within"])
+@pytest.mark.parametrize("via", [*sorted(sw.Layout(**SCHOOL).room.relations.keys() - {"room"}), "within"])
 def test_each_room_keeps_its_own_relations(via):
     relation = sw.Apart(via={"within": 9} if via == "within" else via).via[0]
     expected = set()

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import sys
 import threading
 
 import pytest
@@ -10,6 +11,7 @@ from oracles import random_model, random_seating
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.solvers.backends import PANEL
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.tasks.cross_check import answers
 
@@ -81,10 +83,17 @@ def test_eight_queens_are_compared_whole():
     report = sw.cross_check(sw.Queens(n=8), time_limit=math.inf)
     assert (report.status, report.complete, report.differences) == ("agree", True, ())
     assert [(c.question, list(c.answers.values())) for c in report.comparisons] == [
-        ("status", ["solved"] * 3),
-        ("count", [92] * 3),
-        ("solutions", [92] * 3),
+        ("status", ["solved"] * len(PANEL)),
+        ("count", [92] * len(PANEL)),
+        ("solutions", [92] * len(PANEL)),
     ]
+
+
+def test_without_its_extra_sat_is_left_out_or_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pysat", None)
+    assert list(sw.cross_check(QUEENS).comparisons[0].answers) == ["backtracker", "cpsat", "python-constraint"]
+    with pytest.raises(sw.InputError, match=r"seatwise\[proofs\]"):
+        sw.solve(QUEENS, backend="sat")
 
 
 def test_the_ferry_is_compared_in_parts():
@@ -92,7 +101,7 @@ def test_the_ferry_is_compared_in_parts():
     assert (report.status, report.complete) == ("agree", False)
     for question in ("solutions", "count"):
         parts = [c for c in report.comparisons if c.part and c.question == question]
-        assert any(len(c.answers) == 3 for c in parts)
+        assert any(len(c.answers) == len(PANEL) for c in parts)
 
 
 @pytest.mark.parametrize("maker", [random_seating, random_model])

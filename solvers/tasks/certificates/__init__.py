@@ -1,0 +1,1 @@
+"""Evidence for an answer, in a file that can be checked without searching."""

@@ -24,8 +24,8 @@ GAP = 8
 class Chart:
     """Draws scenes of one problem. What they have in common is made once, as the editor draws one for each move."""
 
-    def __init__(self, problem: Seating) -> None:
-        self.problem, self.cards = problem, Cards(problem)
+    def __init__(self, problem: Seating, most_waiting: int = MOST_WAITING) -> None:
+        self.problem, self.cards, self._most_waiting = problem, Cards(problem), most_waiting
         self._links = Links(problem, self.cards)
         spacing = self._links.spacing()
         self._floor = floor_of(problem.layout, spacing)
@@ -37,7 +37,7 @@ class Chart:
         under, labels = self._links.draw(self._floor, _guest_at(problem, scene))
         rest = _Surround(self._floor)
         rest.add_regions(problem)
-        rest.add_waiting(problem, scene, cards)
+        rest.add_waiting(problem, scene, cards, self._most_waiting)
         if cards.figures:
             rest.add_glyphs()
         body = join(
@@ -155,14 +155,14 @@ class _Surround:
         for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), width, 18), strict=True)):
             self.parts += [rect(box, _region_tint(number), 4), text(box.centre, f"region {name}", 10)]
 
-    def add_waiting(self, problem: Seating, scene: Scene, cards: Cards) -> None:
+    def add_waiting(self, problem: Seating, scene: Scene, cards: Cards, most: int) -> None:
         roster = problem.roster
         left = Counter(dict(zip(roster.names, roster.copies, strict=True)))
         left -= Counter((scene.solution or {}).values())
         if not left:
             return
         heading = f"{'Guests' if scene.solution is None else 'Without a seat'}: {left.total():,}"
-        names = list(left)[:MOST_WAITING]
+        names = list(left)[:most]
         boxes = self._beside(heading, len(names), cards)
         if not boxes:
             if len(left) > len(names):
@@ -193,7 +193,7 @@ class _Surround:
         rows = int((self._floor.height - y) // (cards.height + GAP))
         columns = math.ceil(amount / max(rows, 1))
         right = x + max(columns * (cards.width + GAP) - GAP, 1.1 * width_of(heading, 11)) + MARGIN
-        if rows < 2 or right > PAGE_WIDTH or amount == MOST_WAITING:
+        if rows < 2 or right > PAGE_WIDTH or amount >= MOST_WAITING:
             return []
         self.width = max(self.width, right)
         self.breaks = [height for height in self.breaks if height >= self._floor.height - 2]

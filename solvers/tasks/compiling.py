@@ -81,7 +81,7 @@ def uses() -> list[Use]:
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),
-        Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=17))),
+        Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=18))),
         search(NARROW, propagate=False),
         search(WIDE, propagate=False),
         Use("verify", "proofs", _check_a_proof),

@@ -52,7 +52,7 @@ class WholeBoard(Job):
     def _slices(self, lines: Ints, rows: list[int], choices: Ints, run: Run) -> Iterator[tuple[int, int]]:
         plan = kernel.plan_for(rows, self.board.allowed)
         stacks, sizes = kernel.stacks_for(len(rows), choices, (1 << self.n) - 1 - lines[0], *lines[1:])
-        advance, ended = kernel.search(2 * self.n - 1 > 32), False
+        advance, ended = kernel.search(self.n > kernel.WIDEST_IN_A_WORD), False
         try:
             while not ended:
                 run.check()

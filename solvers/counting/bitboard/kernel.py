@@ -4,8 +4,8 @@ A plain backtracker spends its time on mispredicted branches. Here every board o
 next choice at once, and the boards that live on, parents and children, are packed onto their stacks.
 
 Square (r, c) lies on rising diagonal r + c and on falling diagonal (n - 1 - r) + c, so shifting a mask
-of diagonals right by r, or by n - 1 - r, gives the columns that it attacks in row r. Past 16 queens
-such a mask outgrows a word, and a second word holds its bits from `HIGH` up.
+of diagonals right by r, or by n - 1 - r, gives the columns that it attacks in row r. The last diagonal is a
+single square, so it can go unmarked. Past 17 queens the rest outgrow a word, and a second holds bits `HIGH` and up.
 """
 
 from collections.abc import Callable, Sequence
@@ -33,6 +33,7 @@ from seatwise.solvers.kernels.bitops import Ints, popcount
 from seatwise.solvers.kernels.jit import inlined, kernel
 
 Words = NDArray[np.uint32]
+WIDEST_IN_A_WORD = 17  # queens
 HIGH = 31
 BATCH = 512
 

@@ -1,7 +1,7 @@
 """A vector of unsigned 32-bit words as a Numba type, so that a kernel can work on many boards at once.
 
 LLVM maps `&`, `|`, `~`, `-` and the shifts to whatever vector instructions the processor has.
-Only `append_where` needs a path of its own for AVX2.
+Only `append_where` needs a path of its own for AVX-512, and one for AVX2.
 """
 
 import operator
@@ -11,9 +11,11 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, overload, register_model
 
-LANES = 8
+_FEATURES = cpu_target.target_context.codegen().magic_tuple()[-1].split(",")
+LANES = 16 if "+avx512f" in _FEATURES else 8
 EVERY_LANE = (1 << LANES) - 1
 Lanes: TypeAlias = Any
 
@@ -106,13 +108,22 @@ def _append_where(_: Any, words: Any, index: Any, lanes: Any, chosen: Any) -> An
 
     def generate(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
         address = _address(context, builder, words, *operands[:2])
-        has_avx2 = "+avx2" in context.codegen().magic_tuple()[-1].split(",")
-        (_pack_by_permuting if has_avx2 else _pack_one_by_one)(context, builder, address, *operands[2:])
+        pack = _pack_by_compressing if LANES == 16 else _pack_by_permuting if "+avx2" in _FEATURES else _pack_one_by_one
+        pack(builder, address, *operands[2:])
 
     return types.void(words, types.int64, _lanes, types.int64), generate
 
 
-def _pack_by_permuting(context: Any, builder: Any, address: Any, lanes: Any, chosen: Any) -> None:
+def _pack_by_compressing(builder: Any, address: Any, lanes: Any, chosen: Any) -> None:
+    """In a register: compressing straight to memory is very slow on some processors."""
+    mask = builder.bitcast(builder.trunc(chosen, ir.IntType(LANES)), ir.VectorType(ir.IntType(1), LANES))
+    compress = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR, mask.type]), "llvm.x86.avx512.mask.compress.v16i32"
+    )
+    builder.store(builder.call(compress, [lanes, lanes, mask]), builder.bitcast(address, _VECTOR.as_pointer()), 4)
+
+
+def _pack_by_permuting(builder: Any, address: Any, lanes: Any, chosen: Any) -> None:
     table = builder.module.globals.get("lane_orders")
     if table is None:
         orders = [sorted(range(LANES), key=lambda lane: not m >> lane & 1) for m in range(1 << LANES)]
@@ -125,7 +136,7 @@ def _pack_by_permuting(context: Any, builder: Any, address: Any, lanes: Any, cho
     builder.store(builder.call(permute, [lanes, order]), builder.bitcast(address, _VECTOR.as_pointer()), 4)
 
 
-def _pack_one_by_one(context: Any, builder: Any, address: Any, lanes: Any, chosen: Any) -> None:
+def _pack_one_by_one(builder: Any, address: Any, lanes: Any, chosen: Any) -> None:
     """Without a branch: every lane is written, and the next overwrites it unless it was chosen."""
     for lane in range(LANES):
         builder.store(builder.extract_element(lanes, _WORD(lane)), address)

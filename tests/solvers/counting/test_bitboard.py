@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from oracles import ROOT, known_cases
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.solvers.counting.bitboard import lanes
 from seatwise.solvers.counting.bitboard.board import as_board
 from seatwise.solvers.counting.bitboard.job import FinelySplitBoard, SplitBoard, WholeBoard
 from seatwise.solvers.kernels.cold import NoJit
@@ -83,35 +85,46 @@ def test_part_filled_boards_of_one_word_and_two_match_general_search(n):
         assert every_way(problem) == {sw.count(problem, backend=PLAIN).count}, seed
 
 
-def test_a_wide_board_with_symmetry_matches_general_search():
+@pytest.mark.parametrize("n", [17, 18])
+def test_a_wide_board_with_symmetry_matches_general_search(n):
     rng = random.Random(5)
     kinds = {(near, far): rng.choice(".#") for far in range(9) for near in range(far + 1)}
-    away = [abs(i - 8) for i in range(17)]
+    away = [abs(2 * i - n + 1) // 2 for i in range(n)]
     problem = sw.Queens(board=["".join(kinds[min(r, c), max(r, c)] for c in away) for r in away])
     result = sw.count(problem)
     assert result.stats.method == "bitboard with symmetry"
     assert result.count == sw.count(problem, backend=PLAIN).count > 0
 
 
+def on_another_processor(code, tmp_path, **settings):
+    settings |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(ROOT / "tests")}
+    imports = "import test_bitboard as tests; from seatwise.solvers.counting.bitboard import kernel"
+    command = [sys.executable, "-c", f"{imports}\n{textwrap.dedent(code)}"]
+    return subprocess.check_output(command, cwd=Path(__file__).parent, env=os.environ | settings, timeout=120)
+
+
 def test_the_portable_path_and_bounds_checks(tmp_path):
-    code = """if True:
-        import test_bitboard as tests
-        from seatwise.solvers.counting.bitboard import kernel
+    rows = [f"{'.' * c}Q".ljust(18, ".") for c in (0, 2, 4, 1, 7)] + ["." * 18] * 13
+    code = f"""
         tests.test_empty_boards(13)
         tests.test_blocked_boards_match_a_plain_recursion()
-        rows = [f"{'.' * c}Q".ljust(17, ".") for c in (0, 2, 4, 1)] + ["." * 17] * 13
-        print(*tests.every_way(tests.sw.Queens(board=rows)))
+        print(*tests.every_way(tests.sw.Queens(board={rows})))
         for wide in False, True:
             (assembly,) = kernel.search(wide).inspect_asm().values()
-            assert "vpermd" not in assembly
+            assert "vpermd" not in assembly and "vpcompressd" not in assembly
     """
-    settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    settings["PYTHONPATH"] = str(ROOT / "tests")
-    printed = subprocess.check_output(
-        [sys.executable, "-c", code], cwd=Path(__file__).parent, env=os.environ | settings, timeout=120
-    )
-    rows = [f"{'.' * c}Q".ljust(17, ".") for c in (0, 2, 4, 1)] + ["." * 17] * 13
+    printed = on_another_processor(code, tmp_path, NUMBA_CPU_NAME="generic")
     assert int(printed) == sw.count(sw.Queens(board=rows), backend=PLAIN).count > 0
+
+
+@pytest.mark.skipif(lanes.LANES == 8, reason="without AVX-512, the other tests take this path if it can run at all")
+def test_the_avx2_path(tmp_path):
+    code = """
+        tests.test_empty_boards(12)
+        (assembly,) = kernel.search(False).inspect_asm().values()
+        assert "vpermd" in assembly
+    """
+    on_another_processor(code, tmp_path, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="+avx2")
 
 
 @pytest.mark.parametrize("n", [15, 16, 17])

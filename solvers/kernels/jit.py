@@ -10,6 +10,7 @@ from numba.extending import models, register_jitable, register_model, typeof_imp
 
 from seatwise.solvers.kernels import cache
 from seatwise.solvers.kernels.cold import NoJit, current_caller
+from seatwise.solvers.kernels.linking import StepCompiler
 from seatwise.solvers.kernels.variant import Variant
 from seatwise.solvers.runtime.clock import current_clock
 
@@ -26,12 +27,12 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM halfway thr
 
 def step(function: F) -> F:
     """A function that only kernels call. It may not allocate."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return cast(F, register_jitable(pipeline_class=StepCompiler, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """A step that is always compiled into its callers."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return cast(F, register_jitable(pipeline_class=StepCompiler, forceinline=True, **_OPTIONS)(function))
 
 
 def kernel(function: F) -> F:

@@ -12,6 +12,7 @@ from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.search.plain import PlainSearch
+from seatwise.solvers.search.posting import NATIVE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +23,7 @@ class Backtracker(Backend):
     """
 
     name = "backtracker"
-    native = frozenset()
+    native = NATIVE
 
     bitboard: bool = True
     frontier: bool = True
@@ -35,6 +36,8 @@ class Backtracker(Backend):
             if (setting := getattr(self, switch)) not in (True, False):
                 raise InputError(f"expected true or false, not {quote(setting)}", (switch,))
         vars(self)["order"] = as_order(self.order)
+        if not self.propagate:
+            vars(self)["native"] = frozenset()
 
     @property
     def is_ordered(self) -> bool:

@@ -10,21 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle
+from seatwise.solvers.kernels.references import by_reference
 
 Floats = NDArray[np.float64]
 
-# Kinds of propagator. These wait in a queue until arcs and forward checking reach a fixed point.
-PIGEONHOLE, CARDINALITY, COUNT, LINEAR, NOT_EQUAL, TABLE, CONNECTED = range(7)
+# Kinds of propagator. They wait in a queue until arcs and forward checking reach a fixed point.
+PIGEONHOLE, CARDINALITY, COUNT, MEMBER, EQUAL, ELEMENT, INVERSE, TABLE, COMPACT_TABLE, REGULAR, CONNECTED = range(11)
+LINEAR, EXTREMUM = range(11, 13)
+NOT_EQUAL, CLAUSE, CIRCUIT = range(13, 16)
+# What can happen to a domain. Each event wakes the kinds that are numbered below it.
+VALUE_LOST, BOUND_MOVED, FIXED = LINEAR, NOT_EQUAL, CIRCUIT + 1
+# What a propagator returns. An entailed one holds whatever happens further down, and so is not woken there.
+FAILED, ACTIVE, ENTAILED = range(3)
+
 NONE = -1
 FAR = 2**40
 INFINITY = 2**62
 
 
-@bundle
+@by_reference
 class Network(NamedTuple):
     values: Ints  # by rank
     order: Ints  # of the variables, if it is fixed; else empty
+    split_above: Ints  # by variable: a domain with more values is halved, and a smaller one is tried value by value
     sets: Ints  # constant sets of values, row after row
 
     # Binary tables. An arc group is one variable's arcs that share a relation.
@@ -47,17 +55,18 @@ class Network(NamedTuple):
     scope_start: Ints  # by propagator
     scope: Ints
     kind: Ints  # by propagator
-    permutation: int  # a pigeonhole propagator in which every value is needed, or NONE
+    permutations: Ints  # pigeonhole propagators in which every value is needed
 
 
-@bundle
+@by_reference
 class Details(NamedTuple):
-    """What the rarer constraints need. A large network without them compiles to a smaller kernel."""
+    """What the rarer constraints and the objective need. Networks with neither share an empty one."""
 
     weight: Ints  # beside `scope`: a coefficient, or how many times the variable counts
     low: Ints  # by propagator
     high: Ints
     total: Ints  # the variable that equals the propagator's number, or NONE
+    guard: Ints  # the literal under which it must hold, or NONE
     value_set: Ints  # where its values start in `sets`
     payload: Ints  # where its own numbers start in `numbers`
     numbers: Ints
@@ -66,8 +75,12 @@ class Details(NamedTuple):
     # differ in weight they are better packed first fit, which leaves fewer useless gaps.
     fill_evenly: bool
 
-    # The objective: a gain for each value of some variables, and cost tables between two of them.
-    scored: Ints  # those variables; the arrays below go by position in this one
+    # The objective: a weighted sum of variables, and cost tables over others.
+    optimising: bool
+    slope: Ints  # by variable: its coefficient in the sum
+    summed: Ints  # the variables with a slope
+    score_position: Ints  # by variable: its place in `scored`, or NONE
+    scored: Ints  # the variables of the tables; the arrays below go by position in this one
     base_gain: Ints  # [position, rank]
     pair: Ints  # [table, (first position, second position, weight, matrix)]
     entry_start: Ints  # [matrix, rank of the first value]
@@ -78,6 +91,7 @@ class Details(NamedTuple):
     gain: Ints  # like base_gain
     per_value: Ints  # [2, rank]
     per_position: Ints  # [3, position in a scope]
+    reached: Ints  # by layer and state of an automaton
 
 
 # Entries of Domains.counters.
@@ -90,6 +104,8 @@ class Details(NamedTuple):
     CHANGED_TAIL,
     WOKEN_HEAD,
     WOKEN_TAIL,
+    RETIRED_TOP,
+    STALE_TOP,
     NOGOODS,
     WORK,  # what is left of this call's allowance
     FOUND,  # solutions in this call
@@ -106,10 +122,10 @@ class Details(NamedTuple):
     STARTED,  # whether the root has been set up
     TABULATED,  # whether `byte_supports` is filled; the one entry that outlasts a search
     COUNTERS,
-) = range(24)
+) = range(26)
 
 
-@bundle
+@by_reference
 class Domains(NamedTuple):
     """A small model has at most 64 variables and 64 values. Its domains are copied at each choice, and
     compared with `seen` to find what changed. A large model's changes go on a trail and in a queue."""
@@ -122,23 +138,31 @@ class Domains(NamedTuple):
     trail_word: Ints  # what `bits` held before
     seen: Ints  # small only: each domain as the constraints last saw it
     sizes: Ints  # large only, like the rest
-    trail_cell: Ints
+    low: Ints  # the lowest rank in each domain,
+    high: Ints  # and the highest
+    trail_cell: Ints  # a variable and one of its words, 32 bits each
     changed: Ints  # a ring of variables
-    is_changed: Ints
+    event: Ints  # the most that has happened to a variable in the ring, or 0 if it is not there
+    stale: Ints  # a stack of the variables whose priority must be worked out again
+    is_stale: Ints
 
 
-@bundle
+@by_reference
 class State(NamedTuple):
     random: Ints
     scratch: Ints  # a few sets
     byte_supports: Ints  # if sets are one word: 256 unions for each 8 entries of `supports`
     woken: Ints  # a ring of the propagators to run
-    is_woken: Ints
-    path: Ints  # the decisions down to this node, as literals: see nogoods.py
+    is_woken: Ints  # or retired, so that nothing wakes it
+    retired: Ints  # a stack of the entailed propagators
+    path: Ints  # the decisions down to this node, as literals
     level_trail: Ints  # by depth: the top of the trail before that decision,
+    level_retired: Ints  # that of `retired`,
     level_path: Ints  # and the decision's place in `path`
     increment: Floats  # one number: what a failure adds to a weight
     variable_weight: Floats  # grows with each failure that it has a part in
-    value_weight: Floats
+    value_weight: Floats  # by permutation and rank
+    tournament: Floats  # with many variables, a binary tree of priorities: each node holds its children's highest
+    incumbent: Ints  # each variable's rank in the best solution so far
     nogood_start: Ints
     nogood_literal: Ints

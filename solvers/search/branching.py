@@ -1,4 +1,4 @@
-"""Variable and value ordering: the smallest domain for its failure weight (dom/wdeg), with decay."""
+"""What to try next: a variable by its priority, and a value or half of its domain."""
 
 from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
 from seatwise.solvers.kernels.jit import inlined
@@ -11,63 +11,70 @@ from seatwise.solvers.search.arrays import (
     WORK,
     Details,
     Domains,
+    Floats,
     Network,
     State,
 )
-from seatwise.solvers.search.domains import after, contains, first, size, width, word
+from seatwise.solvers.search.domains import after, contains, first, last, size, width, word, word_of
+from seatwise.solvers.search.literals import NEGATED, at_most, takes
+from seatwise.solvers.search.priorities import most_urgent
 from seatwise.solvers.search.propagators.binary import partners
 from seatwise.solvers.search.propagators.objective import best_rank
 
 LARGE_DOMAIN = 128  # with more values than this in the tightest domain, value ordering costs more than it saves
-WEIGHT_GROWTH = 1.001  # each failure counts this much more than the one before
 
 
 @inlined
-def decay_weights(state: State) -> None:
-    state.increment[0] *= WEIGHT_GROWTH
-    if state.increment[0] > 1e30:
-        for weights in (state.variable_weight, state.value_weight):
-            for i in range(len(weights)):
-                weights[i] = max(weights[i] / state.increment[0], 1e-30)
-        state.increment[0] = 1
-
-
-@inlined
-def choose(net: Network, details: Details | None, domains: Domains, state: State) -> tuple[int, int]:
-    """A variable and a rank to try; NONE for the variable when all are fixed."""
-    domains.counters[WORK] -= len(domains.bits)
+def choose(net: Network, details: Details, domains: Domains, state: State) -> int:
+    """A literal to try; NONE when all variables are fixed."""
     if domains.counters[FIXED_ORDER]:
+        domains.counters[WORK] -= len(net.order)
         for x in net.order:
             if size(domains, x) > 1:
-                return x, first(domains, x)
-        return NONE, NONE
-    x, priority = NONE, 0.0
-    for candidate in range(len(state.variable_weight)):
-        options = size(domains, candidate)
-        own = state.variable_weight[candidate] / options if options > 1 else 0.0
-        if own > priority:
-            x, priority = candidate, own
+                return takes(x, first(domains, x))
+        return NONE
+    x, priority = most_urgent(domains, state)
     if x == NONE:
-        return NONE, NONE
-    if details is not None:
-        for position in range(len(details.scored)):
-            if details.scored[position] == x:
-                return x, best_rank(details, domains, position)
-        if details.fill_evenly and domains.counters[SEEKING]:
-            return x, _emptiest_rank(details.per_value[0], domains, state, x)
-    if net.permutation != NONE and size(domains, x) <= LARGE_DOMAIN:
-        scope = net.scope[net.scope_start[net.permutation] : net.scope_start[net.permutation + 1]]
-        rank = _more_constrained_value(domains, state, scope, priority)
+        return NONE
+    x, rank = _placement(net, details, domains, state, x, priority)
+    if size(domains, x) <= net.split_above[x]:
+        return takes(x, rank)
+    middle = (first(domains, x) + last(domains, x)) >> 1
+    return at_most(x, middle) ^ (NEGATED if rank > middle else 0)
+
+
+@inlined
+def _placement(
+    net: Network, details: Details, domains: Domains, state: State, x: int, priority: float
+) -> tuple[int, int]:
+    """The most promising rank for x, unless some value needs a variable more urgently."""
+    if details.optimising and details.score_position[x] != NONE:
+        return x, best_rank(details, domains, details.score_position[x])
+    if details.optimising and details.slope[x]:
+        return x, last(domains, x) if details.slope[x] > 0 else first(domains, x)
+    if details.fill_evenly and domains.counters[SEEKING]:
+        return x, _emptiest_rank(details.per_value[0], domains, state, x)
+    if len(net.permutations) and size(domains, x) <= LARGE_DOMAIN:
+        scope, rank = net.scope, NONE
+        for number, index in enumerate(net.permutations):
+            own = net.scope[net.scope_start[index] : net.scope_start[index + 1]]
+            weights = state.value_weight[number * len(net.values) :]
+            scarcest, priority = _more_constrained_value(domains, weights, own, priority)
+            if scarcest != NONE or number == 0:
+                scope, rank = own, scarcest
         if rank != NONE:
             return _random_candidate(domains, state, scope, rank), rank
         if domains.counters[SEEKING] and net.group_start[x] < net.group_start[x + 1]:
             return x, _least_supported_rank(net, domains, state, scope, x)
+    if state.incumbent[x] != NONE and contains(domains, x, state.incumbent[x]):  # better solutions lie near good ones
+        return x, state.incumbent[x]
     return x, _random_rank(domains, state, x) if domains.counters[SHUFFLE] else first(domains, x)
 
 
 @inlined
-def _more_constrained_value(domains: Domains, state: State, scope: Ints, priority: float) -> int:
+def _more_constrained_value(domains: Domains, weights: Floats, scope: Ints, priority: float) -> tuple[int, float]:
     """In a permutation each value needs a variable too, and may have fewer to choose from."""
+    domains.counters[WORK] -= len(scope) * width(domains)
     chosen = NONE
     for w in range(width(domains)):
         ones = twos = fours = eights = many = 0  # each value's number of candidates, one binary digit a word
@@ -82,10 +89,10 @@ def _more_constrained_value(domains: Domains, state: State, scope: Ints, priorit
             bit = lowest_bit(undecided)
             undecided = without_lowest(undecided)
             options = (ones >> bit & 1) + 2 * (twos >> bit & 1) + 4 * (fours >> bit & 1) + 8 * (eights >> bit & 1)
-            own = state.value_weight[64 * w + bit] / options
+            own = weights[64 * w + bit] / options
             if own > priority:
                 chosen, priority = 64 * w + bit, own
-    return chosen
+    return chosen, priority
 
 
 @inlined
@@ -133,7 +140,7 @@ def _random_candidate(domains: Domains, state: State, scope: Ints, rank: int) ->
 
 @inlined
 def _random_rank(domains: Domains, state: State, x: int) -> int:
-    skip, w = random_below(state.random, size(domains, x)), 0
+    skip, w = random_below(state.random, size(domains, x)), word_of(domains, first(domains, x))
     while skip >= popcount(word(domains, x, w)):
         skip -= popcount(word(domains, x, w))
         w += 1

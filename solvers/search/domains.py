@@ -2,7 +2,17 @@
 
 from seatwise.solvers.kernels.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
 from seatwise.solvers.kernels.jit import inlined, step
-from seatwise.solvers.search.arrays import CHANGED_HEAD, CHANGED_TAIL, NONE, PENDING, TRAIL_TOP, Domains
+from seatwise.solvers.search.arrays import (
+    BOUND_MOVED,
+    CHANGED_HEAD,
+    CHANGED_TAIL,
+    NONE,
+    PENDING,
+    STALE_TOP,
+    TRAIL_TOP,
+    VALUE_LOST,
+    Domains,
+)
 
 
 @inlined
@@ -39,25 +49,25 @@ def contains(domains: Domains, x: int, rank: int) -> bool:
 @inlined
 def first(domains: Domains, x: int) -> int:
     """The lowest rank in a domain that is not empty."""
-    w = 0
-    while w + 1 < width(domains) and not word(domains, x, w):
-        w += 1
-    return 64 * w + lowest_bit(word(domains, x, w))
+    return lowest_bit(domains.bits[x]) if is_small(domains) else int(domains.low[x])
 
 
 @inlined
 def last(domains: Domains, x: int) -> int:
-    w = width(domains) - 1
-    while w and not word(domains, x, w):
-        w -= 1
-    return 64 * w + 63 - leading_zeros(word(domains, x, w))
+    return 63 - leading_zeros(domains.bits[x]) if is_small(domains) else int(domains.high[x])
+
+
+@inlined
+def span(domains: Domains, x: int) -> range:
+    """The words of a domain from the first that is not empty to the last."""
+    return range(word_of(domains, first(domains, x)), word_of(domains, last(domains, x)) + 1)
 
 
 @inlined
 def after(domains: Domains, x: int, rank: int) -> int:
     """The next rank in the domain, or NONE. Start from NONE to walk through it all."""
     rank += 1
-    for w in range(rank >> 6, width(domains)):
+    for w in range(rank >> 6, word_of(domains, last(domains, x)) + 1):
         rest = word(domains, x, w) & (-1 << (rank & 63) if w == rank >> 6 else -1)
         if rest:
             return 64 * w + lowest_bit(rest)
@@ -70,19 +80,33 @@ def keep(domains: Domains, x: int, w: int, mask: int) -> bool:
     if is_small(domains):
         domains.bits[x] &= mask
         return bool(domains.bits[x])
-    counters, cell = domains.counters, x * width(domains) + w
-    lost = domains.bits[cell] & ~mask
-    if lost:
-        domains.trail_cell[counters[TRAIL_TOP]] = cell
-        domains.trail_word[counters[TRAIL_TOP]] = domains.bits[cell]
-        counters[TRAIL_TOP] += 1
-        domains.bits[cell] &= mask
-        domains.sizes[x] -= popcount(lost)
-        if not domains.is_changed[x]:
-            domains.is_changed[x] = True
-            domains.changed[counters[CHANGED_TAIL] & len(domains.changed) - 1] = x
-            counters[CHANGED_TAIL] += 1
+    if domains.bits[x * width(domains) + w] & ~mask:
+        _narrow(domains, x, w, mask)
     return bool(domains.sizes[x])
+
+
+@step
+def _narrow(domains: Domains, x: int, w: int, mask: int) -> None:
+    """Take values from a large model's domain. A wipe-out leaves its bounds as they were."""
+    counters, row = domains.counters, x * width(domains)
+    domains.trail_cell[counters[TRAIL_TOP]] = x << 32 | w
+    domains.trail_word[counters[TRAIL_TOP]] = domains.bits[row + w]
+    counters[TRAIL_TOP] += 1
+    domains.sizes[x] -= popcount(domains.bits[row + w] & ~mask)
+    domains.bits[row + w] &= mask
+    if not domains.event[x]:
+        domains.changed[counters[CHANGED_TAIL] & len(domains.changed) - 1] = x
+        counters[CHANGED_TAIL] += 1
+        domains.event[x] = VALUE_LOST
+    if domains.sizes[x] and not (contains(domains, x, domains.low[x]) and contains(domains, x, domains.high[x])):
+        bottom, top = domains.low[x] >> 6, domains.high[x] >> 6
+        while not domains.bits[row + bottom]:
+            bottom += 1
+        while not domains.bits[row + top]:
+            top -= 1
+        domains.low[x] = 64 * bottom + lowest_bit(domains.bits[row + bottom])
+        domains.high[x] = 64 * top + 63 - leading_zeros(domains.bits[row + top])
+        domains.event[x] = BOUND_MOVED
 
 
 @inlined
@@ -93,19 +117,19 @@ def remove(domains: Domains, x: int, rank: int) -> bool:
 @inlined
 def keep_set(domains: Domains, x: int, sets: Ints, start: int, inside: bool) -> bool:
     """Keep the values that are inside a set, or those outside it."""
-    consistent = True
-    for w in range(width(domains)):
-        consistent = keep(domains, x, w, sets[start + w] if inside else ~sets[start + w])
-    return consistent
+    for w in span(domains, x):
+        keep(domains, x, w, sets[start + w] if inside else ~sets[start + w])
+    return size(domains, x) > 0
 
 
 @inlined
 def keep_ranks(domains: Domains, x: int, lowest: int, beyond: int) -> bool:
     """Keep the ranks from `lowest` up to, but without, `beyond`."""
-    consistent = True
-    for w in range(width(domains)):
-        consistent = keep(domains, x, w, _from_bit(lowest - 64 * w) & ~_from_bit(beyond - 64 * w))
-    return consistent
+    w, top = word_of(domains, first(domains, x)), word_of(domains, last(domains, x))
+    while w <= top:
+        keep(domains, x, w, _from_bit(lowest - 64 * w) & ~_from_bit(beyond - 64 * w))
+        w = w + 1 if 64 * w < lowest else max(w + 1, beyond >> 6)  # the words in between lose nothing
+    return size(domains, x) > 0
 
 
 @inlined
@@ -113,16 +137,18 @@ def _from_bit(bit: int) -> int:
     return -1 if bit <= 0 else 0 if bit >= 64 else -1 << bit
 
 
-@step
+@inlined
 def keep_between(domains: Domains, values: Ints, x: int, least: int, most: int) -> bool:
     """Keep the values from `least` to `most`."""
     return keep_ranks(domains, x, rank_from(values, least), rank_from(values, most + 1))
 
 
-@step
+@inlined
 def rank_from(values: Ints, value: int) -> int:
     """The rank of the first value that is at least this one."""
     low, high = 0, len(values)
+    if values[high - 1] - values[0] < high:  # there are no gaps
+        return min(max(value - int(values[0]), 0), high)
     while low < high:
         middle = (low + high) >> 1
         if values[middle] < value:
@@ -130,6 +156,15 @@ def rank_from(values: Ints, value: int) -> int:
         else:
             high = middle
     return low
+
+
+@inlined
+def mark_stale(domains: Domains, x: int) -> None:
+    """Note that a variable's priority has changed, if priorities are kept."""
+    if not is_small(domains) and len(domains.stale) > 0 and not domains.is_stale[x]:
+        domains.is_stale[x] = True
+        domains.stale[domains.counters[STALE_TOP]] = x
+        domains.counters[STALE_TOP] += 1
 
 
 @inlined
@@ -147,17 +182,21 @@ def has_changed(domains: Domains) -> bool:
 
 
 @inlined
-def next_changed(domains: Domains) -> int:
+def next_changed(domains: Domains) -> tuple[int, int]:
+    """A variable, and whether it has only lost a value or moved a bound too."""
     counters = domains.counters
     if is_small(domains):
         x = lowest_bit(counters[PENDING])
         counters[PENDING] = without_lowest(counters[PENDING])
-        domains.seen[x] = domains.bits[x]
-        return x
+        now, before = domains.bits[x], domains.seen[x]
+        domains.seen[x] = now
+        same_bounds = (lowest_bit(now) == lowest_bit(before)) & (leading_zeros(now) == leading_zeros(before))
+        return x, VALUE_LOST if same_bounds else BOUND_MOVED
     x = int(domains.changed[counters[CHANGED_HEAD] & len(domains.changed) - 1])
     counters[CHANGED_HEAD] += 1
-    domains.is_changed[x] = False
-    return x
+    event, domains.event[x] = int(domains.event[x]), 0
+    mark_stale(domains, x)
+    return x, event
 
 
 @inlined
@@ -183,7 +222,11 @@ def undo(domains: Domains, top: int) -> None:
         while has_changed(domains):
             next_changed(domains)
         for entry in range(domains.counters[TRAIL_TOP] - 1, top - 1, -1):
-            cell = domains.trail_cell[entry]
-            domains.sizes[cell // width(domains)] += popcount(domains.trail_word[entry] ^ domains.bits[cell])
-            domains.bits[cell] = domains.trail_word[entry]
+            x, w = domains.trail_cell[entry] >> 32, domains.trail_cell[entry] & 0xFFFFFFFF
+            before, cell = domains.trail_word[entry], x * width(domains) + w
+            domains.sizes[x] += popcount(before ^ domains.bits[cell])
+            domains.bits[cell] = before
+            domains.low[x] = min(domains.low[x], 64 * w + lowest_bit(before))
+            domains.high[x] = max(domains.high[x], 64 * w + 63 - leading_zeros(before))
+            mark_stale(domains, x)
     domains.counters[TRAIL_TOP] = top

@@ -14,7 +14,7 @@ from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import INFINITY
 from seatwise.solvers.search.kernel import search
 from seatwise.solvers.search.packing import allocate, flat_sets, pack
-from seatwise.solvers.search.posting import Posting
+from seatwise.solvers.search.posting import post
 from seatwise.solvers.search.symmetry import may_be_symmetric, narrowed_domains
 
 Fixed = Sequence[tuple[int, int]]  # positions of variables, each with its value
@@ -30,7 +30,7 @@ class Search:
 
     def __init__(self, model: Model, run: Run, *, order: Sequence[int] = (), optimise: bool = False) -> None:
         self.model, self.run, self.optimise = model, run, optimise
-        self.posting = Posting(model, run)
+        self.posting = post(model, run)
         self.network, self.details = pack(self.posting, order, optimise)
         self.domains, self.state = allocate(self.posting, self.network)
 
@@ -67,7 +67,7 @@ class Search:
         if not len(self.network.order):
             counters[arrays.RESTART_AT] = counters[arrays.RESTART_GAP] = FIRST_RESTART
             counters[arrays.SEEKING] = True
-        gain = self.model.gain if self.details is not None and len(self.details.scored) else None
+        gain = self.model.gain if self.details.optimising else None
         found = np.empty((1, len(self.model.variables)), np.int64)
         for number in self._slices(found):
             if gain and counters[arrays.ROOT_BOUND] < INFINITY:
@@ -96,7 +96,8 @@ class Search:
         counters[arrays.FIXED_ORDER] = len(self.network.order)
         counters[arrays.SHUFFLE] = self.run.seed is not None
         state.random[0] = _scrambled(self.run.seed or 0)
-        state.variable_weight[:] = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
+        weights = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
+        state.variable_weight[:] = weights + [1] * (len(masks) - len(weights))
         return True
 
     def _slices(self, found: Ints) -> Iterator[int]:

@@ -6,6 +6,7 @@ from seatwise.solvers.search.arrays import (
     BEST,
     BOUND,
     DEPTH,
+    FAILED,
     FAILURES,
     FOUND,
     NODES,
@@ -13,6 +14,7 @@ from seatwise.solvers.search.arrays import (
     PATH_TOP,
     RESTART_AT,
     RESTART_GAP,
+    RETIRED_TOP,
     ROOT_BOUND,
     SHUFFLE,
     STARTED,
@@ -21,15 +23,17 @@ from seatwise.solvers.search.arrays import (
     Network,
     State,
 )
-from seatwise.solvers.search.branching import choose, decay_weights
-from seatwise.solvers.search.domains import first, keep_ranks, mark, remove, undo
-from seatwise.solvers.search.nogoods import REFUTED, choice, remember_path, unpack
-from seatwise.solvers.search.propagation import FAILED, UNFINISHED, propagate
+from seatwise.solvers.search.branching import choose
+from seatwise.solvers.search.domains import first, mark, undo
+from seatwise.solvers.search.literals import NEGATED, REFUTATION, impose
+from seatwise.solvers.search.nogoods import remember_path
+from seatwise.solvers.search.priorities import decay_weights
+from seatwise.solvers.search.propagation import UNFINISHED, propagate
 from seatwise.solvers.search.root import start
 
 
 @kernel
-def search(net: Network, details: Details | None, domains: Domains, state: State, found: Ints) -> bool:
+def search(net: Network, details: Details, domains: Domains, state: State, found: Ints) -> bool:
     """Go on until the allowance of work is spent or `found` is full. True once the whole tree is done.
 
     Solutions go into the rows of `found`; with no rows they are only counted.
@@ -43,17 +47,17 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
             return False
         if outcome == FAILED:
             counters[FAILURES] += 1
-            decay_weights(state)
+            decay_weights(domains, state)
         else:
             if counters[DEPTH] == 0:
                 counters[ROOT_BOUND] = counters[BOUND]
-            x, rank = choose(net, details, domains, state)
-            if x != NONE:
-                _descend(domains, state, x, rank)
+            literal = choose(net, details, domains, state)
+            if literal != NONE:
+                _descend(domains, state, literal)
                 continue
             _record(net, domains, found)
-            if details is not None:
-                counters[BEST] = counters[BOUND] if len(details.scored) else counters[BEST]
+            if details.optimising:
+                _keep_as_incumbent(domains, state)
         if counters[DEPTH] == 0:
             return True
         _refute(domains, state)
@@ -64,28 +68,37 @@ def search(net: Network, details: Details | None, domains: Domains, state: State
 
 
 @inlined
-def _descend(domains: Domains, state: State, x: int, rank: int) -> None:
+def _descend(domains: Domains, state: State, literal: int) -> None:
     counters = domains.counters
     state.level_trail[counters[DEPTH]] = mark(domains)
+    state.level_retired[counters[DEPTH]] = counters[RETIRED_TOP]
     state.level_path[counters[DEPTH]] = counters[PATH_TOP]
-    state.path[counters[PATH_TOP]] = choice(x, rank)
+    state.path[counters[PATH_TOP]] = literal
     counters[PATH_TOP] += 1
     counters[DEPTH] += 1
     counters[NODES] += 1
-    keep_ranks(domains, x, rank, rank + 1)
+    impose(domains, literal)
+
+
+@inlined
+def _ascend(domains: Domains, state: State, depth: int) -> None:
+    """Go back to just before the choice at this depth."""
+    counters = domains.counters
+    undo(domains, state.level_trail[depth])
+    for entry in range(state.level_retired[depth], counters[RETIRED_TOP]):
+        state.is_woken[state.retired[entry]] = False
+    counters[DEPTH], counters[PATH_TOP] = depth, state.level_path[depth]
+    counters[RETIRED_TOP] = state.level_retired[depth]
 
 
 @inlined
 def _refute(domains: Domains, state: State) -> None:
-    """Take back the last choice, and go on without its value. The variable had others."""
-    counters = domains.counters
-    counters[DEPTH] -= 1
-    undo(domains, state.level_trail[counters[DEPTH]])
-    at = state.level_path[counters[DEPTH]]
-    state.path[at] |= REFUTED
-    counters[PATH_TOP] = at + 1
-    x, rank = unpack(state.path[at])
-    remove(domains, x, rank)
+    """Take back the last choice, and go on with its opposite. That leaves its variable some values."""
+    _ascend(domains, state, domains.counters[DEPTH] - 1)
+    at = domains.counters[PATH_TOP]
+    state.path[at] ^= NEGATED | REFUTATION
+    domains.counters[PATH_TOP] += 1
+    impose(domains, state.path[at])
 
 
 @inlined
@@ -94,8 +107,7 @@ def _restart(domains: Domains, state: State) -> None:
     counters = domains.counters
     if counters[DEPTH]:
         remember_path(domains, state, state.level_path[0])
-        undo(domains, state.level_trail[0])
-        counters[PATH_TOP], counters[DEPTH] = state.level_path[0], 0
+        _ascend(domains, state, 0)
     counters[RESTART_GAP] += counters[RESTART_GAP] // 5
     counters[RESTART_AT] = counters[FAILURES] + counters[RESTART_GAP]
     counters[SHUFFLE] = True
@@ -106,3 +118,10 @@ def _record(net: Network, domains: Domains, found: Ints) -> None:
     for x in range(found.shape[1]):
         found[domains.counters[FOUND], x] = net.values[first(domains, x)]
     domains.counters[FOUND] += 1
+
+
+@inlined
+def _keep_as_incumbent(domains: Domains, state: State) -> None:
+    domains.counters[BEST] = domains.counters[BOUND]
+    for x in range(len(state.incumbent)):
+        state.incumbent[x] = first(domains, x)

@@ -1,24 +1,11 @@
 """What a restart remembers, so that no part of the search is done twice.
 
-A literal packs a variable, a rank, and whether the variable takes that value or has been refuted
-for it. At a restart the path is stored: each refutation on it holds whenever the choices before it do.
+At a restart the path is stored: each refutation on it holds whenever the choices before it do.
 """
 
 from seatwise.solvers.kernels.jit import inlined
 from seatwise.solvers.search.arrays import NOGOODS, PATH_TOP, WORK, Domains, State
-from seatwise.solvers.search.domains import contains, remove, size
-
-REFUTED = 1
-
-
-@inlined
-def choice(x: int, rank: int) -> int:
-    return x << 32 | rank << 1
-
-
-@inlined
-def unpack(literal: int) -> tuple[int, int]:
-    return literal >> 32, (literal & 0xFFFFFFFF) >> 1
+from seatwise.solvers.search.literals import REFUTATION, holds, impose
 
 
 @inlined
@@ -38,10 +25,10 @@ def apply_nogoods(domains: Domains, state: State) -> bool:
     domains.counters[WORK] -= domains.counters[NOGOODS]
     for stored in range(domains.counters[NOGOODS]):
         for i in range(state.nogood_start[stored], state.nogood_start[stored + 1]):
-            x, rank = unpack(state.nogood_literal[i])
-            if state.nogood_literal[i] & REFUTED:
-                if not remove(domains, x, rank):
+            literal = state.nogood_literal[i]
+            if literal & REFUTATION:
+                if not impose(domains, literal):
                     return False
-            elif size(domains, x) > 1 or not contains(domains, x, rank):
+            elif not holds(domains, literal):
                 break
     return True

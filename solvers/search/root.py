@@ -1,8 +1,19 @@
 """Sets the search up at its root. NumPy calls from Python would take longer than a small search does."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, without_lowest
+from seatwise.solvers.kernels.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
 from seatwise.solvers.kernels.jit import inlined, step
-from seatwise.solvers.search.arrays import CHANGED_TAIL, STARTED, TABULATED, WOKEN_TAIL, Domains, Network, State
+from seatwise.solvers.search.arrays import (
+    BOUND_MOVED,
+    CHANGED_TAIL,
+    INFINITY,
+    NONE,
+    STARTED,
+    TABULATED,
+    WOKEN_TAIL,
+    Domains,
+    Network,
+    State,
+)
 from seatwise.solvers.search.domains import width, word
 
 
@@ -13,11 +24,14 @@ def start(net: Network, domains: Domains, state: State) -> None:
     if not counters[TABULATED]:
         _tabulate_bytes(net.supports, state.byte_supports)
     for x in range(len(domains.sizes)):
-        domains.seen[x] = domains.sizes[x] = 0
-        for w in range(width(domains)):
-            domains.sizes[x] += popcount(word(domains, x, w))
-    counters[CHANGED_TAIL] = _enqueue_all(domains.changed, domains.is_changed)
-    counters[WOKEN_TAIL] = _enqueue_all(state.woken, state.is_woken)
+        _measure(domains, x)
+        domains.seen[x] = domains.is_stale[x] = 0
+        domains.changed[x], domains.event[x], state.incumbent[x] = x, BOUND_MOVED, NONE
+    for index in range(len(state.is_woken)):
+        state.woken[index], state.is_woken[index] = index, True
+    counters[CHANGED_TAIL], counters[WOKEN_TAIL] = len(domains.sizes), len(state.is_woken)
+    for node in range(len(state.tournament)):
+        state.tournament[node] = 0
     for rank in range(len(state.value_weight)):
         state.value_weight[rank] = 1
     state.increment[0] = 1
@@ -35,7 +49,11 @@ def _tabulate_bytes(supports: Ints, byte_supports: Ints) -> None:
 
 
 @inlined
-def _enqueue_all(ring: Ints, is_queued: Ints) -> int:
-    for item in range(len(is_queued)):
-        ring[item], is_queued[item] = item, True
-    return len(is_queued)
+def _measure(domains: Domains, x: int) -> None:
+    domains.sizes[x], domains.low[x] = 0, INFINITY
+    for w in range(width(domains)):
+        bits = word(domains, x, w)
+        if bits:
+            domains.sizes[x] += popcount(bits)
+            domains.low[x] = min(domains.low[x], 64 * w + lowest_bit(bits))
+            domains.high[x] = 64 * w + 63 - leading_zeros(bits)

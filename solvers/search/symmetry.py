@@ -3,14 +3,13 @@
 from collections import defaultdict
 
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.search.arrays import NONE
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.transform.automorphisms import ColouredGraph
 
 
 def may_be_symmetric(posting: Posting) -> bool:
     """Whether the model is a permutation of all its variables with symmetric tables, and nothing more."""
-    only_permutation = len(posting.cliques) == len(posting.propagators) == 1 and posting.permutation != NONE
+    only_permutation = len(posting.cliques) == len(posting.propagators) == 1 and bool(posting.permutations)
     whole = only_permutation and len(set(posting.propagators[0].scope)) == len(posting.domains)
     return whole and bool(posting.relations) and all(a == b for a, b in posting.directions.values())
 

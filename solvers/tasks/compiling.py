@@ -43,11 +43,11 @@ class Use(NamedTuple):
     call: Callable[[Run], object]
 
 
-def _bench(seats: int, values: int, *, scored: bool = False) -> Model:
+def _bench(seats: int, values: int) -> Model:
     """Different values in a row, with no value followed by the next."""
     xs = [variable(f"x{i}", range(values)) for i in range(seats)]
     apart = [table(pair, lambda a, b: b != a + 1) for pair in pairwise(xs)]
-    return Model(constraints=(all_different(xs), *apart), maximize=xs[0] + xs[1] if scored else None)
+    return Model(constraints=(all_different(xs), *apart))
 
 
 def _solve(problem: Problem, name: str, options: dict[str, bool], run: Run) -> None:
@@ -69,15 +69,13 @@ def _check_a_proof(_: Run) -> None:
 def uses() -> list[Use]:
     """Those that most callers need come first."""
 
-    def search(values: int, scored: bool = False, **options: bool) -> Use:
-        problem = _bench(3, values, scored=scored)
+    def search(values: int, **options: bool) -> Use:
+        problem = _bench(3, values)
         return Use("backtracker", "search", partial(_solve, problem, "backtracker", options))
 
     return [
         search(NARROW),
-        search(NARROW, scored=True),
         Use("anneal", "backends.anneal", partial(_solve, ferry(level=1), "anneal", {})),
-        search(WIDE, scored=True),
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),

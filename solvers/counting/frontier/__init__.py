@@ -4,6 +4,8 @@ import math
 from contextlib import suppress
 
 from seatwise.models.core import Model
+from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.inverse import Inverse
 from seatwise.solvers.counting.frontier.bin_packing import as_loads
 from seatwise.solvers.counting.frontier.bins import Bins
 from seatwise.solvers.counting.frontier.half import ROW_COST
@@ -15,6 +17,7 @@ from seatwise.solvers.counting.frontier.sampleable import SampleableJob
 from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps, anchor_value
 from seatwise.solvers.counting.race import Outrun, Race
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.decompose import decompose
 
 TINY = 4096  # assignments; search lists so few before any table is set up
 VAST = 2**56  # assignments; below this a compiled sweep beats merging equal bins in Python
@@ -28,6 +31,7 @@ BEAMS = (2**10, 2**14)  # states kept in each layer by trial sweeps
 LONG = 400  # variables; more are not worth a second, wider trial
 # Rough costs in nanoseconds, which serve only to choose a method.
 STATE_COST, SET_COST, PAIR_COST = 1200, 100, 0.004
+UNSWEPT = frozenset({Circuit, Inverse})  # slow to decompose, and too wide even then
 
 
 def match(model: Model, run: Run, *, symmetry: bool = True) -> SampleableJob | None:
@@ -37,7 +41,7 @@ def match(model: Model, run: Run, *, symmetry: bool = True) -> SampleableJob | N
     """
     race = Race(model, run)
     with suppress(TooWide, Outrun):
-        network = Network.of(model, run)
+        network = Network.of(decompose(model, UNSWEPT, run), run)
         assignments = math.prod(choices.bit_count() for choices in network.choices)
         if assignments <= TINY:
             return None

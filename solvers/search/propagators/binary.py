@@ -60,13 +60,12 @@ def _gather_supports(net: Network, domains: Domains, state: State, x: int, start
 
 
 @inlined
-def forward_check(net: Network, details: Details | None, domains: Domains, x: int) -> int:
+def forward_check(net: Network, details: Details, domains: Domains, x: int) -> int:
     """Remove a fixed variable's value from all that must differ from it. Returns one wiped out, or NONE."""
     rank = first(domains, x)
     for membership in range(net.membership_start[x], net.membership_start[x + 1]):
-        if details is not None:  # noqa: SIM102 (Numba drops a branch only on this test alone)
-            if len(net.sets) > 0 and _is_exempt(net, domains, details.exempt[membership], rank):
-                continue
+        if len(net.sets) > 0 and _is_exempt(net, domains, details.exempt[membership], rank):
+            continue
         clique = net.membership_clique[membership]
         taken = rank + net.membership_offset[membership]
         domains.counters[WORK] -= net.clique_start[clique + 1] - net.clique_start[clique]
@@ -77,7 +76,7 @@ def forward_check(net: Network, details: Details | None, domains: Domains, x: in
             continue
         for member in range(start, end):
             other, lost = net.clique_member[member], taken - net.clique_offset[member]
-            if other != x and 0 <= lost < len(net.values) and not remove(domains, other, lost):
+            if other != x and domains.low[other] <= lost <= domains.high[other] and not remove(domains, other, lost):
                 return int(other)
     return NONE
 

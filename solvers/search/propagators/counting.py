@@ -11,6 +11,7 @@ from seatwise.solvers.search.domains import (
     keep_set,
     last,
     size,
+    span,
     width,
     word,
 )
@@ -36,7 +37,7 @@ def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
         for x in scope:
             if size(domains, x) > 1:
                 own = domains.bits[x * words :]
-                for w in range(words):
+                for w in span(domains, x):
                     twice[w] |= once[w] & own[w]
                     once[w] |= own[w]
                 opened += 1
@@ -83,7 +84,7 @@ def count(net: Network, details: Details, domains: Domains, index: int) -> bool:
 def overlap(domains: Domains, x: int, sets: Ints, start: int) -> tuple[bool, bool]:
     """Whether a domain has a value inside a set, and whether it has one outside."""
     inside = outside = 0
-    for w in range(width(domains)):
+    for w in span(domains, x):
         inside |= word(domains, x, w) & sets[start + w]
         outside |= word(domains, x, w) & ~sets[start + w]
     return inside != 0, outside != 0

@@ -10,7 +10,7 @@ import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search import driver as search
-from seatwise.solvers.search.value_index import ValueIndex
+from seatwise.solvers.search.posting.value_index import ValueIndex
 
 pytestmark = pytest.mark.kernels
 

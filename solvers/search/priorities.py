@@ -1,0 +1,63 @@
+"""Variable ordering: the smallest domain for its failure weight (dom/wdeg), with decay."""
+
+from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.search.arrays import NONE, STALE_TOP, WORK, Domains, State
+from seatwise.solvers.search.domains import is_small, mark_stale, size
+
+WEIGHT_GROWTH = 1.001  # each failure counts this much more than the one before
+
+
+@inlined
+def blame(domains: Domains, state: State, x: int, failures: float) -> None:
+    state.variable_weight[x] += failures * state.increment[0]
+    mark_stale(domains, x)
+
+
+@inlined
+def decay_weights(domains: Domains, state: State) -> None:
+    state.increment[0] *= WEIGHT_GROWTH
+    if state.increment[0] > 1e30:
+        for weights in (state.variable_weight, state.value_weight):
+            for i in range(len(weights)):
+                weights[i] = max(weights[i] / state.increment[0], 1e-30)
+        state.increment[0] = 1
+        for x in range(len(state.variable_weight)):
+            mark_stale(domains, x)
+
+
+@inlined
+def most_urgent(domains: Domains, state: State) -> tuple[int, float]:
+    """The first of the open variables with the highest priority, or NONE, and that priority."""
+    if not is_small(domains) and len(state.tournament):
+        return _winner(domains, state)
+    domains.counters[WORK] -= len(state.variable_weight)
+    chosen, highest = NONE, 0.0
+    for x in range(len(state.variable_weight)):
+        own = _priority(domains, state, x)
+        if own > highest:
+            chosen, highest = x, own
+    return chosen, highest
+
+
+@inlined
+def _priority(domains: Domains, state: State, x: int) -> float:
+    options = size(domains, x)
+    return float(state.variable_weight[x] / options) if options > 1 else 0.0
+
+
+@inlined
+def _winner(domains: Domains, state: State) -> tuple[int, float]:
+    """Only the matches of stale variables are played again, so a choice costs what has changed since the last."""
+    tree, leaves = state.tournament, len(state.tournament) >> 1
+    domains.counters[WORK] -= 1 + domains.counters[STALE_TOP]
+    for x in domains.stale[: domains.counters[STALE_TOP]]:
+        domains.is_stale[x] = False
+        node, highest = leaves + x, _priority(domains, state, x)
+        while node and tree[node] != highest:
+            tree[node] = highest
+            node, highest = node >> 1, max(highest, tree[node ^ 1])
+    domains.counters[STALE_TOP] = 0
+    node = 1
+    while node < leaves:
+        node = 2 * node + (tree[2 * node] < tree[2 * node + 1])
+    return node - leaves if tree[1] else NONE, tree[1]

@@ -3,6 +3,8 @@
 `auto`, from a dict to a checked answer, the best of three. The exam hall is a full grid where neighbours
 differ in paper (4 values), or in paper and school (40 values). The banquet has open tables of 10 with 5%
 of the seats to spare, parties of 1 to 6 together, and a pair to keep apart for every 10 guests.
+The last row is `backtracker` on a Model that gives five colours to a random graph with two edges for each vertex,
+from the built Model to a checked answer.
 """
 
 import random
@@ -12,6 +14,7 @@ from typing import Any
 
 import seatwise as sw
 from benchmarks.harness import Figure, expect, peak_megabytes, timed
+from seatwise import cp
 
 
 def exam_hall(size: int, traits: list[str]) -> dict[str, Any]:
@@ -48,6 +51,18 @@ def _seconds(room: dict[str, Any]) -> float:
     return seconds
 
 
+def colouring(size: int) -> sw.Model:
+    rng, colour = random.Random(size), cp.array("colour", size, range(5))
+    edges = (rng.sample(range(size), 2) for _ in range(2 * size))
+    return sw.Model(variables=colour, constraints=[colour[a] != colour[b] for a, b in edges])
+
+
+def _colouring_seconds(size: int) -> float:
+    seconds, result = timed(partial(sw.solve, colouring(size), backend="backtracker", workers=1), repeats=3)
+    expect(result.status, "solved", f"{size} vertices")
+    return seconds
+
+
 def figures() -> Iterator[Figure]:
     for name, make in ROOMS.items():
         small, large = _seconds(make(200)), _seconds(make(2000))
@@ -56,3 +71,7 @@ def figures() -> Iterator[Figure]:
         )
     memory = peak_megabytes()
     yield Figure("their memory", memory, "the limit", 2000, "under it", memory < 2000, unit="MB")
+    small, large = _colouring_seconds(3000), _colouring_seconds(30_000)
+    yield Figure(
+        "colour 30,000 vertices", large, "15 × our time for 3,000", 15 * small, "under it", large <= 15 * small
+    )

@@ -34,7 +34,7 @@ def roster_of(listed: Sequence[Guest], absent: Sequence[str], duplicates_by: str
 
 
 def remarks(roster: Roster, listed: Sequence[Guest], origin: Origin | None) -> Iterator[str]:
-    for found in (_on_names(roster), _on_values(roster), _on_companions(roster)):
+    for found in (_on_names(roster, listed), _on_values(roster), _on_companions(roster, origin)):
         for name, remark in islice(found, MOST_REMARKS):
             row = origin.rows.get(name) if origin else None
             yield str(InputError(remark, file=origin.file, line=row) if origin and row else f"guests: {remark}")
@@ -43,10 +43,14 @@ def remarks(roster: Roster, listed: Sequence[Guest], origin: Origin | None) -> I
     yield from _on_strangers(roster, {guest.name for guest in listed})
 
 
-def _on_names(roster: Roster) -> Iterator[tuple[str, str]]:
-    for first, second in similar_names(roster.names):
-        cause = f"{quote(first)} and {quote(second)} look like one person, but each gets a seat"
-        yield second, f"{cause}; if they are one, remove the other"
+def _on_names(roster: Roster, listed: Sequence[Guest]) -> Iterator[tuple[str, str]]:
+    """Someone who declines a second time round may spell their name otherwise."""
+    for first, second in similar_names([*roster.names, *(g.name for g in listed if g.name in roster.absent)]):
+        cause = f"{quote(first)} and {quote(second)} look like one person"
+        if second not in roster.absent:
+            yield second, f"{cause}, but each gets a seat; if they are one, remove the other"
+        elif first not in roster.absent:
+            yield second, f"{cause}, but only the second is absent; if they are one, spell them alike"
 
 
 def _on_values(roster: Roster) -> Iterator[tuple[str, str]]:
@@ -63,9 +67,12 @@ def _as_typed(guest: Guest, trait: str, folded: str) -> str:
     return next(value for value in ((cell,) if isinstance(cell, str) else cell or ()) if fold(value) == folded)
 
 
-def _on_companions(roster: Roster) -> Iterator[tuple[str, str]]:
+def _on_companions(roster: Roster, origin: Origin | None) -> Iterator[tuple[str, str]]:
+    rows = origin.rows if origin and roster.absent else {}
+    hosts = {row: name for name, row in reversed(list(rows.items()))}  # each is the first of their row
     for name in roster.names if roster.absent else ():
-        if (host := re.sub(r" \+[0-9]+$", "", name)) in roster.absent:
+        named_after = re.sub(r" \+[0-9]+$", "", name)
+        if (host := hosts[rows[name]] if name in rows and named_after == name else named_after) in roster.absent:
             yield name, f"{quote(host)} is absent, but {quote(name)} still gets a seat; if not, add them to `absent`"
 
 

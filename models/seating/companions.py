@@ -17,7 +17,14 @@ _WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _NUMBER = re.compile(
     rf"\+? ?(?:(\d{{1,9}})(?:[.,]00?)?|({'|'.join(_WORDS)}))(?: (?:guests?|people|persons?|pax|adults?|seats?))?"
 )
-_REFUSAL = re.compile(rf"(?:{_NO})\.?|(?:no|none)(?:[,.!;:(]| [-–—(]| thank| plus| guest|t ).*")
+_ALONE = r"(?:i(?:.m|.ll| am| will) )?(?:(?:be|come|coming|attending|just) )*(?:alone|solo|(?:by )?myself|on my own)"
+_REFUSAL = re.compile(
+    rf"(?:{_NO}|{_ALONE})[.!]?|(?:no|none)(?:[,.!;:(]| [-–—(]| thank| plus| guest|t ).*"
+    r"|(?:nein|non|no),? (?:danke|merci|gracias|grazie)[.!]?"
+)
+_SENTENCE = re.compile(r"(?:i|we)(?:['’]\w+)? |.*\b(?:sorry|thanks|thank you|please|bringing|would)\b")
+_INTRODUCTION = re.compile(rf"\b(?=my )(?:{_NAMELESS})[,:]? (?:[-–—] )?(?=(?-i:[^\W\d_a-z]))", re.IGNORECASE)
+_SUFFIX = r"\s*(?i:jr|sr|ii|iii|iv|ph\.?d|md|esq)\b"
 _CONSENT = re.compile(rf"(?:{_YES})(?: please)?[.!]?|yes(?: please)? ?[-–—,.!:(] ?(.*?)\)?", re.IGNORECASE)
 
 
@@ -34,6 +41,11 @@ def is_yes(cell: str) -> bool:
 
 def is_no(cell: str) -> bool:
     return bool(_REFUSAL.fullmatch(fold(tidy(cell))))
+
+
+def is_nothing(cell: str) -> bool:
+    """Whether it is a word that people type in place of a blank."""
+    return bool(re.fullmatch(r"(?:no|none|nobody|no one|nothing|n/a|[-–—]+)\.?", fold(cell)))
 
 
 def number_in(cell: str) -> int | None:
@@ -64,8 +76,24 @@ def company_in(cell: str, separators: str) -> Company:
             return Company(size)
         if not cell[:1].isupper() or cell.startswith(("I ", "I'", "I’", "We ")):
             return Company(1)
-    people = list(filter(None, map(tidy, re.split(rf"[{re.escape(separators)}\n&]|\s(?:and|\+)\s", cell))))
+    people = _people_in(cell, separators)
     names = tuple(person for person in people if not re.fullmatch(_NAMELESS, fold(person)))
-    if not all(any(map(str.isalpha, name)) and not re.match(r"[-+]?\d", name) for name in names):
+    if not all(map(_is_a_name, names)):
         raise InputError(f"{quote(cell)} does not say who comes along; write a number, yes or no, or their names")
     return Company(len(people), names)
+
+
+def _people_in(cell: str, separators: str) -> list[str]:
+    """`My wife, Jane`, `Jane (vegan, no nuts)` and `John Smith, Jr.` are one each."""
+    between = rf"(?:[{re.escape(separators)}\n&]|\s(?:and|\+)\s)(?![^()]{{0,200}}\)|{_SUFFIX})"
+    people = map(tidy, re.split(between, _INTRODUCTION.sub("", cell)))
+    return [person for person in people if fold(person) not in ("", "me", "myself", "i")]
+
+
+def _is_a_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not re.match(r"[-+]?\d", text) and not _SENTENCE.match(fold(text))
+
+
+def names_several(name: str) -> bool:
+    """As `Ann & Bo Lee`, `Cy + guest` and `The Kay family` do."""
+    return bool(re.search(r"^[^(]*\w\.?(?: (?:and|&|\+|und) |&)[^\W\d]|^the .* family$", name, re.IGNORECASE))

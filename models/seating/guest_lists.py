@@ -14,11 +14,12 @@ from seatwise.models.common.fields import Shown, Text, Texts, fold
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
 from seatwise.models.seating.attendance import Origin
-from seatwise.models.seating.companions import Company, company_in, heads_in
+from seatwise.models.seating.companions import Company, company_in, heads_in, names_several
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.lookalikes import loosely
 from seatwise.models.seating.name_columns import find_header, name_columns, titled
 from seatwise.models.seating.namesakes import mark_of, told_apart
+from seatwise.models.seating.reply_dates import newest_first
 from seatwise.models.seating.selectors import SelectorField
 from seatwise.models.seating.unused_columns import unused_columns
 from seatwise.models.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
@@ -108,6 +109,7 @@ class _Reader:
         entries = self._chosen(self._distinct(entries))
         if self.has_parties:
             entries = self._with_companions(entries)
+        self._note_couples(entries)
         seated = [entry.row for entry in entries if entry.comes]
         for remark in unused_columns(self.sheet.header, seated, {*self.names, *self.deciding}, self.source):
             self._note(remark, self.sheet.header)
@@ -150,6 +152,9 @@ class _Reader:
             kept[key] = entry
         if replaced:
             self._note(f"{counted(len(replaced), 'row')} left out for a later one: {_who(replaced)}", replaced[0].row)
+            if title := newest_first(self.sheet.header, self.rows):
+                cause = f"by {quote(title)} the newest rows come first, so `duplicates: last` keeps the oldest answers"
+                self._note(f"{cause}; sort the sheet from oldest to newest", self.sheet.header)
         return list(kept.values())
 
     def _distinct(self, entries: Sequence[_Entry]) -> list[_Entry]:
@@ -193,7 +198,7 @@ class _Reader:
         for doubt in roster.doubts(self.source.where):
             self._note(doubt, self.sheet.header)
         entries = [entry._replace(comes=bit == "1") for entry, bit in zip(entries, chosen, strict=True)]
-        if left := [entry for entry in entries if not entry.comes]:
+        if left := sorted((entry for entry in entries if not entry.comes), key=lambda entry: entry.row.number):
             cells = (tidy(self.sheet.cell(entry.row, column)) for entry in left for column in self.asked.values())
             values = listing(quote(cell) if cell else "blank" for cell in dict.fromkeys(cells))
             having = f" (with {values})" if values else ""
@@ -213,6 +218,13 @@ class _Reader:
                         self._note(
                             f"{quote(cell)} is like {quote(meant)}, but `where` leaves it out; spell them alike", row
                         )
+
+    def _note_couples(self, entries: Sequence[_Entry]) -> None:
+        seats = Counter(entry.row.number for entry in entries if entry.comes)
+        alone = (entry for entry in entries if entry.comes and seats[entry.row.number] == entry.guest.copies == 1)
+        if couples := [entry for entry in alone if names_several(entry.guest.name)]:
+            cause = f"a name that looks like several people gets one seat: {_who(couples)}"
+            self._note(f"{cause}; give each a row, or give the party's size in a `heads_column`", couples[0].row)
 
     def _company(self, entry: _Entry) -> Company | None:
         """None for a head count of 0. What those who do not come have typed is never an error."""
@@ -239,7 +251,7 @@ class _Reader:
         named = Counter(name for company in companies if company for name in company.names)
         everyone, added, nobody = dict[str, _Entry](), [], []
         for entry, company in zip(entries, companies, strict=True):
-            host = entry.guest.replace(party=entry.guest.name) if self.names_parties else entry.guest
+            host = self._in_a_party(entry.guest, company)
             everyone[host.name] = _Entry(host, entry.row, entry.comes and company is not None)
             nobody += [entry] if entry.comes and company is None else []
             for name in self._companions(entry, company or Company(0), hosts, named):
@@ -254,6 +266,12 @@ class _Reader:
             self._note(f"{counted(len(added), 'companion')} added: {_who(added)}", added[0].row)
         return list(everyone.values())
 
+    def _in_a_party(self, host: Guest, company: Company | None) -> Guest:
+        """A blank in the sheet's own column would let `together` part a host from their companions."""
+        if not self.names_parties and (host[PARTY] or not company or not company.size):
+            return host
+        return host.replace(**{next((key for key in host.traits if fold(key) == PARTY), PARTY): host.name})
+
     def _companions(
         self, entry: _Entry, company: Company, hosts: Mapping[str, _Entry], named: Counter[str]
     ) -> Iterator[str]:
@@ -265,7 +283,7 @@ class _Reader:
                 cause = f"the companion {quote(name)} also has row {hosts[name].row.number}, and only that row counts"
                 self._note(f"{cause}; if they are two people, rename one", entry.row)
             elif entry.comes and named[name] > 1:
-                cause = f"{quote(name)} is named as a companion more than once, and gets a seat each time"
+                cause = f"{quote(name)} is named as a companion more than once, and counts as a guest of each row"
                 self._note(f"{cause}; if that is one person, name them once", entry.row)
         yield from (f"{host} +{number}" for number in range(len(company.names) + 1, company.size + 1))
 

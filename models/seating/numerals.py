@@ -6,6 +6,8 @@ from fractions import Fraction
 
 _CURRENCY = r"(?:[$£¥¤\u20a0-\u20bf]\s?)?"
 _NUMERAL = re.compile(rf"([-+−]?){_CURRENCY}([-−]?)([0-9.,](?:[0-9.,'’\s]{{0,40}}[0-9])?)\s?(%?){_CURRENCY}")
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,20})?[eE][-+][0-9]{2}")  # as spreadsheets write it; 1E5 may be a class
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，－＋％", "0123456789.,-+%")
 _DIGITS = {  # by decimal sign. Thousands are grouped by the other sign, a space or an apostrophe.
     sign: re.compile(rf"([0-9]*|[1-9][0-9]{{0,2}}(?:[{other}'’\s][0-9]{{3}})+)(?:[{sign}]([0-9]+))?")
     for sign, other in (".,", ",.")
@@ -30,6 +32,8 @@ def written(value: Fraction) -> str:
 
 
 def _readings(text: str) -> dict[str, Fraction]:
+    if _EXPONENT.fullmatch(text := text.translate(_FULL_WIDTH)):
+        return dict.fromkeys(_DIGITS, Fraction(text.replace(",", ".")))
     if not (parts := _NUMERAL.fullmatch(text)):
         return {}
     scale = Fraction(-1 if parts[1] in ("-", "−") or parts[2] else 1, 100 if parts[4] else 1)

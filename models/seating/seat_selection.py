@@ -1,7 +1,7 @@
 """Which seats of a room a selector names."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING
@@ -30,6 +30,12 @@ def select_seats(room: "Room", selector: Selector | None) -> int:
     if not chosen:
         raise InputError("no seat has all of these attributes; loosen the selector")
     return chosen
+
+
+def seats_by_value(room: "Room", attribute: str, values: Iterable[str]) -> dict[str, int]:
+    """For each value, the seats that a selector would find by it, if any: table 1 is T1."""
+    column = _column(room, fold(attribute))
+    return {v: mask_of(seat for same in column.spellings(v) for seat in column.holders[same]) for v in values}
 
 
 def _named(room: "Room", names: Sequence[str]) -> int:

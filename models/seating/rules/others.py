@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
+from seatwise.models.seating.companions import is_nothing
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule
@@ -18,7 +19,7 @@ from seatwise.models.sheets.spelling import Spell, speller
 
 Cells = str | Mapping[str, tuple[str, ...]]  # the trait whose cells hold names, or the cells themselves by guest
 Others = dict[int, int]  # by guest, a set of guests
-_BETWEEN_NAMES = re.compile(r"[,;|\n]")
+_BETWEEN_NAMES = (re.compile(r"[,;|\n]"), re.compile(r"&|\sand\s"))
 
 
 def named_by_each(cells: Cells, roster: Roster) -> Others:
@@ -45,11 +46,14 @@ def _cells(cells: Cells, roster: Roster) -> Iterator[tuple[int, Iterable[str]]]:
         yield from ((guest, names) for name, names in cells.items() for guest in members(roster.select((name,))))
 
 
-def _names_in(text: str, spell: Spell, known: set[str]) -> list[str]:
-    """'Ann, Bo' is two names, unless it is somebody's."""
+def _names_in(text: str, spell: Spell, known: set[str], level: int = 0) -> list[str]:
+    """'Ann, Bo' and 'Ann & Bo' are two names, and 'none' is none, unless it is somebody's."""
     if (whole := spell(text)) in known:
         return [whole]
-    return [spell(part.strip()) for part in _BETWEEN_NAMES.split(text) if part.strip()]
+    if level == len(_BETWEEN_NAMES):
+        return [] if not text or is_nothing(text) else [whole]
+    parts = map(str.strip, _BETWEEN_NAMES[level].split(text))
+    return [name for part in parts for name in _names_in(part, spell, known, level + 1)]
 
 
 class ToNamedGuests(Reference):

@@ -8,6 +8,7 @@ from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import fold
 from seatwise.models.formats.notes import tell
 from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating.companions import is_nothing
 from seatwise.models.seating.earlier_plans import FormerSeat
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
@@ -15,6 +16,7 @@ from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule, Bounds, in_words
 from seatwise.models.seating.rules.plan_references import SeatsOrFormerSeatField
 from seatwise.models.seating.rules.references import GuestsField, TraitField
+from seatwise.models.seating.seat_selection import seats_by_value
 
 
 class Place(BaseRule):
@@ -40,14 +42,17 @@ class Place(BaseRule):
                 self._resolve_needs(self.needs, room, roster)
 
     def _resolve_needs(self, trait: str, room: Room, roster: Roster) -> None:
-        offering, who = room.holders(trait), roster.select(self.who)
-        for need, guests in roster.holders[roster.trait(trait)].items():
-            if not (needy := [roster.names[guest] for guest in guests if who >> guest & 1]):
+        if fold(trait) not in (known := [*room.attributes, *room.traits]):
+            mend = f"call the seats' trait as the guests' is called (they have {listing(map(quote, known)) or 'none'})"
+            raise InputError(f"no seat has the trait {quote(trait)}; {mend}")
+        holders, who = roster.holders[roster.trait(trait)], roster.select(self.who)
+        for need, seats in _offers(trait, room, roster).items():
+            if not (needy := [roster.names[guest] for guest in holders[need] if who >> guest & 1]):
                 continue
-            if need not in offering:
+            if not seats:
                 mend = f"; if that is several values, add `lists: [{trait}]`" if set(need) & set(",;|") else ""
                 tell(f"no seat's {trait} is {quote(need)}, which is needed by {listing(needy)}{mend}")
-            elif name := _split_table(room, offering[need]):
+            elif name := _split_table(room, seats):
                 raise InputError(f"an open table has no positions; give {quote(need)} to all of {name}")
 
     def seats(self, room: Room) -> int:
@@ -70,9 +75,9 @@ class Place(BaseRule):
         if isinstance(self.not_at, FormerSeat):
             yield from ((guest, ~seats) for guest, seats in self.not_at.seats(room, roster).items())
         if self.needs is not None:
-            offering = room.holders(self.needs)
-            for need, guests in roster.holders[roster.trait(self.needs)].items():
-                yield from ((guest, offering.get(need, 0)) for guest in guests)
+            holders = roster.holders[roster.trait(self.needs)]
+            for need, seats in _offers(self.needs, room, roster).items():
+                yield from ((guest, seats) for guest in holders[need])
 
     def named_seats(self, room: Room) -> int:
         if self.at is not None and not isinstance(self.at, FormerSeat):
@@ -81,14 +86,15 @@ class Place(BaseRule):
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         permitted = self.permitted(plan.room, plan.roster)
+        offers = {} if self.needs is None else _offers(self.needs, plan.room, plan.roster)
         for seat in members(plan.seats_of(mask_of(permitted))):
             if not permitted[plan.guest_at[seat]] >> seat & 1:
-                yield self._broken(plan, [seat], f"{plan.who(seat)} {self._fault(plan, seat)}")
+                yield self._broken(plan, [seat], f"{plan.who(seat)} {self._fault(plan, seat, offers)}")
 
-    def _fault(self, plan: Plan, seat: int) -> str:
+    def _fault(self, plan: Plan, seat: int, offers: dict[str, int]) -> str:
         if self.needs is not None:
             needs = plan.roster.values[plan.roster.trait(self.needs)][plan.guest_at[seat]]
-            if lacking := needs.difference(map(fold, plan.room.values(self.needs)[seat])):
+            if lacking := [need for need in needs if need in offers and not offers[need] >> seat & 1]:
                 return f"needs {listing(sorted(lacking))}, which that seat lacks"
         elif isinstance(self.at, FormerSeat) and self.not_at is None:
             return "should keep their earlier seat"
@@ -109,6 +115,12 @@ class Place(BaseRule):
 
     def score_bounds(self, room: Room, roster: Roster) -> Bounds:
         return self._costing(roster.headcount)
+
+
+def _offers(trait: str, room: Room, roster: Roster) -> dict[str, int]:
+    """The seats that meet each need. `none` or a dash is no need, unless some seat offers it."""
+    offers = seats_by_value(room, trait, roster.holders[roster.trait(trait)])
+    return {need: seats for need, seats in offers.items() if seats or not is_nothing(need)}
 
 
 def _split_table(room: Room, seats: int) -> str | None:

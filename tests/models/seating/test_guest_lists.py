@@ -203,3 +203,67 @@ def test_the_mend_for_a_missing_name_column_loses_nobody(content, mend):
         seating(content)
     assert mend in caught.value.cause
     assert ("name_column" in caught.value.cause) == ("name_column" in mend)
+
+
+@pytest.mark.parametrize(
+    ("cell", "companions"),
+    [
+        ("My wife, Jane", "|Jane"),
+        ("my partner Émile and my child", "|Émile|Ann +2"),
+        ("Jane (vegan, no nuts and no soy), Tom", "|Jane (vegan, no nuts and no soy)|Tom"),
+        ("John Smith, Jr., Ivy", "|John Smith, Jr.|Ivy"),
+        ("Me and Tom", "|Tom"),
+        ("I will come alone", ""),
+        ("Nein, danke", ""),
+        ("Will Solo", "|Will Solo"),
+    ],
+)
+def test_words_round_a_name_invent_nobody(cell, companions):
+    assert names(f'name,plus\nAnn,"{cell}"\n', plus_column="plus") == "Ann" + companions
+
+
+@pytest.mark.parametrize("cell", ["I don't know yet", "Sorry about this", "We would like a cot"])
+def test_a_sentence_is_no_companion(cell):
+    with pytest.raises(sw.InputError, match=r"row 2: .* does not say who comes along"):
+        seating(f"name,plus\nAnn,{cell}\n", plus_column="plus")
+
+
+def test_a_blank_party_keeps_a_host_with_their_companions():
+    problem = seating("name,Party,n\nAnn,,2\nBo,Lee,2\nCy,,1\n", heads_column="n")
+    assert [guest["party"] for guest in problem.guests] == ["Ann", "Ann", "Lee", "Lee", None]
+
+
+def test_a_couple_on_one_seat_is_noted():
+    content = "name,n\nAnn & Bo Lee,2\nThe Kay family,3\nSandy Anders,1\nCy (R&D),1\n"
+    assert noted(seating(content), "several people", "'Ann & Bo Lee' (row 2) and 'The Kay family' (row 3);")
+    assert not noted(seating(content, heads_column="n"), "several people")
+
+
+def test_someone_who_declines_under_another_spelling_is_noted():
+    problem = seating("name,c\nZoë Lee,yes\nzoe lee,no\n", duplicates="last", where={"c": "yes"})
+    assert noted(problem, "row 3", "'Zoë Lee' and 'zoe lee'", "only the second is absent")
+
+
+def test_the_named_companion_of_an_absent_guest_is_noted():
+    problem = seating("name,plus\nAnn,Tom\nBo,\n", plus_column="plus")
+    assert noted(problem.replace(absent=["Ann"]), "'Ann' is absent, but 'Tom'")
+    assert not noted(problem.replace(absent=["Tom"]), "is absent")
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("2026-03-01 09:00", "2026-03-01 17:30", "2026-04-02 08:00"),
+        ("3/1/2026 9:00:00 AM", "3/1/2026 1:30:00 PM", "3/14/2026 8:00:00 AM"),
+        ("27.02.2026", "01.03.2026", "02.03.2026"),
+    ],
+)
+def test_an_export_with_the_newest_reply_first_is_noted(times):
+    def notes(times):
+        return noted(seating("Submitted at,name\n{},Ann\n{},Bo\n{},Ann\n".format(*times), duplicates="last"), "newest")
+
+    assert notes(times[::-1]) and not notes(times)
+
+
+def test_numbers_in_full_width_or_with_an_exponent():
+    assert names("name,age\nAnn,９\nBo,1.2E+01\nCy,1E1\nDi,13\n", where={"age": {"max": 12}}) == "Ann|Bo"

@@ -108,7 +108,7 @@ def test_other_rules_refuse_behind(rule):
     [
         ({"rule": "near", "named_in": "pals"}, r"rules\[0\].named_in: 'Ann' names the unknown guest 'Boo'.*'Bo'"),
         ({"rule": "near", "same": "pal"}, r"rules\[0\].same: unknown trait"),
-        ({"rule": "place", "needs": "pals"}, r"rules\[0\].needs: unknown seat attribute 'pals'"),
+        ({"rule": "place", "needs": "pals"}, r"rules\[0\].needs: no seat has the trait 'pals'; call the seats' trait"),
         ({"rule": "apart", "met": [FIRST, {"T3.1": "Bo"}]}, r"rules\[0\].met\[1\]: .*'T3.1', which the layout lacks"),
         ({"rule": "apart", "met": [7]}, r"rules\[0\].met\[0\]: expected a plan's file"),
         ({"rule": "apart", "met": [None]}, "there is no solution here"),
@@ -156,3 +156,19 @@ def test_the_schema_knows_the_options():
     ]
     assert is_valid(dinner().to_dict() | {"rules": rules})
     assert not is_valid(dinner().to_dict() | {"rules": [{"rule": "apart", "met": [7]}]})
+
+
+def test_needs_find_seats_as_selectors_do_and_none_is_no_need():
+    guests = [{"name": name, "table": table} for name, table in zip(NAMES, ["2", "none", "T2", "-"], strict=True)]
+    problem = dinner(sw.Place(needs="table"), guests=guests)
+    assert list(sw.solutions(problem)) == [{"T1.1": "Bo", "T1.2": "Di", "T2.1": "Ann", "T2.2": "Cy"}]
+    assert faults(problem, FIRST) == ["Ann (T1.1) needs 2, which that seat lacks"]
+
+
+def test_names_may_be_joined_by_and_or_be_none():
+    cells = ["Bo and Cy", "none", "Di & Ann", "n/a"]
+    guests = [{"name": name, "foes": cell} for name, cell in zip(NAMES, cells, strict=True)]
+    assert {plan["T1.1"] + plan["T1.2"] for plan in sw.solutions(dinner(sw.Apart(named_in="foes"), guests=guests))} == {
+        "AnnDi",
+        "BoCy",
+    }

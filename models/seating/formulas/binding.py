@@ -21,6 +21,8 @@ from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 
+_NO_VALUE: Term = (Expression.of(0) // 0).term
+
 
 class Formula:
     """Unlike a Model's, its variables may have no value."""
@@ -76,7 +78,7 @@ class Binder:
     def _variable(self, leaf: Leaf, as_text: bool = False) -> Term:
         try:
             if None in list(map(self._tables.roster.find, leaf.named_guests())):  # an absent guest has no seat
-                return any_of() if isinstance(leaf, Condition) else (Expression.of(0) // Expression.of(0)).term
+                return any_of() if isinstance(leaf, Condition) else _NO_VALUE
             reading = leaf.reading(self._tables, as_text) if isinstance(leaf, Keyed) else leaf.reading(self._tables)
         except InputError as error:
             raise InputError(f"in {leaf}: {error.cause}") from None

@@ -25,10 +25,10 @@ class Leaf(Placeholder):
 
     def named_guests(self) -> tuple[str, ...]:
         """Those whose seats it reads. A leaf that asks who is on a seat names none."""
-        return tuple(getattr(self, key) for key in ("guest", "other") if key in self.__pydantic_fields__)
+        return ()
 
     def named_seats(self) -> Iterable[Selector]:
-        return [(vars(self)["seat"],)] if "seat" in self.__pydantic_fields__ else ()
+        return ()
 
     def renamed(self, roster: Roster, names: Renaming) -> Self:
         """Guests whom a leaf names have no copies, so only a selector can change."""
@@ -41,6 +41,24 @@ class Leaf(Placeholder):
     def misplaced(self) -> InputError:
         mend = "put it in a Seating, as sw.Require(...) or sw.Reward(...), and build on sw.to_model(seating)"
         return InputError(f"{self} has a meaning only in a room; {mend}")
+
+
+class ByGuest(Leaf):
+    """It asks about the seat that one guest holds."""
+
+    guest: Text
+
+    def named_guests(self) -> tuple[str, ...]:
+        return (self.guest,)
+
+
+class BySeat(Leaf):
+    """It asks about the guest who holds one seat."""
+
+    seat: Text
+
+    def named_seats(self) -> Iterable[Selector]:
+        return [(self.seat,)]
 
 
 class Number(Leaf):
@@ -78,11 +96,10 @@ class Condition(Leaf, NestedConstraint):
     __eq__, __ne__, __hash__ = NestedConstraint.__eq__, NestedConstraint.__ne__, NestedConstraint.__hash__
 
 
-class SeatNumber(Number):
+class SeatNumber(Number, ByGuest):
     """The row, column, table or place of a guest's seat, from 1."""
 
     function: Literal["seat_number"] = "seat_number"
-    guest: Text
     of: Literal["row", "column", "table", "place"]
 
     def reading(self, tables: Tables) -> Reading:
@@ -92,11 +109,10 @@ class SeatNumber(Number):
         return Notation(f"seat_of({self.guest!r}).{self.of}")
 
 
-class SeatAttribute(Keyed):
+class SeatAttribute(Keyed, ByGuest):
     """An attribute of a guest's seat."""
 
     function: Literal["seat_attribute"] = "seat_attribute"
-    guest: Text
 
     def reading(self, tables: Tables, as_text: bool = False) -> Reading:
         return OfSeat(tables.guest(self.guest), tables.attribute(self.key, as_text))
@@ -108,11 +124,10 @@ class SeatAttribute(Keyed):
         return Notation(f"seat_of({self.guest!r})[{self.key!r}]")
 
 
-class SeatIs(Condition):
+class SeatIs(Condition, ByGuest):
     """An attribute of a guest's seat is this text, or has a value and is not."""
 
     constraint: Literal["seat_is"] = "seat_is"
-    guest: Text
     key: Text
     comparison: Equality = "=="
     text: Text
@@ -124,11 +139,10 @@ class SeatIs(Condition):
         return Notation(f"seat_of({self.guest!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
 
 
-class SeatAmong(Condition):
+class SeatAmong(Condition, ByGuest):
     """A guest is on one of these seats."""
 
     constraint: Literal["seat_among"] = "seat_among"
-    guest: Text
     seats: SelectorField
 
     def reading(self, tables: Tables) -> Reading:
@@ -141,11 +155,10 @@ class SeatAmong(Condition):
         return Notation(f"seat_of({self.guest!r}).among({stored_selector(self.seats)!r})")
 
 
-class SeatsRelated(Condition):
+class SeatsRelated(Condition, ByGuest):
     """Two guests hold related seats."""
 
     constraint: Literal["related"] = "related"
-    guest: Text
     other: Text
     via: ViaField = ("adjacent",)
 
@@ -154,16 +167,18 @@ class SeatsRelated(Condition):
         tables.room.related(self.via)
         return OfPair(tables.guest(self.guest), tables.guest(self.other), self.via)
 
+    def named_guests(self) -> tuple[str, ...]:
+        return self.guest, self.other
+
     def write(self, operands: Sequence[Notation]) -> Notation:
         option = "" if self.via == ("adjacent",) else f", via={stored_via(self.via)!r}"
         return Notation(f"seat_of({self.guest!r}).related({self.other!r}{option})")
 
 
-class GuestTrait(Keyed):
+class GuestTrait(Keyed, BySeat):
     """A trait of a seat's guest."""
 
     function: Literal["guest_trait"] = "guest_trait"
-    seat: Text
 
     def reading(self, tables: Tables, as_text: bool = False) -> Reading:
         return OfGuest(tables.seat(self.seat), tables.trait(self.key, as_text))
@@ -181,11 +196,10 @@ class GuestTrait(Keyed):
         return Notation(f"guest_at({self.seat!r})[{self.key!r}]")
 
 
-class GuestIs(Condition):
+class GuestIs(Condition, BySeat):
     """A trait of a seat's guest has this text among its values, or has values and not this."""
 
     constraint: Literal["guest_is"] = "guest_is"
-    seat: Text
     key: Text
     comparison: Equality = "=="
     text: Text
@@ -200,11 +214,10 @@ class GuestIs(Condition):
         return Notation(f"guest_at({self.seat!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
 
 
-class GuestAmong(Condition):
+class GuestAmong(Condition, BySeat):
     """A seat holds one of these guests; without `guests`, anyone."""
 
     constraint: Literal["guest_among"] = "guest_among"
-    seat: Text
     guests: SelectorField | None = None
 
     def reading(self, tables: Tables) -> Reading:

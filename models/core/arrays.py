@@ -15,7 +15,7 @@ from seatwise.models.core.constraints.logic import all_of, any_of
 from seatwise.models.core.expression import Expression, flattened, is_collection, total
 from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.choices import element, shape_of, where
-from seatwise.models.core.operations import BINARY, UNARY
+from seatwise.models.core.operations import BINARY, UNARY, is_being_extended
 from seatwise.models.core.operators import Operators, no_truth_value
 from seatwise.models.core.variable import Variable, as_domain
 
@@ -82,6 +82,10 @@ class Array(np.ndarray[Any, np.dtype[np.object_]]):
             return where(*arguments)
         result = super().__array_function__(function, types, arguments, options)
         return _wrapped(result) if isinstance(result, np.ndarray) and result.dtype == object else result
+
+    def __radd__(self, other: Any) -> Any:
+        """`constraints += x > 0` is left to the list, which takes the items."""
+        return NotImplemented if is_being_extended(other) else broadcast(BINARY["+"], other, self)
 
     def _anew(self, other: object) -> Any:
         """`a += b` makes a new array, as it does a new expression."""

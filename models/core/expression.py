@@ -56,7 +56,7 @@ class Expression(Operators):
         if type(value) is Variable:
             single = Expression({value: 1})
         elif isinstance(value, Node):
-            single = Expression({_Itself(value): 1})  # type: ignore[dict-item]
+            single = Expression({_Itself(value.as_operand()): 1})  # type: ignore[dict-item]
             single.is_linear = False
         else:
             return Expression({}, _whole(value))
@@ -159,8 +159,8 @@ class Expression(Operators):
 
     def __hash__(self) -> NoReturn:
         raise NotYetKnown(
-            "an expression cannot be looked up in a dict or a set. For table[x] write cp.apply(table.get, x); for"
-            " `x in values`, cp.count([x], values, min=1); and as a key, use a variable's .name"
+            "an expression cannot be looked up in a dict or a set. For solution[x] write result.value(x) or"
+            " solution[x.name]; for table[x], cp.apply(table.get, x); for `x in values`, cp.count(x, values, min=1)"
         )
 
     def __repr__(self) -> str:
@@ -193,7 +193,9 @@ def _whole(value: Any) -> int:
 def as_term(value: object) -> Term:
     if isinstance(value, Expression):
         return value.term
-    return value if isinstance(value, Variable | Node) else Expression.of(value).term
+    if isinstance(value, Variable):
+        return value
+    return value.as_operand() if isinstance(value, Node) else Expression.of(value).term
 
 
 Operand = Annotated[int | Variable | Node, PlainValidator(as_term)]  # a field that holds a term

@@ -5,12 +5,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from seatwise.models.common.errors import InputError
-from seatwise.models.core.constraints.base import Applied, Constraint
+from seatwise.models.core.constraints.base import Constraint
 from seatwise.models.core.constraints.comparison import Comparison, compare
-from seatwise.models.core.constraints.count import Count
-from seatwise.models.core.constraints.linear import COMPARISONS, Linear
+from seatwise.models.core.constraints.linear import Linear
 from seatwise.models.core.constraints.logic import And, Implies, Not, Or, Xor, as_truth
-from seatwise.models.core.expression import Expression, as_term, is_collection
+from seatwise.models.core.expression import Expression, as_term, flattened, is_collection
 from seatwise.models.core.functions.arithmetic import Absolute, Power, Product
 from seatwise.models.core.functions.division import Quotient, Remainder
 
@@ -20,23 +19,18 @@ _SCALARS = {Expression, int, Linear, Comparison}  # the commonest, which are qui
 
 def operate(symbol: str, left: Any, right: Any) -> Any:
     """A list or an array on either side gives an array."""
-    if type(left) not in _SCALARS or type(right) not in _SCALARS:
-        if is_collection(left) or is_collection(right):
-            from seatwise.models.core.arrays import broadcast
+    if (type(left) not in _SCALARS and is_collection(left)) or (type(right) not in _SCALARS and is_collection(right)):
+        from seatwise.models.core.arrays import broadcast
 
-            return broadcast(BINARY[symbol], left, right)
-        if symbol in COMPARISONS:
-            _refuse_count_as_number(left, right)
-            _refuse_count_as_number(right, left)
+        if symbol == "+" and is_being_extended(left):
+            raise InputError("+ would add this to each item of the list; to lengthen the list, write .append()")
+        return broadcast(BINARY[symbol], left, right)
     return BINARY[symbol](left, right)
 
 
-def _refuse_count_as_number(side: Any, other: Any) -> None:
-    """Other packages' `count` is a number. Here one without limits is always true, so it would pass for 1."""
-    count = side.template if isinstance(side, Applied) else side
-    is_open = isinstance(count, Count) and (count.min, count.max, count.total is None) == (0, None, True)
-    if is_open and not isinstance(other, Constraint):
-        raise InputError("cp.count is a constraint, not a number; give it min, max or total, or write sum(x == value)")
+def is_being_extended(left: object) -> bool:
+    """Whether `left + ...` is surely meant to lengthen a list. As arithmetic, `[] + p` would lose `p` unseen."""
+    return type(left) is list and all(isinstance(item, Constraint) for item in flattened(left))
 
 
 def _multiply(left: Any, right: Any) -> Expression:

@@ -58,6 +58,10 @@ class Node(Value):
         """Its variables, unless there are more than a few."""
         return _few_among(self.operands)
 
+    def as_operand(self) -> Self:
+        """Itself, unless to build on it is sure to be a mistake."""
+        return self
+
     def _summarise(self) -> Self:
         """Work out now what follows from the operands' own summaries, so that no later look recurses."""
         known = vars(self)

@@ -9,7 +9,7 @@ from typing import Any
 import cpmpy
 from cpmpy.expressions import core, globalconstraints, globalfunctions, variables
 
-from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.core import Constraint, Model
 from seatwise.models.core.constraints.all_different import all_different
 from seatwise.models.core.constraints.circuit import circuit
@@ -129,7 +129,8 @@ class _Reader:
         if isinstance(node, variables.NegBoolView):
             return Expression.of(~self.read(~node))
         if isinstance(node, variables._NumVarImpl):
-            x = variable(node.name, range(node.lb, node.ub + 1), helper=bool(self._decomposing))
+            with within(node.name):
+                x = variable(node.name, range(node.lb, node.ub + 1), helper=bool(self._decomposing))
             return self.declared.setdefault(node.name, x)
         if isinstance(node, core.BoolVal):
             return Expression.of(node.value())

@@ -73,7 +73,7 @@ class Constraint(Operators, Node):
 
 
 def _may_be_operand(value: object) -> bool:
-    return isinstance(value, Operators | Variable | int | float | list) or hasattr(value, "dtype")
+    return isinstance(value, Operators | Variable | int | float | list | tuple) or hasattr(value, "dtype")
 
 
 class FlatConstraint(Constraint):
@@ -153,6 +153,10 @@ class Applied(NestedConstraint):
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         return self.template.write(operands)
+
+    def as_operand(self) -> Self:
+        self.template.as_operand()
+        return self
 
     def signature(self, operands: Iterable[Hashable]) -> Hashable:
         """That of the flat constraint, which is what it is read back as if its terms are all variables."""

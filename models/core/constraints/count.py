@@ -1,7 +1,7 @@
 """How many items take one of some values."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
@@ -40,6 +40,12 @@ class Count(FlatConstraint):
         found = total(among(x, self.values) for x in operands[: len(self.variables)])
         return found >= self.min, found <= self.most, self.total is None or found == operands[-1]
 
+    def as_operand(self) -> Self:
+        """Other packages' `count` is a number. Here one with no limit given is always true, so it would pass for 1."""
+        if self.model_fields_set == {"variables", "values"}:
+            raise InputError("cp.count is a constraint, not a number; give it min, max or total, or write sum(x == 1)")
+        return self
+
     def write(self, operands: Sequence[Notation]) -> Notation:
         items, equal = operands[: len(self.variables)], None if self.total is None else operands[-1]
         values = self.values[0] if len(self.values) == 1 else self.values
@@ -47,11 +53,12 @@ class Count(FlatConstraint):
 
 
 def count(
-    variables: Any, values: int | Iterable[int], *, min: Any = 0, max: Any = None, total: Any = None
+    variables: Any, values: int | Iterable[int], *, min: Any = None, max: Any = None, total: Any = None
 ) -> Constraint:
     """From `min` to `max` of the items take one of `values`; `total`, if given, equals how many."""
-    items, equal = terms_of(variables), None if total is None else as_term(total)
     wanted = values if isinstance(values, range | Mapping) else tuple(flattened(values))
-    if any(isinstance(given, Operators) for given in (min, max, *(wanted if isinstance(wanted, tuple) else ()))):
+    if any(isinstance(item, Operators) for item in (min, max, *(wanted if isinstance(wanted, tuple) else ()))):
         raise InputError("the values, min and max of cp.count are numbers; with expressions, write sum(x == y) >= z")
-    return Count.over(variables=items, values=wanted, min=min, max=max, total=equal)
+    limits = {"min": min, "max": max, "total": None if total is None else as_term(total)}
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    return Count.over(variables=terms_of(variables), values=wanted, **given)

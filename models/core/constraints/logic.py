@@ -22,7 +22,7 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"
 def as_truth(value: object) -> Term:
     """A constraint, or a variable or number that is 0 or 1."""
     if isinstance(value, Constraint):
-        return value
+        return value.as_operand()
     term = as_term(value)
     low, high = bounds_of(term)
     if low < 0 or high > 1:

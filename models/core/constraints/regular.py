@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import model_validator
@@ -88,9 +89,14 @@ def regular(items: Any, transitions: Iterable[Iterable[Any]], start: Hashable, a
     rows = [tuple(row) if is_list(row) else () for row in (transitions if is_list(transitions) else [transitions])]
     if any(len(row) != 3 for row in rows):
         raise InputError("each transition is a state, a value and the next state", ("transitions",))
-    final = list(accepting) if is_list(accepting) else [accepting]
-    states = dict.fromkeys([start, *(state for row in rows for state in row[::2]), *final])
-    are_numbers = all(type(state) is int for state in states)
+    try:
+        states = dict.fromkeys([start, *(state for row in rows for state in row[::2])])
+        is_one = not is_list(accepting) or (isinstance(accepting, tuple) and accepting in states)
+        final = [accepting] if is_one else list(accepting)
+        states |= dict.fromkeys(final)
+    except TypeError:
+        raise InputError("a state is a number, a text or a tuple; write each list as a tuple") from None
+    are_numbers = all(isinstance(state, Integral) and not isinstance(state, bool) for state in states)
     number = {state: state if are_numbers else position for position, state in enumerate(states)}
     return Regular.over(
         variables=terms_of(items),

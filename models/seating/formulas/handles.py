@@ -58,6 +58,7 @@ class _Handle:
 
     _offers: str
     __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __contains__ = _refuse
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __abs__ = __invert__ = _refuse
     __hash__ = object.__hash__
     __iter__ = None  # or else Python would iterate by indexing
 

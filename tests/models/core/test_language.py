@@ -1,6 +1,7 @@
 """Arrays, printing, mistakes and sizes. tests/solvers/test_expressions.py holds the language to its meaning."""
 
 import math
+import operator
 import pickle
 
 import numpy as np
@@ -128,6 +129,14 @@ def test_what_is_printed_means_the_same():
         (lambda: np.add(x, 1, out=x), "assign"),
         (lambda: cp.count(x, 1) == 2, "not a number"),
         (lambda: a <= cp.count(x + 1, 1), "not a number"),
+        (lambda: cp.count(x, 1) + cp.count(x, 2), "not a number"),
+        (lambda: cp.count(x, 1) < cp.count(x, 2), "not a number"),
+        (lambda: cp.max(cp.count(x, 1), 2), "not a number"),
+        (lambda: sw.Model(maximize=cp.count(x, 1)), "not a number"),
+        (lambda: operator.iadd([], a > 0), "append"),
+        (lambda: operator.iadd([a > 0], b > 0), "append"),
+        (lambda: cp.regular(x, [([0], 0, [1])], [0], [[1]]), "tuple"),
+        (lambda: sw.seat_of("Ann") - sw.seat_of("Bo"), r"\.row"),
         (lambda: cp.count(x, a), "sum"),
         (lambda: cp.count(x, 1, min=a), "sum"),
         (lambda: cp.array("z", (10**10, 0), range(2)), "at most"),
@@ -150,6 +159,28 @@ def test_what_is_printed_means_the_same():
 def test_mistakes_say_what_to_write(make, mend):
     with pytest.raises(sw.InputError, match=mend):
         make()
+
+
+def test_an_array_of_constraints_extends_a_list():
+    constraints = []
+    constraints += x[0, :1] > 0
+    constraints += x[1, :1] > 1
+    assert list(map(str, constraints)) == ["x[0,0] >= 1", "x[1,0] >= 2"]
+
+
+def test_a_count_without_limits_is_still_a_constraint(tmp_path):
+    p, q = cp.variables("p q", range(2))
+    model = sw.Model(constraints=[cp.count([p, q], 1), cp.count([p + q], 1), cp.count([p], 1, min=0) == q])
+    model.save(tmp_path / "model.json")
+    assert sw.count(model).count == sw.count(sw.load(tmp_path / "model.json")).count == 2
+
+
+def test_the_states_of_an_automaton_may_be_tuples_or_numpys_integers():
+    p = cp.variable("p", range(2))
+    for accepting in ((0, 1), [(0, 1)]):
+        model = sw.Model(constraints=[cp.regular([p], [((0, 0), 1, (0, 1))], (0, 0), accepting)])
+        assert list(sw.solutions(model)) == [{"p": 1}]
+    assert str(cp.regular([p], np.array([[5, 0, 7]]), 5, [7])) == "regular([p], [(5, 0, 7)], 5, [7])"
 
 
 def test_a_hundred_thousand_terms():

@@ -1,8 +1,10 @@
 """Problems made from the user's own: without wishes, with fewer guests, or with guests held to seats."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
+from operator import attrgetter
 from typing import NamedTuple, TypeVar, cast
 
 from seatwise.models.common.bits import mask_of, members
@@ -28,7 +30,10 @@ def without_wishes(problem: P) -> P:
 
 def spot(room: Room, seat: int) -> int:
     """The seats that count as this one: all of an open table, or else just itself."""
-    return next(((1 << t.stop) - (1 << t.start) for t in room.open_tables if seat in t), 1 << seat)
+    tables = room.open_tables
+    if (after := bisect_right(tables, seat, key=attrgetter("start"))) and seat in (table := tables[after - 1]):
+        return (1 << table.stop) - (1 << table.start)
+    return 1 << seat
 
 
 def indispensable(problem: Seating) -> int:
@@ -79,7 +84,7 @@ class Held(NamedTuple):
 
 
 def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> Held:
-    """The problem with a `place` rule for each hold. Copies that are held apart get names of their own."""
+    """The problem with a `place` rule for each set of seats. Copies that are held apart get names of their own."""
     roster, room = problem.roster, problem.room
     guest_of, left = dict(roster.index), list(roster.copies)
     parts: dict[int, dict[str, int]] = defaultdict(dict)
@@ -100,10 +105,13 @@ def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> 
             for name, heads in parts[number].items()
         )
         kept = _renamed_rules(problem, [list(parts[guest]) for guest in range(len(left))])
+    sharing = defaultdict(list)
     for name, hold in zip(names, holds, strict=True):
-        at = tuple(room.seats[seat] for seat in members(hold.seats))
+        sharing[hold.seats].append(name)
+    for seats, who in sharing.items():
+        at = tuple(room.seats[seat] for seat in members(seats))
         # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
-        kept.append(rules.Place.model_construct(who=(name,), at=at, weight=weight))
+        kept.append(rules.Place.model_construct(who=tuple(who), at=at, weight=weight))
     return Held(problem.replace(guests=guests, rules=kept), guest_of, names)
 
 

@@ -1,11 +1,11 @@
 """explain, hint and repair, against brute force and in their own words."""
 
 import random
-from collections import Counter
 from functools import cache
 
 import pytest
 from oracles import brute_force, known_cases, random_model, random_queens, random_seating
+from starts import moves_between, positions, random_start, where
 
 import seatwise as sw
 from seatwise.solvers.tasks.advice.starts import entries
@@ -22,29 +22,6 @@ MAKERS = {
 def solved(kind):
     maker, seeds = MAKERS[kind]
     return [(problem, list(brute_force(problem).values())) for problem in map(maker, range(seeds))]
-
-
-def where(problem, key):
-    """A seat; or at an open table, the table."""
-    if isinstance(problem, sw.Seating) and any(problem.room.index[key] in t for t in problem.room.open_tables):
-        return key.split(".")[0]
-    return key
-
-
-def positions(problem, solution):
-    return Counter((where(problem, key), value) for key, value in entries(solution).items())
-
-
-def random_start(rng, problem, share):
-    if isinstance(problem, sw.Seating):
-        heads = [guest.name for guest in problem.guests for _ in range(guest.copies)]
-        pairs = zip(rng.sample(problem.room.seats, len(problem.room.seats)), heads, strict=False)
-    elif isinstance(problem, sw.Queens):
-        pairs = ((row, rng.randrange(problem.n)) for row in range(problem.n))
-    else:
-        pairs = ((x.name, rng.choice(x.domain)) for x in problem.variables if x.domain and not x.helper)
-    placed = dict(problem.placed) if isinstance(problem, sw.Queens) else {}
-    return placed | {key: value for key, value in pairs if rng.random() < share}
 
 
 def seating(layout, guests, *rules):
@@ -201,13 +178,6 @@ def test_candidates_that_are_cut_short_are_marked():
 def test_a_misspelt_name_is_bad_input():
     with pytest.raises(sw.InputError, match="did you mean 'Ann'"):
         sw.hint(bench({"Ann": "a"}), {"A1": "Anne"})
-
-
-def moves_between(problem, old, new):
-    if not isinstance(problem, sw.Seating):
-        return sum(new[key] != value for key, value in old.items())
-    had, has = Counter(old.values()), Counter(new.values())
-    return (had & has).total() - (positions(problem, old) & positions(problem, new)).total()
 
 
 @pytest.mark.parametrize("kind", MAKERS)

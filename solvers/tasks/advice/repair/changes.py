@@ -12,10 +12,13 @@ from seatwise.models.common.fields import as_text, is_blank
 from seatwise.models.core import Costs, CostTable, Model, Objective
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
-from seatwise.models.queens import Queens
+from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.viewpoint import name_seats
+from seatwise.solvers.tasks.advice.repair.damage import Damage
+from seatwise.solvers.tasks.advice.repair.model_damage import ModelDamage, faults_of
+from seatwise.solvers.tasks.advice.repair.seating_damage import SeatingDamage
 from seatwise.solvers.tasks.advice.results import Move
 from seatwise.solvers.tasks.advice.starts import entries, read_start
 from seatwise.solvers.tasks.advice.variants import Held, Hold, held, holds_of, spot, without_wishes
@@ -27,7 +30,8 @@ class Change(ABC):
     arrived: tuple[str, ...]
     cancelled: tuple[str, ...]
     spread: int  # no two scores differ by more
-    fewest = 0  # no solution has fewer moves
+    damage: Damage
+    intact: Verdict | None = None  # on what is left of the old solution, if that is a solution still
 
     @staticmethod
     def of(problem: Problem, old: Any) -> "Change":
@@ -35,9 +39,9 @@ class Change(ABC):
         if isinstance(problem, Seating):
             return SeatingChange(problem, old, verdict)
         if isinstance(problem, Queens):
-            return QueensChange(problem, entries(read_start(problem, old).solution))
+            return QueensChange(problem, read_start(problem, old))
         assert isinstance(problem, Model)
-        return ModelChange(problem, verdict.solution, [name for name in old if name not in problem.position])
+        return ModelChange(problem, verdict, [name for name in old if name not in problem.position])
 
     @abstractmethod
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
@@ -58,21 +62,9 @@ class SeatingChange(Change):
         self.arrived, self.cancelled = tuple((has - had).elements()), tuple((had - has).elements())
         bounds = (rule.score_bounds(problem.room, roster) for rule in problem.rules if not rule.hard)
         self.spread = sum(highest - lowest for lowest, highest in bounds)
-        self.fewest = self._separate_faults(verdict)
-        if self.fewest == 1 and len(verdict.solution) == len(problem.room.seats) and not self.cancelled:
-            self.fewest = 2  # in a full room nobody can move alone
-
-    def _separate_faults(self, verdict: Verdict) -> int:
-        """Each violation that only its own guests can mend takes a move, unless one of them has cancelled."""
-        involved: set[str] = set()
-        faults, gone = 0, set(self.cancelled)
-        for violation in verdict.violations:
-            local = violation.index is not None and self.problem.rules[violation.index].local_violations
-            separate = involved.isdisjoint(violation.seats) and gone.isdisjoint(violation.guests)
-            if local and separate and not violation.shortfall:
-                involved.update(violation.seats)
-                faults += 1
-        return faults
+        self.damage = SeatingDamage(problem, verdict, had)
+        if verdict.complete and not self.damage.violations:
+            self.intact = verdict if verdict.ok else check(problem, verdict.solution)
 
     def _by_name(self, solution: Mapping[Any, Any]) -> dict[str, list[tuple[str, int | None]]]:
         seats_of = defaultdict(list)
@@ -136,11 +128,12 @@ def _who_stays(choices: Sequence[tuple[list[Hold], int]]) -> Iterator[list[Hold]
 
 
 class ModelChange(Change):
-    def __init__(self, model: Model, old: Mapping[str, int], cancelled: Sequence[str] = ()) -> None:
-        self.model, self.old = model, old
-        self.arrived = tuple(x.name for x in model.variables if not x.helper and x.name not in old)
-        self.cancelled = tuple(map(str, cancelled))
+    def __init__(self, model: Model, verdict: Verdict, cancelled: Sequence[str]) -> None:
+        self.model, self.old = model, verdict.solution
+        self.arrived, self.cancelled = verdict.unseated, tuple(map(str, cancelled))
         self.spread = 2 * model.gain.magnitude if model.gain else 0
+        self.damage = ModelDamage(model, self.old, list(faults_of(model, verdict)))
+        self.intact = verdict if verdict.ok and verdict.complete else None
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
         model = self.model if wishes else without_wishes(self.model)
@@ -162,12 +155,19 @@ class ModelChange(Change):
 class QueensChange(ModelChange):
     """A queen moves along her row."""
 
-    def __init__(self, problem: Queens, old: Mapping[int, int]) -> None:
-        model = lower(problem, "list").model
-        self.columns = old
-        self.rows = [x.name for x in model.variables[: problem.n]]
-        super().__init__(model, {self.rows[row]: column for row, column in old.items()})
-        self.arrived = tuple(f"row {row}" for row in range(problem.n) if row not in old)
+    def __init__(self, problem: Queens, verdict: Verdict) -> None:
+        self.model, self.columns = lower(problem, "list").model, entries(verdict.solution)
+        self.rows = [x.name for x in self.model.variables[: problem.n]]
+        self.old = self._named(verdict.solution)
+        self.arrived, self.cancelled, self.spread = verdict.unseated, (), 0
+        queen_on = {square_name(row, column): self.rows[row] for row, column in self.columns.items()}
+        attacks = (v.seats for v in verdict.violations if len(v.seats) > 1)
+        faults = [[queen_on[square] for square in squares] for squares in attacks]
+        self.damage = ModelDamage(self.model, self.old, faults, self._read, self._named)
+        self.intact = verdict if verdict.ok and verdict.complete else None
+
+    def _named(self, solution: Any) -> dict[str, int]:
+        return {self.rows[row]: column for row, column in entries(solution).items()}
 
     def _read(self, solution: Any) -> Any:
         return [solution[row] for row in self.rows]

@@ -105,7 +105,6 @@ def _post_scored(encoding: Encoding, gain: Objective) -> Callable[[Solution], Va
         else:
             terms += pair_terms(encoding, tables)
     terms += single_terms(encoding, gain)
-    encoding.post_constraints()
-    post_cliques(encoding)
+    encoding.post_constraints(but=post_cliques(encoding))
     encoding.formula.maximize(terms)
     return encoding.read

@@ -22,7 +22,7 @@ from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
-from seatwise.solvers.transform.direct import different_numbers, told_apart
+from seatwise.solvers.transform.direct import DirectEncoding
 
 NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular, Reified}
 
@@ -33,21 +33,26 @@ class Encoding:
     def __init__(self, model: Model, run: Run) -> None:
         self.model, self.run = model, run
         self.formula = Formula(run)
-        by_value = {x.name for x in told_apart(model)}
-        self.variables = [EncodedVariable(self.formula, x.domain, x.name in by_value) for x in model.variables]
+        direct = DirectEncoding(model)
+        self.variables = [
+            EncodedVariable(self.formula, x.domain, x.name in direct.by_value, x.name in direct.sparse)
+            for x in model.variables
+        ]
         self._named = dict(zip(model.position, self.variables, strict=True))
-        self._by_bounds = set(map(id, different_numbers(model)))
+        self._by_bounds = direct.by_bounds
         self.cardinalities = self._gather_cardinalities()
         self._pairs: dict[tuple[int, Sequence[int], Sequence[int]], tuple[Relation, Pairs]] = {}
         self._literals: dict[Hashable, Literal] = {}
         self._graphs: dict[tuple[int, int], Graph] = {}
 
-    def post_constraints(self) -> None:
+    def post_constraints(self, but: Iterable[Constraint] = ()) -> None:
+        """All of the Model's, but for those that have been stated in another way."""
+        stated = set(map(id, but))
         for scope, bounds in self.cardinalities.items():
             self._cardinality(scope, bounds)
         for constraint in self.model.constraints:
             self.run.check()
-            if id(constraint) in self._by_bounds or not self._is_gathered(constraint):
+            if id(constraint) not in stated and not self._is_gathered(constraint):
                 self._post(constraint)
         for graph in self._graphs.values():
             graph.limit_parts()
@@ -81,7 +86,9 @@ class Encoding:
         return self._pairs[key][1]
 
     def _is_gathered(self, constraint: Constraint) -> bool:
-        return is_cardinality(constraint) and self.scope(constraint.variables) in self.cardinalities
+        if not is_cardinality(constraint) or id(constraint) in self._by_bounds:
+            return False
+        return self.scope(constraint.variables) in self.cardinalities
 
     def _gather_cardinalities(self) -> dict[Scope, Cardinalities]:
         """For each scope that has cardinality constraints and no wide variable.

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 
-from seatwise.models.core import Costs, CostTable, Objective, Relation
+from seatwise.models.core import Costs, CostTable, Count, Objective, Relation
 from seatwise.solvers.backends.cpsat.encoding import Encoding
 from seatwise.solvers.backends.cpsat.formula import LARGEST_PRESOLVED, LOWEST, Literal
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
@@ -33,8 +33,12 @@ def is_symmetric(costs: Costs) -> bool:
 
 def single_terms(encoding: Encoding, gain: Objective) -> Iterator[Term]:
     """The parts of the gain that read one variable each."""
+    counts = {c.total.name: c for c in encoding.model.constraints if type(c) is Count and c.total is not None}
     for variable, coefficient in zip(gain.variables, gain.coefficients, strict=True):
-        yield from encoding.encoded(variable).terms(coefficient)
+        if (count := counts.get(variable.name)) is not None:  # so the search sees which literals it wants
+            yield from ((encoding.encoded(x).among(count.values), coefficient) for x in count.variables)
+        else:
+            yield from encoding.encoded(variable).terms(coefficient)
     for table in (table for table in gain.tables if len(table.variables) == 1):
         x = encoding.encoded(table.variables[0])
         yield from ((x.equals(value), table.weight * cost) for (value,), cost in table.costs.items())

@@ -11,10 +11,10 @@ WIDE = 4096  # values; past this, only those that a constraint names get a Boole
 
 
 class EncodedVariable:
-    def __init__(self, formula: Formula, domain: Sequence[int], by_value: bool = False) -> None:
+    def __init__(self, formula: Formula, domain: Sequence[int], by_value: bool = False, sparse: bool = False) -> None:
         self.formula = formula
         self.domain, self.size = domain, len(domain)
-        self.wide = self.size > WIDE
+        self.wide = sparse or self.size > WIDE
         self.by_value = by_value and not self.wide  # some constraint needs its Booleans, so others may as well use them
         self._integer: int | None = None
         self._literals: dict[int, Literal] = {}

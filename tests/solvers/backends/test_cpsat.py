@@ -10,9 +10,11 @@ from oracles import brute_force, key, known_cases, random_model
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat import connected, formula, stages, variables
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.answers import Unsupported
+from seatwise.solvers.transform import direct
 
 
 def assert_lists_as_brute_force(problem, seed):
@@ -214,3 +216,27 @@ def test_interchangeable_tables_are_not_searched_twice():
     model = lower(sw.Seating(layout=layout, guests=guests, rules=[unequal]), "solve").model
     # The partitions of six guests into at most four groups of at most three: 3+3, 3+2+1, 2+2+2, and so on.
     assert sw.count(model, backend="cpsat").count == 10 + 60 + 15 + 20 + 45
+
+
+def test_sparse_domains_keep_each_solution_once(monkeypatch):
+    monkeypatch.setattr(direct, "ROOMY", 2)
+    monkeypatch.setattr(direct, "SLACK", 1)
+    for seed in range(30):
+        rng = random.Random(seed)
+        x = [cp.variable(name, rng.sample(range(8), rng.randint(3, 6))) for name in "abc"]
+        total = cp.variable("total", range(3))
+        counted = cp.count([*x, x[0]], rng.randrange(8), total=total)
+        model = sw.Model(constraints=[cp.all_different(x[:2]), counted], maximize=total * 5 - x[0] + x[2])
+        assert_lists_as_brute_force(model, seed)
+        assert_finds_the_optimum(model, seed)
+
+
+def test_cliques_in_place_of_tables_give_true_optima():
+    for seed in range(60):
+        rng = random.Random(seed)
+        x = [cp.variable(name, rng.sample(range(5), 3)) for name in "abcde"]
+        kind = [rng.randrange(3) for _ in range(5)]
+        rows = [(a, b) for a, b in itertools.product(range(5), repeat=2) if kind[a] != kind[b] or not kind[a]]
+        relation = Relation(rng.sample(rows, len(rows) - seed % 2))  # with one row less, the tables still count
+        tables = [cp.table(rng.choices(x, k=2), relation) for _ in range(7)]
+        assert_finds_the_optimum(sw.Model(constraints=tables, maximize=sum(rng.randint(-3, 3) * y for y in x)), seed)

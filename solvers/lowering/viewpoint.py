@@ -61,7 +61,7 @@ class Viewpoint(ABC):
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
         model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
-            return Lowered(model, self._decode, score_bound=lambda _: None, breaks_symmetry=self.breaks_symmetry)
+            return Lowered(model, self._decode, 1, lambda _: None, self.breaks_symmetry, not self.scored)
         return Lowered(model, self._decode, self.multiplicity, breaks_symmetry=self.breaks_symmetry)
 
     @abstractmethod

@@ -17,6 +17,7 @@ it starts {p.head_start_per_boolean * 1e6:g} s later for each million, and at mo
 race. Past {p.searchable} guests, `anneal` takes the backtracker's place |
 | A score or `partial`, up to {p.provable} guests | CP-SAT for {p.proof_share:.0%} of the time; then `anneal`, if \
 there is no proof |
+| `partial` with no score, up to {p.packable:,} guests | `anneal` and CP-SAT in a race |
 | A score or `partial`, more guests | `anneal`. Up to {p.boundable} guests, CP-SAT looks for a bound beside it, or \
 with one worker in the last {1 - p.anneal_share:.0%} of the time |
 
@@ -24,7 +25,9 @@ With no time limit it spends {p.patience:g} s on bettering a score, or {p.patien
 {p.provable} guests. With `partial` and no score, it
 first tries for {p.whole_first:g} s to place all of more than {p.provable} guests or queens. That try, the short one \
 by `anneal` and the
-backtracker's head start each take at most {p.try_share:.0%} of the time left.
+backtracker's head start each take at most {p.try_share:.0%} of the time left. Up to {p.packable:,} guests, a short
+race comes before even that try: {p.short_proof:g} s, or at most {p.short_share:.0%} of the time, for `anneal` and \
+CP-SAT to prove how many fit.
 
 It counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
 solution for {p.first_listed:g} s.

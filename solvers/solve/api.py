@@ -43,15 +43,17 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         raise not_a_problem(problem)
     if backend != "auto":
         backend = as_backend(backend)
-    if partial and (seconds := auto.time_for_whole(problem, run)):
-        whole = solve_within(run.part(seconds), problem, backend)
-        if whole.solution is not None:
-            return replace(whole, status="optimal")
     request = SolveRequest(problem, partial, isinstance(backend, Backend) and backend.by_seat, run)
     portfolio, interrupted = Portfolio(request, run), False
     try:
         with heeding_ctrl_c(run):
-            _search(portfolio, backend)
+            is_settled = backend == "auto" and auto.settles_at_once(portfolio)
+            if partial and not is_settled and (seconds := auto.time_for_whole(problem, run)):
+                whole = solve_within(run.part(seconds), problem, backend)
+                if whole.solution is not None:
+                    return replace(whole, status="optimal")
+            if not is_settled:
+                _search(portfolio, backend)
     except KeyboardInterrupt:
         if not portfolio.has_solution or not keeps_partial_results():
             raise

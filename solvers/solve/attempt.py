@@ -101,6 +101,12 @@ class Attempt:
     def bound(self) -> int | None:
         return None if self.run.bound is None else self.request.lowered.score_bound(self.run.bound)
 
+    @property
+    def fewest_unseated(self) -> int:
+        """No plan leaves out fewer, as far as this attempt has proved."""
+        bound = self.run.bound
+        return -bound if bound is not None and self.request.lowered.gain_counts_unseated else 0
+
     def verdict(self) -> Verdict | None:
         """The checker's verdict on the best solution so far."""
         latest, request = self._latest, self.request
@@ -129,7 +135,10 @@ def judge(
     if proof or (score is None and (verdict.complete or room_is_full)):
         return True, score
     if score is None:
-        return False, None
+        fewest = max((attempt.fewest_unseated for attempt in attempts), default=0)
+        if fewest > len(verdict.unseated):
+            raise BackendError(f"a backend claimed that {fewest} must be left out, but a plan leaves out fewer")
+        return 0 < fewest == len(verdict.unseated), None
     bounds = [b for b in (request.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
     bound = min(bounds, key=lambda bound: sense * bound, default=None)
     if bound is not None and sense * bound < sense * score:

@@ -17,17 +17,24 @@ from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.policy import POLICY
 from seatwise.solvers.solve.portfolio import Portfolio
-from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
-from seatwise.solvers.transform.direct import told_apart
+from seatwise.solvers.solve.schedule import Facts, Standing, next_stage, opening
+from seatwise.solvers.transform.direct import DirectEncoding
 
 T = TypeVar("T")
 WIDE = 4096  # values; CP-SAT keeps a variable with more as an integer
 
 
+def settles_at_once(portfolio: Portfolio) -> bool:
+    """Runs the opening stage, if the problem has one."""
+    if not portfolio.request.partial or not (stage := opening(_facts(portfolio), portfolio.run.remaining, POLICY)):
+        return False
+    portfolio.run_stage(stage)
+    return portfolio.is_settled
+
+
 def follow_schedule(portfolio: Portfolio) -> None:
     request, run = portfolio.request, portfolio.run
-    guests = request.problem.roster.headcount if isinstance(request.problem, Seating) else None
-    facts, standing = Facts(guests, request.ranked, run.workers, run.limited), Standing(run.remaining)
+    facts, standing = _facts(portfolio), Standing(run.remaining)
     while stage := next_stage(facts, standing, POLICY):
         if not stage.is_brief and not standing.has_solution and request.refutation():
             return
@@ -43,10 +50,16 @@ def follow_schedule(portfolio: Portfolio) -> None:
         )
 
 
+def _facts(portfolio: Portfolio) -> Facts:
+    request, run = portfolio.request, portfolio.run
+    guests = request.problem.roster.headcount if isinstance(request.problem, Seating) else None
+    return Facts(guests, request.ranked, run.workers, run.limited, request.partial and not request.problem.scored)
+
+
 def booleans(model: Model) -> int:
     """About how many CP-SAT makes: one for each value that constraints tell apart. Arithmetic needs none."""
-    sizes = {x.name: len(x.domain) for x in told_apart(model)}
-    return sum(size if size <= WIDE else min(size, len(sizes)) for size in sizes.values())
+    sizes = DirectEncoding(model).by_value.values()
+    return sum(size if size <= WIDE else min(size, len(sizes)) for size in sizes)
 
 
 def time_for_whole(problem: Problem, run: Run) -> float:

@@ -11,6 +11,7 @@ class Policy:
     anneal_per_guest: float = 0.01  # more for the annealer
     first_listed: float = 2.0  # for the backtracker to begin a list
     whole_first: float = 5.0  # to place everyone, before `partial` leaves some out
+    short_proof: float = 1.5  # to show how many fit, before that
     stand_in: float = 2.0  # for CP-SAT to count or sample while a kernel compiles
     patience: float = 30.0  # for a better score, when no time limit is given
     patience_past_provable: float = 10.0
@@ -19,6 +20,7 @@ class Policy:
 
     # Shares of the time that is left
     try_share: float = 0.5  # the most for a try that may well fail: annealing, a head start, or placing everyone
+    short_share: float = 0.2  # the most for the short proof
     proof_share: float = 0.85  # for CP-SAT, before the annealer tries to better its plan
     anneal_share: float = 0.8  # for the annealer, before CP-SAT looks for a bound
 
@@ -26,6 +28,7 @@ class Policy:
     provable: int = 40  # guests; with more, an optimum is seldom proved
     searchable: int = 64  # guests; with more, the annealer finds a plan sooner than the backtracker
     boundable: int = 300  # guests; with more, CP-SAT does not get as far as a bound
+    packable: int = 1000  # guests; the same, where `partial` has no score
     few_booleans: int = 20_000  # with more, CP-SAT is no stand-in for a backtracker that is still compiling
     many_booleans: int = 250_000  # building more for CP-SAT slows the backtracker beside it
 

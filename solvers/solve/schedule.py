@@ -22,6 +22,7 @@ class Facts(NamedTuple):
     ranked: bool = False  # a first solution is not the end
     workers: int = 1
     limited: bool = False  # a time limit was given
+    packing: bool = False  # all that is asked is to place as many as possible
 
 
 class Standing(NamedTuple):
@@ -49,6 +50,20 @@ class Stage(NamedTuple):
     patience: float = math.inf  # seconds after which any solution ends the stage
     is_brief: bool = False  # so it is worth neither a thread nor a precheck
     if_not_compiled: IfNotCompiled = "wait"
+
+
+def opening(facts: Facts, remaining: float, policy: Policy = POLICY) -> Stage | None:
+    """A short race to prove how many fit. It comes before the try at placing everyone, which is slow to fail."""
+    if not _is_large_packing(facts, policy):
+        return None
+    seconds = min(policy.short_proof, policy.short_share * remaining)
+    prover = Entry(CPSAT, max(1, facts.workers - 1), seconds, delay=min(policy.first_try, seconds / 2))
+    return Stage("short proof", (prover, Entry(ANNEAL, 1, seconds)), if_not_compiled="skip")
+
+
+def _is_large_packing(facts: Facts, policy: Policy) -> bool:
+    """Unlike a score, the number who fit is often just what CP-SAT's relaxation says, even in a large room."""
+    return facts.packing and policy.provable < (facts.guests or 0) <= policy.packable
 
 
 def next_stage(facts: Facts, standing: Standing, policy: Policy = POLICY) -> Stage | None:
@@ -80,6 +95,8 @@ def _stages(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif is_provable:
         yield from _prove(facts, standing, policy, patience)
+    elif _is_large_packing(facts, policy) and CPSAT not in standing.refused:
+        yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="pack")
     else:
         yield from _improve(facts, standing, policy, patience)
 

@@ -51,9 +51,46 @@ def idle(self, model, run):
         time.sleep(0.01)
 
 
-def test_wide_domains_do_not_keep_cpsat_out():
-    result = sw.solve(job_shop(100), time_limit=60)
-    assert (result.status, result.score) == ("optimal", 5500)
+@pytest.mark.parametrize("scale", [20, 100, 5000])
+def test_wide_domains_do_not_keep_cpsat_out(scale):
+    result = sw.solve(job_shop(scale), time_limit=60)
+    assert (result.status, result.score) == ("optimal", 55 * scale)
+
+
+def test_values_that_no_constraint_names_do_not_hold_cpsat_back():
+    x = cp.array("x", 100, range(4000))
+    spaced = sw.Model(constraints=[cp.all_different(x), x[:-1] + 7 <= x[1:]], minimize=x[-1])
+    shared = sw.Model(constraints=[cp.count(x, 0, min=50), x.sum() == 28_001], minimize=cp.max(x))
+    for model, best in ((spaced, 99 * 7), (shared, 561)):
+        assert auto.booleans(model) == 0
+        result = sw.solve(model, time_limit=60)
+        assert (result.status, result.score) == ("optimal", best)
+
+
+def exam(side):
+    """Three papers, and any four desks that meet at a corner need four."""
+    guests = [{"name": i, "paper": i % 3} for i in range(side * side)]
+    return sw.Seating(layout={"grid": [side, side]}, guests=guests, rules=[sw.Differ(via="around")])
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_how_many_fit_is_proved_before_any_long_try(monkeypatch, workers):
+    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=600))
+    monkeypatch.setattr(auto, "time_for_whole", refuse)
+    result = sw.solve(exam(12), partial=True, workers=workers)
+    assert (result.status, len(result.solution)) == ("optimal", 108)
+
+
+@pytest.mark.kernels
+def test_one_backends_bound_on_the_unseated_proves_anothers_plan(monkeypatch):
+    def bound_only(self, model, run):
+        run.bound = -16
+        yield from idle(self, model, run)
+
+    monkeypatch.setattr(CpSat, "solve", bound_only)
+    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=0, whole_first=0))
+    result = sw.solve(exam(8), partial=True, time_limit=60)
+    assert (result.status, len(result.solution), result.stats.backend) == ("optimal", 48, "anneal")
 
 
 def test_only_values_that_constraints_tell_apart_count_as_booleans():

@@ -9,11 +9,12 @@ from oracles import ROOT
 
 from seatwise.solvers.solve.account import account
 from seatwise.solvers.solve.policy import POLICY
-from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
+from seatwise.solvers.solve.schedule import Facts, Standing, next_stage, opening
 
 TRIED = ("first try",)
 MODEL, PUZZLE, HALL = Facts(workers=4), Facts(16, workers=4), Facts(100, workers=4)
 DINNER, WEDDING, GALA = (Facts(guests, ranked=True, workers=4) for guests in (20, 150, 1000))
+EXAM = Facts(400, ranked=True, workers=4, packing=True)
 
 
 def told(stage):
@@ -60,6 +61,9 @@ def limited(facts):
         (limited(GALA), Standing(60), "anneal x4 for 48"),
         (GALA, Standing(done=("improve",), has_solution=True), None),
         (GALA, Standing(done=("improve",)), "cpsat x4, patience 2"),
+        (EXAM, Standing(), "anneal x1 + cpsat x3, patience 10"),
+        (EXAM._replace(workers=1), Standing(), "anneal x1 + cpsat x1, patience 10"),
+        (EXAM._replace(guests=2000), Standing(), "anneal x4 for 8"),
         # A backend that refuses leaves its time and its workers to the others.
         (MODEL, Standing(refused={"backtracker"}, booleans=10**8), "cpsat x4"),
         (MODEL, Standing(done=TRIED, refused={"cpsat"}), "backtracker x4"),
@@ -76,7 +80,13 @@ def test_the_next_stage(facts, standing, expected):
     assert told(next_stage(facts, standing)) == expected
 
 
-@pytest.mark.parametrize("facts", [MODEL, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA])
+def test_only_a_large_packing_opens_with_a_short_proof():
+    assert told(opening(EXAM, math.inf)) == "cpsat x3 for 1.5 after 0.15 + anneal x1 for 1.5"
+    assert told(opening(EXAM, 1)) == "cpsat x3 for 0.2 after 0.1 + anneal x1 for 0.2"
+    assert not any(opening(facts, math.inf) for facts in (WEDDING, EXAM._replace(guests=40)))
+
+
+@pytest.mark.parametrize("facts", [MODEL, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA, EXAM])
 def test_with_no_solution_it_never_gives_up_before_an_able_exact_backend_has_had_all_the_time(facts):
     backends = ["backtracker", "cpsat", "anneal"]
     for refusing in (set(some) for size in range(4) for some in itertools.combinations(backends, size)):

@@ -23,7 +23,7 @@ def add_commands(commands: Commands) -> None:
 def explain(options: Options) -> int:
     """Say why there is no solution."""
     problem = problem_of(options)
-    vet_output(options)
+    vet_output(options, problem)
     found = sw.explain(problem, **given(options, *SEARCH))
     reply(options, found, [*found.reason.splitlines(), "", f"{found.status}: {effort(found.stats)}"])
     write_picture(options, found)
@@ -58,7 +58,7 @@ def _advised(found: sw.Hint) -> Iterator[str]:
 def repair(options: Options) -> int:
     """Make a solution valid by moving as few guests as possible."""
     problem = problem_of(options)
-    vet_output(options)
+    vet_output(options, problem)
     result = sw.repair(problem, solution_of(options, problem), **given(options, *SEARCH))
     moves = bulleted("Moves:", result.moves) or ["Nobody has to move."]
     for heading, names in (("Newly placed: ", result.arrived), ("Seats given up by: ", result.cancelled)):

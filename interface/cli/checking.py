@@ -26,7 +26,7 @@ def add_commands(commands: Commands) -> None:
 def check(options: Options) -> int:
     """Judge a solution against the problem as it is written."""
     problem = problem_of(options)
-    vet_output(options)
+    vet_output(options, problem)
     verdict = sw.check(problem, solution_of(options, problem), partial=options.partial)
     reply(options, verdict, _judged(verdict))
     write_picture(options, verdict)

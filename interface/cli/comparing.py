@@ -18,7 +18,7 @@ from seatwise.cli.arguments import (
     refuse_stray_flags,
 )
 from seatwise.cli.backend_words import backends_of
-from seatwise.cli.outputs import vet_output
+from seatwise.cli.outputs import vet_files
 from seatwise.cli.replies import Exit, reply
 from seatwise.cli.terminal import wrapped
 from seatwise.models.common.errors import quote
@@ -99,7 +99,7 @@ def _vet_files(options: Options) -> None:
     """Before the comparison, so that a long one is not lost to a slip."""
     for name, paths in given(options, *_FILES).items():
         for problem in options.problems:
-            vet_output(Options(output=paths, suffixes=_FILES[name], problem=problem))
+            vet_files(Options(output=paths, suffixes=_FILES[name], problem=problem))
     if given(options, "scaling", "cactus"):
         try:
             import seatwise.solvers.tasks.compare.plots  # noqa: F401

@@ -21,7 +21,7 @@ def add_commands(commands: Commands) -> None:
 def show(options: Options) -> int:
     """Draw the problem as it was understood: seats, adjacency, guests and rules."""
     problem = problem_of(options)
-    vet_output(options)
+    vet_output(options, problem)
     reply(options, problem, _described(problem))
     write_picture(options, problem)
     return Exit.YES

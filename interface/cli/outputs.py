@@ -1,8 +1,7 @@
-"""The --output flag."""
+"""The flags --output, --view and --turned."""
 
 import os
 from pathlib import Path
-from typing import Any
 
 import seatwise as sw
 from seatwise.cli import terminal
@@ -14,6 +13,7 @@ from seatwise.models.formats.documents import document_bytes
 from seatwise.models.problem.base import FORMAT
 from seatwise.models.storage import solutions
 from seatwise.models.storage.problems import linked_files
+from seatwise.pictures import VIEWS, views_named
 
 PICTURES = (".svg", ".html")
 SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
@@ -22,11 +22,19 @@ SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
 def add_output(parser: Parser, suffixes: tuple[str, ...]) -> None:
     meaning = f"also write a {listing(suffixes, last='or')} file; may be repeated"
     parser.add_argument("--output", "-o", action="append", default=[], metavar="FILE", help=meaning)
+    views = f"what a picture of a seating holds: {listing(VIEWS, last='or')}; may be repeated"
+    parser.add_argument("--view", action="append", metavar="NAME", help=views)
+    parser.add_argument("--turned", action="store_const", const=True, help="draw the chart as seen from the front")
     parser.set_defaults(suffixes=suffixes)
 
 
-def vet_output(options: Options) -> None:
+def vet_output(options: Options, problem: sw.Problem) -> None:
     """Before the search, so that a long one is not lost to a slip in a name."""
+    vet_files(options)
+    _vet_views(options, problem)
+
+
+def vet_files(options: Options) -> None:
     for name in options.output:
         path = Path(as_file_name(name))
         if path.suffix.lower() not in options.suffixes:
@@ -39,27 +47,37 @@ def vet_output(options: Options) -> None:
                 raise sw.InputError("the problem is read from this file; choose another", file=name)
 
 
-def write_result(options: Options, result: Any) -> None:
-    """Write a result that has a `solution`."""
+def _vet_views(options: Options, problem: sw.Problem) -> None:
+    options.view = views_named([name.strip() for given in options.view or () for name in given.split(",")])
+    if not options.view and not options.turned:
+        return
+    keyword = ("view",) if options.view else ("turned",)
+    if not any(Path(name).suffix.lower() in PICTURES for name in options.output):
+        raise sw.InputError("this is for a picture; add --output with an .html or .svg file", keyword)
+    if not isinstance(problem, sw.Seating) and (options.turned or options.view != ("report",)):
+        raise sw.InputError("this is for a seating; leave it out", keyword)
+
+
+def write_result(options: Options, result: sw.Result | sw.Sample) -> None:
+    """Of several samples, a file holds the first. JSON lists the others too."""
+    solution = next(iter(result.solutions), None) if isinstance(result, sw.Sample) else result.solution
     for name in options.output:
         suffix = Path(name).suffix.lower()
-        if result.solution is None:
+        if solution is None:
             terminal.warn(f"there is no solution to write, so {name} is left as it was")
         elif suffix in PICTURES:
-            _draw(result, name)
+            _draw(options, result, name)
         elif suffix == ".json":
-            write_atomically(name, document_bytes({"format": FORMAT, **plain(result)}, name))
+            record = {"format": FORMAT, **plain(result), "solution": plain(solution)}
+            write_atomically(name, document_bytes(record, name))
         else:
-            sw.save_solution(result.problem, result.solution, name)
+            sw.save_solution(result.problem, solution, name)
 
 
 def write_picture(options: Options, value: object) -> None:
     for name in options.output:
-        _draw(value, name)
+        _draw(options, value, name)
 
 
-def _draw(value: object, name: str) -> None:
-    from seatwise.pictures import page, svg
-
-    draw = svg if Path(name).suffix.lower() == ".svg" else page
-    write_atomically(name, draw(value).encode())
+def _draw(options: Options, value: object, name: str) -> None:
+    sw.draw(value, name, view=options.view, turned=options.turned)

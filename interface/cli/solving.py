@@ -21,12 +21,13 @@ def add_commands(commands: Commands) -> None:
     parser.add_argument("--limit", type=int, metavar="N", help="stop after this many")
     parser = command(commands, "sample", sample, "time_limit", "workers", "seed")
     parser.add_argument("-k", "--k", type=int, default=1, help="how many to draw (default: 1)")
+    add_output(parser, SOLUTIONS)
 
 
 def solve(options: Options) -> int:
     """Find a solution, or the best one if there is a score."""
     problem = problem_of(options)
-    vet_output(options)
+    vet_output(options, problem)
     result = sw.solve(problem, **given(options, *SEARCH, "partial"))
     try:
         reply(options, result, described(result))
@@ -88,11 +89,17 @@ def list_solutions(options: Options) -> int:
 def sample(options: Options) -> int:
     """Draw solutions at random, each as likely as any other."""
     problem = problem_of(options)
+    vet_output(options, problem)
     result = sw.sample(problem, options.k, **given(options, "seed", "time_limit", "workers"))
     lines = [line for pair in enumerate(result.solutions, 1) for line in _numbered(pair[0], problem, pair[1])]
     fairness = "drawn uniformly" if result.uniform else "varied, but not drawn uniformly"
     drawn = f"{counted(len(result.solutions), 'solution')}, {fairness}" if lines else result.status
-    reply(options, result, [*lines, f"{drawn}: {effort(result.stats)}", *(result.reason or "").splitlines()])
+    if options.output and len(result.solutions) > 1:
+        terminal.warn("note: --output writes solution 1; a .json file lists the others too")
+    try:
+        reply(options, result, [*lines, f"{drawn}: {effort(result.stats)}", *(result.reason or "").splitlines()])
+    finally:
+        write_result(options, result)
     return BY_STATUS[result.status]
 
 

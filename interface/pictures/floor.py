@@ -220,7 +220,4 @@ def _open(size: int, spacing: Spacing, name_width: float) -> tuple[list[Point], 
 
 def _extent(centres: Sequence[Point], spacing: Spacing, table: Box | None = None) -> Box:
     boxes = [Box.around(centre, spacing.width, spacing.height) for centre in centres]
-    boxes += [table] if table else []
-    left, top = min(box.x for box in boxes), min(box.y for box in boxes)
-    right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
-    return Box(left, top, right - left, bottom - top)
+    return Box.covering([*boxes, table] if table else boxes)

@@ -1,14 +1,12 @@
 """Writes a sheet as a notebook's output, as an SVG file, or as a page to print."""
 
 import base64
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise, starmap
 
-from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
+from seatwise.pictures.handout import Handout
 from seatwise.pictures.lettering import width_of, wrap
 from seatwise.pictures.markup import Content, Markup, join, number, tag
 from seatwise.pictures.scene import Scene
@@ -55,12 +53,6 @@ def as_output(sheet: Sheet) -> str:
 
 def as_page(sheet: Sheet) -> str:
     drawings = [drawn(scene) for scene in sheet.scenes]
-    head = join(
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width,initial-scale=1"),
-        tag("title", f"{sheet.title}: {sheet.summary}"),
-        tag("style", _PAGE_STYLE, STYLE),
-    )
     body = join(
         heading(sheet),
         (_strips(drawing, f"drawing-{i}") for i, drawing in enumerate(drawings)),
@@ -68,11 +60,18 @@ def as_page(sheet: Sheet) -> str:
         lists(sheet, MOST_PRINTED),
     )
     wide = any(drawing.width > 1.2 * PAGE_WIDTH for drawing in drawings)
-    return (
-        "<!doctype html>\n"
-        + tag("html", tag("head", head), tag("body", body, class_="wide" if wide else None), lang="en")
-        + "\n"
+    title = f"{sheet.title}: {sheet.summary}"
+    return html_document(title, [_PAGE_STYLE, STYLE], tag("body", body, class_="wide" if wide else None))
+
+
+def html_document(title: str, styles: Content, body: Markup) -> str:
+    head = join(
+        tag("meta", charset="utf-8"),
+        tag("meta", name="viewport", content="width=device-width,initial-scale=1"),
+        tag("title", title),
+        tag("style", styles),
     )
+    return "<!doctype html>\n" + tag("html", tag("head", head), body, lang="en") + "\n"
 
 
 def as_svg(sheet: Sheet) -> str:
@@ -165,7 +164,7 @@ def _cut(sheet: Sheet, most: int) -> Iterator[tuple[str, list[tuple[str, str]]]]
             yield section.heading, lines
 
 
-def _svg(view: Box, *contents: Content, **attributes: str) -> Markup:
+def viewport(view: Box, *contents: Content, **attributes: str) -> Markup:
     frame = " ".join(map(number, view))
     return tag("svg", *contents, width=view.width, height=view.height, viewBox=frame, **attributes)
 
@@ -174,7 +173,7 @@ def document(drawing: Drawing) -> Markup:
     """It brings its own ground, so that it can be read even where the viewer's theme is not known."""
     whole = Box(0, 0, drawing.width, drawing.height)
     contents = tag("style", STYLE), rect(whole, "paper", 10), drawing.body
-    return _svg(whole, contents, xmlns="http://www.w3.org/2000/svg", class_="sw")
+    return viewport(whole, contents, xmlns="http://www.w3.org/2000/svg", class_="sw")
 
 
 def _image(drawing: Drawing, description: str, shrink: float) -> Markup:
@@ -192,7 +191,7 @@ def _strips(drawing: Drawing, name: str) -> Iterator[Markup]:
             cuts.append(y)
     contents = tag("g", drawing.body, id=name, class_="sw")
     for top, bottom in pairwise([*cuts, drawing.height]):
-        yield _svg(Box(0, top, drawing.width, bottom - top), contents)
+        yield viewport(Box(0, top, drawing.width, bottom - top), contents)
         contents = tag("use", href=f"#{name}")
 
 
@@ -200,20 +199,6 @@ def _by_name(scene: Scene) -> Content:
     problem = scene.problem
     if not isinstance(problem, Seating) or scene.solution is None or not problem.guests:
         return None
-    room = problem.room
-    # The order at an open table means nothing, so it is the table that a guest is sent to.
-    table_of = {room.seats[s]: table.name for table in room.tables if table.shape == "open" for s in table.seats}
-    places: dict[str, list[str]] = {name: [] for name in sorted(problem.roster.names, key=_alphabetical)}
-    for seat, name in scene.solution.items():
-        places[name].append(table_of.get(seat) or seat)
-    entries = (
-        tag("li", tag("bdi", name), tag("b", ", ".join(dict.fromkeys(seats)) or "no seat"))
-        for name, seats in places.items()
-    )
+    index = Handout.of(problem, scene.solution).index()
+    entries = (tag("li", tag("bdi", guest.name), tag("b", place)) for guest, place in index)
     return tag("h2", "By name"), tag("ul", entries)
-
-
-def _alphabetical(name: str) -> list[str]:
-    """Émile among the Es, and Z2 before Z10."""
-    bare = "".join(c for c in unicodedata.normalize("NFD", fold(name)) if not unicodedata.combining(c))
-    return [re.sub("[0-9]+", lambda digits: digits[0].zfill(12), bare), name]

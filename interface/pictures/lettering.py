@@ -1,10 +1,13 @@
 """Fits text to a width. SVG cannot wrap or measure, so widths are estimated for a font like Arial."""
 
+import re
 import unicodedata
 from functools import cache
 from itertools import accumulate, takewhile
 
 from seatwise.pictures.markup import printable
+
+_BREAKS = re.compile(" |(?<=-)")
 
 
 @cache
@@ -12,17 +15,22 @@ def _advance(character: str) -> float:
     """The width of a character, as a share of the font's size."""
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0.0
-    if unicodedata.east_asian_width(character) in "WF" or character in "MW@%…—":
+    if unicodedata.east_asian_width(character) in "WF" or character in "MW@%…—ÆŒЖФШЩЫЮ":
         return 1.0
     if character in " !'(),-./:;I[]fijlrt|·":
         return 0.32
-    if character in "mw":
+    if character in "mwæœжмфшщыю" or "\u0980" <= character < "\u0e00":  # and the broad scripts of India
         return 0.83
     return 0.72 if character.isupper() else 0.56 if character.isascii() else 0.62
 
 
 def width_of(text: str, size: float) -> float:
     return size * sum(map(_advance, printable(text)))
+
+
+def longest_word(text: str, size: float) -> float:
+    """The width of the widest part that `wrap` would not break."""
+    return max(width_of(word, size) for word in _BREAKS.split(text))
 
 
 def clip(text: str, width: float, size: float) -> str:

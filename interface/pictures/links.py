@@ -82,7 +82,7 @@ class Links:
                 continue
             table = round_table.get(a)
             if common and self.cards.figures:
-                labels.append(_icons(_free_spot(ends, taken), ends, common))
+                labels.append(icons(_free_spot(ends, taken), ends, common))
                 continue
             pill, box = self._pill(tuple(common), points, span)
             if table and b in table.seats and b - a in (1, len(table.seats) - 1) and len(table.seats) > 2:
@@ -189,7 +189,7 @@ def _free_spot(ends: Ends, taken: set[Pair]) -> Point:
     return spot
 
 
-def _icons(at: Point, ends: Ends, common: list[tuple[str, str]]) -> Markup:
+def icons(at: Point, ends: Ends, common: list[tuple[str, str]]) -> Markup:
     """The shared traits' glyphs, in a cluster that lies across the link."""
     (x, y), (u, v) = ends
     scale, offsets = _CLUSTERS[len(common)]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 # What XML forbids, and the marks that would turn the text after them around.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_VOID = frozenset({"br", "circle", "img", "meta", "path", "rect", "use"})
+_VOID = frozenset({"br", "circle", "col", "img", "meta", "path", "rect", "use"})
 
 
 class Markup(str):

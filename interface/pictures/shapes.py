@@ -1,6 +1,6 @@
 """A drawing, and the few shapes that all drawings are made of."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +20,12 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, centre: Point, width: float, height: float) -> "Box":
         return cls(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @classmethod
+    def covering(cls, boxes: Sequence["Box"]) -> "Box":
+        left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+        right, bottom = max(box.x + box.width for box in boxes), max(box.y + box.height for box in boxes)
+        return cls(left, top, right - left, bottom - top)
 
     @property
     def centre(self) -> Point:
@@ -51,7 +57,7 @@ def rect(box: Box, style: str, radius: float | None = None) -> Markup:
 
 
 def text(at: Point, words: str, size: float, style: str | None = None) -> Markup:
-    """A line of text whose middle is at this height; centred, unless its style is `left`."""
+    """A line of text whose middle is at this height; centred, unless its style is `left` or `right`."""
     return tag("text", words, x=at[0], y=at[1] + 0.35 * size, font_size=size, class_=style)
 
 

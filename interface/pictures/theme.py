@@ -39,7 +39,7 @@ _TINTS = (
 
 _SHAPES = f"""
 .sw text{{font-family:{FONT};text-anchor:middle;white-space:pre}}
-.sw text.left{{text-anchor:start}}.sw .bold{{font-weight:700}}
+.sw text.left{{text-anchor:start}}.sw text.right{{text-anchor:end}}.sw .bold{{font-weight:700}}
 .sw .empty{{stroke-dasharray:3 3}}.sw .link{{stroke-width:1.5}}.sw .shared{{stroke-width:2.5}}
 .sw .broken{{stroke-width:2.5;stroke-dasharray:7 4}}.sw .picked{{stroke-width:3}}
 .sw .unmet{{stroke-width:2;stroke-dasharray:.1 4;stroke-linecap:round}}
@@ -52,6 +52,7 @@ _PAINT = Template("""
 .sw .link{fill:none;stroke:$line}.sw .shared{fill:none;stroke:$good}.sw .pill{fill:$paper;stroke:$good}
 .sw .broken{fill:none;stroke:$bad}.sw .unmet{fill:none;stroke:$wish}.sw .picked{fill:none;stroke:$pick}
 .sw .rule{fill:none;stroke:$muted}.sw .walls{fill:none;stroke:$line}.sw .halo{stroke:$paper}
+.sw .faint{stroke:$line;stroke-width:.5}
 """)
 
 

@@ -45,7 +45,8 @@ def test_an_interrupted_call_says_so_or_raises_if_asked_to(call, text, title):
     assert text in repr(result)
     assert text in str(result)
     assert f"… {title}" in result._repr_html_()
-    assert f"… {title}" in svg(result)
+    assert title in svg(result, view="report")
+    assert ("Draft: the search was interrupted" if isinstance(result, sw.Result) else f"… {title}") in svg(result)
     sw.raise_on_interrupt()
     try:
         with pytest.raises(KeyboardInterrupt):

@@ -235,7 +235,7 @@ def test_a_result_tells_its_score_bound_unmet_wishes_and_who_is_left_out():
     result = sw.solve(problem, partial=True, backend="python-constraint")
     for part in ("Optimal", "score 5", "1 left out", "Ann and Cy are not together (2 points)"):
         assert part in shown(result)
-    assert "+5" in words(result)
+    assert "+5" in words(sw.check(problem, result.solution, partial=True))
     assert "bound 7" in shown(replace(result, status="solved", bound=7))
 
 
@@ -281,7 +281,7 @@ def test_every_answer_to_a_random_problem_can_be_drawn(seed):
         for answer in (sw.solve(problem), sw.explain(problem), sw.hint(problem), sw.repair(problem, {})):
             assert size_of(problem) in shown(answer)
             assert words(answer)
-            assert size_of(problem) in pictures.page(answer)
+            assert size_of(problem) in pictures.page(answer, view="report")
 
 
 def test_a_sample_shows_its_first_solutions_and_whether_it_is_uniform():
@@ -332,9 +332,9 @@ def test_nothing_that_draws_is_imported_until_it_is_needed():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
-def test_a_chart_holds_no_trait_that_the_rules_do_not_read():
+def test_a_verdict_holds_no_trait_that_the_rules_do_not_read():
     guests = [{"name": name, "party": "Ash", "phone": "555 0101"} for name in ("Ann", "Bo")]
-    page = pictures.page(sw.solve(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Together(by="party")])))
+    page = pictures.page(in_order(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Together(by="party")])))
     assert "party: Ash" in page
     assert "555 0101" not in page
 

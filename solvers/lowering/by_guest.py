@@ -38,6 +38,7 @@ class ByGuest(Viewpoint):
         alike = places.interchangeable(patterns) if goal in ("solve", "partial") else []
         orders_copies = any(len(set(units)) > 1 for units in self.units_of)
         self.breaks_symmetry = self.nowhere < len(self.room.seats) or bool(alike) or orders_copies
+        self._reach = self._narrowed()
         names = (self.roster.names[unit[0]] for unit in self.units)
         self.variables = tuple(self.variable(name, self._domain(i, alike)) for i, name in enumerate(names))
         self.heads = cache(self._heads)
@@ -59,10 +60,19 @@ class ByGuest(Viewpoint):
             heads = [guest for guest in members(party) for _ in range(copies[guest])]
             yield from [heads] if bound[heads[0]] else ([guest] for guest in heads)
 
+    def _narrowed(self) -> list[range]:
+        """By unit, the places that every pattern leaves it."""
+        reach = [self.values] * len(self.units)
+        for pattern in () if self.partial else self.patterns:
+            for guest, window in pattern.reachable(self.places, self.roster):
+                for unit in self.units_of[guest]:
+                    reach[unit] = range(max(reach[unit].start, window.start), min(reach[unit].stop, window.stop))
+        return [places or self.values for places in reach]  # with none, the constraints will fail
+
     def _domain(self, unit: int, alike: list[list[int]]) -> Sequence[int]:
         """Interchangeable places can be opened in order, so the k-th unit needs only the first k of them."""
         unneeded = {place for places in alike for place in places[unit + 1 :]}
-        return [value for value in self.values if value not in unneeded] if unneeded else self.values
+        return [value for value in self._reach[unit] if value not in unneeded] if unneeded else self._reach[unit]
 
     def _heads(self, guests: int) -> tuple[Variable, ...]:
         return tuple(self.variables[unit] for guest in members(guests) for unit in self.units_of[guest])

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from itertools import pairwise, product
 
 from seatwise.models.common.bits import members
@@ -17,6 +17,7 @@ from seatwise.models.core import (
     Table,
     Variable,
 )
+from seatwise.models.core.variable import as_domain
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room import Masks
 from seatwise.models.seating.selectors import Via
@@ -70,6 +71,16 @@ class BySeat(Viewpoint):
 
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
         return tuple(self.variables[seat] for seat in members(seats)), members(self.kinds_of(guests))
+
+    def numbers_on_seats(self, numbers: Mapping[int, int], seats: int, source: str) -> dict[int, Variable]:
+        """A helper for each of these seats: its guest's number, or 0. Guests of one kind must have the same."""
+        image = [numbers.get(kind[0], 0) for kind in self.kinds] + [0] * (len(self.values) - self.empty)
+        rows, domain, helpers = Relation.of_sorted(enumerate(image)), as_domain(image), {}
+        for seat in members(seats):
+            helpers[seat] = helper = self._declare(f"number {len(self._declared)}", domain, helper=True)
+            pair = (self.variables[seat], helper)
+            self.constraints.append(Table._trusted(variables=pair, relation=rows, source=source))
+        return helpers
 
     def reserve(self, who: int, seats: int, source: str) -> None:
         """Kind by kind, the search would give their seats to others, and notice only when the room is nearly full."""

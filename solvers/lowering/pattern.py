@@ -53,6 +53,10 @@ class Pattern(ABC):
         """Guests whom it puts at one place, if all are seated. They may then share a variable."""
         return 0
 
+    def reachable(self, places: "Places", roster: Roster) -> Iterable[tuple[int, range]]:
+        """Guests, each with the only places that it leaves them if all are seated. `post` must imply as much."""
+        return ()
+
     def add_size(self, sizes: ModelSizes) -> None:  # noqa: B027
         """Only steers the choice of viewpoint. By default a pattern costs the same in both."""
 

@@ -86,10 +86,12 @@ class Viewpoint(ABC):
         """Hear that these guests keep to these seats, which may be worth an implied constraint."""
 
     def variable(self, name: str, domain: Iterable[int], helper: bool = False) -> Variable:
+        return self._declare(name, domain if isinstance(domain, range) and domain else as_domain(domain), helper)
+
+    def _declare(self, name: str, domain: Sequence[int], helper: bool) -> Variable:
         while name in self._declared:
             name = f"{name} #{len(self._declared)}"
-        values = domain if isinstance(domain, range) and domain else as_domain(domain)
-        self._declared[name] = Variable._trusted(name=name, domain=values, helper=helper)
+        self._declared[name] = Variable._trusted(name=name, domain=domain, helper=helper)
         return self._declared[name]
 
     def total(self, guests: int, seats: int, source: str, among: Iterable[int] | None = None) -> Variable:

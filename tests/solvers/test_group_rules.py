@@ -11,6 +11,8 @@ from oracles import key, seatings
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
 from seatwise.solvers.backends.anneal import Anneal, chain
+from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering.patterns import EvenSpread
 from seatwise.solvers.prechecks import simple_reason
 
 pytestmark = pytest.mark.kernels
@@ -128,6 +130,22 @@ def test_solutions_counts_and_optima(backend):
         assert (best.status, best.score) == ("optimal", -3 * min(case.faults.values())), seed
 
 
+def test_means_as_sums_over_seats(monkeypatch):
+    monkeypatch.setattr(EvenSpread, "_has_too_many_totals", lambda *_: True)
+    cases = [case for case in map(case_of, range(60)) if "mean" in case.rule]
+    assert len(cases) > 5
+    for case in cases:
+        valid = sorted(plan for plan, faults in case.faults.items() if not faults)
+        assert sorted(map(key, sw.solutions(case.hard))) == valid
+        assert sw.count(case.hard).count == len(valid)
+        assert sw.solve(case.wished, backend="cpsat").score == -3 * min(case.faults.values())
+
+
+def test_a_mean_of_many_numbers_makes_a_model_that_grows_with_the_seats():
+    problem = exam({"rule": "balance", "mean": "number", "within": 20, "per": "row"})
+    assert len(lower(problem, "solve").model.variables) <= 3 * len(problem.room.seats)
+
+
 def test_annealing_reaches_the_optimum(monkeypatch):
     monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 8)
     for seed in range(60):
@@ -208,6 +226,11 @@ def test_annealing_meets_them_in_an_exam_of_600(rules):
     problem = exam(*rules, seats=(27, 26))
     verdicts = (sw.check(problem, plan) for plan in Anneal().plans(problem, sw.Run()))
     assert any(verdict.ok and not verdict.unmet for verdict in verdicts)
+
+
+def test_an_order_leaves_each_guest_one_more_place_than_there_are_spare_seats():
+    guests = lower(exam(BY_NUMBER), "solve").model.variables
+    assert {len(guest.domain) for guest in guests} == {25 * 26 - 600 + 1}
 
 
 def test_an_order_seats_as_many_as_fit():

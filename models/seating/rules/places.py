@@ -43,7 +43,7 @@ class Place(BaseRule):
 
     def _resolve_needs(self, trait: str, room: Room, roster: Roster) -> None:
         if fold(trait) not in (known := [*room.attributes, *room.traits]):
-            mend = f"call the seats' trait as the guests' is called (they have {listing(map(quote, known)) or 'none'})"
+            mend = f"call the seats' trait and the guests' alike (seats have {listing(map(quote, known)) or 'none'})"
             raise InputError(f"no seat has the trait {quote(trait)}; {mend}")
         holders, who = roster.holders[roster.trait(trait)], roster.select(self.who)
         for need, seats in _offers(trait, room, roster).items():

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from seatwise.models.common.bits import members
@@ -12,10 +13,13 @@ from seatwise.models.core.expression import Expression
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.balance import even_share
+from seatwise.solvers.lowering.by_seat import BySeat
 from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns.group_count import GroupCount
 from seatwise.solvers.lowering.structure import Roles, SeatGroups, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
+
+MOST_TOTALS = 5000  # they propagate better than a sum over seats, while there are few enough to build
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,9 @@ class EvenSpread(Pattern):
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [SeatGroups(tuple(self.groups.values()))]
+
+    def fits_by_guest(self, room: Room, roster: Roster, partial: bool) -> bool:
+        return not self._has_too_many_totals(room)
 
     def has_fixed_shares(self, room: Room, partial: bool) -> bool:
         """If everyone sits in some group, the shares are known before the search."""
@@ -77,11 +84,25 @@ class EvenSpread(Pattern):
                     yield from ((group, total >= share.least), (group, total <= share.most))
 
     def _sums(self, viewpoint: Viewpoint) -> Iterator[tuple[int, Any]]:
-        """Guests of equal margins are counted together."""
+        if isinstance(viewpoint, BySeat) and self._has_too_many_totals(viewpoint.room):
+            for margin in self.margins:
+                on_seat = viewpoint.numbers_on_seats(margin, sum(self.groups.values()), self.source)
+                for group in self.groups.values():
+                    yield group, Expression({on_seat[seat]: 1 for seat in members(group)}) >= 0
+            return
+        for group in self.groups.values() if self._alike else ():
+            totals = {sizes: viewpoint.total(guests, group, self.source) for sizes, guests in self._alike.items()}
+            for side in range(len(self.margins)):
+                yield group, Expression({total: sizes[side] for sizes, total in totals.items() if sizes[side]}) >= 0
+
+    @cached_property
+    def _alike(self) -> dict[tuple[int, ...], int]:
+        """Guests of equal margins, who can be counted together."""
         alike: dict[tuple[int, ...], int] = defaultdict(int)
         for guest in self.margins[0] if self.margins else ():
             alike[tuple(margin[guest] for margin in self.margins)] |= 1 << guest
-        for group in self.groups.values() if alike else ():
-            totals = {sizes: viewpoint.total(guests, group, self.source) for sizes, guests in alike.items()}
-            for side in range(len(self.margins)):
-                yield group, Expression({total: sizes[side] for sizes, total in totals.items() if sizes[side]}) >= 0
+        return alike
+
+    def _has_too_many_totals(self, room: Room) -> bool:
+        """A total for each number and group grows as their product, and a helper for each seat does not."""
+        return len(self._alike) * len(self.groups) > max(MOST_TOTALS, len(self.margins) * len(room.seats))

@@ -40,6 +40,18 @@ class RisingOrder(Pattern):
         """Who directly follows whom, among those who have a seat, is known only along the seats."""
         return self.weight is None and not partial
 
+    def reachable(self, places: Places, roster: Roster) -> Iterator[tuple[int, range]]:
+        """A guest needs seats enough before them, and after."""
+        heads, firsts = self._heads_before(roster), [seats[0] for seats in places.seats]
+        spare = len(places.room.seats) - heads[-1]
+        for tier, (before, through) in zip(self.tiers, pairwise(heads), strict=True):
+            window = range(bisect_right(firsts, before) - 1, bisect_left(firsts, through + spare))
+            yield from ((guest, window) for guest in tier)
+
+    def _heads_before(self, roster: Roster) -> list[int]:
+        """For each tier, and for the end."""
+        return list(accumulate((sum(roster.copies[guest] for guest in tier) for tier in self.tiers), initial=0))
+
     def add_size(self, sizes: ModelSizes) -> None:
         sizes.by_seat += 4 * sizes.seats * len(self.tiers)
 
@@ -92,11 +104,11 @@ class RisingOrder(Pattern):
             yield helper
 
     def _possible_ranks(self, viewpoint: Viewpoint) -> list[range]:
-        """By seat. If all must sit in order, a guest needs seats enough before them, and after."""
-        room, copies = viewpoint.room, viewpoint.roster.copies
+        """By seat, for the reason in `reachable`."""
+        room = viewpoint.room
         if self.weight is not None or viewpoint.partial:
             return [range(1, len(self.tiers) + 1)] * len(room.seats)
-        heads = list(accumulate((sum(copies[guest] for guest in tier) for tier in self.tiers), initial=0))
+        heads = self._heads_before(viewpoint.roster)
         spare = len(room.seats) - heads[-1]
         return [
             range(max(1, bisect_right(heads, seats[0] - spare)), min(bisect_left(heads, seats[-1] + 1) + 1, len(heads)))

@@ -97,7 +97,8 @@ def test_a_wide_board_with_symmetry_matches_general_search(n):
 
 
 def on_another_processor(code, tmp_path, **settings):
-    settings |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path), "PYTHONPATH": str(ROOT / "tests")}
+    settings |= {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    settings["PYTHONPATH"] = os.pathsep.join(map(str, (ROOT / "tests", ROOT)))
     imports = "import test_bitboard as tests; from seatwise.solvers.counting.bitboard import kernel"
     command = [sys.executable, "-c", f"{imports}\n{textwrap.dedent(code)}"]
     return subprocess.check_output(command, cwd=Path(__file__).parent, env=os.environ | settings, timeout=120)

@@ -1,6 +1,5 @@
 """Checks a seating."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -19,11 +18,14 @@ _SUGGESTIONS = 10  # each "did you mean" reads every name, which is too slow for
 def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
     plan, violations = read_plan(problem, solution)
     roster = problem.roster
-    seated = Counter(plan.guest_at.values())
+    seated = [0] * len(roster.names)
+    for guest in plan.guest_at.values():
+        seated[guest] += 1
     unseated: list[str] = []
     for guest, (name, copies) in enumerate(zip(roster.names, roster.copies, strict=True)):
-        unseated += [name] * (copies - seated[guest])
-        if seated[guest] > copies:
+        if seated[guest] < copies:
+            unseated += [name] * (copies - seated[guest])
+        elif seated[guest] > copies:
             seats = plan.seat_names(members(plan.seats_of(1 << guest)))
             message = f"{name} has {len(seats)} seats ({listing(seats)}), but should have {copies}"
             violations.append(Violation("seated", message, seats, (name,)))
@@ -48,7 +50,11 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
     guest_at: dict[int, int] = {}
     violations: list[Violation] = []
     for key, value in solution.items():
-        if is_blank(value):
+        if type(key) is type(value) is str and key in room.index and value in roster.index:  # as a solver writes it
+            if room.index[key] not in guest_at:
+                guest_at[room.index[key]] = roster.index[value]
+                continue
+        elif is_blank(value):
             continue
         seat_name, name = as_text(key), roster.name(as_text(value))
         if name in roster.absent:

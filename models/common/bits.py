@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+_IN_LOW_BYTE = [[bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
+_IN_HIGH_BYTE = [[8 + bit for bit in bits] for bits in _IN_LOW_BYTE]
+
 
 def mask_of(members: Iterable[int]) -> int:
     mask = 0
@@ -12,6 +15,8 @@ def mask_of(members: Iterable[int]) -> int:
 
 def members(mask: int) -> list[int]:
     """The set bits, lowest first."""
+    if mask < 1 << 16:
+        return _IN_LOW_BYTE[mask & 255] + _IN_HIGH_BYTE[mask >> 8]
     found = []
     while mask:
         lowest = mask & -mask

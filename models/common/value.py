@@ -1,6 +1,6 @@
 """The immutable pydantic base of everything a user declares."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
@@ -9,7 +9,11 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from seatwise.models.common.errors import InputError, listing, quote, unknown
 from seatwise.models.common.fields import is_list
 
-_set = object.__setattr__
+# The slots' own setters, which are twice as quick as object.__setattr__.
+_set_fields = vars(BaseModel)["__dict__"].__set__
+_set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
+_set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
+_set_private = vars(BaseModel)["__pydantic_private__"].__set__
 
 
 class Value(BaseModel):
@@ -48,11 +52,24 @@ class Value(BaseModel):
     def _trusted(cls, **fields: Any) -> Self:
         """Built without validation, for the lowering, whose values are in their stored form already."""
         value = object.__new__(cls)
-        _set(value, "__dict__", _defaults(cls) | fields)
-        _set(value, "__pydantic_fields_set__", {*fields})
-        _set(value, "__pydantic_extra__", None)
-        _set(value, "__pydantic_private__", None)
+        _set_fields(value, _defaults(cls) | fields)
+        _set_given(value, {*fields})
+        _set_extra(value, None)
+        _set_private(value, None)
         return value
+
+    @classmethod
+    def _trusted_for_each(cls, field: str, contents: Iterable[Any], /, **shared: Any) -> list[Self]:
+        """As `_trusted`, for many values that differ in one field."""
+        template, given, values = _defaults(cls) | shared, {field, *shared}, []
+        for template[field] in contents:
+            value = object.__new__(cls)
+            _set_fields(value, template.copy())
+            _set_given(value, given)
+            _set_extra(value, None)
+            _set_private(value, None)
+            values.append(value)
+        return values
 
     def replace(self, /, **changes: Any) -> Self:
         """A validated copy with some fields changed."""

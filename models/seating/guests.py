@@ -155,6 +155,10 @@ class Roster:
         """The named traits once each, or all of them."""
         return list(self.values if names is None else dict.fromkeys(map(self.trait, names)))
 
+    def by_guest(self, traits: Sequence[str]) -> list[tuple[frozenset[str], ...]]:
+        """Each guest's values of each of the traits."""
+        return list(zip(*map(self.values.__getitem__, traits), strict=True)) or [()] * len(self.names)
+
     def common(self, a: int, b: int, traits: Sequence[str]) -> list[str]:
         """Those of the traits in which two guests have a value in common."""
         return [trait for trait in traits if not self.values[trait][a].isdisjoint(self.values[trait][b])]

@@ -32,10 +32,10 @@ class Plan:
                 yield seat, seat + step
 
     def seat_names(self, seats: Iterable[int]) -> tuple[str, ...]:
-        return tuple(self.room.seats[seat] for seat in seats)
+        return tuple([self.room.seats[seat] for seat in seats])
 
     def guest_names(self, seats: Iterable[int]) -> tuple[str, ...]:
-        return tuple(self.roster.names[self.guest_at[seat]] for seat in seats)
+        return tuple([self.roster.names[self.guest_at[seat]] for seat in seats])
 
     def who(self, seat: int) -> str:
         """'Ann (A1)'"""

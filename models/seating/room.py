@@ -76,7 +76,7 @@ class Room:
 
     def count_pairs(self, via: Via = ("adjacent",)) -> int:
         if via not in self._pair_counts:
-            self._pair_counts[via] = sum(mask.bit_count() for mask in self.related(via)) // 2
+            self._pair_counts[via] = sum(map(int.bit_count, self.related(via))) // 2
         return self._pair_counts[via]
 
     def values(self, attribute: str) -> Sequence[tuple[str, ...]]:

@@ -36,12 +36,16 @@ class BySeat(Viewpoint):
         copies = self.roster.copies
         self.exact = goal in ("list", "whole", "count")
         self.kinds = kinds
-        self.heads = [[guest for guest in kind for _ in range(copies[guest])] for kind in kinds]
+        self.heads = kinds
+        if self.roster.headcount > len(copies):
+            self.heads = [[guest for guest in kind for _ in range(copies[guest])] for kind in kinds]
         self.kinds_of = projection([kind[0] for kind in kinds], len(copies))
         self.empty = len(kinds)
         self.spare = len(self.room.seats) - sum(copies)
         self.values = range(self.empty + (self.spare > 0 or self.partial))
-        self.variables = tuple(self.variable(seat, self.values) for seat in self.room.seats)
+        domain = self.values or ()
+        self.variables = tuple(Variable._trusted_for_each("name", self.room.seats, domain=domain, helper=False))
+        self._declared.update(zip(self.room.seats, self.variables, strict=True))
         self.breaks_symmetry = len(kinds) < len(copies) or (self.exact and bool(self.room.open_tables))
         self.edges: dict[Via, Relation] = {}
         if goal == "count":  # the ways to deal each kind's seats among its guests
@@ -52,8 +56,8 @@ class BySeat(Viewpoint):
         seats = self.variables
         wanted = {kind: len(heads) for kind, heads in enumerate(self.heads) if len(heads) > 1}
         if len(wanted) < len(self.kinds):
-            exempt = [*wanted, *self.values[self.empty :]]
-            self.constraints.append(AllDifferent(variables=seats, exempt=exempt, source="guests"))
+            exempt = as_domain((*wanted, *self.values[self.empty :]))
+            self.constraints.append(AllDifferent._trusted(variables=seats, exempt=exempt, source="guests"))
         if self.spare and not self.partial:
             wanted[self.empty] = self.spare
         for value, number in wanted.items():
@@ -93,7 +97,7 @@ class BySeat(Viewpoint):
         partners = [anyone & ~self.kinds_of(foes[kind[0]]) for kind in self.kinds]
         relation = SymmetricRelation(partners + [anyone] * (len(self.values) - self.empty))
         pairs = [(seats[a], seats[b]) for a, b in self.room.pairs(via)]
-        self.constraints += [Table._trusted(variables=pair, relation=relation, source=source) for pair in pairs]
+        self.constraints += Table._trusted_for_each("variables", pairs, relation=relation, source=source)
 
     def _post_points(self, via: Via, terms: PairTerms, source: str) -> None:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
@@ -139,7 +143,7 @@ class BySeat(Viewpoint):
         self.constraints.append(connected)
 
     def _guest_at(self, values: Sequence[int]) -> dict[int, int]:
-        waiting = [iter(heads) for heads in self.heads]
+        waiting = list(map(iter, self.heads))
         taken = enumerate(values[: len(self.variables)])
         # A faulty backend may give a kind too many seats; the checker then sees a guest seated twice.
         return {seat: next(waiting[kind], self.kinds[kind][0]) for seat, kind in taken if kind != self.empty}

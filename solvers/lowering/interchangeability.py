@@ -28,11 +28,13 @@ def structures(patterns: Sequence[Pattern], room: Room) -> list[Structure]:
 
 def classes_by_roles(items: int, sources: Iterable[Roles]) -> Classes:
     """Items are in one class if each source gives them the same roles."""
-    roles: list[list[Hashable]] = [[] for _ in range(items)]
-    for number, source in enumerate(sources):
+    roles: dict[int, list[Hashable]] = defaultdict(list)
+    for number, source in enumerate(map(list, sources)):
+        if len(source) == items and len(set(dict(source).values())) == items:  # each has one role, and its own
+            return [[item] for item in range(items)]
         for item, role in source:
             roles[item].append((number, role))
-    return classes(list(map(frozenset, roles)))
+    return classes([frozenset(roles[item]) for item in range(items)])
 
 
 def classes(roles: Sequence[Hashable]) -> Classes:

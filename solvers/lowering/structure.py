@@ -52,7 +52,7 @@ class Related(Structure):
     def seat_roles(self, room: Room) -> Roles:
         related = room.related(self.via)
         if self.paths:
-            return ((seat, _keyed(mask | 1 << seat)) for seat, mask in enumerate(related))
+            return enumerate(_keyed([mask | 1 << seat for seat, mask in enumerate(related)]))
         return enumerate(_neighbourhoods(related))
 
     def place_roles(self, places: "Places") -> Roles:
@@ -163,15 +163,16 @@ class SeatGroups(Structure):
         return Layer(relations=[alike(labels)])  # a seat is related to itself exactly if it is in some group
 
 
-def _keyed(*masks: int) -> Hashable:
+def _keyed(*relations: Masks) -> list[Hashable]:
     """Python hashes an int modulo 2**61 - 1, so the like neighbourhoods of a large grid would share 61 hashes."""
-    return max(masks).bit_length(), masks
+    return list(zip(*[map(int.bit_length, masks) for masks in relations], *relations, strict=True))
 
 
 def _neighbourhoods(*relations: Masks) -> Iterator[Hashable]:
     """Interchangeable seats are all related to each other, and then have one closed neighbourhood, or none are."""
-    by_seat = list(zip(*relations, strict=True))
-    plain = [_keyed(*masks) for masks in by_seat]
-    closed = [_keyed(*(mask | 1 << seat for mask in masks)) for seat, masks in enumerate(by_seat)]
+    plain = _keyed(*relations)
+    closed = _keyed(*([mask | 1 << seat for seat, mask in enumerate(masks)] for masks in relations))
+    if len(set(closed)) == len(closed):
+        return iter(plain)
     sharing = Counter(closed)
     return ((True, own) if sharing[own] > 1 else (False, others) for others, own in zip(plain, closed, strict=True))

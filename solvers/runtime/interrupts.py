@@ -2,9 +2,11 @@
 
 Python raises KeyboardInterrupt in whatever the main thread is running. If that is a finalizer, as it often is
 after a garbage collection, or a library's bare `except`, the exception is dropped and the search would go on.
+
+The module `signal` wraps `_signal` to make an enum of each handler, which takes longer than a small search does.
 """
 
-import signal
+import _signal as signal  # type: ignore[import-not-found]
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager

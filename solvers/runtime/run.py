@@ -76,7 +76,9 @@ class Run:
     @property
     def remaining(self) -> float:
         """Seconds left; infinite without a time limit."""
-        own = 0.0 if self._stopped else max(0.0, self._deadline - self._clock.now())
+        if self._stopped:
+            return 0.0
+        own = max(0.0, self._deadline - self._clock.now()) if self._deadline < math.inf else math.inf
         return own if self._parent is None else min(own, self._parent.remaining)
 
     def check(self) -> None:

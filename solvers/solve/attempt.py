@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from operator import contains
 from typing import Any
 
 from seatwise.models.checker import check
@@ -174,7 +175,7 @@ def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, inter
 def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False) -> Verdict:
     """The checker's verdict on a backend's solution, which had better be a good one."""
     variables = lowered.model.variables
-    if len(values) != len(variables) or any(v not in x.domain for v, x in zip(values, variables, strict=True)):
+    if len(values) != len(variables) or not all(map(contains, [x.domain for x in variables], values)):
         raise BackendError(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
     return _accepted(problem, lowered.decode(values), solver, partial)
 

@@ -38,9 +38,11 @@ class Share(BoundedRule):
     def violations(self, plan: Plan) -> Iterator[Violation]:
         traits = plan.roster.traits(self.traits)
         least, most = self.bounds
+        values, guest_at = plan.roster.by_guest(traits), plan.guest_at
         for a, b in plan.pairs(self.via):
-            common = plan.roster.common(plan.guest_at[a], plan.guest_at[b], traits)
-            if not least <= len(common) <= most:
+            unshared = sum(map(frozenset.isdisjoint, values[guest_at[a]], values[guest_at[b]]))
+            if not least <= len(traits) - unshared <= most:
+                common = plan.roster.common(guest_at[a], guest_at[b], traits)
                 shared = listing(common) or f"no {listing(self.traits or ['trait'], last='or')}"
                 wanted = f", but must share {self._wanted(len(common))}" if common or least > 1 else ""
                 yield self._broken(plan, (a, b), f"{plan.who(a)} and {plan.who(b)} share {shared}{wanted}")

@@ -1,6 +1,7 @@
 """Every rule as one of a few patterns. The viewpoints, the prechecks and the annealer know these, not the rules."""
 
 from collections.abc import Iterator
+from operator import and_, or_
 from typing import assert_never
 
 from seatwise.models.common.bits import mask_of, members
@@ -111,17 +112,16 @@ def _foes_by_traits(roster: Roster, named: tuple[str, ...] | None, least: int, m
     """For each guest, those who have too few or too many of the traits in common with them."""
     traits = roster.traits(named)
     everyone = roster.select(None)
-    holders = {t: {value: mask_of(guests) for value, guests in roster.holders[t].items()} for t in traits}
     least, too_many = min(least, len(traits) + 1), most + 1 if most < len(traits) else 0
-    levels = range(max(least, too_many), 0, -1)
-    foes = {}
-    for guest in range(len(roster.names)):
-        sharing = [everyone] + [0] * len(levels)  # sharing[k]: those with at least k traits in common
-        for trait in traits:
-            alike = 0
-            for value in roster.values[trait][guest]:
-                alike |= holders[trait][value]
-            for k in levels:
-                sharing[k] |= sharing[k - 1] & alike
-        foes[guest] = everyone & ~sharing[least] | (sharing[too_many] if too_many else 0)
-    return foes
+    levels, guests = range(max(least, too_many), 0, -1), len(roster.names)
+    sharing = [[everyone] * guests] + [[0] * guests] * len(levels)  # [k][guest]: those with k or more traits in common
+    for trait in traits:
+        alike = [0] * guests
+        for holders in roster.holders[trait].values():
+            mask = mask_of(holders)
+            for guest in holders:
+                alike[guest] |= mask
+        for k in levels:
+            sharing[k] = list(map(or_, sharing[k], map(and_, sharing[k - 1], alike) if k > 1 else alike))
+    foes = map(everyone.__xor__, sharing[least])
+    return dict(enumerate(map(or_, foes, sharing[too_many]) if too_many else foes))

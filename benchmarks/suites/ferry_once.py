@@ -12,7 +12,7 @@ import seatwise as sw
 from benchmarks.cases import GAME_CREWS, Case, origin
 from benchmarks.harness import Figure, expect, in_a_fresh_process, timed
 
-LEAD = 25
+LEAD, AIM = 40, 100
 
 
 def figures() -> Iterator[Figure | str]:
@@ -25,7 +25,7 @@ def figures() -> Iterator[Figure | str]:
 def each_once(kind: str, crews: list[Case]) -> Figure:
     ours, theirs = _total(_backtracker, crews), _total(_tuned_cpsat, crews)
     work = f"{len(crews)} {kind}, backtracker, each once"
-    return Figure(work, ours, "tuned CP-SAT", theirs, f"{LEAD} times faster", LEAD * ours <= theirs)
+    return Figure(work, ours, "tuned CP-SAT", theirs, f"{LEAD} times faster", LEAD * ours <= theirs, aim=AIM)
 
 
 def _backtracker(crew: sw.Seating) -> str:

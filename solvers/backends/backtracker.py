@@ -11,6 +11,7 @@ from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Search
+from seatwise.solvers.search.embedding import as_embedding
 from seatwise.solvers.search.plain import PlainSearch
 from seatwise.solvers.search.posting import NATIVE
 
@@ -54,6 +55,11 @@ class Backtracker(Backend):
         if not self.propagate:
             yield from super().solve(model, run)
             return
+        if self.bitboard and self.order is None and (embedding := as_embedding(model)):
+            run.built()
+            if (found := embedding.attempt(run)) is not None:
+                yield from found
+                return
         search = Search(model, run, order=self._positions(model), optimise=model.scored)
         run.built()
         yield from search.solve()

@@ -1,8 +1,6 @@
 """Runs the kernel in short slices, and checks the clock and Ctrl-C between them."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from seatwise.solvers.search.arrays import INFINITY
 from seatwise.solvers.search.kernel import search
 from seatwise.solvers.search.packing import allocate, flat_sets, pack
 from seatwise.solvers.search.posting import post
+from seatwise.solvers.search.seeds import scrambled
 from seatwise.solvers.search.symmetry import may_be_symmetric, narrowed_domains
 
 Fixed = Sequence[tuple[int, int]]  # positions of variables, each with its value
@@ -95,7 +94,7 @@ class Search:
         counters[arrays.BEST] = -INFINITY
         counters[arrays.FIXED_ORDER] = len(self.network.order)
         counters[arrays.SHUFFLE] = self.run.seed is not None
-        state.random[0] = _scrambled(self.run.seed or 0)
+        state.random[0] = scrambled(self.run.seed or 0)
         weights = [HELPER_WEIGHT if x.helper else 1 for x in self.model.variables]
         state.variable_weight[:] = weights + [1] * (len(masks) - len(weights))
         return True
@@ -111,9 +110,3 @@ class Search:
             run.nodes = (run.nodes or 0) + counters.item(arrays.NODES) - nodes
             run.failures = (run.failures or 0) + counters.item(arrays.FAILURES) - failures
             yield counters.item(arrays.FOUND)
-
-
-@lru_cache
-def _scrambled(seed: int) -> int:
-    """One word from a seed of any size, such that neighbouring seeds start far apart."""
-    return int.from_bytes(hashlib.sha256(hex(seed).encode()).digest()[:8], signed=True)

@@ -74,6 +74,7 @@ def uses() -> list[Use]:
         return Use("backtracker", "search", partial(_solve, problem, "backtracker", options))
 
     return [
+        Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
         Use("anneal", "backends.anneal", partial(_solve, ferry(level=1), "anneal", {})),
         search(WIDE),

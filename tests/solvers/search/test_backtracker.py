@@ -56,7 +56,7 @@ def test_restarts_and_broken_symmetry_lose_no_seating(monkeypatch):
     for seed in range(60):
         problem = tight_crew(seed)
         listed = next(sw.solutions(problem, backend="backtracker"), None)  # without restarts or symmetry
-        status = sw.solve(lower(problem).model, backend="backtracker").status
+        status = sw.solve(lower(problem).model, backend=sw.backend("backtracker", bitboard=False)).status
         assert status == ("impossible" if listed is None else "solved"), seed
         statuses.add(status)
     assert statuses == {"solved", "impossible"}

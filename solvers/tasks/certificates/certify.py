@@ -17,7 +17,7 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.backends import require
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.tasks.certificates import archive
@@ -59,7 +59,7 @@ def certify(
     except Unsupported as refusal:
         return certifier.settle(refusal.cause)
     except KeyboardInterrupt:
-        if certifier.best is None:
+        if certifier.best is None or not keeps_partial_results():
             raise
         return certifier.settle("it was interrupted before a proof was found")
 

@@ -1,15 +1,18 @@
 """A seating or a board while it is edited. Drafts are immutable, so undoing is going back to an older one."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 from seatwise.models.checker import check
+from seatwise.models.common.errors import counted
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.pictures.board import square_at
+from seatwise.widget.parties import seats_around
 
 QUEEN = "The queen"
 
@@ -30,13 +33,19 @@ class Draft:
     def verdict(self) -> Verdict:
         return check(self.problem, self._solution(), partial=True)
 
-    def pin(self, place: str) -> Self:
-        """Pin what is there, or unpin it."""
-        return replace(self, pinned=self.pinned ^ {place}) if place in self.held else self
+    @property
+    def pins(self) -> frozenset[str | int]:
+        """The user's own pins, as keys of the solution."""
+        return self.pinned
 
-    def remove(self, place: str) -> Self:
-        self._must_be_free(place)
-        return replace(self, held={p: who for p, who in self.held.items() if p != place})
+    def pin(self, places: Collection[str]) -> Self:
+        """Pin what is there, or unpin it if all of it is pinned."""
+        every = self.pinned.issuperset(places)
+        return replace(self, pinned=self.pinned.difference(places) if every else self.pinned.union(places))
+
+    def remove(self, places: Collection[str]) -> Self:
+        self._must_be_free(*places)
+        return replace(self, held={p: who for p, who in self.held.items() if p not in places})
 
     def cleared(self) -> Self:
         return replace(self, held={p: who for p, who in self.held.items() if p in self.pinned})
@@ -47,6 +56,10 @@ class Draft:
     def put(self, who: str, place: str) -> Self:
         """Place someone who has no place yet. Whoever was in the way loses theirs."""
         raise NotImplementedError
+
+    def gather(self, sources: Sequence[str], waiting: Sequence[str], target: str) -> Self:
+        """Move several at once: those on the sources, and those named who have no place yet."""
+        raise Refusal("Queens move one at a time.")
 
     def completed(self, rest: Mapping[Any, Any]) -> Self:
         """With these guests added by seat, or these queens' columns by row."""
@@ -74,6 +87,21 @@ class SeatingDraft(Draft):
         self._must_be_free(place)
         return replace(self, held={**self.held, place: who}) if who in self.verdict.unseated else self
 
+    def gather(self, sources: Sequence[str], waiting: Sequence[str], target: str) -> Self:
+        """They sit at and around the target. Guests in the way take the seats that are left, as far as those go."""
+        self._must_be_free(*sources, target)
+        left, index = Counter(self.verdict.unseated), self.problem.room.index
+        sources = sorted(sources, key=index.__getitem__)
+        group = [self.held[seat] for seat in sources] + [name for name in waiting for _ in range(left[name])]
+        others = self.remove(set(sources)).held
+        seats = seats_around(self.problem, target, len(group), others, self.pinned)
+        if len(seats) < len(group):
+            raise Refusal(f"There is room for {counted(len(seats), 'guest')} there, and these are {len(group):,}.")
+        taken = dict(zip(seats, group, strict=True))
+        vacated = (seat for seat in sources if seat not in taken)
+        in_the_way = (others[seat] for seat in seats if seat in others)
+        return replace(self, held={**others, **taken, **dict(zip(vacated, in_the_way, strict=False))})
+
     def completed(self, rest: Mapping[str, str]) -> Self:
         return replace(self, held={**self.held, **rest})
 
@@ -84,15 +112,21 @@ class QueensDraft(Draft):
     problem: Queens
 
     @classmethod
-    def of(cls, problem: Queens, columns: Mapping[int, int | None]) -> Self:
+    def of(cls, problem: Queens, columns: Mapping[int, int | None], pins: Iterable[int] = ()) -> Self:
         given = dict(problem.placed)
         held = {square_name(r, c): QUEEN for r, c in {**columns, **given}.items() if c is not None}
-        return cls(problem, held, frozenset(square_name(r, c) for r, c in given.items()))
+        rows = {*given, *pins}
+        return cls(problem, held, frozenset(square for square in held if square_at(square)[0] in rows))
 
-    def pin(self, place: str) -> Self:
-        if square_at(place) in self.problem.placed:
-            raise Refusal(f"The queen on {place} is part of the problem.")
-        return super().pin(place)
+    @property
+    def pins(self) -> frozenset[str | int]:
+        return frozenset(row for row, _ in set(map(square_at, self.pinned)).difference(self.problem.placed))
+
+    def pin(self, places: Collection[str]) -> Self:
+        for place in places:
+            if square_at(place) in self.problem.placed:
+                raise Refusal(f"The queen on {place} is part of the problem.")
+        return super().pin(places)
 
     def move(self, source: str, target: str) -> Self:
         """Onto another queen, the two swap columns. Any other queen of that row takes the row just left."""

@@ -1,47 +1,69 @@
-"""The editor's Python half: it makes the moves, and sends the browser a picture with spots to press."""
+"""The editor's Python half: it answers the browser's gestures, keeps their history, and saves."""
 
+import json
+import secrets
+import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import DisplayHandle, display
 
 from seatwise.models.common.errors import InputError, quote
+from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.pictures import formats
 from seatwise.pictures.board import LARGEST_BOARD
-from seatwise.pictures.cards import Cards
 from seatwise.pictures.contents import sheet_of
-from seatwise.pictures.markup import join, printable
-from seatwise.pictures.shapes import Box, Drawing
-from seatwise.pictures.sheet import Sheet, drawn
+from seatwise.pictures.markup import printable
+from seatwise.pictures.sheet import Section, Sheet
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.solve.api import solve
 from seatwise.solvers.tasks.advice.hint import hint
 from seatwise.solvers.tasks.advice.starts import Start, entries, read_start
-from seatwise.widget.draft import QUEEN, Draft, QueensDraft, Refusal, SeatingDraft
+from seatwise.widget.draft import Draft, QueensDraft, Refusal, SeatingDraft
+from seatwise.widget.gestures import changed, outcome
+from seatwise.widget.plan_file import PlanFile
+from seatwise.widget.view import Painter, still
 
-SEAT, GUEST = "seat:", "guest:"  # the two kinds of spot; a guest may be named like a seat
+_SCRIPTS = "dragging.js", "finding.js", "editor.js"  # anywidget takes one module
+_NOT_SAVING = 'Nothing is being saved: running the cell again loses every move. Give edit() save_to="plan.json".'
 
 
 class Editor(anywidget.AnyWidget):  # type: ignore[misc]
     """A seating or a board to change by hand."""
 
-    _esm = Path(__file__).with_name("editor.js").read_text("utf-8")
+    _esm = "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in _SCRIPTS)
     _css = Path(__file__).with_name("editor.css").read_text("utf-8")
-    _view = traitlets.Dict().tag(sync=True)
+    # The spots travel as text, as ipywidgets would search each of them for binary buffers.
+    _view = traitlets.Dict().tag(sync=True, to_json=lambda view, _: view | {"spots": json.dumps(view.get("spots"))})
 
-    def __init__(self, problem: Problem, solution: Any, time_limit: float | None) -> None:
+    def __init__(self, problem: Problem, solution: Any, time_limit: float | None, save_to: FileName | None) -> None:
         Run(time_limit)  # refuses a bad limit now, and not at the first press
-        first = _first_draft(problem, solution)
+        if not isinstance(problem, Seating | Queens):
+            raise InputError(f"the editor takes a seating or queens, not {quote(problem)}")
+        if isinstance(problem, Queens) and problem.n > LARGEST_BOARD:
+            raise InputError(f"this board is too large to edit by hand; keep n to {LARGEST_BOARD}")
+        file = None if save_to is None else PlanFile(save_to)
+        resumed = file.load(problem) if file else None
+        first, misfits = resumed or (_first_draft(problem, solution), [])
         super().__init__()
-        self._drafts = [first]
-        self._time_limit = time_limit
+        self._draft, self._file, self._time_limit = first, file, time_limit
+        self._past: list[Draft] = []
+        self._undone: list[Draft] = []
+        self._painter, self._still = Painter(problem), DisplayHandle(f"sw-{secrets.token_hex(8)}")
+        self._displayed = False
+        self._notices = [Section("On reading the file", [("", misfit) for misfit in misfits])]
+        self._saving = "off", _NOT_SAVING
+        if file:
+            origin = "Started from the plan saved there." if resumed else ""
+            self._saving = "on", f"Every move is saved to {file.name}. {origin}".strip()
         self._show()
         self.on_msg(lambda _widget, gesture, _buffers: self._answer(**gesture))
 
@@ -53,29 +75,41 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
     @property
     def verdict(self) -> Verdict:
         """The checker's word on it. Guests who still wait are not violations."""
-        return self._drafts[-1].verdict
+        return self._draft.verdict
 
     def __repr__(self) -> str:
         return f"Editor({self.verdict.status})"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """Adds a still picture, for readers of the saved notebook who have no kernel."""
         data, metadata = super()._repr_mimebundle_(**options)
-        return {**data, "text/html": formats.as_output(sheet_of(self.verdict))}, metadata
+        return {**data, "text/html": still(self._view)}, metadata
 
-    def _answer(self, action: str, source: str | None = None, target: str | None = None) -> None:
+    def _ipython_display_(self) -> None:
+        """The still picture is an output of its own, as JupyterLab shows nothing else of one that has a widget."""
+        data, metadata = self._repr_mimebundle_()
+        picture = {"text/html": data.pop("text/html")}
+        display(data, metadata=metadata, raw=True)
+        self._still.display(picture, raw=True)
+        self._displayed = True
+
+    def _answer(self, action: str, source: str | list[str] | None = None, target: str | None = None) -> None:
         """Act on a gesture. The browser waits for a new view, so every way out sends one."""
-        draft, advice, message = self._drafts[-1], None, ""
+        draft, advice, message = self._draft, None, ""
         try:
             if action == "undo":
-                del self._drafts[max(1, len(self._drafts) - 1) :]
+                message = self._travel(self._past, self._undone)
+            elif action == "redo":
+                message = self._travel(self._undone, self._past)
             elif action == "hint":
-                advice = sheet_of(hint(draft.problem, draft.verdict.solution, time_limit=self._time_limit))
+                with self._heartbeat():
+                    advice = sheet_of(hint(draft.problem, draft.verdict.solution, time_limit=self._time_limit))
                 message = advice.note or f"{advice.title}."
             elif action in ("complete", "rearrange"):
-                message = self._solve(draft if action == "complete" else draft.cleared())
+                with self._heartbeat():
+                    message = self._solve(draft if action == "complete" else draft.cleared())
             else:
-                self._keep(_changed(draft, action, source or "", target or ""))
+                self._keep(changed(draft, action, source, target))
+                message = outcome(draft, self._draft)
         except (Refusal, InputError) as refusal:
             message = str(refusal)
         except KeyboardInterrupt:
@@ -84,11 +118,51 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
             message = f"That failed: {error!r}"
             raise
         finally:
+            if self._draft is not draft or self._saving[0] == "failed":
+                self._save()
             self._show(message, advice)
 
     def _keep(self, draft: Draft) -> None:
-        if draft != self._drafts[-1]:
-            self._drafts.append(draft)
+        if draft != self._draft:
+            self._travel([draft], self._past)
+            self._undone.clear()
+
+    def _travel(self, ahead: list[Draft], behind: list[Draft]) -> str:
+        if not ahead:
+            return ""
+        left, self._draft = self._draft, ahead.pop()
+        behind.append(replace(left))  # without its verdict, which is far larger than itself
+        return outcome(left, self._draft)
+
+    def _save(self) -> None:
+        if self._file is None:
+            return
+        try:
+            copy = self._file.save(self._draft)
+        except InputError as error:
+            self._saving = "failed", f"Not saved: {self._file.name} {error.cause}. The next move tries again."
+            return
+        self._saving = "on", f"Saved to {self._file.name}."
+        if copy:
+            words = f"{self._file.name} held something that this editor did not, and was first copied to {copy}"
+            self._notices.append(Section("A copy was kept", [("", words)]))
+
+    @contextmanager
+    def _heartbeat(self) -> Iterator[None]:
+        """A beat a second tells the browser a long search from a kernel that is gone."""
+        done = threading.Event()
+
+        def beat() -> None:
+            while not done.wait(1):
+                self.send("searching")
+
+        thread = threading.Thread(target=beat, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            done.set()
+            thread.join()
 
     def _solve(self, kept: Draft) -> str:
         if kept.verdict.status == "broken":
@@ -108,75 +182,22 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
         return "Completed, with the best score left." if proved else "Completed; a better score may exist."
 
     def _show(self, message: str = "", advice: Sheet | None = None) -> None:
-        draft = self._drafts[-1]
-        sheet = sheet_of(draft.verdict)
-        scene = replace(sheet.scenes[0], pinned=draft.pinned)
-        if advice:
-            pointer = advice.scenes[0]
-            scene = replace(scene, starred=pointer.starred, starred_guests=pointer.starred_guests)
-            sheet = replace(sheet, sections=[*sheet.sections, advice.sections[-1]])
-        drawing = drawn(scene)
-        self._view = {
+        state, words = self._saving
+        self._view = self._painter.view(self._draft, advice, self._notices) | {
             "turn": self._view.get("turn", 0) + 1,  # makes each view differ from the last, so it is sent
-            "picture": formats.data_uri(drawing),
-            "width": drawing.width,
-            "height": drawing.height,
-            "room": [
-                max(box.x + box.width for box in drawing.seats.values()),
-                max(box.y + box.height for box in drawing.seats.values()),
-            ],
-            "board": isinstance(draft, QueensDraft),
-            "spots": list(_spots(draft, drawing)),
-            "heading": str(formats.heading(sheet)),
-            "lists": str(join(formats.lists(sheet, formats.MOST_LISTED))),
             "message": printable(message),
-            "undo": len(self._drafts) > 1,
+            "saving": [state, printable(words)],
+            "still": self._still.display_id,
+            "undo": bool(self._past),
+            "redo": bool(self._undone),
         }
+        if self._displayed:
+            self._still.update({"text/html": still(self._view)}, raw=True)
 
 
-def _first_draft(problem: Problem, solution: Any) -> Draft:
-    if not isinstance(problem, Seating | Queens):
-        raise InputError(f"the editor takes a seating or queens, not {quote(problem)}")
-    if isinstance(problem, Queens) and problem.n > LARGEST_BOARD:
-        raise InputError(f"this board is too large to edit by hand; keep n to {LARGEST_BOARD}")
+def _first_draft(problem: Seating | Queens, solution: Any) -> Draft:
     given = getattr(solution, "solution", solution)  # a result or a verdict stands for its solution
     verdict = read_start(problem, {} if given is None else given)
     if isinstance(problem, Queens):
         return QueensDraft.of(problem, dict(enumerate(verdict.solution)))
     return SeatingDraft(problem, verdict.solution)
-
-
-def _changed(draft: Draft, action: str, source: str, target: str) -> Draft:
-    place, goal = source.removeprefix(SEAT), target.removeprefix(SEAT)
-    seated = source.startswith(SEAT) and place in draft.held
-    match action:
-        case "clear":
-            return draft.cleared()
-        case "pin" if seated:
-            return draft.pin(place)
-        case "remove" if seated:
-            return draft.remove(place)
-        case "move" if seated and target.startswith(SEAT):
-            return draft.move(place, goal)
-        case "move" if seated:  # onto a guest who waits, and who takes the seat
-            return draft.put(target.removeprefix(GUEST), place)
-        case "move" if target.startswith(SEAT) and not source.startswith(SEAT):
-            return draft.put(source.removeprefix(GUEST) or QUEEN, goal)
-    return draft
-
-
-def _spots(draft: Draft, drawing: Drawing) -> Iterator[dict[str, Any]]:
-    traits = {}
-    if isinstance(draft.problem, Seating):
-        cards = Cards(draft.problem)
-        traits = {name: cards.describe(guest) for name, guest in draft.problem.roster.index.items()}
-
-    def spot(key: str, label: str, box: Box, who: str | None, **state: bool) -> dict[str, Any]:
-        words = {"label": printable(label), "title": printable(traits.get(who or "", label))}
-        return {"key": key, "box": list(box), "taken": who is not None, **words, **state}
-
-    for place, box in drawing.seats.items():
-        who, pinned = draft.held.get(place), place in draft.pinned
-        yield spot(SEAT + place, f"{place}: {who or 'empty'}{', pinned' * pinned}", box, who, seat=True, pinned=pinned)
-    for name, box in drawing.waiting.items():
-        yield spot(GUEST + name, f"{name}: no seat", box, name)

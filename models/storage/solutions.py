@@ -1,7 +1,7 @@
 """Solutions in files: JSON or YAML, or a sheet that people can edit."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_lin
 from seatwise.models.formats.documents import document, document_bytes
 from seatwise.models.formats.notes import note
 from seatwise.models.problem.base import FORMAT, Problem, check_format
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, titled
@@ -24,6 +25,7 @@ from seatwise.models.storage.charts import ChartReader
 from seatwise.models.storage.charts.tables import table_labels
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
+PINNED = "pinned"
 _TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
 _Entry = tuple[int, Any, Any]
 _Read = Callable[[str], Any]
@@ -79,20 +81,49 @@ def load_solution(
 
 def save_solution(problem: Problem, solution: Any, path: FileName) -> None:
     """Write a solution, finished or not, in the format that the name ends in."""
-    suffix = Path(as_file_name(path)).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
+    check_suffix(path)
     verdict = check(problem, solution, partial=True)
     if lost := [v for v in verdict.violations if v.rule in ("unknown", "board")]:
         raise InputError(f"this is not a solution of that problem: {lost[0]}")
     if absent := [violation.guests[0] for violation in verdict.violations if violation.rule == "absent"]:
         note(f"the seats of absent guests are left empty: {listing(map(quote, absent))}", path)
-    if suffix in SHEET_SUFFIXES:
-        data = sheet_bytes([_titles(problem), *_rows(problem, verdict.solution, verdict.unseated)], path)
-    else:
+    write_atomically(path, solution_bytes(verdict, path))
+
+
+def check_suffix(path: FileName) -> None:
+    if Path(as_file_name(path)).suffix.lower() not in SUFFIXES:
+        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
+
+
+def solution_bytes(verdict: Verdict, path: FileName, pinned: Set[str | int] = frozenset()) -> bytes:
+    """The contents of a solution's file. `pinned` are the editor's: seats, or the rows of queens."""
+    problem = verdict.problem
+    rows = _rows(problem, verdict.solution, verdict.unseated)
+    if Path(path).suffix.lower() not in SHEET_SUFFIXES:
         plain = list(verdict.solution) if isinstance(problem, Queens) else dict(verdict.solution)
-        data = document_bytes({"format": FORMAT, "solution": plain}, path)
-    write_atomically(path, data)
+        pins = {PINNED: [key for key, _ in rows if key in pinned]} if pinned else {}
+        return document_bytes({"format": FORMAT, "solution": plain, **pins}, path)
+    if not pinned:
+        return sheet_bytes([_titles(problem), *rows], path)
+    marked = ((key, value, "yes" if key in pinned else "") for key, value in rows)
+    return sheet_bytes([(*_titles(problem), PINNED), *marked], path)
+
+
+def load_pins(problem: Seating | Queens, path: FileName) -> list[Any]:
+    """The seats, or the rows of queens, that a solution's file marks as pinned."""
+    read: _Read = speller(problem.room.seats) if isinstance(problem, Seating) else as_integer
+    if Path(path).suffix.lower() not in SHEET_SUFFIXES:
+        with document(path) as data, within(PINNED):
+            keys = (data.get(PINNED) or []) if _is_wrapped(data) else []
+            if not isinstance(keys, list):
+                raise InputError(f"expected a list of {_titles(problem)[0]}s, not {quote(keys)}")
+            return [read(as_text(key)) for key in keys]
+    with in_file(path):
+        titles = _titles(problem)[0], PINNED
+        sheet = read_sheet(SheetFile(file=as_file_name(path)), headed(*([title] for title in titles)))
+        columns = [column for column in map(sheet.column, titles) if column is not None]
+        entries = _listed(sheet, columns, read, fold) if columns[1:] else ()
+        return [key for _, key, mark in entries if mark not in ("no", "n", "false", "0")]
 
 
 def _titles(problem: Problem) -> tuple[str, str]:

@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 
 import pytest
+from gestures import do
 from oracles import brute_force, random_queens, random_seating
 
 import seatwise as sw
@@ -12,15 +13,6 @@ import seatwise as sw
 pytest.importorskip("anywidget")
 
 TRIO = sw.Seating(layout={"grid": [1, 4]}, guests=["Ann", "Bob", "A1"], rules=[sw.Apart(who=["Ann", "Bob"])])
-
-
-def do(editor, action, source=None, target=None):
-    """Send a gesture, and return the message that the user would see."""
-    turn = editor._view["turn"]
-    editor._handle_custom_msg({"action": action, "source": source, "target": target}, [])
-    assert editor._view["turn"] == turn + 1
-    assert not editor._view["message"].startswith("That failed")
-    return editor._view["message"]
 
 
 def test_guests_are_seated_swapped_displaced_and_removed():
@@ -61,6 +53,75 @@ def test_undo_goes_back_to_the_start_and_no_further():
     for _ in range(2):
         do(editor, "undo")
         assert editor.solution == {"A1": "Ann"}
+
+
+def test_redo_follows_undo_until_something_else_changes():
+    editor = sw.edit(TRIO, {"A1": "Ann"})
+    do(editor, "move", "seat:A1", "seat:A2")
+    do(editor, "undo")
+    assert do(editor, "redo") == "Moved Ann to A2."
+    do(editor, "undo")
+    do(editor, "move", "seat:A1", "seat:A3")
+    do(editor, "redo")
+    assert editor.solution == {"A3": "Ann"}
+
+
+def test_nobody_loses_a_seat_without_a_word():
+    editor = sw.edit(TRIO, {"A1": "Ann", "A3": "Bob"})
+    assert do(editor, "move", "guest:A1", "seat:A3") == "Bob has no seat now. Moved A1 to A3."
+    assert do(editor, "remove", ["seat:A1", "seat:A3", "guest:Bob"]) == "Ann and A1 have no seat now."
+
+
+def families(shape):
+    names = ["a1", "a2", "a3", "b1", "b2", "b3", "c1", "d1"]
+    guests = [{"name": name, "clan": name[0]} for name in names]
+    layout = {"tables": [{"seats": 5, "count": 2, "shape": shape}]}
+    problem = sw.Seating(layout=layout, guests=guests, rules=[sw.Together(by="clan", via="table")])
+    plan = dict(zip(problem.room.seats, [*names[:3], None, None, *names[3:]], strict=True))
+    return sw.edit(problem, plan), [f"seat:{seat}" for seat in problem.room.seats]
+
+
+@pytest.mark.parametrize("shape", ["open", "round"])
+def test_a_party_dropped_on_another_changes_places_with_it(shape):
+    editor, seats = families(shape)
+    do(editor, "move", seats[:3], seats[7])
+    assert list(editor.solution.values()) == ["b1", "b2", "b3", "a1", "a2", "a3", "c1", "d1"]
+
+
+def test_a_group_takes_an_open_tables_empty_seats_first_and_is_refused_where_it_cannot_fit():
+    editor, seats = families("open")
+    do(editor, "move", seats[8:], seats[0])
+    assert list(editor.solution.values()) == ["a1", "a2", "a3", "c1", "d1", "b1", "b2", "b3"]
+    do(editor, "pin", seats[:3])
+    assert do(editor, "move", seats[5:8], seats[4]) == "There is room for 2 guests there, and these are 3."
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_group_arrives_whole_and_only_newcomers_cost_anyone_a_seat(seed):
+    rng, problem = random.Random(seed), random_seating(seed)
+    seats, roster = problem.room.seats, problem.roster
+    heads = [name for name, copies in zip(roster.names, roster.copies, strict=True) for _ in range(copies)]
+    start = dict(zip(rng.sample(seats, len(seats)), heads[rng.randrange(2) :], strict=False))
+    editor = sw.edit(problem, start)
+    pinned, sources = list(start)[:1], list(start)[1:3]
+    waiting = editor.verdict.unseated[:1]
+    do(editor, "pin", [f"seat:{seat}" for seat in pinned])
+    group = [*(f"seat:{seat}" for seat in sources), *(f"guest:{name}" for name in waiting)]
+    message = do(editor, "move", group, f"seat:{rng.choice(seats)}")
+    before, after = Counter(start.values()), Counter(editor.solution.values())
+    assert all(editor.solution[seat] == start[seat] for seat in pinned)
+    if "pinned" in message or "There is room" in message:
+        assert editor.solution == start
+        return
+    assert after >= Counter([*map(start.get, sources), *waiting])
+    assert after <= Counter(heads)
+    assert after == before or waiting
+    assert all(name in message for name in before - after)
+
+
+def test_every_guest_who_waits_has_a_card_to_be_found():
+    crowd = sw.Seating(layout={"grid": [1, 301]}, guests=[f"G{number}" for number in range(301)])
+    assert sum(spot["key"].startswith("guest:") for spot in sw.edit(crowd)._view["spots"]) == 301
 
 
 def test_queens_move_swap_and_respect_the_board():
@@ -137,7 +198,7 @@ def test_what_cannot_be_edited_is_refused(arguments, cause):
         sw.edit(*arguments)
 
 
-def test_a_saved_notebook_gets_a_still_picture_beside_the_widget():
+def test_a_front_end_without_widgets_gets_a_still_picture():
     data, _ = sw.edit(TRIO, sw.check(TRIO, {"A1": "Ann"}))._repr_mimebundle_()
     assert "application/vnd.jupyter.widget-view+json" in data
     assert "2 to go" in data["text/html"]

@@ -68,8 +68,9 @@ def test_a_picture_survives_in_an_untrusted_notebook_and_follows_the_theme(page)
 
 
 def test_guests_are_seated_swapped_pinned_and_read_back(page):
-    editor = run_cell(page, SEATING)
+    editor = run_cell(page, SEATING).locator(".sw-editor")
     status = editor.get_by_role("status")
+    expect(editor).to_contain_text("Nothing is being saved")
 
     spot(editor, f"{HTML}: no seat").drag_to(spot(editor, "A1: empty"))
     expect(spot(editor, f"A1: {HTML}")).to_be_visible()
@@ -101,7 +102,7 @@ def test_guests_are_seated_swapped_pinned_and_read_back(page):
 
 
 def test_queens_are_placed_moved_and_completed(page):
-    editor = run_cell(page, QUEENS)
+    editor = run_cell(page, QUEENS).locator(".sw-editor")
     spot(editor, "r0c0: empty").click()
     spot(editor, "Solve the rest").click()
     expect(editor.get_by_role("status")).to_contain_text("cannot be completed")

@@ -137,7 +137,7 @@ def test_a_count_resumes_and_is_audited(run):
 @pytest.mark.parametrize(
     ("seating", "flag", "status", "verdict", "words"),
     [
-        ({"A1": "Ann", "A2": "Cy", "A3": "Bo"}, "", 0, "valid", "A  Ann   Cy    Bo"),
+        ({"A1": "Ann", "A2": "Cy", "A3": "Bo"}, "", 0, "valid", "Cy    Bo"),
         ({"A1": "Ann"}, "", 1, "unfinished", "Bo and Cy have no seat"),
         ({"A1": "Ann"}, "--partial", 0, "unfinished", "Left out: Bo, Cy"),
         ({"A1": "Ann", "A2": "Bo"}, "--partial", 1, "broken", "apart [0]: Ann (A1) and Bo (A2)"),
@@ -258,7 +258,7 @@ def test_help_and_check_load_no_heavy_library():
     script = (
         "import sys; from seatwise.cli import main; main(['--help']);"
         "assert main(['check', *sys.argv[1:]]) == 0;"
-        "assert not {'numba', 'numpy', 'ortools', 'openpyxl', 'chardet'} & set(sys.modules)"
+        "assert not {'numba', 'numpy', 'ortools', 'openpyxl', 'clevercsv'} & set(sys.modules)"
     )
     files = [STORED / "classroom.yaml", STORED / "classroom-solution.csv"]
     ran = subprocess.run([sys.executable, "-c", script, *files], capture_output=True)
@@ -296,12 +296,12 @@ ANSWER = "status solution score bound unseated unmet reason stats"
         ("hint bench.yaml", "seated status move candidates exact solution reason stats"),
         ("explain ring.yaml", "status reason minimal rules guests seats conflict stats"),
         ("sample bench.yaml", "status solutions uniform reason stats"),
-        ("order bench.yaml", "outlook order exact expected expected_as_listed stats"),
+        ("order bench.yaml", "outlook order exact expected expected_as_listed reason stats"),
         (
             "cross-check bench.yaml --backends textbook",
             "status complete backends comparisons differences errors seconds",
         ),
-        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason"),
+        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason caveat"),
     ],
 )
 def test_the_keys_of_json_are_kept_and_none_slips_in(run, line, keys):

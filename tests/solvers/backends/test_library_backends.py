@@ -84,8 +84,8 @@ def test_out_of_time_is_no_answer(backend):
 def test_the_time_limit_covers_building(backend):
     sw.solve(sw.Queens(n=4), backend=backend)  # imports the library
     with clock_of_calls():
-        result = sw.solve(sw.Queens(n=2000), backend=backend, time_limit=0.1)
-    assert result.status == "unknown"
+        result = sw.solve(sw.Queens(n=2000), backend=backend, time_limit=0.045)
+    assert (result.status, bool(result.stats.nodes)) == ("unknown", False)
     assert result.stats.seconds < 3
 
 

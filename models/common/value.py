@@ -53,7 +53,7 @@ class Value(BaseModel):
         """Built without validation, for the lowering, whose values are in their stored form already."""
         value = object.__new__(cls)
         _set_fields(value, _defaults(cls) | fields)
-        _set_given(value, {*fields})
+        _set_given(value, _names(*fields))
         _set_extra(value, None)
         _set_private(value, None)
         return value
@@ -79,6 +79,12 @@ class Value(BaseModel):
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # pydantic's own copy would keep what was derived from the old fields.
         return self.replace(**(update or {}))
+
+
+@cache
+def _names(*fields: str) -> set[str]:
+    """One set for all the values that were given these fields. They are frozen, so none changes it."""
+    return set(fields)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Random expression trees on every backend, after a save and a load, against plain Python."""
 
+import gc
 import itertools
 import pickle
 
@@ -90,3 +91,15 @@ def test_parts_over_variables_that_all_differ(backend):
         apart = slice(seed % 2, None)
         model = model.replace(constraints=[model.constraints, sw.cp.all_different(model.variables[apart])])
         assert listed(model, backend) == sorted(row for row in scores if len({*row[apart]}) == len(row[apart])), seed
+
+
+@pytest.mark.parametrize("collecting", [True, False])
+def test_building_leaves_the_cycle_collector_as_it_was_even_when_time_runs_out(collecting):
+    x = sw.cp.array("x", 3, range(5))
+    (gc.enable if collecting else gc.disable)()
+    try:
+        with pytest.raises(sw.OutOfTime):
+            decompose(sw.Model(constraints=x[0] * x[1] > x[2]), CpSat.native, Run(0))
+        assert gc.isenabled() == collecting
+    finally:
+        gc.enable()

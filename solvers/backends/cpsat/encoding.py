@@ -20,6 +20,7 @@ from seatwise.solvers.backends.cpsat.sequences import post_circuit, post_inverse
 from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.runtime.answers import Unsupported
+from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
 from seatwise.solvers.transform.direct import DirectEncoding
@@ -30,6 +31,7 @@ NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular
 class Encoding:
     """For a model in which no domain is empty."""
 
+    @uncollected()
     def __init__(self, model: Model, run: Run) -> None:
         self.model, self.run = model, run
         self.formula = Formula(run)
@@ -45,14 +47,14 @@ class Encoding:
         self._literals: dict[Hashable, Literal] = {}
         self._graphs: dict[tuple[int, int], Graph] = {}
 
+    @uncollected()
     def post_constraints(self, but: Iterable[Constraint] = ()) -> None:
         """All of the Model's, but for those that have been stated in another way."""
         stated = set(map(id, but))
         for scope, bounds in self.cardinalities.items():
             self._cardinality(scope, bounds)
         for constraint in self.model.constraints:
-            self.run.check()
-            if id(constraint) not in stated and not self._is_gathered(constraint):
+            if id(constraint) not in stated:
                 self._post(constraint)
         for graph in self._graphs.values():
             graph.limit_parts()
@@ -121,7 +123,8 @@ class Encoding:
             case Definition():
                 operands = list(map(self.encoded, operands_of(constraint.term)))
                 post_function(self.formula, constraint.kind, self.encoded(constraint.result), operands)
-            case _:
+            case _ if not self._is_gathered(constraint):
+                self.run.check()  # the others take no longer than their size, which the formula watches
                 self._post_global(constraint, list(map(self.encoded, constraint.scope)))
 
     def _post_global(self, constraint: Constraint, variables: list[EncodedVariable]) -> None:
@@ -224,12 +227,12 @@ class Encoding:
 
     def _literal(self, linear: Linear) -> Literal:
         """A condition and its opposite share one."""
-        if linear.comparison in ("!=", ">="):
-            return ~self._literal(linear.opposite)
-        key = *(x.name for x in linear.variables), linear.coefficients, linear.comparison, linear.constant
-        if key not in self._literals:
-            self._literals[key] = self._linear(linear).literal()
-        return self._literals[key]
+        if is_opposed := linear.comparison in ("!=", ">="):
+            linear = linear.opposite
+        key = *[x.name for x in linear.variables], linear.coefficients, linear.comparison, linear.constant
+        if (literal := self._literals.get(key)) is None:
+            literal = self._literals[key] = self._linear(linear).literal()
+        return ~literal if is_opposed else literal
 
     def _connected(self, constraint: Connected, variables: list[EncodedVariable]) -> None:
         key = (id(constraint.edges), len(variables))

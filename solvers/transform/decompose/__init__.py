@@ -3,6 +3,7 @@
 from collections.abc import Set
 
 from seatwise.models.core import PRIMITIVES, Model
+from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 
 TABLE_ROWS = 4096
@@ -29,7 +30,8 @@ def decompose(model: Model, native: Set[type] | None, run: Run, table_rows: int 
     from seatwise.solvers.transform.decompose.flattener import Flattener
 
     flattener = Flattener(model, None if native is None else PRIMITIVES | native, table_rows, run)
-    for constraint in model.constraints:
-        flattener.post(constraint)
+    with uncollected():
+        for constraint in model.constraints:
+            flattener.post(constraint)
     gain = None if model.gain is None else flattener.objective(model.gain)
     return Model._trusted(variables=tuple(flattener.variables), constraints=tuple(flattener.constraints), maximize=gain)

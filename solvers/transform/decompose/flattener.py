@@ -56,7 +56,7 @@ class Flattener:
         plain = gain.replace(expression=None).whole
         if self._native is None:
             result = self._helper(values_of(gain.expression))
-            self.constraints.append(Definition.of_terms(result=result, term=gain.expression))
+            self.constraints.append(Definition._trusted(result=result, term=gain.expression))
             return Objective.of(plain + result)
         value, defined = self._totality.of(gain.expression)
         self.post(defined)
@@ -88,10 +88,10 @@ class Flattener:
             case Comparison():
                 return [self._as_linear(constraint)]
             case Implies(conclusion=last) if Enforced in native and _is_sum(last):
-                return [Enforced.of_terms(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
+                return [Enforced._trusted(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
             case Or() if Enforced in native and any(map(_is_sum, constraint.conditions)):
                 *others, last = map(self._as_linear, sorted(constraint.conditions, key=_is_sum))
-                return [Enforced.of_terms(premises=tuple(other.opposite for other in others), term=last)]
+                return [Enforced._trusted(premises=tuple(other.opposite for other in others), term=last)]
             case Applied(template=template) if template.kind in native:
                 return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
         return constraint.decompose(list(map(Expression.of, constraint.operands)))
@@ -113,7 +113,7 @@ class Flattener:
                     scope = (*found[0], self._variable(Expression.of(result)))
                     return Table._trusted(variables=scope, relation=found[1].graph)
                 operands = [self._operand(self._linear(operand)) for operand in function.operands]
-                return Definition.of_terms(result=result, term=function.with_operands(operands))
+                return Definition._trusted(result=result, term=function.with_operands(operands))
         return None
 
     def _table(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
@@ -168,7 +168,7 @@ class Flattener:
             is_flat = all(map(operator.is_, plain, function.operands))
             flat = function if is_flat else function.with_operands(plain)
             helper = self._helpers[key] = self._helper(self._tabulator.values(function, flat))
-            self.post(Definition.of_terms(result=helper, term=flat))
+            self.post(Definition._trusted(result=helper, term=flat))
         return Expression.of(helper)
 
     def _flag(self, linear: Linear) -> Expression:
@@ -182,11 +182,11 @@ class Flattener:
         opposed = comparison in ("!=", ">=")
         if opposed:
             comparison, constant = ("==", constant) if comparison == "!=" else ("<=", constant - 1)
-        if (key := (linear.variables, linear.coefficients, comparison, constant)) not in self._helpers:
-            self._helpers[key] = self._helper(range(2))
+        if (flag := self._helpers.get(key := (linear.variables, linear.coefficients, comparison, constant))) is None:
+            flag = self._helpers[key] = self._helper(range(2))
             plain = Linear.of(list(zip(linear.variables, linear.coefficients, strict=True)), comparison, constant)
-            self.post(Reified.of_terms(result=self._helpers[key], term=plain))
-        return 1 - Expression.of(self._helpers[key]) if opposed else Expression.of(self._helpers[key])
+            self.post(Reified._trusted(result=flag, term=plain))
+        return Expression({flag: -1}, 1) if opposed else Expression.of(flag)
 
     def _operand(self, linear: Expression) -> int | Variable:
         return linear.constant if linear.is_constant else self._variable(linear)
@@ -194,11 +194,11 @@ class Flattener:
     def _variable(self, linear: Expression) -> Variable:
         if isinstance(term := linear.term, Variable):
             return term
-        if (key := (tuple(linear.weighted), linear.constant)) not in self._helpers:
-            self._helpers[key] = self._helper(values_of(term))
-            if not linear.is_constant:
-                self.constraints.append(linear == self._helpers[key])
-        return self._helpers[key]
+        if (helper := self._helpers.get(key := (*(weighted := linear.weighted), linear.constant))) is None:
+            helper = self._helpers[key] = self._helper(values_of(term))
+            if weighted:
+                self.constraints.append(Linear.of([*weighted, (helper, -1)], "==", -linear.constant))
+        return helper
 
     def _helper(self, domain: Sequence[int]) -> Variable:
         self.variables.append(Variable._trusted(name=next(self._names), domain=domain, helper=True))

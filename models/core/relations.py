@@ -118,7 +118,11 @@ class SymmetricRelation(Relation):
             masks = [mask & present for mask in self.masks[: len(values)]]
             masks += [0] * (len(values) - len(masks))
         else:
-            masks = [mask_of(bit for bit, b in enumerate(values) if (a, b) in self) for a in values]
+            # Other variables may bring in far more values than the relation has.
+            own = {value: bit for bit, value in enumerate(values) if 0 <= value < len(self.masks)}
+            masks = [0] * len(values)
+            for a, bit in own.items():
+                masks[bit] = mask_of(own[b] for b in members(self.masks[a]) if b in own)
         return masks, masks
 
 

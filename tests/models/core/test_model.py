@@ -8,6 +8,7 @@ from oracles import random_model, random_seating
 
 import seatwise as sw
 from seatwise import cp
+from seatwise.models.core import SymmetricRelation
 from seatwise.solvers.lowering import lower
 
 x, y = cp.variables("x y", range(4))
@@ -67,3 +68,10 @@ def test_models_survive_files_and_pickles(tmp_path):
         path = tmp_path / f"model.{'json' if number % 3 else 'yaml'}"
         model.save(path)
         assert sw.load(path) == model == pickle.loads(pickle.dumps(model)), number
+
+
+def test_the_supports_of_a_symmetric_relation_cost_no_more_than_its_rows():
+    """A wide helper brings in many values, and trying each pair of them would take hours."""
+    relation = SymmetricRelation([0b110, 0b001, 0b101])
+    for values in ((-4, 0, 2, 7), range(-300_000, 3)):
+        assert relation.supports(values) == cp.Relation(relation).supports(values)

@@ -17,14 +17,22 @@ from seatwise.solvers.runtime.run import POLL, OutOfTime, Run
 _TRIAL = 0.1  # seconds that general search gets to finish in one piece, before it is split among threads
 
 
-def choose_job(model: Model, run: Run, *, bitboard: bool = True, frontier: bool = True, symmetry: bool = True) -> Job:
+def choose_job(
+    model: Model,
+    run: Run,
+    *,
+    bitboard: bool = True,
+    frontier: bool = True,
+    symmetry: bool = True,
+    race: Race | None = None,
+) -> Job:
     """The fastest way to count that fits the Model's structure, of those that are switched on."""
     from seatwise.solvers.counting import bitboard as boards
     from seatwise.solvers.counting import frontier as frontiers
 
     job = boards.match(model, symmetry=symmetry) if bitboard else None
-    if job is None and frontier and (job := frontiers.match(model, run, symmetry=symmetry)) and job.pieces == 1:
-        return RacedJob(job, model)
+    if job is None and frontier and (job := frontiers.match(model, run, symmetry=symmetry, race=race)):
+        return RacedJob(job, model) if job.pieces == 1 else job
     return job or SearchJob(model)
 
 
@@ -34,10 +42,11 @@ def count_model(
     """Numbers that add up to the Model's count, found on `run.workers` threads."""
     from seatwise.solvers.counting.frontier.sampleable import SampleableJob
 
-    job = choose_job(model, run, bitboard=bitboard, frontier=frontier, symmetry=symmetry)
+    trials = Race(model, run)
+    job = choose_job(model, run, bitboard=bitboard, frontier=frontier, symmetry=symmetry, race=trials)
     run.method = job.method
     if isinstance(job, SearchJob):
-        yield from _search(model, run)
+        yield from _search(model, run, trials)
     elif job.pieces == 1:
         yield from _shown(job.count(0, run))
     elif isinstance(job, SampleableJob):
@@ -56,13 +65,18 @@ def _beside_search(job: Job, race: Race, run: Run, pieces: "Pieces") -> Generato
                 race.spend(POLL * 1e9)
 
 
-def _search(model: Model, run: Run) -> Iterator[int]:
+def _search(model: Model, run: Run, trials: Race) -> Iterator[int]:
     """General search does best when left whole, so it is split only for threads or to tell the time left."""
     job = SearchJob(model, choose_prefix(model, max(256, 32 * run.workers)))
     worth_splitting = job.pieces > 1 and (run.workers > 1 or watched())
-    whole, found = run.part(_TRIAL if worth_splitting else None), 0
+    if trials.has_searched and not worth_splitting:  # it had turns while the frontier methods were tried
+        whole, parts = trials.searcher, trials.finish_alone()
+    else:
+        whole = run.part(_TRIAL if worth_splitting else None)
+        parts = job.count_whole(whole)
+    found = 0
     try:
-        for part in _shown(job.count_whole(whole)):
+        for part in _shown(parts):
             found += part
             yield part
         return

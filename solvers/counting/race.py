@@ -36,7 +36,8 @@ class Race(Run):
         super().__init__(None, run.workers, run.seed)
         self._parent, self.limited = run, run.limited
         self.known = 0  # solutions, by either side
-        self._slices = _slices(model, run.part())
+        self.searcher = run.part()
+        self._slices = _slices(model, self.searcher)
         self._work = self._searched = 0.0
         self._found = 0
 
@@ -50,6 +51,15 @@ class Race(Run):
         """As `spend`, before work that cannot be interrupted. A delay is worth less, so fewer solutions end it."""
         work = min(work, MOST_AHEAD)
         self._search(SHARE * (work - HEAD_START), work / LISTING_COST)
+
+    @property
+    def has_searched(self) -> bool:
+        return self.searcher.nodes is not None
+
+    def finish_alone(self) -> Iterator[int]:
+        """Numbers that add up to the count, by a search that `has_searched`, from where it stands."""
+        yield self._found
+        yield from self._slices
 
     def _search(self, due: float, plenty: float) -> None:
         while self._searched < due and self.known < plenty:
@@ -67,6 +77,7 @@ def _slices(model: Model, run: Run) -> Iterator[int]:
     with suppress(Unsupported):
         yield from Search(model, run).count()
         return
+    run.nodes = None
     yield from repeat(0)  # too large to search, so it never ends
 
 

@@ -34,12 +34,12 @@ STATE_COST, SET_COST, PAIR_COST = 1200, 100, 0.004
 UNSWEPT = frozenset({Circuit, Inverse})  # slow to decompose, and too wide even then
 
 
-def match(model: Model, run: Run, *, symmetry: bool = True) -> SampleableJob | None:
+def match(model: Model, run: Run, *, symmetry: bool = True, race: Race | None = None) -> SampleableJob | None:
     """The quickest way to count the Model without listing, or None if search is likely to be quicker.
 
     Only a count made without `symmetry` can be drawn from.
     """
-    race = Race(model, run)
+    race = race or Race(model, run)
     with suppress(TooWide, Outrun):
         network = Network.of(decompose(model, UNSWEPT, run), run)
         assignments = math.prod(choices.bit_count() for choices in network.choices)

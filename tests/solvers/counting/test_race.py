@@ -83,3 +83,14 @@ def test_search_rests_where_solutions_abound(monkeypatch):
     result = sw.count(sw.Model(constraints=[x[1:] != x[:-1], x[:, 1:] != x[:, :-1]]))
     assert result.stats.method == "frontier sweep"
     assert len(turns) <= 2
+
+
+@pytest.mark.parametrize("head_start", [0, 3e7, 1e12])
+def test_search_goes_on_from_its_turns_when_no_frontier_method_pays(head_start, monkeypatch):
+    monkeypatch.setattr(race, "HEAD_START", head_start)
+    monkeypatch.setattr("seatwise.solvers.search.driver.SLICE", 2000)
+    monkeypatch.setattr(frontier, "_if_it_pays", lambda _, trials: trials.spend(1e8))
+    model = sw.Model(constraints=[cp.array("x", 7, range(5)).sum() == 9])
+    alone = sw.count(model, backend=sw.backend("backtracker", frontier=False), workers=1)
+    result = sw.count(model, backend="backtracker", workers=1)
+    assert (result.count, result.stats.method, result.stats.nodes) == (alone.count, "search", alone.stats.nodes)

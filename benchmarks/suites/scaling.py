@@ -3,7 +3,7 @@
 `auto`, from a dict to a checked answer, the best of three. The exam hall is a full grid where neighbours
 differ in paper (4 values), or in paper and school (40 values). The banquet has open tables of 10 with 5%
 of the seats to spare, parties of 1 to 6 together, and a pair to keep apart for every 10 guests.
-The last row is `backtracker` on a Model that gives five colours to a random graph with two edges for each vertex,
+The colouring is `backtracker` on a Model that gives five colours to a random graph with two edges for each vertex,
 from the built Model to a checked answer.
 """
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,17 +12,22 @@ from seatwise.models.common.fields import FrozenDict
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
+from seatwise.models.seating.rules import Together
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.prechecks import simple_reason
-from seatwise.solvers.runtime.answers import BackendError
+from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.solve.results import Result
 from seatwise.solvers.tasks.advice.results import Hint
 from seatwise.solvers.tasks.advice.starts import Completion, SeatingStart, Start, entries, read_start
 from seatwise.solvers.tasks.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
 from seatwise.solvers.tasks.advice.variants import without_wishes
 
 CANDIDATE_SECONDS = 30.0  # when no time limit is given
+SET_UP_SECONDS = 0.5  # the most that is kept back from a time limit
 REASON_SECONDS = 2.0  # for each attempt at saying why a start is stuck
+LARGE = 300  # guests
 SHOWN = 4  # violations in one reason
 
 
@@ -50,8 +56,10 @@ def hint(
     if faults := _faults(verdict):
         return replace(stuck, reason=_in_a_line(faults))
 
+    began = subsolver.run.elapsed
     variant, read = start.variant({})
-    first = subsolver.solve(variant)
+    first = _complete(variant, subsolver)
+    set_up = subsolver.run.elapsed - began
     if first.status == "impossible":
         reason = "this cannot be completed"
         with subsolver.interruptible():
@@ -68,7 +76,11 @@ def hint(
     survey = _Survey(start, completion)
     with subsolver.interruptible():
         seconds = 0.05 + 4 * first.stats.seconds
-        survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
+        # Setting a search up cannot be cut short, so none begins that would end long after the limit.
+        allowed = (
+            CANDIDATE_SECONDS if time_limit is None else max(0.0, subsolver.run.remaining - min(set_up, SET_UP_SECONDS))
+        )
+        survey.finish(subsolver, seconds, subsolver.run.part(allowed))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
     missing = [] if exact else ["some candidates may be missing; a longer time limit will find more"]
     return Hint(
@@ -82,6 +94,17 @@ def hint(
         reason=_in_a_line(missing + _freed(verdict)) or None,
         stats=subsolver.stats(),
     )
+
+
+def _complete(variant: Problem, subsolver: Subsolver) -> Result:
+    """Many parties make a Model that takes longer to build than the annealer takes to seat them."""
+    rules = variant.rules if isinstance(variant, Seating) and variant.roster.headcount > LARGE else ()
+    if subsolver.name == "auto" and any(isinstance(rule, Together) for rule in rules):
+        with suppress(Unsupported):  # it may not know every rule
+            result = subsolver.solve(variant, min(subsolver.run.remaining / 4, FIRST_TRY), "anneal")
+            if result.status != "unknown":
+                return result
+    return subsolver.solve(variant)
 
 
 class _Survey:

@@ -15,7 +15,7 @@ from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering.interchangeability import classes, guest_classes, seat_classes
 from seatwise.solvers.lowering.patterns import patterns
-from seatwise.solvers.tasks.advice.variants import Hold, held, holds_of, spot
+from seatwise.solvers.tasks.advice.variants import Hold, held, holds_of, pooled, spot
 
 Limits = Mapping[int, int]  # for some choosers, the options that they are kept to, as a bit mask
 Completion = dict[Any, Any]  # just what it adds to the start
@@ -77,13 +77,15 @@ class SeatingStart(Start):
 
     def __init__(self, problem: Seating, placed: dict[str, str]) -> None:
         self.problem, self.placed = problem, placed
-        room, roster, found = problem.room, problem.roster, patterns(problem, wishes=False)
+        room, roster, found = problem.room, problem.roster, patterns(problem, wishes=True)
         seats_of = defaultdict(list)
         for seat, name in placed.items():
             seats_of[roster.index[name]].append(room.index[seat])
-        self.holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
+        holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
+        kinds = guest_classes(found, len(roster.names))
+        self.holds = pooled(room, holds, kinds)
         left = [copies - len(seats_of[guest]) for guest, copies in enumerate(roster.copies)]
-        waiting = ([guest for guest in alike if left[guest] > 0] for alike in guest_classes(found, len(left)))
+        waiting = ([guest for guest in alike if left[guest] > 0] for alike in kinds)
         self.guests = [alike for alike in waiting if alike]
         self.chooser = {roster.names[g]: number for number, alike in enumerate(self.guests) for g in alike}
 
@@ -93,13 +95,14 @@ class SeatingStart(Start):
         by_role = classes([class_of[seats.bit_length() - 1] for seats in self.spots.values()])
         self.seats = [[empty[i] for i in alike] for alike in by_role]
         self.option = {seat: number for number, alike in enumerate(self.seats) for seat in alike}
+        self.option_seats = [sum({self.spots[seat] for seat in alike}) for alike in self.seats]
         self.options = [(1 << len(self.seats)) - 1] * len(self.guests)
 
     def variant(self, limits: Limits) -> Variant:
-        holds = list(self.holds)
+        holds, anywhere = list(self.holds), self.problem.room.select(None)
         for chooser, options in limits.items():
-            seats = sum({self.spots[seat] for option in members(options) for seat in self.seats[option]})
-            holds.append(Hold(self.guests[chooser][0], 1, seats))
+            barred = sum(self.option_seats[option] for option in members(self.options[chooser] & ~options))
+            holds.append(Hold(self.guests[chooser][0], 1, anywhere & ~barred))
         variant, room, names = held(self.problem, holds), self.problem.room, self.problem.roster.names
         seated = set(variant.names[: len(self.holds)])
 

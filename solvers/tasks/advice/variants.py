@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations_with_replacement
 from operator import attrgetter
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Model
@@ -14,6 +14,7 @@ from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.references import Renaming
+from seatwise.solvers.lowering.interchangeability import Classes
 from seatwise.solvers.lowering.patterns import ForbiddenPairs
 
 P = TypeVar("P", bound=Problem)
@@ -109,9 +110,12 @@ def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> 
     for name, hold in zip(names, holds, strict=True):
         sharing[hold.seats].append(name)
     for seats, who in sharing.items():
-        at = tuple(room.seats[seat] for seat in members(seats))
+        key, listed = min(
+            ("at", seats), ("not_at", room.select(None) & ~seats or seats), key=lambda way: way[1].bit_count()
+        )
+        where: dict[str, Any] = {key: tuple(room.seats[seat] for seat in members(listed))}
         # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
-        kept.append(rules.Place.model_construct(who=tuple(who), at=at, weight=weight))
+        kept.append(rules.Place.model_construct(who=tuple(who), weight=weight, **where))
     return Held(problem.replace(guests=guests, rules=kept), guest_of, names)
 
 
@@ -121,6 +125,15 @@ def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:
     tables = [Hold(guest, spots.count(table), table) for table in dict.fromkeys(spots) if table.bit_count() > 1]
     singles = mask_of(seats.bit_length() - 1 for seats in spots if seats.bit_count() == 1)
     return [*tables, Hold(guest, singles.bit_count(), singles)] if singles else tables
+
+
+def pooled(room: Room, holds: Sequence[Hold], kinds: Classes) -> list[Hold]:
+    """Hard holds in which guests of a kind share their single seats. Held one by one, they would all be told apart."""
+    kind_of = {guest: number for number, kind in enumerate(kinds) for guest in kind}
+    at_open_tables, pools = sum(spot(room, table.start) for table in room.open_tables), defaultdict[int, int](int)
+    for guest, _, seats in holds:
+        pools[kind_of[guest]] |= seats & ~at_open_tables
+    return [h if h.seats & at_open_tables else h._replace(seats=pools[kind_of[h.guest]]) for h in holds]
 
 
 def _renamed_rules(problem: Seating, names: Renaming) -> list[rules.Rule]:

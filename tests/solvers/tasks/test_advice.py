@@ -8,7 +8,9 @@ from oracles import brute_force, known_cases, random_model, random_queens, rando
 from starts import moves_between, positions, random_start, where
 
 import seatwise as sw
-from seatwise.solvers.tasks.advice.starts import entries
+from seatwise.solvers.lowering.interchangeability import guest_classes
+from seatwise.solvers.lowering.patterns import patterns
+from seatwise.solvers.tasks.advice.starts import Start, entries
 
 EXACT = {"backend": "backtracker"}
 MAKERS = {
@@ -173,6 +175,26 @@ def test_candidates_that_are_cut_short_are_marked():
     found = sw.hint(sw.Queens(n=8), backend=GivesUp(1))
     assert (found.status, found.exact) == ("solved", False)
     assert found.candidates == {row: (column,) for row, column in enumerate(found.solution)}
+
+
+def test_a_half_seated_hall_tells_apart_only_the_kinds_of_guest():
+    guests = [{"name": f"G{number}", "paper": number % 3} for number in range(400)]
+    hall = seating({"grid": [20, 20]}, guests, {"rule": "differ"})
+    half = dict(random.Random(0).sample(list(zip(hall.room.seats, hall.roster.names, strict=True)), 200))
+    variant, read = Start.of(hall, half).variant({})
+    assert len(guest_classes(patterns(variant, wishes=False), 400)) == 6
+    assert sw.check(hall, half | read(sw.solve(variant).solution)).ok
+
+
+def test_a_large_wedding_gets_its_safe_move_whatever_becomes_of_the_candidates(monkeypatch):
+    monkeypatch.setattr("seatwise.solvers.tasks.advice.hint.CANDIDATE_SECONDS", 0)
+    guests = [{"name": f"G{number}", "party": number // 2} for number in range(400)]
+    wedding = seating({"tables": [{"seats": 10, "count": 41}]}, guests, {"rule": "together", "by": "party"})
+    half = dict(zip(wedding.room.seats, wedding.roster.names[:201], strict=False))
+    found = sw.hint(wedding, half)
+    assert (found.status, found.exact) == ("solved", False)
+    assert sw.check(wedding, found.solution).ok
+    assert found.solution.items() >= {*half.items(), found.move}
 
 
 def test_a_misspelt_name_is_bad_input():

@@ -12,8 +12,11 @@ import seatwise as sw
 from seatwise.solvers.counting import sampler as drawing
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search.driver import Search
-from seatwise.solvers.tasks import sampling
+from seatwise.solvers.tasks.sampling import api as sampling
+from seatwise.solvers.tasks.sampling import quick_draws
 from seatwise.solvers.transform.decompose import decompose
+
+WISH = {"rule": "apart", "who": named(2), "weight": 9}
 
 
 def looks_uniform(draws, outcomes):
@@ -89,14 +92,34 @@ def test_out_of_reach_the_solutions_are_varied_and_not_called_uniform(monkeypatc
     assert first.solutions == again.solutions
 
 
+@pytest.mark.parametrize("k", [3, 8])
+@pytest.mark.parametrize("problem", [sw.Queens(n=20), sw.Seating(layout={"ring": 20}, guests=named(20), rules=[WISH])])
+def test_a_large_problem_has_its_solutions_before_the_count_uses_up_the_time(problem, k, monkeypatch):
+    monkeypatch.setattr(quick_draws, "LARGE", 10)
+    monkeypatch.setattr(sampling, "COUNTING_SHARE", 0)
+    monkeypatch.setattr(sampling, "_varied", None)
+    first, again = (sw.sample(problem, k, seed=3, time_limit=600) for _ in range(2))
+    assert (first.status, first.uniform, first.reason) == ("solved", False, sampling.NOT_UNIFORM)
+    assert len(set(map(key, first.solutions))) == k
+    assert all(solution.problem is problem and sw.check(problem, solution).ok for solution in first.solutions)
+    assert first.solutions == again.solutions
+
+
+@pytest.mark.parametrize("n", [3, 8])
+def test_a_large_problem_that_can_be_counted_is_still_drawn_from_its_counts(n, monkeypatch):
+    plain = sw.sample(sw.Queens(n=n), 4, seed=1)
+    monkeypatch.setattr(quick_draws, "LARGE", 0)
+    result = sw.sample(sw.Queens(n=n), 4, seed=1, time_limit=600)
+    assert (result.status, result.uniform, result.solutions) == (plain.status, True, plain.solutions)
+
+
 def test_no_time_is_not_impossible():
     result = sw.sample(sw.Queens(n=40), 2, time_limit=0)
     assert (result.status, result.solutions, result.uniform) == ("unknown", (), False)
 
 
 def test_wishes_do_not_bias_a_sample():
-    rules = [{"rule": "apart", "who": named(2), "weight": 9}]
-    problem = sw.Seating(layout={"grid": [1, 4]}, guests=named(4), rules=rules)
+    problem = sw.Seating(layout={"grid": [1, 4]}, guests=named(4), rules=[WISH])
     assert looks_uniform([*map(key, sw.sample(problem, 400, seed=0).solutions)], brute_force(problem))
 
 

@@ -1,6 +1,7 @@
 """The `sample` call."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from random import Random
@@ -12,27 +13,27 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.common.limits import SAMPLES
 from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
-from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
-from seatwise.solvers.lowering.interchangeability import guest_classes
-from seatwise.solvers.lowering.patterns import patterns
-from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.prechecks import early_reason
-from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.answers import Unsupported, Values
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.attempt import verified
 from seatwise.solvers.solve.auto import with_stand_in
 from seatwise.solvers.tasks.advice.variants import without_wishes
+from seatwise.solvers.tasks.sampling.dealing import dealer
+from seatwise.solvers.tasks.sampling.quick_draws import is_large, quick_draws
 from seatwise.solvers.transform.decompose import decompose
 
 SOFT_LIMIT = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given
 SOFT_LIMIT_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
+RESERVE = 5  # solutions of a large problem that are found before the count begins
+TRIAL_SHARE = 0.5  # of a time limit, for the first of those
 LISTED = "drawn from a list of all"
 NOT_UNIFORM = "the solutions could not be counted in time, so these are not uniform; allow more time"
 
@@ -73,19 +74,25 @@ def sample(
 def _sample(problem: Problem, k: int, run: Run) -> Sample:
     soft_limit = SOFT_LIMIT + SOFT_LIMIT_EACH * k
     wanted = max(k, 1)  # one is needed to tell whether there are any
+    spare, more = _in_reserve(problem, wanted, run)
     try:
         counting = run.part(COUNTING_SHARE * run.remaining if run.limited else soft_limit)
+        if spare:
+            counting.check()
         drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
+        solutions = []
     except OutOfTime:
-        drawn = _varied(problem, wanted, run.part(None if run.limited else soft_limit))
-        run.method, reasons = "randomised search", [NOT_UNIFORM]
-    uniform, solutions = not reasons, []
+        drawn = more if spare else _varied(problem, wanted, run.part(None if run.limited else soft_limit))
+        run.method, reasons, solutions = "randomised search", [NOT_UNIFORM], spare
+    uniform = not reasons
     status: Status = "impossible"
     try:
         for solution in drawn:
             solutions.append(solution)
             if len(solutions) < wanted:
                 run.check()
+        if 0 < len(solutions) < wanted:
+            raise OutOfTime
     except OutOfTime:
         status = "unknown"
         reasons = [*reasons[: len(solutions)], f"time ran out after {len(solutions):,} of {k:,} solutions"]
@@ -101,13 +108,24 @@ def _sample(problem: Problem, k: int, run: Run) -> Sample:
     )
 
 
+def _in_reserve(problem: Problem, k: int, run: Run) -> tuple[list[Any], Iterator[Any]]:
+    """A large problem's first varied solutions, for which a count would leave no time; and the rest to come."""
+    spare: list[Any] = []
+    if not (run.limited and run.remaining and is_large(problem)):
+        return spare, iter(())
+    draws = islice(quick_draws(problem, run.part(min(TRIAL_SHARE * run.remaining, SOFT_LIMIT)), run), k)
+    with suppress(OutOfTime, Unsupported):
+        spare.extend(islice(draws, RESERVE))
+    return spare, draws
+
+
 def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     """The draws are made at once, and decoded and checked lazily."""
     from seatwise.solvers.counting.sampler import draw
 
     if early_reason(problem):
         return iter(())
-    lowered, random = lower(problem, "count"), Random(run.seed)
+    lowered, random = lower(problem, "count", run=run), Random(run.seed)
     if has_free_helpers(problem):
         return _checked(problem, lowered, _projected(lowered.model, k, random, run), random)
     model = _flat(lowered, run)
@@ -142,13 +160,14 @@ def _varied(problem: Problem, k: int, run: Run) -> Iterator[Any]:
         lowered = lower(plain, "solve")
         yield from _checked(problem, lowered, vary(_flat(lowered, run), k, random, run), random)
         return
+    deal = dealer(problem, random)
     for drawn in range(0 if found.status == "impossible" else k):  # by the backend that got there first
         if drawn:
             run.seed = random.getrandbits(30)
             found = solve_within(run.part(), plain, found.stats.backend)
         if found.solution is None:
             raise OutOfTime
-        yield check(problem, found.solution).solution
+        yield check(problem, deal(found.solution)).solution
 
 
 def _flat(lowered: Lowered, run: Run) -> Model:
@@ -157,29 +176,7 @@ def _flat(lowered: Lowered, run: Run) -> Model:
 
 
 def _checked(problem: Problem, lowered: Lowered, drawn: Iterable[Values], random: Random) -> Iterator[Any]:
-    dealing, solver = _dealing(problem, lowered, random), as_backend("backtracker")
+    deal, solver = dealer(problem, random), as_backend("backtracker")
+    dealing = Lowered(lowered.model, lambda values: deal(lowered.decode(values)))
     own = len(lowered.model.variables)
     return (verified(problem, dealing, values[:own], solver).solution for values in drawn)
-
-
-def _dealing(problem: Problem, lowered: Lowered, random: Random) -> Lowered:
-    """A decoding that shuffles interchangeable guests, whom the Model may have merged, over their seats."""
-    if not isinstance(problem, Seating):
-        return lowered
-    room, roster = problem.room, problem.roster
-    kinds = guest_classes(patterns(problem, wishes=False), len(roster.names))
-    # At open tables a shuffle would favour plans that spread copies out, so there copies stay put.
-    kinds = [[g for g in kind if roster.copies[g] == 1 or not room.open_tables] for kind in kinds]
-
-    def decode(values: Sequence[int]) -> dict[str, str]:
-        guest_at = {room.index[seat]: roster.index[name] for seat, name in lowered.decode(values).items()}
-        held: dict[int, list[int]] = {}
-        for seat, guest in guest_at.items():
-            held.setdefault(guest, []).append(seat)
-        for kind in kinds:
-            seats = [seat for guest in kind for seat in held.get(guest, ())]
-            guests = random.sample([guest_at[seat] for seat in seats], len(seats))
-            guest_at.update(zip(seats, guests, strict=True))
-        return name_seats(room, roster, guest_at)
-
-    return Lowered(lowered.model, decode)

@@ -48,6 +48,41 @@ def test_it_is_stored_after_one_clean_run(path):
     assert path.stat().st_size < 400_000
 
 
+def test_stop_ends_the_ferrys_counts_and_run_all():
+    ferry = nbformat.read(FOLDER / "2-ferry.ipynb", 4)
+    first, *rest = code_cells(ferry)
+    (counts,) = (cell for cell in rest if "sw.count(" in cell.source)
+    # Stop is pressed from within the search, so that no machine is too quick for it.
+    press = """
+import signal
+
+class Stopped(sw.Backend):
+    name = "stopped"
+
+    def solutions(self, model, run):
+        signal.raise_signal(signal.SIGINT)
+        yield from sw.backend("textbook").solutions(model, run)
+
+count = sw.count
+sw.count = lambda problem: count(problem, backend=Stopped())
+"""
+    ferry.cells = [first, nbformat.v4.new_code_cell(press), counts]
+    with pytest.raises(nbclient.exceptions.CellExecutionError) as stop:
+        nbclient.execute(ferry, timeout=300)
+    assert stop.value.ename == "KeyboardInterrupt"
+
+
+def test_running_again_overwrites_nothing(tmp_path):
+    shutil.copy(FOLDER / "guests.csv", tmp_path)
+    (tmp_path / "plan.xlsx").write_text("seat,name\nT1.1,Noor\n")
+    (tmp_path / "supper.json").write_text('{"solution": {"T1.1": "Max"}, "pinned": ["T1.1"]}')
+    (tmp_path / "chart-1.html").write_text("mine")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    nbclient.execute(nbformat.read(FOLDER / "3-your-own-layout.ipynb", 4), cwd=tmp_path, timeout=300)
+    assert {path: path.read_bytes() for path in before} == before
+    assert "Noor" in (tmp_path / "chart-2.html").read_text("utf-8")
+
+
 def test_the_replay_is_a_still_when_untrusted_and_has_a_slider_once_run(lab):  # noqa: F811
     from playwright.sync_api import expect
 

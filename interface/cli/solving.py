@@ -11,6 +11,7 @@ from seatwise.cli.charts import chart
 from seatwise.cli.outputs import SOLUTIONS, add_output, vet_output, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, plain, reply
 from seatwise.models.common.errors import counted
+from seatwise.solvers.solve.results import gap_in_words
 
 
 def add_commands(commands: Commands) -> None:
@@ -45,7 +46,8 @@ def described(result: sw.Result) -> Iterator[str]:
         yield from terminal.wrapped("Left out: ", result.unseated, ", ")
     yield from unmet(result.unmet)
     if result.score is not None:
-        bound = "" if result.bound in (None, result.score) else f" (none can be better than {result.bound})"
+        gap = gap_in_words(result.score, result.bound)
+        bound = f" (none can be better than {result.bound}), so {gap}" if gap else ""
         yield f"Score: {result.score}{bound}"
     yield f"{result.status}: {effort(result.stats)}"
     if result.reason:

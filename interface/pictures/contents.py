@@ -19,7 +19,7 @@ from seatwise.models.seating.layout import Layout
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of
-from seatwise.solvers.solve.results import Result
+from seatwise.solvers.solve.results import Result, gap_in_words
 from seatwise.solvers.tasks.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.tasks.compare import CompareResult, Trial, tables
 from seatwise.solvers.tasks.count.api import CountResult
@@ -98,7 +98,7 @@ def _result(result: Result) -> Sheet:
         size_of(result.problem),
         f"{len(result.unseated):,} left out" if result.unseated else None,
         _score(result.score),
-        None if result.bound in (None, result.score) else f"bound {result.bound:,}",
+        gap_in_words(result.score, result.bound),
         effort(result.stats),
     ]
     left_out = [("", f"{name} ×{n}" if n > 1 else name) for name, n in Counter(result.unseated).items()]

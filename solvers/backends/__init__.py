@@ -64,6 +64,11 @@ def backend(name: str, /, **options: Any) -> Backend:
     return as_backend(make(**options))
 
 
+def survey() -> Backend:
+    """It serves `auto` alone, so it has no name in the list."""
+    return as_backend(_load(BuiltIn("survey", "Survey", exact=False))())
+
+
 def require(name: str, purpose: str) -> None:
     """That what a built-in backend needs is installed."""
     if (entry := BUILT_IN[name]).needs and not entry.is_installed:

@@ -28,7 +28,8 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import write_atomically
 
 NAMED = Path(numba.config.CACHE_DIR).absolute() if numba.config.CACHE_DIR else None
-FAMILIES = ("search", "counting.bitboard", "counting.frontier", "backends.anneal", "proofs")  # packages of solvers/
+# Packages of solvers/
+FAMILIES = ("search", "counting.bitboard", "counting.frontier", "backends.anneal", "quadratic.kernels", "proofs")
 _SHARED = Path(__file__).parent
 _IN_TREE = _SHARED / "__pycache__"
 _CHECKSUM = 16  # characters

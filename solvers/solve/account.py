@@ -15,11 +15,16 @@ than {p.provable} guests with a score or `partial`. If that does not settle it:
 it starts {p.head_start_per_boolean * 1e6:g} s later for each million, and at most {p.longest_head_start:g} s |
 | A seating with no score | `anneal` for {p.first_try:g} s and {p.anneal_per_guest * 1000:g} ms a guest, then that \
 race. Past {p.searchable} guests, `anneal` takes the backtracker's place |
-| A score or `partial`, up to {p.provable} guests | CP-SAT for {p.proof_share:.0%} of the time; then `anneal`, if \
-there is no proof |
+| A score or `partial`, up to {p.provable} guests | CP-SAT for up to {p.proof_share:.0%} of the time. If there is no \
+proof, `anneal` gets the rest: at least {p.polish_per_guest:g} s a guest, but at most {p.polish_share:.0%} |
 | `partial` with no score, up to {p.packable:,} guests | `anneal` and CP-SAT in a race |
 | A score or `partial`, more guests | `anneal`. Up to {p.boundable} guests, CP-SAT looks for a bound beside it, or \
 with one worker in the last {1 - p.anneal_share:.0%} of the time |
+
+A seating with a score and without `partial` is first [surveyed](scores.md#bounds) for a quick plan and a bound, in at \
+most {p.survey_share:.0%} of the
+time, and {p.short_survey:g} s up to {p.provable} guests. Up to {p.exhaustible} guests, the backtracker goes before \
+that. The search ends when a plan meets a bound.
 
 With no time limit it spends {p.patience:g} s on bettering a score, or {p.patience_past_provable:g} s past \
 {p.provable} guests. With `partial` and no score, it

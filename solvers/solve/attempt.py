@@ -14,6 +14,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.lowering import Goal, Lowered, Proof, lower
+from seatwise.solvers.lowering.patterns import highest_score
 from seatwise.solvers.prechecks import refute
 from seatwise.solvers.runtime.answers import BackendError, Values
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -55,10 +56,7 @@ class SolveRequest:
 
     @cached_property
     def _highest_score(self) -> int | None:
-        problem = self.problem
-        if not isinstance(problem, Seating):
-            return None
-        return sum(rule.score_bounds(problem.room, problem.roster)[1] for rule in problem.rules if not rule.hard)
+        return highest_score(self.problem) if isinstance(self.problem, Seating) else None
 
     def merit(self, verdict: Verdict) -> tuple[int, int]:
         """More is better."""
@@ -100,7 +98,9 @@ class Attempt:
 
     @property
     def bound(self) -> int | None:
-        return None if self.run.bound is None else self.request.lowered.score_bound(self.run.bound)
+        if (bound := self.run.bound) is None or isinstance(self.solver, LocalSearch):
+            return bound
+        return self.request.lowered.score_bound(bound)
 
     @property
     def fewest_unseated(self) -> int:

@@ -53,7 +53,8 @@ def follow_schedule(portfolio: Portfolio) -> None:
 def _facts(portfolio: Portfolio) -> Facts:
     request, run = portfolio.request, portfolio.run
     guests = request.problem.roster.headcount if isinstance(request.problem, Seating) else None
-    return Facts(guests, request.ranked, run.workers, run.limited, request.partial and not request.problem.scored)
+    packing = request.partial and not request.problem.scored
+    return Facts(guests, request.ranked, run.workers, run.limited, packing, request.partial)
 
 
 def booleans(model: Model) -> int:

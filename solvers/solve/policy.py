@@ -9,6 +9,8 @@ class Policy:
     first_try: float = 0.15  # for the backtracker alone, or the annealer
     search_per_guest: float = 0.001  # more for the backtracker, as merely building a large model takes a while
     anneal_per_guest: float = 0.01  # more for the annealer
+    polish_per_guest: float = 0.1  # for the annealer after CP-SAT, if the time is short
+    short_survey: float = 0.5  # the most for a survey of a room that may be proved
     first_listed: float = 2.0  # for the backtracker to begin a list
     whole_first: float = 5.0  # to place everyone, before `partial` leaves some out
     short_proof: float = 1.5  # to show how many fit, before that
@@ -22,9 +24,12 @@ class Policy:
     try_share: float = 0.5  # the most for a try that may well fail: annealing, a head start, or placing everyone
     short_share: float = 0.2  # the most for the short proof
     proof_share: float = 0.85  # for CP-SAT, before the annealer tries to better its plan
+    polish_share: float = 0.65  # the most for the annealer after CP-SAT
+    survey_share: float = 0.2  # the most for a quick plan and a bound
     anneal_share: float = 0.8  # for the annealer, before CP-SAT looks for a bound
 
     # Sizes
+    exhaustible: int = 12  # guests; with more, the survey goes before the backtracker
     provable: int = 40  # guests; with more, an optimum is seldom proved
     searchable: int = 64  # guests; with more, the annealer finds a plan sooner than the backtracker
     boundable: int = 300  # guests; with more, CP-SAT does not get as far as a bound

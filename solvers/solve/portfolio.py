@@ -6,14 +6,15 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import suppress
 
-from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends import as_backend, survey
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.kernels.cold import NotCompiled, WaitFor, calling_kernels, hurried
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
 from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, finish_before_exit, in_background
 from seatwise.solvers.solve.attempt import Attempt, SolveRequest, best_of, judge
-from seatwise.solvers.solve.schedule import Entry, IfNotCompiled, Stage
+from seatwise.solvers.solve.results import gap_in_words
+from seatwise.solvers.solve.schedule import SURVEY, Entry, IfNotCompiled, Stage
 
 WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
@@ -57,7 +58,8 @@ class Portfolio:
         return lead not in self.refusals
 
     def _enter(self, backend: str | Backend, run: Run) -> Attempt:
-        self.attempts.append(attempt := Attempt(self.request, as_backend(backend), run))
+        solver = survey() if backend == SURVEY else as_backend(backend)
+        self.attempts.append(attempt := Attempt(self.request, solver, run))
         return attempt
 
     def _prepare(self, entry: Entry, stage: Stage, team: Run) -> Callable[[], None]:
@@ -99,7 +101,10 @@ class Portfolio:
             return ""
         verdict = best[1]
         notes = [f"{len(verdict.unseated)} unseated"] if self.request.partial else []
-        return ", ".join(notes if verdict.score is None else [*notes, f"best score {verdict.score}"])
+        if verdict.score is not None:
+            bound = judge(self.request, self.attempts, verdict)[1]
+            notes += filter(None, [f"best score {verdict.score}", gap_in_words(verdict.score, bound)])
+        return ", ".join(notes)
 
 
 def _search(attempt: Attempt, if_not_compiled: IfNotCompiled) -> None:

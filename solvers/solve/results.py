@@ -32,3 +32,15 @@ class Result(Displayable):
         if self.solution is None:
             raise InputError(f"there is no solution to take values from, as the status is {self.status}")
         return value_in(self.problem, self.solution, items)
+
+
+def gap_in_words(score: int | None, bound: int | None) -> str | None:
+    """None if there is no gap to speak of. The share is of the score, and is rounded up."""
+    if score is None or bound is None or bound == score:
+        return None
+    gap = abs(bound - score)
+    if gap > abs(score) or bound == 0:  # a share of the score would say nothing
+        return f"within {gap:,} of the best possible"
+    thousandths = -(-1000 * gap // abs(score))
+    percent = thousandths / 10 if thousandths < 100 else -(-thousandths // 10)
+    return f"within {gap:,} ({percent:g}%) of the best possible"

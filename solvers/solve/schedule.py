@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from seatwise.solvers.solve.policy import POLICY, Policy
 
 BACKTRACKER, CPSAT, ANNEAL = "backtracker", "cpsat", "anneal"
+SURVEY = "survey"  # a quick plan of a scored seating, and a bound
 
 # A backend whose kernel is still compiling sits the stage out, joins it late, or has the clock stopped for it.
 IfNotCompiled = Literal["skip", "join", "wait"]
@@ -23,6 +24,7 @@ class Facts(NamedTuple):
     workers: int = 1
     limited: bool = False  # a time limit was given
     packing: bool = False  # all that is asked is to place as many as possible
+    partial: bool = False
 
 
 class Standing(NamedTuple):
@@ -80,9 +82,13 @@ def _stages(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]
     patience = math.inf
     if facts.ranked and not facts.limited:
         patience = policy.patience if is_provable else policy.patience_past_provable
+    surveys = _survey(facts, standing, policy, patience)
+    if guests > policy.exhaustible:
+        yield from surveys
     if is_provable or not facts.ranked or ANNEAL in standing.refused:
         seconds = policy.first_try + policy.search_per_guest * guests
         yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_brief=True, if_not_compiled="skip")
+    yield from surveys  # if it has not come first
     if facts.guests is None:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif not facts.ranked:
@@ -117,10 +123,29 @@ def _race(facts: Facts, standing: Standing, policy: Policy, lead: str, patience:
     return Stage("race", entries, patience, if_not_compiled="join" if is_small and CPSAT in able else "wait")
 
 
+def _survey(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:
+    """With a bound in hand, every later stage ends as soon as a plan meets it."""
+    if facts.guests is None or not facts.ranked or facts.partial or facts.packing:
+        return
+    seconds = policy.survey_share * min(standing.remaining, patience, policy.patience)
+    if facts.guests > policy.provable:
+        yield Stage("survey", (Entry(SURVEY, 1, seconds),))
+    else:
+        seconds = min(seconds, policy.short_survey)
+        yield Stage("survey", (Entry(SURVEY, 1, seconds),), is_brief=True, if_not_compiled="skip")
+
+
 def _prove(facts: Facts, standing: Standing, policy: Policy, patience: float) -> Iterator[Stage]:
-    """CP-SAT gets most of the time. If it has no proof by then, annealing may still better its plan."""
-    yield Stage("prove", (Entry(CPSAT, facts.workers),), policy.proof_share * min(standing.remaining, patience))
-    seconds = min(standing.remaining, (1 - policy.proof_share) * patience)
+    """CP-SAT goes first. If it has no proof in its time, annealing may still better its plan."""
+
+    def to_polish(allowed: float) -> float:
+        wanted = min(policy.polish_per_guest * (facts.guests or 0), policy.polish_share * allowed)
+        return max(wanted, (1 - policy.proof_share) * allowed)
+
+    allowed = min(standing.remaining, patience)
+    to_prove = allowed - to_polish(allowed) if allowed < math.inf else allowed
+    yield Stage("prove", (Entry(CPSAT, facts.workers),), to_prove)
+    seconds = min(standing.remaining, to_polish(patience))
     polisher = BACKTRACKER if ANNEAL in standing.refused else ANNEAL
     if_not_compiled: IfNotCompiled = "skip" if standing.has_solution else "join"
     yield Stage("polish", (Entry(polisher, facts.workers, seconds),), if_not_compiled=if_not_compiled)

@@ -26,7 +26,8 @@ from seatwise.models.core.expression import variable
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.storage.ferry import ferry
-from seatwise.solvers.backends import backend
+from seatwise.models.storage.problems import parse
+from seatwise.solvers.backends import backend, survey
 from seatwise.solvers.kernels import cache, orders
 from seatwise.solvers.kernels.cold import ONCE, NotCompiled, WaitFor, announce, calling_kernels, mute
 from seatwise.solvers.lowering import lower
@@ -54,6 +55,12 @@ def _solve(problem: Problem, name: str, options: dict[str, bool], run: Run) -> N
     Attempt(SolveRequest(problem, False, False, run), backend(name, **options), run).search()
 
 
+def _survey(layout: object, run: Run) -> None:
+    rules = [{"rule": "affinity", "pairs": [["A", "B", 1]]}]
+    room = parse({"kind": "seating", "layout": layout, "guests": ["A", "B", "C"], "rules": rules})
+    Attempt(SolveRequest(room, False, False, run), survey(), run).search()
+
+
 def _begin_count(problem: Problem, run: Run) -> None:
     next(backend("backtracker").count(lower(problem, "count").model, run))
 
@@ -77,6 +84,7 @@ def uses() -> list[Use]:
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
         Use("anneal", "backends.anneal", partial(_solve, ferry(level=1), "anneal", {})),
+        *(Use("anneal", "quadratic.kernels", partial(_survey, layout)) for layout in ({"grid": [2, 2]}, {"ring": 4})),
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),

@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import repeat
 
 from seatwise.models.checker import check
-from seatwise.models.core import Model
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.anneal.chain import NO_PLAN, Chain
 from seatwise.solvers.backends.anneal.encoding import Encoding
+from seatwise.solvers.backends.anneal.team import Team
 from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.runtime.answers import Unsupported, Values
+from seatwise.solvers.lowering.patterns import highest_score
+from seatwise.solvers.quadratic.relaxation import Relaxation
+from seatwise.solvers.quadratic.search import is_worth_a_specialist
 from seatwise.solvers.runtime.run import Run, working_for_caller
 
 MOST_CHAINS = 8  # more chains hardly improve the best plan
@@ -21,12 +23,6 @@ class Anneal(LocalSearch[Seating]):
     """A local search that reads the seating itself, so that it can move whole parties."""
 
     name = "anneal"
-
-    def solutions(self, model: Model, run: Run) -> Iterator[Values]:
-        raise Unsupported(
-            "anneal only looks for one good plan of a seating: it cannot list, count, prove, or solve queens"
-            " or a core Model; use backtracker or cpsat"
-        )
 
     def plans(self, problem: Seating, run: Run, *, partial: bool = False) -> Iterator[dict[str, str]]:
         """Ever better plans that meet every hard rule. That they end is no proof of anything.
@@ -41,12 +37,17 @@ class Anneal(LocalSearch[Seating]):
             return
         encoding = Encoding(problem, partial)
         threads = 1 if math.isinf(run.remaining) else min(run.workers, MOST_CHAINS)
-        chains = [Chain(encoding, (run.seed or 0) * MOST_CHAINS + i, partial) for i in range(threads)]
+        seeds = [(run.seed or 0) * MOST_CHAINS + i for i in range(threads)]
+        chains = [Chain(encoding, seed, partial) for seed in seeds]
+        if not partial and is_worth_a_specialist(problem, run) and (relaxation := Relaxation.of(problem)):
+            searches = [Team(c, encoding, relaxation, seed).rounds(run) for c, seed in zip(chains, seeds, strict=True)]
+        else:
+            searches = [chain.rounds(run, problem.scored) for chain in chains]
         run.built()
-        searches = [chain.rounds(run, problem.scored) for chain in chains]
+        perfect = 0, highest_score(problem)
         shown, ended = (-NO_PLAN, 0), False
         with ThreadPoolExecutor(threads, initializer=working_for_caller()) as pool:
-            while not ended:
+            while not ended and shown != perfect:
                 ended = any([*(map if threads == 1 else pool.map)(next, searches, repeat(True))])
                 run.nodes = sum(chain.moves for chain in chains)
                 best = max(chains, key=lambda chain: chain.quality)

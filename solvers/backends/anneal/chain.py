@@ -39,6 +39,7 @@ class Chain:
         self._places = encoding.unseated + partial
         self._unavoidable = max(0, int(instance.size.sum() - instance.capacity.sum())) if partial else 0
         work = _work_per_move(encoding)
+        self.soft_steps = SOFT_LIMIT
         self._round = max(1, ROUND // work)
         self._soft_limit = min(SOFT_LIMIT // work, 10_000 * len(instance.size) * encoding.unseated)
         self.put(first_arrangement(encoding, rng, partial))  # compiles on the caller's thread, which receives Ctrl-C
@@ -48,21 +49,43 @@ class Chain:
         """Of the best plan so far; more is better."""
         return -int(self.record.quality[0]), int(self.record.quality[1])
 
+    @property
+    def has_plan(self) -> bool:
+        return bool(self.record.quality[0] < NO_PLAN)
+
+    @property
+    def is_valid(self) -> bool:
+        return not self.state.costs[[OVERFULL, BROKEN]].any()
+
     def rounds(self, run: Run, scored: bool) -> Iterator[None]:
         """Search, with a pause after each round of moves."""
         # Time that a partial seating spends on one more guest is time that its score does not get.
-        reserve = run.remaining / 2 if scored and math.isfinite(run.remaining) else 0
-        for _ in self._find_valid():
+        yield from self.find_valid(run, reserve=run.remaining / 2 if scored and math.isfinite(run.remaining) else 0)
+        if scored:
+            yield from self.improve(run)
+
+    def find_valid(self, run: Run, effort: float = 1.0, reserve: float = 0.0) -> Iterator[None]:
+        """Without a time limit, `effort` is its share of the usual work."""
+        limit, repairs = self.moves + effort * self._soft_limit, self._repairs()
+        while (left_out := self.record.quality[0]) > self._unavoidable:
+            if run.remaining <= reserve * (left_out < NO_PLAN) or (self.moves >= limit and math.isinf(run.remaining)):
+                return
+            yield next(repairs)
+
+    def improve(self, run: Run, effort: float = 1.0) -> Iterator[None]:
+        if not self.has_plan:
+            return
+        if self.instance.balances.weights.any():
+            # A group that is out costs the same however far out it is, so the score alone has no slope to follow.
+            yield from self._optimise(run.part(run.remaining / 2), effort, guidance=1.0)
+        yield from self._optimise(run, effort)
+
+    def mend(self, run: Run) -> Iterator[None]:
+        """Make the present arrangement valid, if that is easy, at little cost to its score."""
+        for _ in self._cool(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._largest_weight):
             yield
-            left_out = self.record.quality[0]
-            spent = self.moves >= self._soft_limit and math.isinf(run.remaining)
-            if left_out <= self._unavoidable or spent or run.remaining <= reserve * (left_out < NO_PLAN):
-                break
-        if scored and self.record.quality[0] < NO_PLAN:
-            if self.instance.balances.weights.any():
-                # A group that is out costs the same however far out it is, so the score alone has no slope to follow.
-                yield from self._optimise(run.part(run.remaining / 2), guidance=1.0)
-            yield from self._optimise(run)
+            if self.is_valid or not run.remaining:
+                return
 
     def put(self, place_of: Sequence[int] | Ints) -> None:
         """Move every unit to the given place."""
@@ -79,7 +102,7 @@ class Chain:
         penalties = np.array([penalty, penalty, per_point, penalty / 2])
         return Parameters(penalties, penalty, penalty, 0.0, self._unavoidable, self._places, self._unavoidable)
 
-    def _find_valid(self) -> Iterator[None]:
+    def _repairs(self) -> Iterator[None]:
         """Repair the start, weighing the score a little. Failing that, ignore the score and cool ever more slowly."""
         start = self.state.place_of.copy()
         yield from self._cool(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._largest_weight)
@@ -96,7 +119,7 @@ class Chain:
             self.walk(self.steady(penalty, per_point), moves // stages + 1)
             yield
 
-    def _optimise(self, run: Run, guidance: float = 0.0) -> Iterator[None]:
+    def _optimise(self, run: Run, effort: float, guidance: float = 0.0) -> Iterator[None]:
         """One cooling that fills the time, while the penalties adapt.
 
         A quench comes first too, for a start that is nearly right and that a high temperature would lose.
@@ -110,8 +133,9 @@ class Chain:
         changes += [weight for weight in self.instance.balances.weights.tolist() if weight]  # a sample may miss them
         least, hot = min(changes), max(HOT * float(np.mean(changes)), min(changes))
         schedule = np.log([COLD * least, COLD * least, hot, COOL * least, COLD * least])
-        moves, lost_at = min(self._round, self._soft_limit // STAGES), 0.0
-        for done in self._progress(run, self._soft_limit // moves):
+        limit = max(STAGES, int(effort * self._soft_limit))
+        moves, lost_at = min(self._round, limit // STAGES), 0.0
+        for done in self._progress(run, limit // moves):
             temperature = math.exp(np.interp(done, [0, QUENCH, QUENCH, 1 - 2 * QUENCH, 1], schedule))
             max_penalty = HIGH_PENALTY + 4 * max(changes) / temperature
             parameters.penalty[SCORE:] = 1 / temperature, max_penalty

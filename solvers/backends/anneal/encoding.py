@@ -1,7 +1,8 @@
 """Turns a seating's patterns into an Instance, and the units' places back into a plan."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 from itertools import chain
 from statistics import median
 from typing import Any
@@ -59,6 +60,7 @@ KNOWN_PATTERNS = (
     RisingOrder,
 )
 FRIENDS_PER_RULE = 8
+FAVOURITES = 12
 FEW_PLACES = 16
 FAR_MORE = 4  # times the median
 
@@ -72,6 +74,7 @@ class Encoding:
                 raise Unsupported(f"anneal does not know the rule at {pattern.source}; use auto, backtracker or cpsat")
         self.places = Places(self.room, seat_classes(found, self.room))
         self.unseated = len(self.places.seats)
+        self._place_of_seat = {seat: place for place, seats in enumerate(self.places.seats) for seat in seats}
         parties = [p for p in found if isinstance(p, ConnectedGroup)]
         self.units = self._units([] if partial else parties)
         parties += [party for p in found if isinstance(p, PairScores) for party in self._close_friends(p)]
@@ -130,6 +133,13 @@ class Encoding:
         seated = (pair for pair in zip(self.units, place_of.tolist(), strict=True) if pair[1] != self.unseated)
         guest_at = {next(free[place]): guest for heads, place in seated for guest in heads}
         return name_seats(self.room, self.roster, guest_at)
+
+    def place_of(self, guests: Sequence[int], seats: Sequence[int]) -> list[int]:
+        """By unit, given a seat for each copy of each guest."""
+        units, place_of = [iter(units) for units in self.units_of], [self.unseated] * len(self.units)
+        for guest, seat in zip(guests, seats, strict=True):
+            place_of[next(units[guest])] = self._place_of_seat[seat]
+        return place_of
 
     def _units(self, parties: list[ConnectedGroup]) -> list[list[int]]:
         """Parties that must share a place are one unit, and so are two such that have a guest in common."""
@@ -194,8 +204,8 @@ class Encoding:
                 for one, other in {(a, b), (b, a)}:
                     if classes[class_of[one]][0] == one and classes[class_of[other]][0] == other:
                         points[layer, class_of[one], class_of[other]] += earned
-                    if earned > 0:
-                        self._add_friends(self.units_of[one], self.units_of[other], pattern.via)
+            for guest, friend in _favourites(pattern, len(class_of)):
+                self._add_friends(self.units_of[guest], self.units_of[friend], pattern.via)
         kinds: dict[tuple[int, ...], int] = {}
         makeups = (tuple(sorted(class_of[guest] for guest in heads)) for heads in self.units)
         kind = _small(kinds.setdefault(makeup, len(kinds)) for makeup in makeups)
@@ -285,6 +295,17 @@ def _weights(pattern: Pattern) -> Iterable[int]:
     if isinstance(pattern, OwnFormula):
         return [(pattern.weight or 0) * swing for swing in swings(pattern.term)]
     return [pattern.weight or 0]
+
+
+def _favourites(scores: PairScores, guests: int) -> Iterator[tuple[int, int]]:
+    """Each guest, and the few with whom they earn most. Where nearly every pair loses points, least is most."""
+    earnings: dict[int, list[tuple[int, int]]] = defaultdict(list)
+    for (a, b), points in scores.points.items():
+        for one, other in {(a, b), (b, a)}:
+            earnings[one].append((points, other))
+    for guest, pairs in earnings.items():
+        is_dense = guests - len(pairs) <= FAVOURITES
+        yield from ((guest, other) for points, other in nlargest(FAVOURITES, pairs) if points > 0 or is_dense)
 
 
 def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:

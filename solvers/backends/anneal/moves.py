@@ -11,6 +11,7 @@ from seatwise.solvers.kernels.jit import bundle, inlined
 
 LONGEST = 24  # entries on one side of an exchange
 SLIDE_SCALES = 13  # a slide is of at most 2, 4, ... or 2**13 seats
+TURN = 12  # seats that a turn along a line moves on average, at most
 PLACE = 1  # an entry is a unit or NOBODY, and its place
 
 
@@ -46,6 +47,8 @@ def propose(instance: Instance, state: State, proposal: Proposal, places: int) -
     style = random_below(rng, 16)
     if style == 0 and instance.onward[origin] >= 0:
         return _reverse_run(instance, state, rng, origin)
+    if style in (2, 3) and _may_turn(instance, rng, min(origin, target), max(origin, target)):
+        return _turn_towards(state, origin, target, style == 2)
     if style == 1 and len(instance.orders.weights) and instance.capacity[target] == 1:
         return _slide(instance, state, rng, unit, target)
     proposal.number[0] += 1
@@ -154,6 +157,30 @@ def _reverse_run(instance: Instance, state: State, rng: Ints, first: int) -> int
             if state.after[units + here] < units:
                 length = _write(state, length, state.after[units + here], there)
         first, last = instance.onward[first], instance.backward[last]
+    return length
+
+
+@inlined
+def _may_turn(instance: Instance, rng: Ints, first: int, last: int) -> bool:
+    """Whether two seats are in one line. A long turn is dear, so it is seldom tried."""
+    if last - first == 1 or random_below(rng, last - first) >= TURN:
+        return False
+    while first < last and instance.onward[first] == first + 1:
+        first += 1
+    return first == last
+
+
+@inlined
+def _turn_towards(state: State, origin: int, target: int, reverse: bool) -> int:
+    """Bring a unit along its line, and reverse those on the way (2-opt) or move them up a seat (Or-opt).
+
+    Either way they keep their neighbours, which a swap would part.
+    """
+    units, length, direction = len(state.place_of), 0, 1 if target > origin else -1
+    for place in range(origin, target + direction, direction):
+        if state.after[units + place] < units:
+            there = origin + target - place if reverse or place == origin else place - direction
+            length = _write(state, length, state.after[units + place], there)
     return length
 
 

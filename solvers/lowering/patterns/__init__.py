@@ -31,6 +31,7 @@ __all__ = [
     "OwnFormula",
     "PairScores",
     "RisingOrder",
+    "highest_score",
     "patterns",
     "source_of",
 ]
@@ -40,6 +41,11 @@ def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
     """The patterns of the hard rules, and of the others too if `wishes`."""
     wanted = ((index, rule) for index, rule in problem.rules_in_force if wishes or rule.hard)
     return [found for i, rule in wanted for found in _of_rule(rule, source_of(i), problem.room, problem.roster)]
+
+
+def highest_score(problem: Seating) -> int:
+    """No plan that seats everyone scores more, by what each wish says of itself."""
+    return sum(rule.score_bounds(problem.room, problem.roster)[1] for rule in problem.rules if not rule.hard)
 
 
 def source_of(rule: int) -> str:

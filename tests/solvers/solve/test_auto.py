@@ -10,6 +10,7 @@ from seatwise import cp
 from seatwise.solvers.backends.anneal import Anneal
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.cpsat import CpSat
+from seatwise.solvers.backends.survey import Survey
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.solve import auto
 from seatwise.solvers.solve.policy import Policy
@@ -110,6 +111,7 @@ def test_cpsat_joins_in_after_a_head_start(monkeypatch):
 def test_the_time_of_an_annealer_that_refuses_goes_to_another(monkeypatch, workers, weight):
     monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0, provable=4, searchable=4))
     monkeypatch.setattr(Anneal, "plans", refuse)
+    monkeypatch.setattr(Survey, "plans", refuse)
     monkeypatch.setattr(CpSat, "solve", idle)
     guests = [{"name": i, "paper": i % 2} for i in range(6)]
     room = sw.Seating(layout={"grid": [1, 6]}, guests=guests, rules=[sw.Differ(weight=weight)])

@@ -11,7 +11,8 @@ from seatwise.solvers.solve.account import account
 from seatwise.solvers.solve.policy import POLICY
 from seatwise.solvers.solve.schedule import Facts, Standing, next_stage, opening
 
-TRIED = ("first try",)
+SURVEYED = ("survey",)
+TRIED = (*SURVEYED, "first try")
 MODEL, PUZZLE, HALL = Facts(workers=4), Facts(16, workers=4), Facts(100, workers=4)
 DINNER, WEDDING, GALA = (Facts(guests, ranked=True, workers=4) for guests in (20, 150, 1000))
 EXAM = Facts(400, ranked=True, workers=4, packing=True)
@@ -51,16 +52,24 @@ def limited(facts):
         (PUZZLE, Standing(done=(*TRIED, "short anneal")), "backtracker x1 + cpsat x3"),
         (HALL, Standing(done=(*TRIED, "short anneal")), "anneal x1 + cpsat x3"),
         (DINNER, Standing(done=TRIED), "cpsat x4, patience 25.5"),
-        (limited(DINNER), Standing(10, TRIED), "cpsat x4, patience 8.5"),
+        (limited(DINNER), Standing(10, TRIED), "cpsat x4, patience 8"),
+        (limited(DINNER), Standing(2, TRIED), "cpsat x4, patience 0.7"),
+        (DINNER, Standing(), "survey x1 for 0.5"),
+        (DINNER, Standing(done=SURVEYED), "backtracker x4 for 0.17"),
+        (DINNER._replace(partial=True), Standing(), "backtracker x4 for 0.17"),
+        (DINNER._replace(guests=8), Standing(), "backtracker x4 for 0.158"),
+        (DINNER._replace(guests=8), Standing(done=("first try",)), "survey x1 for 0.5"),
+        (WEDDING, Standing(), "survey x1 for 2"),
+        (limited(WEDDING), Standing(1), "survey x1 for 0.2"),
         (DINNER, Standing(done=(*TRIED, "prove")), "anneal x4 for 4.5"),
         (limited(DINNER), Standing(1.5, (*TRIED, "prove")), "anneal x4 for 1.5"),
-        (WEDDING, Standing(), "anneal x2 for 10 + cpsat x2, patience 10"),
-        (WEDDING, Standing(done=("improve",), has_solution=True), None),
-        (WEDDING._replace(workers=1), Standing(), "anneal x1 for 8"),
-        (WEDDING._replace(workers=1), Standing(done=("improve",), has_solution=True), "cpsat x1, patience 2"),
-        (limited(GALA), Standing(60), "anneal x4 for 48"),
-        (GALA, Standing(done=("improve",), has_solution=True), None),
-        (GALA, Standing(done=("improve",)), "cpsat x4, patience 2"),
+        (WEDDING, Standing(done=SURVEYED), "anneal x2 for 10 + cpsat x2, patience 10"),
+        (WEDDING, Standing(done=(*SURVEYED, "improve"), has_solution=True), None),
+        (WEDDING._replace(workers=1), Standing(done=SURVEYED), "anneal x1 for 8"),
+        (WEDDING._replace(workers=1), Standing(done=(*SURVEYED, "improve"), has_solution=True), "cpsat x1, patience 2"),
+        (limited(GALA), Standing(60, SURVEYED), "anneal x4 for 48"),
+        (GALA, Standing(done=(*SURVEYED, "improve"), has_solution=True), None),
+        (GALA, Standing(done=(*SURVEYED, "improve")), "cpsat x4, patience 2"),
         (EXAM, Standing(), "anneal x1 + cpsat x3, patience 10"),
         (EXAM._replace(workers=1), Standing(), "anneal x1 + cpsat x1, patience 10"),
         (EXAM._replace(guests=2000), Standing(), "anneal x4 for 8"),
@@ -73,7 +82,7 @@ def limited(facts):
         (DINNER, Standing(done=TRIED, refused={"cpsat"}), "backtracker x1 + anneal x1, patience 30"),
         (DINNER, Standing(done=(*TRIED, "prove"), refused={"anneal"}), "backtracker x4 for 4.5"),
         (GALA, Standing(done=TRIED, refused={"anneal"}), "backtracker x1 + cpsat x3, patience 10"),
-        (GALA, Standing(done=("improve",), refused={"cpsat"}), "backtracker x4, patience 2"),
+        (GALA, Standing(done=(*SURVEYED, "improve"), refused={"cpsat"}), "backtracker x4, patience 2"),
     ],
 )
 def test_the_next_stage(facts, standing, expected):
@@ -98,7 +107,7 @@ def test_with_no_solution_it_never_gives_up_before_an_able_exact_backend_has_had
             if stage.entries[0].backend not in refusing:
                 standing = standing._replace(done=(*standing.done, stage.name))
                 unhurried |= {entry.backend for entry in stage.entries if entry.seconds == math.inf}
-        assert unhurried - refusing - {"anneal"} or refusing >= {"backtracker", "cpsat"}, refusing
+        assert unhurried - refusing - {"anneal", "survey"} or refusing >= {"backtracker", "cpsat"}, refusing
 
 
 def test_the_manual_gives_the_account_of_the_policy():

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.core import Model
+from seatwise.models.core import Model, SymmetricRelation, Table
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.counting.dispatch import count_model
-from seatwise.solvers.runtime.answers import Values
+from seatwise.solvers.runtime.answers import TooWide, Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.search.embedding import as_embedding
+from seatwise.solvers.search.packing import MOST_WORDS
 from seatwise.solvers.search.plain import PlainSearch
 from seatwise.solvers.search.posting import NATIVE
 
@@ -49,9 +51,11 @@ class Backtracker(Backend):
         return self.is_ordered
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
+        refuse_too_wide(model)
         yield from self._search(model, run).solutions()
 
     def solve(self, model: Model, run: Run) -> Iterator[Values]:
+        refuse_too_wide(model)
         if not self.propagate:
             yield from super().solve(model, run)
             return
@@ -65,6 +69,7 @@ class Backtracker(Backend):
         yield from search.solve()
 
     def count(self, model: Model, run: Run) -> Iterator[int]:
+        refuse_too_wide(model)
         if self.is_ordered:
             return self._search(model, run).count()
         return count_model(model, run, bitboard=self.bitboard, frontier=self.frontier, symmetry=self.symmetry)
@@ -77,3 +82,11 @@ class Backtracker(Backend):
         search = Search(model, run, order=order) if self.propagate else PlainSearch(model, run, order)
         run.built()
         return search
+
+
+def refuse_too_wide(model: Model) -> None:
+    """Before any value is numbered. The helper for a sum or a product can be far wider than a declared variable."""
+    widest = max((len(x.domain) for x in model.variables), default=0)
+    matrices = (isinstance(c, Table) and isinstance(c.relation, SymmetricRelation) for c in model.constraints)
+    if widest > limits.DOMAIN or (widest**2 // 64 > MOST_WORDS and any(matrices)):
+        raise TooWide(f"an expression here has {widest:,} values, too many for the backtracker's bitsets; use cpsat")

@@ -11,5 +11,9 @@ class Unsupported(InputError):
     """A backend cannot do what was asked."""
 
 
+class TooWide(Unsupported):
+    """A Model has more values than a backend that keeps each of them can hold."""
+
+
 class BackendError(RuntimeError):
     """A backend failed, or gave an answer that the checker refused."""

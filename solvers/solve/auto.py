@@ -12,7 +12,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.kernels.cold import NoJit, NotCompiled, WaitFor, calling_kernels, hurried
-from seatwise.solvers.runtime.answers import Unsupported, Values
+from seatwise.solvers.runtime.answers import TooWide, Unsupported, Values
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.policy import POLICY
@@ -101,7 +101,7 @@ def with_stand_in(compiled: Callable[[], T], stand_in: Callable[[Run], T], run: 
     try:
         with calling_kernels(WaitFor.KERNEL if may_wait else hurried(), run):
             return compiled()
-    except NoJit:
+    except (NoJit, TooWide):
         return stand_in(run)
     except NotCompiled as kernel:
         kernel.order()

@@ -121,6 +121,7 @@ def _in_reserve(problem: Problem, k: int, run: Run) -> tuple[list[Any], Iterator
 
 def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     """The draws are made at once, and decoded and checked lazily."""
+    from seatwise.solvers.backends.backtracker import refuse_too_wide
     from seatwise.solvers.counting.sampler import draw
 
     if early_reason(problem):
@@ -135,8 +136,12 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
         run.method = LISTED
         return [random.choice(listed) for _ in range(k if listed else 0)]
 
+    def by_counting() -> list[Values]:
+        refuse_too_wide(model)
+        return draw(model, k, random, run)
+
     # The two draw differently, and a seed must give the same solutions on a first run as on any other.
-    drawn = with_stand_in(lambda: draw(model, k, random, run), from_list, run, may_wait=run.seed is not None)
+    drawn = with_stand_in(by_counting, from_list, run, may_wait=run.seed is not None)
     return _checked(problem, lowered, drawn, random)
 
 

@@ -58,6 +58,22 @@ def test_wide_domains_do_not_keep_cpsat_out(scale):
     assert (result.status, result.score) == ("optimal", 55 * scale)
 
 
+@pytest.mark.parametrize("scale", [10**4, 10**9])
+def test_a_sum_too_wide_for_the_backtracker_goes_to_cpsat(scale):
+    pay = {"Ann": 31 * scale + 1, "Bo": 47 * scale, "Cy": 52 * scale + 3, "Di": 29 * scale, "Eli": 11 * scale}
+    gap = abs(sum(amount * (2 * sw.seat_of(name).row - 3) for name, amount in pay.items()))
+    rules = [sw.Apart(who=["Ann", "Bo"])]
+    plain = sw.Seating(layout={"grid": [2, 3]}, guests=list(pay), rules=rules)
+    gaps = [abs(sum(pay[name] * (-1) ** (seat < "B") for seat, name in plan.items())) for plan in sw.solutions(plain)]
+    problem = plain.replace(rules=[*rules, sw.Require(gap <= 20 * scale), sw.Reward(-gap)])
+    level = sum(each <= 20 * scale for each in gaps)
+    assert sw.solve(problem).score == -min(gaps)
+    assert sw.count(problem).count == len(list(sw.solutions(problem))) == level
+    assert sw.sample(problem, 2).uniform
+    with pytest.raises(sw.Unsupported, match="use cpsat"):
+        sw.solve(problem, backend="backtracker")
+
+
 def test_values_that_no_constraint_names_do_not_hold_cpsat_back():
     x = cp.array("x", 100, range(4000))
     spaced = sw.Model(constraints=[cp.all_different(x), x[:-1] + 7 <= x[1:]], minimize=x[-1])

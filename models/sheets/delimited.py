@@ -42,7 +42,8 @@ def read_delimited(data: bytes, source: SheetFile, finders: Sequence[HeaderFinde
 
 def _separator(text: str, finders: Sequence[HeaderFinder]) -> str:
     """clevercsv chooses among the separators that reveal the header. It alone would cut a list of `Lee, Ann` in two."""
-    heads = {s: _head(text, s) for s in _SEPARATORS}
+    unused = [s for s in _SEPARATORS if s not in text]  # they all read it alike
+    heads = {s: _head(text, s) for s in _SEPARATORS if s not in unused[1:]}
     found = ({s: header for s, head in heads.items() if (header := find(head))} for find in finders)
     headers = next(filter(None, found), {})
     candidates = [s for s, header in headers.items() if len(header.cells) > 1]
@@ -80,7 +81,7 @@ def _rows(text: str, separator: str, swallowed: list[tuple[int, int]]) -> Iterat
     number = 1
     try:
         for cells in csv.reader(lines(), delimiter=separator, skipinitialspace=separator != " "):
-            if any("\n" in cell for cell in cells):  # only strict reading tells this from a stray quote
+            if "\n" in "".join(cells):  # only strict reading tells this from a stray quote
                 list(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
                 if _looks_like_rows(cells, taken, separator):
                     swallowed.append((number, number + len(taken) - 1))
@@ -111,4 +112,4 @@ def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) 
 
 
 def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -133,15 +133,18 @@ def tidy(cell: str) -> str:
 
 def title_key(title: str) -> str:
     """The form in which column titles are compared."""
+    if title.isascii():  # every cell of the first rows is tried as a title
+        return " ".join(title.replace("_", " ").lower().split())
     return fold(tidy(unicodedata.normalize("NFKC", title).replace("_", " ")))
 
 
 def headed(*columns: Sequence[str]) -> HeaderFinder:
     """Finds the widest row that has one of the titles of each column. Narrower ones are captions."""
 
+    wanted = [set(map(title_key, titles)) for titles in columns]
+
     def find(rows: Sequence[Row]) -> Row | None:
-        wanted = [set(map(title_key, titles)) for titles in columns]
-        found = (row for row in rows if all(titles & set(map(title_key, row.cells)) for titles in wanted))
+        found = (row for row in rows if not any(titles.isdisjoint(map(title_key, row.cells)) for titles in wanted))
         return max(found, key=lambda row: row.filled, default=None)
 
     return find

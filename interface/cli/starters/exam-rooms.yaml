@@ -32,3 +32,6 @@ rules:
   - {rule: place, needs: access}
   # Those who stay longer are not disturbed when the hall empties.
   - {rule: place, who: {extra time: {blank: false}}, not_at: {room: Hall}}
+
+# What is printed. No trait outside `show` ever is. --view tables gives the invigilators a list.
+print: {title: Summer exams, show: [paper], sort_by: surname}

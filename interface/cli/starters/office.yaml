@@ -19,3 +19,6 @@ rules:
   # A weight makes a rule a wish, granted if the other rules allow.
   - {rule: place, who: {calls a day: {min: 10}}, not_at: {zone: quiet}, weight: 3}
   - {rule: place, who: {likes: window}, at: {window: yes}, weight: 1}
+
+# What is printed. No trait outside `show` ever is.
+print: {title: Second floor, show: [team]}

@@ -21,3 +21,5 @@ rules:
   - {rule: place, who: {role: {not: host}}, not_at: {plan: round-1.csv}}
   # A weight makes a rule a wish: each team is spread evenly over the tables.
   - {rule: balance, by: team, per: table, weight: 1}
+
+print: {title: Round 2}

@@ -18,7 +18,7 @@ guests:
   where: {coming: yes}
   # Companions get a seat, the row's traits and, with their host, the trait `party`.
   plus_column: bringing
-  traits: [side, role, household, age]
+  traits: [side, role, household, age, meal]
 
 # Late cancellations go here. `seatwise repair FILE plan.xlsx` then moves as few as it can.
 absent: []
@@ -34,3 +34,6 @@ rules:
   # A weight makes a rule a wish: tables of like size, each with both sides.
   - {rule: balance, per: table, at: {table: {not: Top}}, weight: 2}
   - {rule: quota, by: side, per: table, min: 2, weight: 1}
+
+# What is printed. No trait outside `show` ever is. Try --view cards, or --view tables for the caterer.
+print: {title: Nadia and Tom, show: [meal], sort_by: surname}

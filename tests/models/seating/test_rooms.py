@@ -259,6 +259,35 @@ def test_backends_against_brute_force():
         assert (sw.solve(problem).score or 0) == best, seed
 
 
+@pytest.mark.kernels
+def test_replies_parties_and_balance_across_rooms(tmp_path):
+    """The plans are those of the same people typed out, without those who declined."""
+    rooms = {"P": {"tables": [{"seats": 3, "shape": "open"}]}, "Q": {"tables": [{"seats": 3, "shape": "row"}]}}
+    solvable = 0
+    for seed in range(12):
+        rng = random.Random(seed)
+        rows = [(f"G{n}", "no" if n == 1 else "yes", rng.choice([0, 1, 1, 2]), rng.randint(1, 4)) for n in range(1, 4)]
+        rows.append(("Host", "yes", 2, 2))
+        (sheet := tmp_path / "replies.csv").write_text(
+            "name,rsvp,n,age\n" + "".join("{},{},{},{}\n".format(*r) for r in rows)
+        )
+        typed = [
+            {"name": name + f" +{head}" * (head > 0), "party": name, "age": age}
+            for name, rsvp, heads, age in rows
+            for head in range(heads if rsvp == "yes" else 0)
+        ]
+        balance = rng.choice([{}, {"mean": "age", "within": 0.5}])
+        rules = [{"rule": "together", "by": "party"}, {"rule": "balance", "per": "room", **balance}]
+        expected = sorted(brute_force(sw.Seating(layout={"rooms": rooms}, guests=typed, rules=rules)))
+        replies = {"file": sheet, "where": {"rsvp": "yes"}, "heads_column": "n"}
+        problem = sw.Seating(layout={"rooms": rooms}, guests=replies, rules=[*rules, sw.Apart(who=["G1", "Host"])])
+        assert sorted(map(key, sw.solutions(problem))) == expected, seed
+        if expected:
+            solvable += 1
+            assert key(sw.solve(problem, backend="anneal", time_limit=30).solution) in expected, seed
+    assert 0 < solvable < 12
+
+
 @pytest.mark.parametrize(
     ("rule", "classes"),
     [

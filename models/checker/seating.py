@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import compress, count
+from operator import ne
 from typing import Any
 
 from seatwise.models.common.bits import members
@@ -10,7 +12,9 @@ from seatwise.models.common.fields import as_text, fold, is_blank
 from seatwise.models.problem.solutions import Assignment
 from seatwise.models.problem.verdict import Verdict, Violation
 from seatwise.models.seating import Seating
+from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
+from seatwise.models.seating.room import Room
 
 _SUGGESTIONS = 10  # each "did you mean" reads every name, which is too slow for a seating of another party
 
@@ -22,10 +26,11 @@ def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
     for guest in plan.guest_at.values():
         seated[guest] += 1
     unseated: list[str] = []
-    for guest, (name, copies) in enumerate(zip(roster.names, roster.copies, strict=True)):
+    for guest in compress(count(), map(ne, seated, roster.copies)):
+        name, copies = roster.names[guest], roster.copies[guest]
         if seated[guest] < copies:
             unseated += [name] * (copies - seated[guest])
-        elif seated[guest] > copies:
+        else:
             seats = plan.seat_names(members(plan.seats_of(1 << guest)))
             message = f"{name} has {len(seats)} seats ({listing(seats)}), but should have {copies}"
             violations.append(Violation("seated", message, seats, (name,)))
@@ -47,14 +52,13 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
     if not isinstance(solution, Mapping):
         raise InputError(f"a seating maps seats to guests' names, as in {{'A1': 'Ann'}}, not {quote(solution)}")
     room, roster = problem.room, problem.roster
+    if _is_exact(solution, room, roster):
+        seats, guests = map(room.index.__getitem__, solution), map(roster.index.__getitem__, solution.values())
+        return Plan(room, roster, dict(zip(seats, guests, strict=True))), []
     guest_at: dict[int, int] = {}
     violations: list[Violation] = []
     for key, value in solution.items():
-        if type(key) is type(value) is str and key in room.index and value in roster.index:  # as a solver writes it
-            if room.index[key] not in guest_at:
-                guest_at[room.index[key]] = roster.index[value]
-                continue
-        elif is_blank(value):
+        if is_blank(value):
             continue
         seat_name, name = as_text(key), roster.name(as_text(value))
         if name in roster.absent:
@@ -70,10 +74,16 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
             violations.append(Violation("unknown", error.cause, (seat_name,), (name,)))
             continue
         if seat in guest_at:
-            guests = (roster.names[guest_at[seat]], name)
-            violations.append(Violation("seated", f"{listing(guests)} are both on {seat_name}", (seat_name,), guests))
+            both = (roster.names[guest_at[seat]], name)
+            violations.append(Violation("seated", f"{listing(both)} are both on {seat_name}", (seat_name,), both))
         guest_at.setdefault(seat, guest)
     return Plan(room, roster, guest_at), violations
+
+
+def _is_exact(solution: Mapping[Any, Any], room: Room, roster: Roster) -> bool:
+    """Whether it is as a solver writes it: known seats, and guests who come, by their own names."""
+    is_text = {*map(type, solution), *map(type, solution.values())} == {str}
+    return is_text and room.index.keys() >= solution.keys() and roster.index.keys() >= set(solution.values())
 
 
 def _stranger(problem: Seating, seat: str, name: str) -> str | None:

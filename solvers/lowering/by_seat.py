@@ -94,7 +94,9 @@ class BySeat(Viewpoint):
 
     def _post_foes(self, via: Via, foes: list[int], source: str) -> None:
         anyone, seats = (1 << len(self.values)) - 1, self.variables
-        partners = [anyone & ~self.kinds_of(foes[kind[0]]) for kind in self.kinds]
+        if len(self.kinds) < len(foes):
+            foes = [self.kinds_of(foes[kind[0]]) for kind in self.kinds]
+        partners = [anyone & ~mask for mask in foes]
         relation = SymmetricRelation(partners + [anyone] * (len(self.values) - self.empty))
         pairs = [(seats[a], seats[b]) for a, b in self.room.pairs(via)]
         self.constraints += Table._trusted_for_each("variables", pairs, relation=relation, source=source)
@@ -143,7 +145,9 @@ class BySeat(Viewpoint):
         self.constraints.append(connected)
 
     def _guest_at(self, values: Sequence[int]) -> dict[int, int]:
-        waiting = list(map(iter, self.heads))
         taken = enumerate(values[: len(self.variables)])
+        if self.empty == self.roster.headcount == len(self.values):  # a value is a guest
+            return dict(taken)
+        waiting = list(map(iter, self.heads))
         # A faulty backend may give a kind too many seats; the checker then sees a guest seated twice.
         return {seat: next(waiting[kind], self.kinds[kind][0]) for seat, kind in taken if kind != self.empty}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 
 Foes = Mapping[int, int]  # by guest, and symmetric
 Points = Mapping[tuple[int, int], int]  # each pair of guests in one order only
@@ -17,8 +18,9 @@ class PairTerms:
     soft_sources: list[str] = field(default_factory=list)
 
     def all_foes(self, guests: int) -> list[int]:
-        union = [0] * guests
-        for foes in self.forbidden:
+        first, *others = self.forbidden
+        union = list(map(first.get, range(guests), repeat(0)))
+        for foes in others:
             for guest, mask in foes.items():
                 union[guest] |= mask
         return union

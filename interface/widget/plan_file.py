@@ -61,9 +61,9 @@ def _fitting_guests(problem: Seating, plan: Mapping[str, str], pins: set[str], r
     room, roster = problem.room, problem.roster
     seated: Counter[str] = Counter()
     kept = {}
-    spell = speller(room.seats)
+    spell, spell_name = speller(room.seats), speller(roster.known_names)
     for typed in sorted(plan, key=lambda typed: spell(typed) not in pins):  # of a guest's seats, the pinned stay
-        seat, name = spell(typed), roster.name(plan[typed])
+        seat, name = spell(typed), roster.name(spell_name(plan[typed]))
         if name not in roster.index:
             misfit = "is absent" if name in roster.absent else "is no longer on the list"
         elif seat not in room.index or seat in kept:

@@ -62,6 +62,12 @@ def test_a_changed_problem_keeps_what_fits_and_the_old_file(suffix, tmp_path):
     assert (tmp_path / f"plan.old1{suffix}").read_bytes() == old
 
 
+def test_a_name_whose_capitals_were_mended_keeps_its_seat(tmp_path):
+    (path := tmp_path / "plan.yaml").write_text("solution: {a2: ANN}\npinned: [a2]\n")
+    editor = sw.edit(ROW, save_to=path)
+    assert (editor.solution, pinned(editor)) == ({"A2": "Ann"}, ["A2"])
+
+
 def test_what_others_wrote_into_the_file_is_copied_first(tmp_path):
     path, typed = tmp_path / "plan.csv", "Seat;Name;Pinned;Meal\r\na1;ann;x;fish\r\nA2;=Bob;no;\r\n".encode("utf-8-sig")
     path.write_bytes(typed)

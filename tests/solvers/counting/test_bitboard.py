@@ -215,7 +215,7 @@ def test_fast_paths_can_be_switched_off(options, method):
 def test_plain_python_counts_as_the_kernel_does(seed, monkeypatch):
     rng, n = random.Random(seed), 7 + seed // 2
     blocked = {(rng.randrange(n), rng.randrange(n)) for _ in range(3 * n if seed % 2 or n > 9 else 0)}
-    board = sw.Queens(n=n, blocked=sorted(blocked))
+    board = sw.Queens(board=["".join(".#"[(r, c) in blocked] for c in range(n)) for r in range(n)])
     compiled = sw.count(board)
 
     def refuse(*_):

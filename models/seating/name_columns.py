@@ -53,11 +53,16 @@ def name_columns(sheet: Sheet, source: SheetFile, chosen: Sequence[str] | None) 
     )
 
 
+def name_parts(titles: Sequence[str]) -> tuple[str, str] | None:
+    """The titles of the columns of first and last names, if there are both."""
+    first, last = (next((title for title in titles if part.search(title_key(title))), None) for part in _NAME_PARTS)
+    return (first, last) if first and last and first != last else None
+
+
 def _name_mend(titles: Sequence[str], source: SheetFile) -> str:
     """A first row that is a guest's must never be offered as titles, which would lose that guest."""
     keys = list(map(title_key, titles))
-    parts = [next((t for t, key in zip(titles, keys, strict=True) if part.search(key)), None) for part in _NAME_PARTS]
-    if parts[0] and parts[1] and parts[0] != parts[1]:
+    if parts := name_parts(titles):
         return f"to join the two, {source.mend('name_column', f'[{quote(parts[0])}, {quote(parts[1])}]')}"
     likely = next((t for word in _PEOPLE for t, key in zip(titles, keys, strict=True) if word.search(key)), None)
     if likely:

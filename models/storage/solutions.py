@@ -1,13 +1,12 @@
 """Solutions in files: JSON or YAML, or a sheet that people can edit."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
 from seatwise.models.checker import check
 from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, quote, within
-from seatwise.models.common.fields import Text, Texts, as_integer, as_text, fold, is_blank
+from seatwise.models.common.fields import as_integer, as_text, fold, is_blank
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, write_atomically
 from seatwise.models.formats.documents import document, document_bytes
@@ -16,27 +15,17 @@ from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, titled
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.name_columns import titled
 from seatwise.models.sheets.sheet import Sheet, SheetFile, headed
 from seatwise.models.sheets.sheet_formats import read_sheet, sheet_bytes
 from seatwise.models.sheets.spelling import speller
-from seatwise.models.storage.charts import ChartReader
-from seatwise.models.storage.charts.tables import table_labels
+from seatwise.models.storage.plan_lists import SolutionSheet, seated_in
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
 PINNED = "pinned"
 _TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
 _Entry = tuple[int, Any, Any]
 _Read = Callable[[str], Any]
-
-
-class _SolutionSheet(SheetFile):
-    seat_column: Text | None = None
-    name_column: Texts | None = None
-
-    def mend(self, option: str, value: str) -> str:
-        return f"pass --{option.replace('_', '-')} {value} (in Python, the option `{option}`)"
 
 
 def load_solution(
@@ -54,7 +43,7 @@ def load_solution(
 
     The options settle a sheet that is ambiguous.
     """
-    source = _SolutionSheet(
+    source = SolutionSheet(
         file=as_file_name(path),
         encoding=encoding,
         separator=separator,
@@ -169,12 +158,11 @@ def _values(data: Mapping[Any, Any], convert: Any) -> dict[Any, Any]:
     return values
 
 
-def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
+def _from_sheet(problem: Problem, source: SolutionSheet) -> Any:
     what, _ = _titles(problem)
     found: dict[Any, Any] = {}
     first_row: dict[Any, int] = {}
-    entries = list(_entries(problem, source))
-    for number, key, value in _at_open_tables(problem.room, entries) if isinstance(problem, Seating) else entries:
+    for number, key, value in _entries(problem, source):
         first_row.setdefault(key, number)
         if key in found:
             raise InputError(f"{what} {key} is filled in row {first_row[key]} too; keep one", line=number)
@@ -184,29 +172,10 @@ def _from_sheet(problem: Problem, source: _SolutionSheet) -> Any:
     return found
 
 
-def _at_open_tables(room: Room, entries: list[_Entry]) -> Iterator[_Entry]:
-    """An open table's name, as charts print it, stands for its next free seat."""
-    named = {seat for _, seat, _ in entries}
-    labels = table_labels(room.tables)
-    free = {
-        table: (room.seats[s] for s in table.seats if room.seats[s] not in named)
-        for table in room.tables
-        if table.shape == "open"
-    }
-    for number, seat, name in entries:
-        table = None if seat in room.index else labels.get(fold(seat))
-        if table is None or table not in free:
-            yield number, seat, name
-        elif next_seat := next(free[table], None):
-            yield number, next_seat, name
-        else:
-            raise InputError(f"table {seat} is full by this row; move someone to another", line=number)
-
-
-def _entries(problem: Problem, source: _SolutionSheet) -> Iterator[_Entry]:
+def _entries(problem: Problem, source: SolutionSheet) -> Iterator[_Entry]:
     """The row number, key and value of each entry."""
     if isinstance(problem, Seating):
-        return _seating_entries(problem, source)
+        return seated_in(problem, source)
     sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
     columns = [titled(sheet, title) for title in _titles(problem)]
     return _listed(sheet, columns, speller(problem.position) if isinstance(problem, Model) else as_integer, as_integer)
@@ -220,33 +189,3 @@ def _listed(sheet: Sheet, columns: Sequence[int], read_key: _Read, read_value: _
             with on_line(row.number):
                 entry = row.number, read_key(key), read_value(value)
             yield entry
-
-
-def _seating_entries(problem: Seating, source: _SolutionSheet) -> Iterator[_Entry]:
-    """From a list of seats and names, or failing that from a chart."""
-    titles = [source.seat_column] if source.seat_column else ["seat", "table"][: 1 + bool(problem.room.open_tables)]
-    lists = [headed([title], source.name_column or NAME_TITLES) for title in titles]
-    charts = None if source.seat_column or source.name_column else ChartReader(problem)
-    sheet = read_sheet(source, *lists, *([charts.find] if charts else []))
-    if charts and sheet.header.number == 0:
-        return charts.read(sheet, source.file)
-    seats = titled(sheet, source.seat_column) if source.seat_column else sheet.column(*titles)
-    if seats is None:
-        raise _no_seat_column(problem.room, sheet, source)
-    columns = [seats, *name_columns(sheet, source, source.name_column)]
-    return _listed(sheet, columns, speller(problem.room.seats), speller(problem.roster.known_names))
-
-
-def _no_seat_column(room: Room, sheet: Sheet, source: _SolutionSheet) -> InputError:
-    """Only a column that holds seats is offered."""
-    known, header = {*map(fold, room.seats), *table_labels(room.tables)}, sheet.header
-    held = Counter(column for row in sheet.rows for column, cell in enumerate(row.cells) if fold(cell) in known)
-    title = next((title for column, _ in held.most_common(1) for title in header.cells[column : column + 1]), "")
-    if fold(title) in known:
-        mend = "add a first row with the titles `seat` and `name`"
-    elif title:
-        mend = f"head one `seat`, or {source.mend('seat_column', quote(title))}"
-    else:
-        mend = "give columns headed `seat` and `name`, or a chart of the guests' names"
-    titles = listing(quote(cell) for cell in header.cells if cell)
-    return InputError(f"there is no seat column among {titles}; {mend}", line=header.number)

@@ -140,3 +140,34 @@ def test_commands_read_a_chart_and_write_every_output():
     assert all("Ann" in Path(name).read_text("utf-8") for name in ("a.svg", "a.html", "b.html"))
     assert main(["solve", "p.yaml", "-o", "c.csv", "-o", "c.doc"]) == 2
     assert not Path("c.csv").exists()
+
+
+TWO_ROOMS = {"rooms": {"Hall": GRID, "Café": OPEN, "Yard": OPEN}}
+
+
+@pytest.mark.parametrize("name", ["plan.csv", "plan.xlsx"])
+@pytest.mark.parametrize(
+    ("layout", "rows", "plan"),
+    [
+        (ROUND, "Name,Table,Seat|Ann,1,2|Bo,Table 2,2|Cy,1,T2.3", "T1.2=Ann T2.2=Bo T2.3=Cy"),
+        (OPEN, "Name,Table,Seat|Ann,2,1|Bo,1,2|Cy,3,1", "3.1=Cy T1.2=Bo T2.1=Ann"),
+        (OPEN, "Name,Table,Seat|Ann,2,|Bo,2,1|Cy,2,T1|Di,,", "T1.1=Cy T2.1=Bo T2.2=Ann"),
+        (GRID, "Name,Row,Seat|Ann,a,1|Bo,2,1|Cy,B,", "A1=Ann B1=Bo"),
+        (GRID, "Name,Row,Column|Ann,A,3|Bo,B,1", "A3=Ann B1=Bo"),
+        (TWO_ROOMS, "Name,Room,Seat|Ann,hall,A1|Bo,Yard,T1|Cy,Café,T1.2", "Café/T1.2=Cy Hall/A1=Ann Yard/T1.1=Bo"),
+        (TWO_ROOMS, "Name,Room,Table|Ann,Café,2|Bo,Yard,2", "Café/T2.1=Ann Yard/T2.1=Bo"),
+    ],
+)
+def test_a_list_may_give_a_seat_in_parts(layout, rows, plan, name):
+    assert read(layout, rows, name) == plan
+
+
+def test_a_list_may_give_a_name_in_parts():
+    assert read(GRID, "First name,Surname,Seat|Ann,Lee,A2|Bo,,B1", guests=["Ann Lee", "Bo"]) == "A2=Ann Lee B1=Bo"
+
+
+def test_a_list_of_tables_alone_is_read_with_a_note():
+    with pytest.warns(UserWarning, match="no seat is given at T1 and T2"):
+        assert read(ROUND, "Name,Table|Ann,2|Bo,1|Cy,2") == "T1.1=Bo T2.1=Ann T2.2=Cy"
+    with pytest.warns(UserWarning, match="row 3: .* no seat: 'Bo'"):
+        assert read(OPEN, "Table,Name|T1,Ann|,Bo") == "T1.1=Ann"

@@ -1,0 +1,132 @@
+"""Plans that are typed as a list, with a row for each guest or seat."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from seatwise.models.common.errors import InputError, listing, quote
+from seatwise.models.common.fields import Text, Texts, fold
+from seatwise.models.formats.notes import note
+from seatwise.models.seating import Seating
+from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, name_parts, titled
+from seatwise.models.seating.room import Room, Table, row_name
+from seatwise.models.sheets.sheet import Row, Sheet, SheetFile, headed, tidy
+from seatwise.models.sheets.sheet_formats import read_sheet
+from seatwise.models.sheets.spelling import speller
+from seatwise.models.storage.charts import ChartReader
+from seatwise.models.storage.charts.tables import table_labels
+
+
+class SolutionSheet(SheetFile):
+    seat_column: Text | None = None
+    name_column: Texts | None = None
+
+    def mend(self, option: str, value: str) -> str:
+        return f"pass --{option.replace('_', '-')} {value} (in Python, the option `{option}`)"
+
+
+class _Entry(NamedTuple):
+    row: int
+    place: str | Table  # a seat, which the layout may lack, or any seat of a table
+    name: str
+
+
+def seated_in(problem: Seating, source: SolutionSheet) -> Iterator[tuple[int, str, str]]:
+    """Each name with its row's number and its seat, from a list, or failing that from a chart."""
+    room = problem.room
+    others = [*["table"] * bool(room.tables), *["column"] * ("column" in room.attributes)]
+    titles = [source.seat_column] if source.seat_column else ["seat", *others]
+    lists = [headed([title], source.name_column or NAME_TITLES) for title in titles]
+    charts = None if source.seat_column or source.name_column else ChartReader(problem)
+    sheet = read_sheet(source, *lists, *([charts.find] if charts else []))
+    if charts and sheet.header.number == 0:
+        return charts.read(sheet, source.file)
+    if not source.seat_column and sheet.column(*titles) is None:
+        raise _no_seat_column(room, sheet, source)
+    return _dealt_out(room, list(_entries(problem, sheet, source)), source.file)
+
+
+def _entries(problem: Seating, sheet: Sheet, source: SolutionSheet) -> Iterator[_Entry]:
+    places, spell = _Places(problem.room, sheet, source), speller(problem.roster.known_names)
+    in_parts = None if source.name_column or sheet.column(*NAME_TITLES) is not None else name_parts(sheet.header.cells)
+    columns = name_columns(sheet, source, source.name_column or in_parts)
+    placeless = []
+    for row in sheet.records():
+        place, parts = places.of(row), [cell for column in columns if (cell := sheet.cell(row, column))]
+        if place and parts:
+            yield _Entry(row.number, place, spell(" ".join(parts) if parts[1:] else parts[0]))
+        elif parts and places.seat_column is None:  # merged cells lose their value in CSV; `seat` is blank by design
+            placeless.append((row.number, quote(" ".join(parts))))
+    if placeless:
+        names = listing(name for _, name in placeless)
+        note(f"nothing says where these sit, so they have no seat: {names}", source.file, placeless[0][0])
+
+
+class _Places:
+    """Reads where a row's guest sits: from one cell, or from the room, the table or row, and the number."""
+
+    def __init__(self, room: Room, sheet: Sheet, source: SolutionSheet) -> None:
+        self.room, self.sheet, self.spell = room, sheet, speller(room.seats)
+        self.seat_column = titled(sheet, source.seat_column) if source.seat_column else sheet.column("seat")
+        self.tables_in = cache(self._tables_in)
+
+    def of(self, row: Row) -> str | Table:
+        """Blank if nothing says."""
+        seat = "" if self.seat_column is None else self.spell(self.sheet.cell(row, self.seat_column))
+        if seat in self.room.index:
+            return seat
+        room, label, line = (self._cell(row, attribute) for attribute in ("room", "table", "row"))
+        if self.seat_column is None or self.seat_column == self.sheet.column("table"):
+            seat = self._cell(row, "column")
+        if not (label and seat.isdecimal()) and (table := self._table(room, seat or label)):
+            is_a_seats_number = seat.isdecimal() and table.shape != "open"
+            return seat if is_a_seats_number else table
+        if label and (seat.isdecimal() or not seat):
+            table = self._table(room, label)
+            return self.spell(f"{table.name if table else label}.{seat}") if seat else label
+        if line and seat.isdecimal():
+            seat = (row_name(int(line) - 1) if re.fullmatch("[1-9][0-9]{0,3}", line) else line) + seat
+        return self.spell(f"{room}/{seat}" if room and seat else seat)
+
+    def _cell(self, row: Row, attribute: str) -> str:
+        column = self.sheet.column(attribute) if attribute in self.room.attributes else None
+        return "" if column is None else tidy(self.sheet.cell(row, column))
+
+    def _table(self, room: str, label: str) -> Table | None:
+        return self.tables_in(fold(room)).get(fold(label))
+
+    def _tables_in(self, room: str) -> dict[str, Table]:
+        rooms = self.room.attributes["room"] if room else ()
+        return table_labels([t for t in self.room.tables if not room or fold(rooms[t.seats[0]] or "") == room])
+
+
+def _dealt_out(room: Room, entries: Sequence[_Entry], file: str) -> Iterator[tuple[int, str, str]]:
+    """A table stands for its next free seat."""
+    named = {entry.place for entry in entries}
+    free = {table: (room.seats[s] for s in table.seats if room.seats[s] not in named) for table in room.tables}
+    if guessed := [table.name for table in room.tables if table in named and table.shape != "open"]:
+        note(f"no seat is given at {listing(guessed)}, so guests sit there in the order of their rows", file)
+    for row, place, name in entries:
+        if isinstance(place, str):
+            yield row, place, name
+        elif seat := next(free[place], None):
+            yield row, seat, name
+        else:
+            raise InputError(f"table {place.name} is full by this row; move someone to another", line=row)
+
+
+def _no_seat_column(room: Room, sheet: Sheet, source: SolutionSheet) -> InputError:
+    """Only a column that holds seats is offered."""
+    known, header = {*map(fold, room.seats), *table_labels(room.tables)}, sheet.header
+    held = Counter(column for row in sheet.rows for column, cell in enumerate(row.cells) if fold(cell) in known)
+    title = next((title for column, _ in held.most_common(1) for title in header.cells[column : column + 1]), "")
+    if fold(title) in known:
+        mend = "add a first row with the titles `seat` and `name`"
+    elif title:
+        mend = f"head one `seat`, or {source.mend('seat_column', quote(title))}"
+    else:
+        mend = "give columns headed `seat` and `name`, or a chart of the guests' names"
+    titles = listing(quote(cell) for cell in header.cells if cell)
+    return InputError(f"there is no seat column among {titles}; {mend}", line=header.number)

@@ -24,6 +24,7 @@ ROOMS = [
 ]
 
 
+@cache
 def scored_room(seed):
     """Some have points so large that a float cannot hold their sums exactly."""
     rng = random.Random(seed)
@@ -49,9 +50,10 @@ def scored_room(seed):
                 {"rule": "near", "who": who[0], "others": who[1:], "via": via},
                 {"rule": "near", "who": who, "others": names[:3], "via": via, "min": 0, "max": 1},
                 {"rule": "place", "who": who[-1], "at": {"table": "T2"} if room.open_tables else rng.sample(seats, 3)},
+                {"rule": "quota", "who": who, "per": "table", "max": 1} if "table" in vias else None,
             ]
         )
-        rules.append(rule | {"weight": rng.choice([None, None, 4])})
+        rules += [rule | {"weight": rng.choice([None, None, 4])}] if rule else []
     return sw.Seating(layout=layout, guests=guests, rules=rules)
 
 

@@ -13,7 +13,8 @@ from seatwise.solvers.quadratic.relaxation import Relaxation
 from seatwise.solvers.quadratic.search import is_worth_a_specialist, specialist_for
 from seatwise.solvers.runtime.run import Run
 
-SWEEPS = 600
+SWEEPS = 600  # for the plan
+MORE_STEPS = 12_000_000  # after the bound: about a tenth of a second
 SEARCH_SHARE = 0.3  # the most of the time for the plan
 
 
@@ -30,11 +31,22 @@ class Survey(LocalSearch[Seating]):
         run.method = specialist.method
         for _ in specialist.rounds(run.part(SEARCH_SHARE * run.remaining), SWEEPS * specialist.sweep):
             pass
-        seat_of = specialist.seat_of() if math.isfinite(specialist.value) else np.arange(relaxation.heads)
+        value = specialist.value
+        seat_of = specialist.seat_of() if math.isfinite(value) else np.arange(relaxation.heads)
         verdict = check(problem, plan := relaxation.plan(seat_of))
+        score = verdict.score if verdict.ok else None
         if verdict.ok:
             yield plan
         for bound in bounds(relaxation, seat_of):
             run.bound = bound
-            if not run.remaining or (verdict.ok and bound == verdict.score):
+            if bound == score or not run.remaining:
                 return
+        # The bound may be the optimum, and the plan just short of it.
+        for _ in specialist.rounds(run, MORE_STEPS if specialist.knows_every_rule else 0):
+            if specialist.value > value:
+                value, verdict = specialist.value, check(problem, plan := relaxation.plan(specialist.seat_of()))
+                if verdict.ok and (score is None or (verdict.score or 0) > score):
+                    score = verdict.score
+                    yield plan
+                if score is not None and score == run.bound:
+                    return

@@ -14,7 +14,7 @@ from functools import partial
 from itertools import pairwise
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from filelock import Timeout
 
@@ -55,8 +55,8 @@ def _solve(problem: Problem, name: str, options: dict[str, bool], run: Run) -> N
     Attempt(SolveRequest(problem, False, False, run), backend(name, **options), run).search()
 
 
-def _survey(layout: object, run: Run) -> None:
-    rules = [{"rule": "affinity", "pairs": [["A", "B", 1]]}]
+def _survey(layout: dict[str, Any], run: Run) -> None:
+    rules = [{"rule": "affinity", "via": "table" if "tables" in layout else "adjacent", "pairs": [["A", "B", 1]]}]
     room = parse({"kind": "seating", "layout": layout, "guests": ["A", "B", "C"], "rules": rules})
     Attempt(SolveRequest(room, False, False, run), survey(), run).search()
 
@@ -84,7 +84,8 @@ def uses() -> list[Use]:
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
         Use("anneal", "backends.anneal", partial(_solve, ferry(level=1), "anneal", {})),
-        *(Use("anneal", "quadratic.kernels", partial(_survey, layout)) for layout in ({"grid": [2, 2]}, {"ring": 4})),
+        Use("anneal", "quadratic.kernels", partial(_survey, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
+        Use("anneal", "quadratic.kernels", partial(_survey, {"ring": 4})),
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from seatwise.solvers.quadratic.bounds.assignments import assignment_bounds, eigenvalue_bound
+from seatwise.solvers.quadratic.bounds.companies import company_bound
 from seatwise.solvers.quadratic.bounds.tables import Tables, table_bounds
 from seatwise.solvers.quadratic.bounds.tours import tour_bounds
 from seatwise.solvers.quadratic.form import Form, Ints, indicator
@@ -55,7 +56,10 @@ def _of_relation(relaxation: Relaxation, relation: Relation, seat_of: Ints) -> I
     size = heads.sum(1)
     may_meet = (heads @ relaxation.barred[relation] @ heads.T == 0) & (size + size[:, None] <= capacity.max())
     np.fill_diagonal(may_meet, False)
-    return table_bounds(Tables(heads @ relaxation.points[relation] @ heads.T, size, may_meet, capacity.tolist()))
+    tables = Tables(heads @ relaxation.points[relation] @ heads.T, size, may_meet, capacity.tolist())
+    if (listed := company_bound(relaxation, relation, tables, heads)) is None:
+        return table_bounds(tables)
+    return chain([listed], table_bounds(tables) if capacity.min() < capacity.max() else [])
 
 
 def _of_any_room(form: Form, seat_of: Ints) -> Iterator[int]:

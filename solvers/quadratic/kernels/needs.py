@@ -13,8 +13,9 @@ from seatwise.solvers.quadratic.form import Floats
 LEAST, MOST, WEIGHT = range(3)  # the columns of a need's terms; the weight of a hard one is 0
 NEED, RELATION, OWNER, OTHER, HEADS = range(5)  # the columns of a link
 UNMET, STRAIN, LOST = range(3)  # the hard needs' shortfall, its penalty, and the points that the wishes lose
-RISE, EBB = 2.0, 0.03  # what a penalty gains in a period while unmet, and the share that it loses while met
-LEAST_PENALTY = 1.0
+RISE = 2.0  # what a penalty gains in a period while its need is unmet
+EBB = 0.03  # the share of itself that it gains besides, and loses while the need is met
+LEAST_PENALTY, MOST_PENALTY = 1.0, 1e9
 
 
 @bundle
@@ -54,8 +55,8 @@ def reweigh(needs: Needs) -> None:
     for need in range(len(needs.held)):
         if not needs.terms[need, WEIGHT]:
             short = _shortfall(needs, need)
-            penalty = needs.penalty[need] + RISE if short else needs.penalty[need] * (1 - EBB)
-            needs.penalty[need] = max(penalty, LEAST_PENALTY)
+            penalty = needs.penalty[need] * (1 + EBB) + RISE if short else needs.penalty[need] * (1 - EBB)
+            needs.penalty[need] = min(max(penalty, LEAST_PENALTY), MOST_PENALTY)
             needs.totals[STRAIN] += needs.penalty[need] * short
 
 

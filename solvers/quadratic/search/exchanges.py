@@ -9,7 +9,7 @@ import numpy as np
 from seatwise.models.common.bits import mask_of
 from seatwise.solvers.quadratic.form import Floats, Ints, indicator
 from seatwise.solvers.quadratic.kernels.gains import BEST, PENALTY, PERIOD, STEPS_PER_TRY, VALUE, Board, Room, anneal
-from seatwise.solvers.quadratic.kernels.needs import LOST, UNMET, WEIGHT, Needs
+from seatwise.solvers.quadratic.kernels.needs import LOST, UNMET, WEIGHT
 from seatwise.solvers.quadratic.relaxation import Relaxation
 from seatwise.solvers.quadratic.search.base import FRIENDS, ROUND, Specialist, best_few
 from seatwise.solvers.quadratic.search.needs import attractions, count, encode_needs, heeded
@@ -18,7 +18,8 @@ from seatwise.solvers.runtime.run import Run
 HOT, COLD = 0.06, 0.001  # the share of tries that are made at a loss, where a room has melted and where it is frozen
 FROZEN = 0.05  # a temperature at which not even one point is given up
 WARMING = 1.4
-COOLINGS = (3000, *[150] * 8)  # sweeps; many coolings find the optimum more often than one long one
+LONG, BRIEF = 3000, 150  # sweeps in a cooling; many find the optimum more often than one very long one
+BRIEF_COOLINGS = 8  # after each long one
 MELTED = 10  # times the hot temperature
 STAGES = 30  # temperatures in one cooling, at least
 QUENCH = 0.05  # the share of a cooling that is spent below freezing
@@ -41,24 +42,28 @@ class Exchanges(Specialist):
         self.sweep = STEPS_PER_TRY * len(self._units) * len(self._places)
         self.knows_every_rule = len(counts) == len(relaxation.left_out)
         self._most, self._cold, self._hot = relaxation.price, 0.0, 0.0
+        self._is_stirred = False  # by hard needs that are seldom all met, so that less heat will do
 
     @property
     def value(self) -> float:
         return float(self._board.totals[BEST]) if self._hot else -math.inf
 
     def rounds(self, run: Run, steps: float) -> Iterator[None]:
+        coolings = cycle([LONG, *[BRIEF] * BRIEF_COOLINGS])
         if not self._hot:
             yield from self._calibrate(run.part(run.remaining / 4))
-        for sweeps in cycle(COOLINGS):
-            if steps <= 0 or not run.remaining:
-                return
-            length, hot = min(steps, sweeps * self.sweep), self._hot
-            if sweeps < max(COOLINGS):  # slow cooling may form the same large groups every time, and the wrong ones
+        elif BRIEF * self.sweep < ROUND:
+            next(coolings)  # the brief ones take no time to speak of, and it has had a long one
+        while steps > 0 and run.remaining:
+            sweeps, hot = next(coolings), self._hot
+            if sweeps == BRIEF:  # slow cooling may form the same large groups every time, and the wrong ones
                 hot = self._cold * (hot / self._cold) ** self._generator.random()
                 if self._generator.random() < 0.5 or not self._merge_tables():
                     anneal(self._room, self._board, self._needs, MELTED * self._hot, _bout(10 * self.sweep))
-            yield from self._cool(run, hot, length)
-            steps -= length
+            elif self._is_stirred:
+                hot = math.sqrt(self._cold * hot)
+            yield from self._cool(run, hot, min(steps, sweeps * self.sweep))
+            steps -= sweeps * self.sweep
 
     def seat_of(self) -> Ints:
         seat_of, free = np.zeros(self._room.size.sum(), np.int64), [iter(place) for place in self._places]
@@ -134,12 +139,9 @@ class Exchanges(Specialist):
         board.totals[BEST] = board.totals[VALUE] - needs.totals[LOST] if is_valid else -math.inf
 
     def _calibrate(self, run: Run) -> Iterator[None]:
-        """Heat the room, to learn where it thaws and where it has melted.
-
-        Hard needs keep it stirring at any temperature. So they are left out of this, and less heat will do.
-        """
-        is_stirred = not self._needs.terms[:, WEIGHT].all()
-        needs: Needs = self._no_needs if is_stirred else self._needs
+        """Heat the room, to learn where it thaws and where it has melted. Hard needs would stir it at any heat."""
+        has_hard_needs = not self._needs.terms[:, WEIGHT].all()
+        needs = self._no_needs if has_hard_needs else self._needs
         cold, hot, is_frozen = FROZEN, FROZEN, True
         while hot < self._most:
             steps = _bout(8 * self.sweep if run.remaining else 0)
@@ -151,21 +153,23 @@ class Exchanges(Specialist):
             cold = hot if is_frozen else cold
             hot *= WARMING if losses else WARMING**2
         self._cold, self._hot = cold, hot
-        if is_stirred:
-            self._cold, self._hot = cold / 3, math.sqrt(cold * hot / 3)
+        if has_hard_needs:
+            self._cold /= 3
             self._begin()
 
     def _cool(self, run: Run, hot: float, length: float) -> Iterator[None]:
         """It hurries, if need be, to end in time."""
         schedule, seconds = np.log([hot, self._cold, FROZEN]), run.remaining
-        spent, steps = 0, _bout(length / STAGES)
+        spent, unmet, steps = 0, 0, _bout(length / STAGES)
         self._board.totals[PENALTY] = 1.0
         while spent < length and (left := run.remaining):
             done = max(spent / length, 1 - left / seconds if seconds < math.inf else 0)
             temperature = math.exp(np.interp(done, [0, 1 - QUENCH, 1], schedule))
             anneal(self._room, self._board, self._needs, temperature, steps)
             spent += steps
+            unmet += 1 if self._needs.totals[UNMET] else -1
             yield
+        self._is_stirred = unmet > 0
 
 
 def _bout(steps: float) -> int:

@@ -6,10 +6,10 @@ import random
 import numpy as np
 import pytest
 from oracles import brute_force, random_seating
-from scored_rooms import best_score, scored_room
+from scored_rooms import best_score, scored_room, tables
 
 import seatwise as sw
-from seatwise.solvers.quadratic.bounds import bounds
+from seatwise.solvers.quadratic.bounds import bounds, companies
 from seatwise.solvers.quadratic.bounds.assignments import assignment_bounds, eigenvalue_bound
 from seatwise.solvers.quadratic.bounds.tours import tour_bounds
 from seatwise.solvers.quadratic.form import Form, Layer
@@ -29,7 +29,9 @@ def symmetric(generator, size, low, high):
     return (upper + upper.T).astype(float)
 
 
-def test_no_bound_is_below_the_optimum_of_a_room_of_pairs():
+@pytest.mark.parametrize("most_units", [0, companies.MOST_UNITS])
+def test_no_bound_is_below_the_optimum_of_a_room_of_pairs(monkeypatch, most_units):
+    monkeypatch.setattr(companies, "MOST_UNITS", most_units)
     met = 0
     for seed in range(27):
         problem = scored_room(seed)
@@ -79,7 +81,21 @@ def test_a_large_ring_is_proved_with_hard_rules_and_stops_there():
     assert (result.status, result.stats.method) == ("optimal", "Lin-Kernighan search")
 
 
-def test_the_bound_knows_that_nine_colleagues_at_six_tables_must_meet():
+def test_listing_companies_gives_the_optimum_under_rules_about_tables():
+    for seed in range(8):
+        rng, names = random.Random(seed), list("ABCDEF")
+        pairs = [[*pair, rng.randint(-9, 9)] for pair in itertools.combinations(names, 2)]
+        rules = [
+            sw.Affinity(pairs=pairs, via="table"),
+            sw.Near(who=names[:3], others=names[1:5], via="table", weight=[None, 3][seed % 2]),
+            sw.Quota(who=names[2:], per="table", min=2, max=3, or_empty=True),
+        ]
+        problem = sw.Seating(layout=tables(4, 4), guests=names, rules=rules)
+        assert least_bound(problem, seed) == best_score(problem), seed
+
+
+def test_the_semidefinite_bound_knows_that_nine_colleagues_at_six_tables_must_meet(monkeypatch):
+    monkeypatch.setattr(companies, "MOST_UNITS", 0)
     layout = {"tables": [{"seats": 4, "shape": "open", "count": 6}]}
     apart = sw.Apart(who=list("ABCDEFGHI"), via="table", weight=1)
     assert least_bound(sw.Seating(layout=layout, guests=list("ABCDEFGHI"), rules=[apart]), 0) == -3

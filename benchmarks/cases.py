@@ -24,6 +24,7 @@ class Case:
     id: str
     model: Document = field(repr=False)
     answer: Any = None
+    scale: int | None = None  # of a published score, which its gaps are shares of
 
     def seating(self) -> sw.Seating:
         """A new parse, with nothing cached on it."""
@@ -58,7 +59,9 @@ class Family:
         if not self.on_file:
             return list(self.generated())
         lines = map(json.loads, (FOLDER / self.file).read_text(encoding="utf-8").splitlines())
-        return [Case(line["id"], line["model"], line["expect"]) for line in lines if self.wanted(line)]
+        return [
+            Case(line["id"], line["model"], line["expect"], line.get("scale")) for line in lines if self.wanted(line)
+        ]
 
 
 def origin(*families: Family) -> str:
@@ -114,6 +117,15 @@ def _small_scored(rng: Random) -> Iterator[Case]:
         yield Case(f"families-17-{number}", generators.two_families(rng, 17, tables, seats, known, least))
 
 
+def _scored(rng: Random) -> Iterator[Case]:
+    for size in (30, 60, 120):
+        yield Case(f"ring-{size}", generators.travellers(rng, size))
+    for size in (40, 60, 80):
+        yield Case(f"tables-{size}", generators.likes_and_dislikes(rng, size))
+    for rows, columns in ((3, 5), (4, 6), (6, 7)):
+        yield Case(f"grid-{rows * columns}", generators.colleagues(rng, rows, columns))
+
+
 def _wedding(rng: Random) -> Iterator[Case]:
     yield Case("wedding-200", generators.wedding(rng))
 
@@ -124,5 +136,6 @@ HARD_CREWS = Family("ferry-hard.jsonl", _hard_crews)
 CREWS_TO_COUNT = Family("ferry-count.jsonl", _crews_to_count)
 BLOCKED_BOARDS = Family("queens-hard.jsonl", _blocked_boards)
 DINNER = Family("seating-large.jsonl", _dinner, lambda line: line["id"] == "dinner-144")
+SCORED = Family("scored.jsonl", _scored)
 SMALL_SCORED = Family("seating.jsonl", _small_scored, lambda line: line["ask"] == "optimum")
 WEDDING = Family("seating-large.jsonl", _wedding, lambda line: line["id"] == "wedding-200")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import dist
 from random import Random
 from typing import Any
 
@@ -81,6 +82,43 @@ def scored_ring(rng: Random, size: int) -> Document:
     names = _names(size)
     pairs = [[a, b, rng.randint(1, 60)] for a, b in combinations(names, 2)]
     return _seating({"ring": size}, _guests(names), [{"rule": "affinity", "pairs": pairs}])
+
+
+def travellers(rng: Random, size: int) -> Document:
+    """A ring where neighbours lose the distance between their homes."""
+    homes = {name: (rng.randrange(1000), rng.randrange(1000)) for name in _names(size)}
+    pairs = [[a, b, -round(dist(homes[a], homes[b]))] for a, b in combinations(homes, 2)]
+    return _seating({"ring": size}, _guests(list(homes)), [{"rule": "affinity", "pairs": pairs}])
+
+
+def likes_and_dislikes(rng: Random, size: int) -> Document:
+    """Ten open tables, any of which could seat everyone."""
+    names = _names(size)
+    pairs = [[a, b, rng.randint(-9, 9)] for a, b in combinations(names, 2)]
+    return _seating(_tables(10, size, "open"), _guests(names), [{"rule": "affinity", "via": "table", "pairs": pairs}])
+
+
+def colleagues(rng: Random, rows: int, columns: int) -> Document:
+    """A full grid, where a pair earns the more the closer it sits."""
+    names = _names(rows * columns)
+    pairs = [[a, b, rng.randint(1, 10)] for a, b in combinations(names, 2) if rng.random() < 0.6]
+    rules = [{"rule": "affinity", "via": {"within": reach + 0.1}, "pairs": pairs} for reach in range(1, columns)]
+    return _seating({"grid": [rows, columns]}, _guests(names), rules)
+
+
+def classroom(rng: Random, side: int = 6) -> Document:
+    """Each pupil must sit beside one of two others. One hidden plan grants that and every wish, and so scores 0."""
+    seats = [(row, column) for row in range(side) for column in range(side)]
+    pupil = dict(zip(seats, rng.sample(_names(side * side), side * side), strict=True))
+    beside = [(pupil[a], pupil[b]) for a, b in combinations(seats, 2) if dist(a, b) == 1]
+    rules: list[Document] = [{"rule": "differ", "traits": "set", "weight": 1}]
+    for name in sorted(pupil.values()):
+        friend = rng.choice([a if b == name else b for a, b in beside if name in (a, b)])
+        stranger = rng.choice(sorted({*pupil.values()} - {name, friend}))
+        rules.append({"rule": "near", "who": name, "others": sorted([friend, stranger])})
+    rules += [{"rule": "together", "who": list(pair), "weight": 2} for pair in rng.sample(beside, 2 * side)]
+    guests = [{"name": pupil[seat], "set": f"S{sum(seat) % 2}"} for seat in sorted(seats, key=pupil.__getitem__)]
+    return _seating({"grid": [side, side]}, guests, rules)
 
 
 def two_families(rng: Random, size: int, tables: int, seats: int, known: int = 0, least: int = 0) -> Document:

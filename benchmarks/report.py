@@ -44,7 +44,7 @@ def _amount(value: float, unit: str) -> str:
 
 
 def _advantage(figure: Figure) -> float:
-    return figure.ours / figure.theirs if figure.unit == "points" else figure.theirs / figure.ours
+    return figure.ours / figure.theirs if figure.unit in ("points", "runs") else figure.theirs / figure.ours
 
 
 def _line(figure: Figure) -> str:

@@ -15,6 +15,7 @@ from benchmarks.harness import Figure, timed
 from benchmarks.yardsticks import cpsat_by_hand
 
 TARGET = "proved, in at most 3 times as long plus 1 s"
+CLOSE, CLOSE_TARGET = ("scored-ring-19", "wedding-17-3"), "proved, in at most 1.5 times as long"
 
 
 def figures() -> Iterator[Figure | str]:
@@ -29,5 +30,6 @@ def figures() -> Iterator[Figure | str]:
             case.confirm(score)
         case.confirm(result.score)
         theirs = min(seconds for seconds, _ in runs)
-        met = result.status == "optimal" and ours <= 3 * theirs + 1
-        yield Figure(f"optimum of {case.id}", ours, "hand-written CP-SAT", theirs, TARGET, met)
+        target, allowed = (CLOSE_TARGET, 1.5 * theirs) if case.id in CLOSE else (TARGET, 3 * theirs + 1)
+        met = result.status == "optimal" and ours <= allowed
+        yield Figure(f"optimum of {case.id}", ours, "hand-written CP-SAT", theirs, target, met)

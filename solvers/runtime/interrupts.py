@@ -8,8 +8,10 @@ The module `signal` wraps `_signal` to make an enum of each handler, which takes
 
 import _signal as signal  # type: ignore[import-not-found]
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import dropwhile
 from types import FrameType
 
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -45,9 +47,11 @@ def heeding_ctrl_c(run: Run) -> Iterator[None]:
         try:
             usual(number, frame)  # a program's own handler may choose not to interrupt
         except KeyboardInterrupt:
-            pressed = True
+            again, pressed = pressed, True
             run.stop()
-            raise
+            # A library that is half imported stays broken. An outer call's handler raises for the inner to hear.
+            if again or signal.getsignal(signal.SIGINT) is not on_ctrl_c or not _is_importing(frame):
+                raise
 
     try:
         signal.signal(signal.SIGINT, on_ctrl_c)
@@ -60,3 +64,10 @@ def heeding_ctrl_c(run: Run) -> Iterator[None]:
             signal.signal(signal.SIGINT, chosen)  # by a handler or a backend meanwhile
     if pressed:
         raise KeyboardInterrupt
+
+
+def _is_importing(frame: FrameType | None) -> bool:
+    """Whether this frame runs within an import that Seatwise began."""
+    modules = (caller.f_globals.get("__name__", "") for caller, _ in traceback.walk_stack(frame))
+    outside = dropwhile(lambda module: not module.startswith("importlib._bootstrap"), modules)
+    return frame is not None and any(module.startswith("seatwise.") for module in outside)

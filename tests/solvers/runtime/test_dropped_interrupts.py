@@ -1,6 +1,7 @@
 """A Ctrl-C that lands in a finalizer, where Python drops it, still ends every kind of call."""
 
 import signal
+import sys
 import threading
 
 import pytest
@@ -90,6 +91,23 @@ def checkpoint(tmp_path):
 def test_a_cross_check_with_no_verdict_yet(audit, checkpoint, dropped_ctrl_c):
     with pytest.raises(KeyboardInterrupt):
         sw.cross_check(sw.Queens(n=8), checkpoint=checkpoint if audit else None, **LIMIT)
+
+
+@pytest.mark.parametrize("call", [sw.solve, sw.explain])
+def test_an_import_is_finished_first(call, tmp_path, monkeypatch):
+    library = f"library_for_{call.__name__}"
+    (tmp_path / f"{library}.py").write_text("import signal; signal.raise_signal(signal.SIGINT); whole = True")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    class Importing(sw.Backend):
+        def solutions(self, model, run):
+            __import__(library)
+            run.check()
+            yield from sw.backend("textbook").solutions(model, run)
+
+    with handled_by(signal.default_int_handler), pytest.raises(KeyboardInterrupt):
+        call(sw.Queens(n=6), backend=Importing())
+    assert sys.modules.pop(library).whole
 
 
 def test_a_handler_that_does_not_interrupt_is_obeyed():

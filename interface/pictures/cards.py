@@ -7,6 +7,7 @@ from functools import lru_cache
 from seatwise.models.seating import Seating
 from seatwise.models.seating.rules import Share, Together
 from seatwise.pictures import glyphs
+from seatwise.pictures.handout import values_of
 from seatwise.pictures.lettering import clip, width_of, wrap
 from seatwise.pictures.markup import Markup, tag
 from seatwise.pictures.shapes import Box, rect, text
@@ -80,8 +81,7 @@ class Cards:
 
     def typed(self, guest: int, trait: str) -> tuple[str, ...]:
         """A guest's values of a trait, as they were typed."""
-        value = self.roster.guests[guest][trait] or ()
-        return (value,) if isinstance(value, str) else value
+        return values_of(self.roster.guests[guest], trait)
 
     def _caption(self, guest: int) -> str:
         """A value that needs it gets its trait's name, and where room is short it is the name that is cut."""

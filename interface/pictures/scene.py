@@ -53,7 +53,7 @@ def fault_lines(scene: Scene, boxes: Mapping[str, Box]) -> Markup:
     return join(lines(ends(unmet), "unmet"), lines(ends(broken), "broken"))
 
 
-def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
+def marks(scene: Scene, boxes: Mapping[str, Box], size: float = 10) -> Iterator[Markup]:
     """Outlines and badges. Each kind has its own stroke, corner and sign, so none relies on colour."""
     broken, unmet = _marked(scene)
     for faults, stroke, fill, down in ((unmet, "unmet", "wish", 1), (broken, "broken", "bad", 0)):
@@ -68,7 +68,7 @@ def marks(scene: Scene, boxes: Mapping[str, Box]) -> Iterator[Markup]:
                 box, words = boxes[seat], ",".join(found)
                 corner = box.x + box.width + 6, box.y + down * box.height
                 yield rect(box.grown(1), stroke, 7)
-                yield _badge(corner, words if len(words) <= 5 else f"{found[0]}…", fill)
+                yield _badge(corner, words if len(words) <= 5 else f"{found[0]}…", fill, size)
     for seat, box in boxes.items():
         if seat in scene.starred:
             yield star(box)
@@ -85,10 +85,10 @@ def _marked(scene: Scene) -> tuple[list[tuple[str, Violation]], list[tuple[str, 
     return scene.numbered(), [(letter, wish) for letter, wish in scene.lettered() if letter]
 
 
-def _badge(right: Point, words: str, fill: str) -> Markup:
-    width = max(16, width_of(words, 10) + 8)
+def _badge(right: Point, words: str, fill: str, size: float) -> Markup:
+    width = max(16, width_of(words, size) + 8)
     box = Box(right[0] - width, right[1] - 8, width, 16)
-    return join(rect(box, f"{fill} halo", 8), text(box.centre, words, 10, "paper bold"))
+    return join(rect(box, f"{fill} halo", 8), text(box.centre, words, size, "paper bold"))
 
 
 def _sign(at: Point, outline: str, fill: str) -> Markup:

@@ -37,9 +37,9 @@ class Inker:
         for piece, (x, y) in paging.placed(rows):
             top = y + piece.headroom
             parts += [moved((x, y), _caption(piece)), moved((x, top), self._piece(piece))]
-            boxes |= {self.room.seats[spot.seat]: spot.box.shifted(x, top) for spot in piece.spots}
+            boxes |= {self.room.seats[spot.seat]: _marked_box(spot).shifted(x, top) for spot in piece.spots}
             bottom = max(bottom, top + piece.height)
-        body = moved((0, 0), parts, marks(self.marked, boxes) if self.marked else None, scale=paging.scale)
+        body = moved((0, 0), parts, marks(self.marked, boxes, LEAST_SIZE) if self.marked else None, scale=paging.scale)
         return join(glyphs.definitions() if self.handout.crew else None, body), bottom * paging.scale
 
     def _piece(self, piece: Piece) -> Iterator[Content]:
@@ -94,6 +94,10 @@ class Inker:
         for a, b, common in links:
             (x, y), (u, v) = ends = centres[a], centres[b]
             yield icons(((x + u) / 2, (y + v) / 2), ends, [(t, min(crew.values[t][guests[a]])) for t in common])
+
+
+def _marked_box(spot: Spot) -> Box:
+    return Box.covering([spot.box, Box.around(spot.chair, 2 * CHAIR, 2 * CHAIR)]) if spot.chair else spot.box
 
 
 def _by_the_chair(spot: Spot, name: str) -> Box:

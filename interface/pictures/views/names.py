@@ -15,8 +15,8 @@ MOST_LINES = 12  # of the widest kind, which hold some 500 letters
 
 
 @lru_cache(maxsize=1 << 15)  # each layout that is tried asks again
-def lines_of(name: str, span: float, size: float = LEAST_SIZE) -> tuple[str, ...]:
-    return tuple(wrap(name, span, size, MOST_LINES))
+def lines_of(name: str, span: float, size: float = LEAST_SIZE, most: int = MOST_LINES) -> tuple[str, ...]:
+    return tuple(wrap(name, span, size, most))
 
 
 def depth_of(names: Sequence[str], span: float) -> float:
@@ -39,9 +39,9 @@ def fits(name: str, box: Box, size: float) -> bool:
     return longest_word(name, size) <= box.width and LEADING * size * len(lines) <= box.height + 0.01
 
 
-def written(name: str, box: Box, size: float = LEAST_SIZE, style: str = "") -> Markup:
+def written(name: str, box: Box, size: float = LEAST_SIZE, style: str = "", most: int = MOST_LINES) -> Markup:
     """The name halfway down the box, centred unless its style is `left` or `right`."""
-    lines = lines_of(name, box.width, size)
+    lines = lines_of(name, box.width, size, most)
     x, y = box.centre
     x += box.width / 2 * (("right" in style) - ("left" in style))
     top = y - LEADING * size * (len(lines) - 1) / 2

@@ -12,6 +12,7 @@ from seatwise.pictures.views.parts import LEAST_SIZE, PORTRAIT, Page, dotted
 WIDTH, FACE = 340, 150
 ACROSS, DOWN = 2, 3  # on a page
 SPAN = WIDTH - 40
+MOST_NOTES = 4  # lines of traits
 SIZES = (34, 30, 26, 22, 18, 15)
 
 
@@ -37,14 +38,14 @@ def place_cards(handout: Handout) -> Iterator[Page]:
 def _card(handout: Handout, guest: Entry, place: str) -> Markup:
     """About the middle of its fold. The back, which faces the waiter, has the traits."""
     traits = in_words(handout.traits, guest.values)
-    return join(_face(guest.name, [place]), moved((0, 0), _face(guest.name, [place, traits]), turn=180))
+    return join(_face(guest.name, place), moved((0, 0), _face(guest.name, place, traits), turn=180))
 
 
-def _face(name: str, footnotes: list[str]) -> Markup:
-    notes = [line for words in footnotes if words for line in lines_of(words, SPAN)]
+def _face(name: str, place: str, traits: str = "") -> Markup:
+    notes = [*lines_of(place, SPAN, most=2), *(lines_of(traits, SPAN, most=MOST_NOTES) if traits else ())]
     bottom = FACE - 10 - LINE * len(notes)
     box = Box(-SPAN / 2, 16, SPAN, bottom - 18)
     on_one_line = (size for size in SIZES[:3] if width_of(name, size) <= SPAN)
     size = next(on_one_line, None) or next((size for size in SIZES[2:] if fits(name, box, size)), LEAST_SIZE)
     small = (text((0, bottom + LINE * (i + 0.5)), line, LEAST_SIZE, "muted") for i, line in enumerate(notes))
-    return join(written(name, box, size), small)
+    return join(written(name, box, size, most=int(box.height // LINE)), small)

@@ -236,7 +236,7 @@ def test_a_result_tells_its_score_bound_unmet_wishes_and_who_is_left_out():
     for part in ("Optimal", "score 5", "1 left out", "Ann and Cy are not together (2 points)"):
         assert part in shown(result)
     assert "+5" in words(sw.check(problem, result.solution, partial=True))
-    assert "bound 7" in shown(replace(result, status="solved", bound=7))
+    assert "within 2 (40%) of the best possible" in shown(replace(result, status="solved", bound=7))
 
 
 def test_a_count_that_is_not_exact_says_so():

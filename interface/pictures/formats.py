@@ -169,10 +169,10 @@ def viewport(view: Box, *contents: Content, **attributes: str) -> Markup:
     return tag("svg", *contents, width=view.width, height=view.height, viewBox=frame, **attributes)
 
 
-def document(drawing: Drawing) -> Markup:
+def document(drawing: Drawing, style: Markup = STYLE) -> Markup:
     """It brings its own ground, so that it can be read even where the viewer's theme is not known."""
     whole = Box(0, 0, drawing.width, drawing.height)
-    contents = tag("style", STYLE), rect(whole, "paper", 10), drawing.body
+    contents = tag("style", style), rect(whole, "paper", 10), drawing.body
     return viewport(whole, contents, xmlns="http://www.w3.org/2000/svg", class_="sw")
 
 

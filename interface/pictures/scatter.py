@@ -39,6 +39,13 @@ def spread(points: Sequence[Point], pitch: Point) -> list[Point]:
     return [(x * across, y * down) for x, y in _parted((xs[x], ys[y]) for x, y in in_seats)]
 
 
+def spread_clear(points: Sequence[Point], pitch: Point) -> list[Point]:
+    """As `spread`, but with a whole pitch between any two seats, even where one of them was moved."""
+    placed = spread(points, pitch)
+    closest = min([1.0, *_clearances({(x / pitch[0], y / pitch[1]) for x, y in placed})])
+    return [(x / closest, y / closest) for x, y in placed]
+
+
 def _apart(a: Point, b: Point) -> float:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 

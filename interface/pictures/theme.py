@@ -41,18 +41,19 @@ _SHAPES = f"""
 .sw text{{font-family:{FONT};text-anchor:middle;white-space:pre}}
 .sw text.left{{text-anchor:start}}.sw text.right{{text-anchor:end}}.sw .bold{{font-weight:700}}
 .sw .empty{{stroke-dasharray:3 3}}.sw .link{{stroke-width:1.5}}.sw .shared{{stroke-width:2.5}}
-.sw .broken{{stroke-width:2.5;stroke-dasharray:7 4}}.sw .picked{{stroke-width:3}}
-.sw .unmet{{stroke-width:2;stroke-dasharray:.1 4;stroke-linecap:round}}
 """
 _PAINT = Template("""
 .sw text,.sw .ink{fill:$ink}.sw .muted{fill:$muted}.sw .paper{fill:$paper}.sw .line{fill:$line}
-.sw .good{fill:$good}.sw .bad{fill:$bad}.sw .wish{fill:$wish}.sw .pick{fill:$pick}
 .sw .light{fill:$light}.sw .dark{fill:$dark}
 .sw .card{fill:$card;stroke:$line}.sw .empty{fill:$paper;stroke:$line}.sw .table{fill:$wood;stroke:$rim}
 .sw .link{fill:none;stroke:$line}.sw .shared{fill:none;stroke:$good}.sw .pill{fill:$paper;stroke:$good}
-.sw .broken{fill:none;stroke:$bad}.sw .unmet{fill:none;stroke:$wish}.sw .picked{fill:none;stroke:$pick}
-.sw .rule{fill:none;stroke:$muted}.sw .walls{fill:none;stroke:$line}.sw .halo{stroke:$paper}
-.sw .faint{stroke:$line;stroke-width:.5}
+.sw .walls{fill:none;stroke:$line}.sw .faint{stroke:$line;stroke-width:.5}
+""")
+_MARKS = Template("""
+.sw .good{fill:$good}.sw .bad{fill:$bad}.sw .wish{fill:$wish}.sw .pick{fill:$pick}
+.sw .broken{fill:none;stroke:$bad;stroke-width:2.5;stroke-dasharray:7 4}
+.sw .unmet{fill:none;stroke:$wish;stroke-width:2;stroke-dasharray:.1 4;stroke-linecap:round}
+.sw .picked{fill:none;stroke:$pick;stroke-width:3}.sw .rule{fill:none;stroke:$muted}.sw .halo{stroke:$paper}
 """)
 
 
@@ -61,10 +62,17 @@ def tint(number: int) -> str:
     return f"t{number % len(_TINTS)}"
 
 
-def _paint(ground: int) -> str:
-    tints = "".join(f".sw .{tint(i)}{{fill:{pair[ground]}}}" for i, pair in enumerate(_TINTS))
-    return _PAINT.substitute({name: pair[ground] for name, pair in _COLOURS.items()}) + tints
+def _paint(ground: int, templates: tuple[Template, ...]) -> str:
+    colours = {name: pair[ground] for name, pair in _COLOURS.items()}
+    tints = (f".sw .{tint(i)}{{fill:{pair[ground]}}}" for i, pair in enumerate(_TINTS))
+    return "".join([*(template.substitute(colours) for template in templates), *tints])
 
 
-# Inside an image, the query follows the colour scheme of the page around it: the notebook's theme.
-STYLE = Markup(f"{_SHAPES}{_paint(0)}@media screen and (prefers-color-scheme:dark){{{_paint(1)}}}".replace("\n", ""))
+def _style(*templates: Template) -> Markup:
+    # Inside an image, the query follows the colour scheme of the page around it: the notebook's theme.
+    dark = f"@media screen and (prefers-color-scheme:dark){{{_paint(1, templates)}}}"
+    return Markup(f"{_SHAPES}{_paint(0, templates)}{dark}".replace("\n", ""))
+
+
+STYLE = _style(_PAINT, _MARKS)
+UNMARKED_STYLE = _style(_PAINT)  # for guests, whose files do not so much as name a rule or a wish

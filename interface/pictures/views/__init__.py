@@ -12,6 +12,7 @@ from seatwise.models.seating.layout import Layout
 from seatwise.pictures import formats
 from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.handout import Handout
+from seatwise.pictures.theme import STYLE, UNMARKED_STYLE
 from seatwise.pictures.views import lists
 from seatwise.pictures.views.as_html import as_html
 from seatwise.pictures.views.as_svg import as_svg
@@ -38,7 +39,8 @@ def written(value: object, form: Literal["svg", "html"], views: Sequence[str], t
     papers = [ENDLESS] if form == "svg" else [PORTRAIT, LANDSCAPE]
     parts = [part for view in views for part in _parts(view, value, handout, papers)]
     nothing = Listing(handout.title, dotted("Nobody is seated", handout.remark), (), ())
-    return (as_svg if form == "svg" else as_html)(handout.title, parts or [nothing])
+    style = STYLE if "report" in views else UNMARKED_STYLE
+    return (as_svg if form == "svg" else as_html)(handout.title, parts or [nothing], style)
 
 
 def _as_in_a_notebook(value: object, form: str, views: Sequence[str], turned: bool | None) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from seatwise.pictures.formats import html_document, viewport
 from seatwise.pictures.markup import Content, Markup, number, printable, tag
 from seatwise.pictures.shapes import Box
-from seatwise.pictures.theme import FONT, STYLE
+from seatwise.pictures.theme import FONT
 from seatwise.pictures.views.parts import CELL_PADDING, LANDSCAPE, PORTRAIT, Block, Listing, Page, Part
 
 _STYLE = Markup(
@@ -27,9 +27,9 @@ _STYLE = Markup(
 )
 
 
-def as_html(title: str, parts: Iterable[Part]) -> str:
+def as_html(title: str, parts: Iterable[Part], style: Markup) -> str:
     sections = (_page(part) if isinstance(part, Page) else _listing(part) for part in parts)
-    return html_document(title, [_STYLE, _running_foot(title), STYLE], tag("body", sections))
+    return html_document(title, [_STYLE, _running_foot(title), style], tag("body", sections))
 
 
 def _running_foot(title: str) -> Markup:
@@ -58,10 +58,15 @@ def _listing(listing: Listing) -> Markup:
     )
 
 
+def _isolated(cell: str, style: str) -> Content:
+    """A name runs in its own direction. A sentence is English, whichever name it begins with."""
+    return cell and tag("bdi", cell, dir="ltr" if style == "prose" else None)
+
+
 def _block(listing: Listing, block: Block, columns: Sequence[Markup]) -> Markup:
     def row(cells: Sequence[str]) -> Content:
         styled = zip(cells, listing.styles, strict=True)
-        return tag("tr", (tag("td", cell and tag("bdi", cell), class_=style) for cell, style in styled))
+        return tag("tr", (tag("td", _isolated(cell, style), class_=style) for cell, style in styled))
 
     head = tag("thead", tag("tr", (tag("th", title) for title in listing.titles))) if listing.titles else None
     return tag(

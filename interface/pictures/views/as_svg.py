@@ -15,7 +15,7 @@ GAP = 24
 Strip = tuple[Markup, float]  # something that is drawn from the origin down, with its height
 
 
-def as_svg(title: str, parts: Iterable[Part]) -> str:
+def as_svg(title: str, parts: Iterable[Part], style: Markup) -> str:
     parts = list(parts)
     width = max([PORTRAIT.width, *(part.drawing.width for part in parts if isinstance(part, Page))])
     body, y = [], MARGIN
@@ -23,7 +23,7 @@ def as_svg(title: str, parts: Iterable[Part]) -> str:
         drawing = part.drawing if isinstance(part, Page) else _listing(part, width)
         body.append(moved((MARGIN + (width - drawing.width) / 2, y), drawing.body))
         y += drawing.height + GAP
-    return document(Drawing(width + 2 * MARGIN, y, join(tag("title", title), body))) + "\n"
+    return document(Drawing(width + 2 * MARGIN, y, join(tag("title", title), body)), style) + "\n"
 
 
 def _listing(listing: Listing, width: float) -> Drawing:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
 
 from seatwise.pictures.handout import Handout
 from seatwise.pictures.markup import join
@@ -26,12 +25,12 @@ def chart(handout: Handout, papers: Sequence[Paper], marked: Scene | None = None
     areas, inker = list(areas_of(handout.layout)), Inker(handout, marked)
     for group in [areas] if are_small(areas) else [[area] for area in areas]:
         name = group[0].name if len(group) == 1 else ""
-        _, headroom = heading(handout.title, dotted(name, "sheet 100 of 100", handout.remark), papers[0].width)
-        ways = [
-            (Paging.of(_pieces(handout, group, room, lines), room), paper)
-            for paper, lines in product(papers, (2, 1) if any(area.points for area in group) else (2,))
-            for room in [Paper(paper.width - 2 * EDGE, paper.height - headroom - EDGE)]
-        ]
+        ways = []
+        for paper in papers:
+            _, headroom = heading(handout.title, dotted(name, "sheet 100 of 100", handout.remark), paper.width)
+            room = Paper(paper.width - 2 * EDGE, paper.height - headroom - EDGE)
+            for lines in (2, 1) if any(area.points for area in group) else (2,):
+                ways.append((Paging.of(_pieces(handout, group, room, lines), room), paper))
         paging, paper = min(ways, key=lambda way: way[0].cost)
         for number, page in enumerate(paging.pages, 1):
             sheet = f"sheet {number} of {len(paging.pages)}" if len(paging.pages) > 1 else ""

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from seatwise.pictures.cards import FIGURE
 from seatwise.pictures.lettering import width_of
-from seatwise.pictures.scatter import spread
+from seatwise.pictures.scatter import spread_clear
 from seatwise.pictures.shapes import Box
 from seatwise.pictures.views.areas import Area
 from seatwise.pictures.views.names import LINE, WIDEST, depth_of, least_span, usual_span
@@ -45,7 +45,8 @@ def desks(area: Area, labels: Sequence[str], names: Sequence[str], lines: int, f
     boxes = [Box(columns[x][0], rows[y][0], columns[x][1], rows[y][1]) for x, y in places]
     if not is_plain:
         pitch = boxes[0].width + across, boxes[0].height + down
-        at = [(x * pitch[0], y * pitch[1]) for x, y in area.points] if area.on_grid else spread(area.points, pitch)
+        on_grid = ((x * pitch[0], y * pitch[1]) for x, y in area.points)
+        at = on_grid if area.on_grid else spread_clear(area.points, pitch)
         boxes = [boxes[0].shifted(*point) for point in at]
     return list(map(Spot, area.seats, labels, boxes))
 

@@ -14,7 +14,7 @@ from seatwise.pictures.scene import MOST_WISHES, Scene, marks
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
 from seatwise.pictures.theme import tint
 from seatwise.pictures.views.desks import PADDING
-from seatwise.pictures.views.names import LINE, depth_of, fits, written
+from seatwise.pictures.views.names import LINE, covered_by, depth_of, fits, written
 from seatwise.pictures.views.paging import Paging, Row
 from seatwise.pictures.views.parts import LEAST_SIZE
 from seatwise.pictures.views.pieces import CHAIR, TITLE_SIZE, Piece, Spot
@@ -37,10 +37,20 @@ class Inker:
         for piece, (x, y) in paging.placed(rows):
             top = y + piece.headroom
             parts += [moved((x, y), _caption(piece)), moved((x, top), self._piece(piece))]
-            boxes |= {self.room.seats[spot.seat]: _marked_box(spot).shifted(x, top) for spot in piece.spots}
+            if self.marked:
+                boxes |= {self.room.seats[spot.seat]: self._outline(spot).shifted(x, top) for spot in piece.spots}
             bottom = max(bottom, top + piece.height)
         body = moved((0, 0), parts, marks(self.marked, boxes, LEAST_SIZE) if self.marked else None, scale=paging.scale)
         return join(glyphs.definitions() if self.handout.crew else None, body), bottom * paging.scale
+
+    def _outline(self, spot: Spot) -> Box:
+        """Round a desk, or else a chair with its name."""
+        if not spot.chair:
+            return spot.box
+        boxes = [Box.around(spot.chair, 2 * CHAIR, 2 * CHAIR)]
+        if guest := self.handout.seated.get(spot.seat):
+            boxes.append(covered_by(guest.name, _by_the_chair(spot, guest.name), spot.align))
+        return Box.covering(boxes).grown(1)
 
     def _piece(self, piece: Piece) -> Iterator[Content]:
         for box, radius, words, span in piece.shapes:
@@ -96,10 +106,6 @@ class Inker:
             yield icons(((x + u) / 2, (y + v) / 2), ends, [(t, min(crew.values[t][guests[a]])) for t in common])
 
 
-def _marked_box(spot: Spot) -> Box:
-    return Box.covering([spot.box, Box.around(spot.chair, 2 * CHAIR, 2 * CHAIR)]) if spot.chair else spot.box
-
-
 def _by_the_chair(spot: Spot, name: str) -> Box:
     """A name above or below its chair may need fewer lines than it was given."""
     if spot.align or not spot.chair:
@@ -121,4 +127,4 @@ def _caption(piece: Piece) -> Iterator[Markup]:
     if piece.share and piece.width > 300:  # a small map of where this is in the room
         whole, (x, y, width, height) = Box(piece.width - 33, 1, 32, 18), piece.share
         yield rect(Box(whole.x + 32 * x, whole.y + 18 * y, max(1, 32 * width), max(1, 18 * height)), "line")
-        yield rect(whole, "rule")
+        yield rect(whole, "walls")

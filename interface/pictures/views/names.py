@@ -49,6 +49,13 @@ def written(name: str, box: Box, size: float = LEAST_SIZE, style: str = "", most
     return body if len(lines) == 1 else tag("g", tag("title", name), body)
 
 
+def covered_by(name: str, box: Box, align: str) -> Box:
+    """The part of the box that the name is written on."""
+    width = max(width_of(line, LEAST_SIZE) for line in lines_of(name, box.width))
+    shift = (box.width - width) / 2 * ((align == "right") - (align == "left"))
+    return Box.around(box.centre, width, depth_of([name], box.width)).shifted(shift, 0)
+
+
 def _bounded(span: float) -> int:
     return min(max(int(span) + 2, NARROWEST), WIDEST)
 

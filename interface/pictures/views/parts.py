@@ -10,7 +10,7 @@ from seatwise.pictures.shapes import Drawing
 
 LEAST_SIZE = 12  # of any text, in pixels: 9 pt
 CELL_PADDING = 10
-_WIDEST = {"name": 250, "place": 130, "plain": 200, "prose": 620}  # of a column; longer text wraps
+_WIDEST = {"name": 250, "place": 180, "plain": 200, "prose": 700}  # of a column; longer text wraps
 
 
 class Paper(NamedTuple):
@@ -56,10 +56,11 @@ class Listing:
     def widths(self) -> list[float]:
         """Of the cells: enough for the longest word, and for all but the longest few texts."""
         rows = [row for block in self.blocks for row in block.rows] + ([self.titles] if self.titles else [])
-        widths = []
+        widths: list[float] = []
         for style, cells in zip(self.styles, zip(*rows, strict=True), strict=False):
             needed = max(usual(width_of(c, self.size) for c in cells), *(longest_word(c, self.size) for c in cells))
-            widths.append(min(needed * (1.08 if style == "place" else 1), _WIDEST[style]) + CELL_PADDING)
+            most = _WIDEST[style] - (sum(widths) + CELL_PADDING if style == "prose" else 0)  # it takes what is left
+            widths.append(min(needed * (1.08 if style == "place" else 1), most) + CELL_PADDING)
         return widths
 
 

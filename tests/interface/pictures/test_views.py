@@ -1,6 +1,7 @@
 """The printed views hold every name and nothing private. test_on_paper.py prints them."""
 
 import html
+import random
 import re
 from dataclasses import replace
 from itertools import combinations
@@ -13,7 +14,9 @@ from parties import CLASS, WEDDING, plan
 import seatwise as sw
 from seatwise.pictures import VIEWS, page, svg
 from seatwise.pictures.handout import Handout
+from seatwise.pictures.views.areas import areas_of
 from seatwise.pictures.views.chart import chart
+from seatwise.pictures.views.desks import desks
 from seatwise.pictures.views.lists import by_name, by_place
 from seatwise.pictures.views.parts import LANDSCAPE, PORTRAIT
 
@@ -84,7 +87,7 @@ def test_what_guests_see_does_not_depend_on_rules_scores_or_private_traits(answe
         assert form(answer, view=view) == form(innocent, view=view)
     source = form(innocent, view=view)
     assert {"Orla", "Piet", "Runa"} <= {*texts(source)}
-    assert not re.search("hay fever|medical|phone", source)
+    assert not re.search("hay fever|medical|phone|score|rule|wish|unmet", source)
     assert ("fish" in source) == (view in ("tables", "cards"))
 
 
@@ -233,6 +236,20 @@ def test_a_chart_has_every_name_on_its_paper_and_each_table_on_one_page(layout):
     assert page_of.keys() >= {*solution.values()}
     for table in room.tables:
         assert len(table.seats) > 100 or len({page_of[solution[room.seats[seat]]] for seat in table.seats}) == 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_desks_at_any_points_do_not_overlap(seed):
+    rng = random.Random(seed)
+    (area,) = areas_of(sw.Layout.from_positions([(rng.uniform(0, 5), rng.uniform(0, 3)) for _ in range(12)]))
+    spots = desks(area, ["1"] * 12, ["Bartholomew Zimmermann"] * 12, 1, figures=False)
+    assert not any(a.box.overlaps(b.box) for a, b in combinations(spots, 2))
+
+
+@pytest.mark.parametrize("words", range(4, 40, 5))
+def test_a_title_of_any_length_leaves_room_for_the_chart(words):
+    solution = seated({"grid": [6, 9]}, ["Ann"], title="Word " * words)
+    assert all(round(d.height) <= paper.height for d, paper in chart(handout(solution), [PORTRAIT, LANDSCAPE]))
 
 
 def test_a_class_is_on_one_page():

@@ -41,9 +41,9 @@ def clues(n: int) -> tuple[Any, ...]:
 
 
 SIZES: dict[str, tuple[str, tuple[Any, ...]]] = {
-    "all_interval": ("14 notes", (14,)),
+    "all_interval": ("15 notes", (15,)),
     "golomb_ruler": ("9 marks", (9,)),
-    "job_shop": ("11 jobs on 11 machines", shop(11, 11)),
+    "job_shop": ("10 jobs on 12 machines", shop(10, 12)),
     "knights_tour": ("10 by 10", (10,)),
     "langford": ("72 pairs", (72,)),
     "magic_series": ("80 items", (80,)),

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 import seatwise as sw
-from benchmarks.generators import LEVELS, TRAITS, crew
+from benchmarks.generators import TRAITS, crew
 from benchmarks.harness import Figure, expect, timed
 from seatwise import cp
 
@@ -61,9 +61,9 @@ def feuds(size: int, tables: int, seats: int, clans: int) -> Question:
     return sw.Seating(layout=layout, guests=names, rules=rules), by_hand
 
 
-def ferry(level: int) -> Question:
+def ferry(rows: int, columns: int) -> Question:
     """A crew with too little in common."""
-    document = crew(Random(0), LEVELS[level], values=12)
+    document = crew(Random(0), {"grid": [rows, columns]}, values=12)
     guests, problem = document["guests"], sw.parse(document)
 
     def by_hand() -> sw.Model:
@@ -100,7 +100,7 @@ QUESTIONS: dict[str, Callable[[], Question]] = {
     "80 guests at 8 tables, with feuds": partial(feuds, 80, 8, 10, 6),
     "30 blocked queens": partial(blocked, 30, 3),
     "50 blocked queens": partial(blocked, 50, 3),
-    "a ferry crew on two benches": partial(ferry, 2),
+    "a ferry crew of 12": partial(ferry, 2, 6),
 }
 
 

@@ -31,8 +31,9 @@ With no time limit it spends {p.patience:g} s on bettering a score, or {p.patien
 first tries for {p.whole_first:g} s to place all of more than {p.provable} guests or queens. That try, the short one \
 by `anneal` and the
 backtracker's head start each take at most {p.try_share:.0%} of the time left. Up to {p.packable:,} guests, a short
-race comes before even that try: {p.short_proof:g} s, or at most {p.short_share:.0%} of the time, for `anneal` and \
-CP-SAT to prove how many fit.
+race comes before even that try: {p.short_proof:g} s and {p.proof_per_guest * 1000:g} ms a guest, or at most \
+{p.short_share:.0%} of the time, for `anneal` and CP-SAT to prove how
+many fit.
 
 It counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
 solution for {p.first_listed:g} s.

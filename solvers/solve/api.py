@@ -48,7 +48,8 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
     try:
         with heeding_ctrl_c(run):
             is_settled = backend == "auto" and auto.settles_at_once(portfolio)
-            if partial and not is_settled and (seconds := auto.time_for_whole(problem, run)):
+            may_fit = not is_settled and not any(attempt.fewest_unseated > 0 for attempt in portfolio.attempts)
+            if partial and may_fit and (seconds := auto.time_for_whole(problem, run)):
                 whole = solve_within(run.part(seconds), problem, backend)
                 if whole.solution is not None:
                     return replace(whole, status="optimal")

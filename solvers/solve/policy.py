@@ -13,7 +13,8 @@ class Policy:
     short_survey: float = 0.5  # the most for a survey of a room that may be proved
     first_listed: float = 2.0  # for the backtracker to begin a list
     whole_first: float = 5.0  # to place everyone, before `partial` leaves some out
-    short_proof: float = 1.5  # to show how many fit, before that
+    short_proof: float = 1.0  # to show how many fit, before that
+    proof_per_guest: float = 0.005  # more for it
     stand_in: float = 2.0  # for CP-SAT to count or sample while a kernel compiles
     patience: float = 30.0  # for a better score, when no time limit is given
     patience_past_provable: float = 10.0

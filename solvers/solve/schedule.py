@@ -58,7 +58,7 @@ def opening(facts: Facts, remaining: float, policy: Policy = POLICY) -> Stage | 
     """A short race to prove how many fit. It comes before the try at placing everyone, which is slow to fail."""
     if not _is_large_packing(facts, policy):
         return None
-    seconds = min(policy.short_proof, policy.short_share * remaining)
+    seconds = min(policy.short_proof + policy.proof_per_guest * (facts.guests or 0), policy.short_share * remaining)
     prover = Entry(CPSAT, max(1, facts.workers - 1), seconds, delay=min(policy.first_try, seconds / 2))
     return Stage("short proof", (prover, Entry(ANNEAL, 1, seconds)), if_not_compiled="skip")
 

@@ -105,7 +105,7 @@ def test_one_backends_bound_on_the_unseated_proves_anothers_plan(monkeypatch):
         yield from idle(self, model, run)
 
     monkeypatch.setattr(CpSat, "solve", bound_only)
-    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=0, whole_first=0))
+    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=0, proof_per_guest=0, whole_first=0))
     result = sw.solve(exam(8), partial=True, time_limit=60)
     assert (result.status, len(result.solution), result.stats.backend) == ("optimal", 48, "anneal")
 

@@ -90,7 +90,7 @@ def test_the_next_stage(facts, standing, expected):
 
 
 def test_only_a_large_packing_opens_with_a_short_proof():
-    assert told(opening(EXAM, math.inf)) == "cpsat x3 for 1.5 after 0.15 + anneal x1 for 1.5"
+    assert told(opening(EXAM, math.inf)) == "cpsat x3 for 3 after 0.15 + anneal x1 for 3"
     assert told(opening(EXAM, 1)) == "cpsat x3 for 0.2 after 0.1 + anneal x1 for 0.2"
     assert not any(opening(facts, math.inf) for facts in (WEDDING, EXAM._replace(guests=40)))
 

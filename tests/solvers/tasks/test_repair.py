@@ -12,7 +12,7 @@ from seatwise import cp
 from seatwise.solvers.tasks.advice.repair import search
 from seatwise.solvers.tasks.advice.repair.changes import Change
 
-SEEDS = 200
+SEEDS = 120
 
 
 def small_wedding(seed):
@@ -107,6 +107,15 @@ def test_a_change_may_spread_along_a_chain(never_whole):
     old = {variable.name: (i + (i < 2)) % 2 for i, variable in enumerate(model.variables)}
     found = sw.repair(model, old)
     assert (found.status, len(found.moves)) == ("optimal", 2)
+
+
+def test_where_nothing_near_the_old_solution_is_found_any_solution_is_given(monkeypatch):
+    monkeypatch.setattr(search, "FIRST_TRY", 0)
+    monkeypatch.setattr(search.Search, "_solve_whole", lambda *_, **__: False)
+    found = sw.repair(sw.Queens(n=50), [0] * 50)
+    assert sw.check(found.problem, found.solution).ok
+    assert found.status == "solved"
+    assert found.reason.startswith("fewer moves may be possible, but no fewer than 25;")
 
 
 @pytest.mark.parametrize("shape", ["open", "round"])

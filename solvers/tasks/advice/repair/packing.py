@@ -178,23 +178,31 @@ class Packing:
                 covering[place].append(block)
         for index, party in enumerate(parties):
             had = defaultdict(list)
-            for seat in (seat for guest in party.guests for seat in self._old_seats[guest]):
-                had[self.place_of[seat]].append(seat)
-            choices = {b: self._variable(party.copies) for b in dict.fromkeys(b for p in had for b in covering[p])}
-            if len(choices) > 1:
-                self._require([(x, 1) for x in choices.values()], "<=", party.copies)
-            for block, choice in choices.items():
+            for guest in party.guests:
+                seats = [seat for seat in self._old_seats[guest] if covering[self.place_of[seat]]]
+                for seat in seats:
+                    self.stays[seat] = self._variable(1)
+                    had[self.place_of[seat]].append(self.stays[seat])
+                if len(seats) > self.waiting[guest]:
+                    self._require([(self.stays[seat], 1) for seat in seats], "<=", self.waiting[guest])
+            alone = [((place,), stay) for place, stays in had.items() for stay in stays]
+            for block, choice in alone if kind.size == 1 else self._choices(had, covering):
                 claims[block].append((choice, 1))
                 self.named[kind].append((index, block, choice))
-            for place, seats in had.items():
-                self.stays |= {seat: self._variable(1) for seat in seats}
-                room = [(choices[block], -min(block.count(place), len(seats))) for block in covering[place]]
-                self._require([*((self.stays[seat], 1) for seat in seats), *room], "<=", 0)
-            for guest in party.guests:
-                if len(seats := self._old_seats[guest]) > self.waiting[guest]:
-                    self._require([(self.stays[seat], 1) for seat in seats], "<=", self.waiting[guest])
         for block, terms in claims.items():
             self._require([*terms, (taken[block], -1)], "<=", 0)
+
+    def _choices(
+        self, had: Mapping[int, list[Variable]], covering: Mapping[int, list[Block]]
+    ) -> list[tuple[Block, Variable]]:
+        """Whether a party takes each block in which some of it could stay. `had` has its stays, by place."""
+        choices = {block: self._variable(1) for block in dict.fromkeys(b for place in had for b in covering[place])}
+        if len(choices) > 1:
+            self._require([(choice, 1) for choice in choices.values()], "<=", 1)
+        for place, stays in had.items():
+            room = [(choices[block], -min(block.count(place), len(stays))) for block in covering[place]]
+            self._require([*((stay, 1) for stay in stays), *room], "<=", 0)
+        return list(choices.items())
 
     def _meet(self, index: int, quota: GroupCount) -> None:
         starting: dict[int, Terms] = defaultdict(list)
@@ -216,17 +224,13 @@ class Packing:
 
     def _plan(self, values: Mapping[str, int]) -> dict[str, str]:
         """Those who stay keep their seats, and the others fill the blocks in any order."""
-        guest_at = self.held | {
-            seat: self.old.guest_at[seat] for seat, stays in self.stays.items() if values[stays.name]
-        }
-        vacant = [[seat for seat in seats if seat not in guest_at] for seats in self.places]
+        kept = {seat: self.old.guest_at[seat] for seat, stays in self.stays.items() if values[stays.name]}
+        guest_at, vacant = self.held | kept, [[seat for seat in seats if seat not in kept] for seats in self.places]
         for kind, parties in self.parties.items():
             for party, heads in zip(parties, self._places_by_party(kind, values), strict=True):
                 waiting = Counter({guest: self.waiting[guest] for guest in party.guests})
-                for seat in (
-                    seat for g in party.guests for seat in self._old_seats[g] if values[self.stays[seat].name]
-                ):
-                    waiting[self.old.guest_at[seat]] -= 1
+                for seat in (seat for guest in party.guests for seat in self._old_seats[guest] if seat in kept):
+                    waiting[kept[seat]] -= 1
                     heads.remove(self.place_of[seat])
                 guest_at |= {vacant[place].pop(): guest for place, guest in zip(heads, waiting.elements(), strict=True)}
         return name_seats(self.room, self.roster, guest_at)

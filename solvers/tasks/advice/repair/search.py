@@ -19,6 +19,7 @@ from seatwise.solvers.tasks.advice.repair.changes import Change
 from seatwise.solvers.tasks.advice.repair.damage import Part
 from seatwise.solvers.tasks.advice.results import Move
 from seatwise.solvers.tasks.advice.subsolver import Subsolver
+from seatwise.solvers.tasks.advice.variants import without_wishes
 
 LARGE = 40  # seats, rows or variables; `auto` takes a smaller problem whole
 NARROWEST, WIDEST = 8, 512  # of those that a neighbourhood frees beyond the damage
@@ -71,7 +72,7 @@ class Search:
         if is_large:
             yield self._find_any
             if self.best is None:
-                yield from (self._anneal, self._relax, self._improve)
+                yield from (self._anneal, self._start_afresh, self._relax, self._improve)
             else:
                 yield from (self._relax, self._improve, self._anneal)
         yield self._move_nobody
@@ -89,7 +90,8 @@ class Search:
         run = run or self._share(1 / 4)
         if not run.remaining:
             return
-        lead = self.best.solution if lead is None and self.best is not None else lead
+        if lead is None and self.best is not None and len(self.moves) <= max(2 * self.bound, WIDEST // 4):
+            lead = self.best.solution  # one that moves many more would free too much
         extra, self._extra = self._extra, 2 * self._extra
         for part in self.damage.neighbourhood(extra - NARROWEST, lead, self.random):
             seconds = FIRST_TRY * math.sqrt(max(extra, len(part.model.variables) / 4) / NARROWEST)
@@ -141,6 +143,15 @@ class Search:
             seconds = min(self.run.remaining / 2, 0.2 + self.problem.roster.headcount / 1000)
             with suppress(Unsupported):  # it may not know every rule
                 self._solve_whole(1, self.run.part(seconds), backend="anneal")
+
+    def _start_afresh(self) -> None:
+        """Any solution is better than none."""
+        if self.best is None and (run := self._share(2 / 3)).remaining:
+            result = self.subsolver.solve(without_wishes(self.problem), run.remaining)
+            if result.solution is not None:
+                self._consider(check(self.problem, result.solution))
+            elif result.status == "impossible":
+                self.bound = math.inf
 
     def _move_nobody(self) -> None:
         if not self.bound and self._solve_whole(None, self.run.part(self.run.remaining / 3)):

@@ -49,6 +49,10 @@ class Pattern(ABC):
         """False if `post` needs a primitive that only a variable per seat has."""
         return True
 
+    def work_saved_by_seat(self, room: Room) -> int:
+        """About how many fewer operands there are to build by seat, if that is far from 0. It may be negative."""
+        return 0
+
     def inseparable(self, places: "Places") -> int:
         """Guests whom it puts at one place, if all are seated. They may then share a variable."""
         return 0

@@ -36,6 +36,8 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
 
 def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
     room, heads = problem.room, problem.roster.headcount
+    if sum(pattern.work_saved_by_seat(room) for pattern in found) > 0:
+        return False
     if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "whole", "count")):
         return True
     if goal == "count" or heads > len(problem.guests):

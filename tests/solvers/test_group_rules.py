@@ -146,6 +146,13 @@ def test_a_mean_of_many_numbers_makes_a_model_that_grows_with_the_seats():
     assert len(lower(problem, "solve").model.variables) <= 3 * len(problem.room.seats)
 
 
+def test_many_parties_keep_a_variable_each_beside_a_mean():
+    guests = [{"name": f"G{n}", "party": n // 2, "age": n % 90} for n in range(600)]
+    rules = [sw.Together(by="party", via="table"), sw.Balance(per="table", mean="age", within=5)]
+    problem = sw.Seating(layout={"tables": [{"seats": 10, "shape": "open", "count": 60}]}, guests=guests, rules=rules)
+    assert sum(not variable.helper for variable in lower(problem, "solve").model.variables) == 300
+
+
 def test_annealing_reaches_the_optimum(monkeypatch):
     monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 8)
     for seed in range(60):

@@ -44,6 +44,9 @@ class ConnectedGroup(Pattern):
         """Connecting more than a couple takes a variable per seat, unless the relation is a partition."""
         return (not partial and headcount(self.who, roster) == 2) or partition(room.related(self.via)) is not None
 
+    def work_saved_by_seat(self, room: Room) -> int:
+        return -len(room.seats)
+
     def inseparable(self, places: Places) -> int:
         return self.who if self.weight is None and places.means_same_place(self.via) else 0
 

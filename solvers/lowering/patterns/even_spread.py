@@ -20,6 +20,7 @@ from seatwise.solvers.lowering.structure import Roles, SeatGroups, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 MOST_TOTALS = 5000  # they propagate better than a sum over seats, while there are few enough to build
+WORK_OF_A_TOTAL = 16  # in operands
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,8 @@ class EvenSpread(Pattern):
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [SeatGroups(tuple(self.groups.values()))]
 
-    def fits_by_guest(self, room: Room, roster: Roster, partial: bool) -> bool:
-        return not self._has_too_many_totals(room)
+    def work_saved_by_seat(self, room: Room) -> int:
+        return WORK_OF_A_TOTAL * len(self._alike) * len(self.groups) if self._has_too_many_totals(room) else 0
 
     def has_fixed_shares(self, room: Room, partial: bool) -> bool:
         """If everyone sits in some group, the shares are known before the search."""

@@ -38,7 +38,7 @@ class Layer(NamedTuple):
 
     def tables(self) -> Ints | None:
         """The sizes of the groups, if the relation is like 'at the same table'."""
-        same = self.related + np.eye(len(self.related))
+        same = (self.related != 0) | np.eye(len(self.related), dtype=bool)
         first = same.argmax(1)
         return np.unique(first, return_counts=True)[1] if (same == (first == first[:, None])).all() else None
 
@@ -74,3 +74,8 @@ def indicator(groups: Sequence[Iterable[int]], size: int) -> Floats:
     for row, group in zip(matrix, groups, strict=True):
         row[list(group)] = 1
     return matrix
+
+
+def loner_first(points: Floats) -> Ints:
+    """An order of the stops for 1-trees. Their one cycle passes the first, and should not close round a party."""
+    return np.where(np.eye(len(points), dtype=bool), -np.inf, points).max(1).argsort()

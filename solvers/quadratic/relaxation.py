@@ -22,8 +22,8 @@ from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.quadratic.form import Flags, Floats, Form, Ints, Layer
 
-MOST_SEATS = 1200
-MOST_ENTRIES = 3_000_000  # in a matrix by seats for each relation
+MOST_HEADS = 1200
+MOST_ENTRIES = 9_000_000  # in a matrix by seats for each relation
 
 Relation = tuple[int, ...]  # by seat, a mask of seats
 OfPairs = PairScores | ForbiddenPairs | ConnectedGroup
@@ -59,8 +59,8 @@ class Relaxation:
     @classmethod
     def of(cls, problem: Seating) -> "Relaxation | None":
         """None if no pair scores, if the room is too large for matrices, or if it cannot seat everyone."""
-        seats = len(problem.room.seats)
-        if not problem.scored or not 2 <= problem.roster.headcount <= seats <= MOST_SEATS:
+        seats, heads = len(problem.room.seats), problem.roster.headcount
+        if not problem.scored or not 2 <= heads <= min(seats, MOST_HEADS) or seats**2 > MOST_ENTRIES:
             return None
         found = patterns(problem, wishes=True)
         vias = {p.via for p in found if isinstance(p, OfPairs)}

@@ -14,6 +14,7 @@ from seatwise.solvers.quadratic.bounds.tours import tour_bounds
 from seatwise.solvers.quadratic.form import Form, Ints, indicator
 from seatwise.solvers.quadratic.relaxation import Relation, Relaxation
 
+MOST_EIGENVALUES = 500  # more would take too long for one step
 EXACT = 2**52  # sums of whole numbers below this are not rounded
 _POOLS, _POOLS_LOCK = ThreadpoolController(), threading.Lock()
 
@@ -65,7 +66,7 @@ def _of_relation(relaxation: Relaxation, relation: Relation, seat_of: Ints) -> I
 def _of_any_room(form: Form, seat_of: Ints) -> Iterator[int]:
     found = assignment_bounds(form, int(form.value(seat_of)))
     yield next(found)
-    yield from chain([eigenvalue_bound(form)] if form.layers else [], found)
+    yield from chain([eigenvalue_bound(form)] if form.layers and form.at.shape[1] <= MOST_EIGENVALUES else [], found)
 
 
 def _in_step(methods: Sequence[Iterator[int]]) -> Iterator[list[int]]:

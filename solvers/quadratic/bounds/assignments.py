@@ -28,8 +28,8 @@ def assignment_bounds(form: Form, attained: int) -> Iterator[int]:
         kinds.setdefault(traits.tobytes(), []).append(seat)
     examples, supply = [alike[0] for alike in kinds.values()], np.array([len(alike) for alike in kinds.values()])
     closest = [rows[examples] for rows in closest]
-    shares = [layer.padded(seats)[:heads] / 2 for layer in form.layers]
-    others = _off_diagonal(np.tile(np.arange(seats), (seats, 1)))[:heads]
+    shares = [np.pad(layer.points / 2, ((0, 0), (0, seats - heads))) for layer in form.layers]
+    others = np.arange(seats - 1) + (np.arange(seats - 1) >= np.arange(heads)[:, None])
     least, stride, fruitless = math.inf, 1.0, 0
     for _ in range(MOST_STEPS):
         ranks = [np.take_along_axis(others, np.take_along_axis(s, others, 1).argsort(1), 1) for s in shares]
@@ -71,7 +71,7 @@ def eigenvalue_bound(form: Form) -> int:
     return whole(form.constant + form.at.max(1).sum() + sum(map(of, form.layers)), float(magnitude))
 
 
-def _off_diagonal(matrix: Floats | Ints) -> Ints:
+def _off_diagonal(matrix: Floats) -> Floats:
     return np.asarray(matrix[~np.eye(len(matrix), dtype=bool)].reshape(len(matrix), -1))
 
 

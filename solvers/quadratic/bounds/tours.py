@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from seatwise.solvers.quadratic.bounds.rounding import whole
-from seatwise.solvers.quadratic.form import Floats
+from seatwise.solvers.quadratic.form import Floats, loner_first
 from seatwise.solvers.quadratic.kernels.one_trees import BANNED, FORCED, Tree, descend, new_tree
 
 ROOT_STRIDES = (2.0, 1.0, 0.5, 0.25, 0.1, 0.05, 0.02, 0.01)
@@ -20,7 +20,8 @@ Lock = tuple[int, int, float]
 
 def tour_bounds(points: Floats, attained: int) -> Iterator[int]:
     """Ever lower. The branch with the highest bound is split next, so its bound holds for all."""
-    tree, largest = new_tree(points), float(abs(points).max())
+    order = loner_first(points)
+    tree, largest = new_tree(points[np.ix_(order, order)]), float(abs(points).max())
 
     def tighten(stride: float, decay: float) -> int:
         """No bound is given below `attained`, so branches that cannot beat that are done with."""

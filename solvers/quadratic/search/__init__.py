@@ -10,11 +10,12 @@ from seatwise.solvers.quadratic.search.needs import heeded
 from seatwise.solvers.quadratic.search.tours import Tours
 from seatwise.solvers.runtime.run import Run
 
-SET_UP = 1e-6  # seconds for each pair of seats: some times what the matrices take to make
+SET_UP, SET_UP_SEATS = 1e-6, 5e-8  # seconds to make the matrices: for each guest and seat, and for each two seats
 
 
 def is_worth_a_specialist(problem: Seating, run: Run) -> bool:
-    return run.remaining > SET_UP * len(problem.room.seats) ** 2
+    seats = len(problem.room.seats)
+    return run.remaining > seats * (SET_UP * problem.roster.headcount + SET_UP_SEATS * seats)
 
 
 def specialist_for(relaxation: Relaxation, seed: int) -> Specialist:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from seatwise.solvers.quadratic.form import Ints, Layer
+from seatwise.solvers.quadratic.form import Ints, Layer, loner_first
 from seatwise.solvers.quadratic.kernels.lin_kernighan import DEPTH, Trip, improve
 from seatwise.solvers.quadratic.kernels.one_trees import descend, new_tree
 from seatwise.solvers.quadratic.relaxation import Relaxation
@@ -31,9 +31,11 @@ class Tours(Specialist):
         self._ranking, self._fruitless = self._points, 0
         self._start()
         # With Held and Karp's tolls, a guest whom everyone likes does not head everyone's list of friends.
-        tree = new_tree(self._points)
+        order = loner_first(self._points)
+        tree = new_tree(self._points[np.ix_(order, order)])
         descend(tree, self._value, 1.0, 0.93, TOLL_ROUNDS)
-        self._ranking = self._points - tree.tolls - tree.tolls[:, None]
+        tolls = tree.tolls[order.argsort()]
+        self._ranking = self._points - tolls - tolls[:, None]
         self._start()
 
     @property
@@ -50,13 +52,31 @@ class Tours(Specialist):
             yield
 
     def seat_of(self) -> Ints:
-        """The trip is turned and mirrored to suit those who have a place to be."""
+        """The trip is turned and mirrored to suit those who have a place to be, or it passes round them."""
         heads, seats = self._at.shape
-        position = self._best.argsort()
-        turns = np.arange(seats) if self._stops == seats else position[-1:] + 1
-        along = (position[:heads] - turns[:, None]) % self._stops
-        choices = self._line[np.concatenate([along, seats - 1 - along])]
-        return np.asarray(choices[self._at[np.arange(heads), choices].sum(1).argmax()])
+        order = np.roll(self._best, -1 - self._best.argmax())[:seats]  # a bench begins after its extra stop
+        if self._at.any():
+            lines = np.concatenate([self._turns(order, {}), self._turns(order, self._pins())])
+            earned = self._points[lines[:, :-1], lines[:, 1:]].sum(1)
+            earned += self._points[lines[:, 0], lines[:, -1]] if self._stops == seats else 0
+            earned += np.pad(self._at, ((0, seats - heads), (0, 0)))[lines, self._line].sum(1)
+            order = lines[earned.argmax()]
+        return self._line[order.argsort()[:heads]]
+
+    def _pins(self) -> dict[int, int]:
+        """By position in the line, a head for whom no other seat is as good."""
+        is_best = (self._at == self._at.max(1, keepdims=True))[:, self._line]
+        return {int(is_best[head].argmax()): int(head) for head in np.flatnonzero(is_best.sum(1) == 1)}
+
+    @staticmethod
+    def _turns(order: Ints, pins: dict[int, int]) -> Ints:
+        """Each way to lay the trip along the positions that are not pinned."""
+        rest = order[~np.isin(order, list(pins.values()))]
+        turned = rest[(np.arange(max(1, len(rest)))[:, None] + np.arange(len(rest))) % max(1, len(rest))]
+        lines = np.zeros((2 * len(turned), len(order)), np.int64)
+        lines[:, list(pins)] = list(pins.values())
+        lines[:, ~np.isin(np.arange(len(order)), list(pins))] = np.concatenate([turned, turned[:, ::-1]])
+        return lines
 
     def _start(self) -> None:
         stops, order = self._stops, self._generator.permutation(self._stops)

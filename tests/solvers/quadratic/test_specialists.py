@@ -62,3 +62,13 @@ def test_hard_needs_do_not_trap_it():
         rules.append({"rule": "near", "who": name, "others": [friend, rng.choice(sorted({*names} - {name, friend}))]})
     verdict, _ = searched(sw.Seating(layout={"grid": [4, 6]}, guests=names, rules=rules), 50_000, enough=0)
     assert (verdict.ok, verdict.score) == (True, 0)
+
+
+@pytest.mark.parametrize("layout", [{"ring": 9}, {"grid": [1, 9]}])
+@pytest.mark.parametrize("pinned", [1, 3, 8])
+def test_a_round_trip_is_laid_round_those_who_have_a_seat(layout, pinned):
+    rng, names = random.Random(pinned), list("ABCDEFGH")
+    seats = rng.sample(sw.Seating(layout=layout, guests=[]).room.seats, pinned)
+    rules = [sw.Affinity(pairs=[[*pair, rng.randint(1, 9)] for pair in itertools.combinations(names, 2)])]
+    rules += [sw.Place(who=name, at=[seat]) for name, seat in zip(names, seats, strict=False)]
+    assert searched(sw.Seating(layout=layout, guests=names, rules=rules), 10)[0].ok

@@ -78,4 +78,4 @@ def indicator(groups: Sequence[Iterable[int]], size: int) -> Floats:
 
 def loner_first(points: Floats) -> Ints:
     """An order of the stops for 1-trees. Their one cycle passes the first, and should not close round a party."""
-    return np.where(np.eye(len(points), dtype=bool), -np.inf, points).max(1).argsort()
+    return np.argsort(np.where(np.eye(len(points), dtype=bool), -np.inf, points).max(1))

@@ -94,6 +94,7 @@ QUESTIONS: dict[str, Callable[[], Question]] = {
     "an exam of 36 with 3 papers": partial(exam, 6, 3),
     "an exam of 144 with 3 papers": partial(exam, 12, 3),
     "an exam of 400 with 3 papers": partial(exam, 20, 3),
+    "an exam of 900 with 3 papers": partial(exam, 30, 3),
     "100 seats, none taken side by side": partial(spaced, 10, "adjacent", ROOK),
     "64 seats, none taken a knight's move apart": partial(spaced, 8, "knight", KNIGHT),
     "30 guests at 4 tables, with feuds": partial(feuds, 30, 4, 8, 4),

@@ -63,7 +63,8 @@ def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
         if workers <= 2:  # only the full relaxation cuts off subtours, and with so few workers none would have it
             yield _PRESOLVED | {"linearization_level": 2}
     elif may_relax and formula.gain_is_a_count and workers <= 2:  # packing or covering, where its bound is often exact
-        for work in (0.4 * 4.0**turn for turn in count()):
+        first = min(max(0.4, formula.variables / 2_000), 2.0)  # a turn too short to solve it is lost
+        for work in (first * 4.0**turn for turn in count()):
             yield _RELAXATION | {"max_deterministic_time": work}
             yield _PRESOLVED | {"num_workers": workers, "max_deterministic_time": 2 * work}
     elif may_relax:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 from math import comb
+from operator import itemgetter
 
 import numpy as np
 
@@ -45,11 +46,15 @@ class PlainSearch:
             return
         level_of = np.argsort(self.order)
         scopes = [(c, self.model.positions(c.scope)) for c in self.at_the_end]
+        late = sorted(((max(level_of[x] for x in scope), c, scope) for c, scope in scopes), key=itemgetter(0))
         for outcome, state in self._slices(stop_at_solution=True):
             if outcome == kernel.SOLUTION:
                 values = [self.pairwise.values[rank] for rank in state.placed[level_of].tolist()]
-                if all(constraint.holds([values[x] for x in scope]) for constraint, scope in scopes):
+                broken = (level for level, c, scope in late if not c.holds([values[x] for x in scope]))
+                if (culprit := next(broken, None)) is None:
                     yield values
+                else:  # no choice at a later level can mend it
+                    state.counters[kernel.LEVEL] = culprit
 
     def count(self) -> Iterator[int]:
         if self.hopeless or self.at_the_end or not self.order:

@@ -25,8 +25,9 @@ def shuffled_order(problem, seed):
 
 
 def is_tested_only_at_the_end(constraint):
-    wide_table = isinstance(constraint, cp.Table) and len(constraint.variables) > 2
-    return wide_table or isinstance(constraint, cp.Connected) or not constraint.variables
+    if not isinstance(constraint, cp.AllDifferent | cp.Count | cp.Linear | cp.Table):
+        return True
+    return not constraint.variables or (isinstance(constraint, cp.Table) and len(constraint.variables) > 2)
 
 
 @pytest.mark.parametrize(("maker", "seeds"), [(random_queens, 60), (random_seating, 200), (random_model, 400)])

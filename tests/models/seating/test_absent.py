@@ -82,6 +82,12 @@ def test_backends_find_the_best_plan_without_the_absent(backend):
             assert sw.solve(problem, backend=backend, seed=0, workers=1).score == max(scores.values())
 
 
+def test_a_rule_that_is_set_aside_takes_no_symmetry_away():
+    lapsed = sw.Apart(who="Ann", others="Bo", via="row")
+    square = sw.Seating(layout={"grid": [2, 2]}, guests=GUESTS, rules=[lapsed], absent="Bo")
+    assert sw.count(square, up_to_symmetry=True).count == 24 // 8
+
+
 def test_a_trait_that_only_the_absent_have_is_still_known(tmp_path):
     problem = bench(sw.Place(who={"diet": "vegan"}, at="A1"), sw.Differ(traits="diet"))
     problem.save(tmp_path / "saved.yaml")

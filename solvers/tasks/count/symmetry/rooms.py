@@ -69,7 +69,7 @@ def _orderings(groups: Sequence[Sequence[int]]) -> int:
 def _preserved(problem: Seating) -> list[Structure]:
     """Adjacency, each relation that a hard rule names, and all that the hard patterns read of the room."""
     room = problem.room
-    vias = (via for rule in problem.rules if rule.hard for via in rule.named_relations())
+    vias = (via for _, rule in problem.rules_in_force if rule.hard for via in rule.named_relations())
     named = (Arcs(tuple(room.directed(via))) if "behind" in via else Related(via) for via in vias)
     read = structures(patterns(problem, wishes=False), room)
     # `paths` only keeps seats from sharing a variable's value; swapping them is a symmetry all the same.

@@ -6,6 +6,7 @@ from typing import Any
 
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
+from seatwise.models.storage.problems import parse
 from seatwise.solvers.clauses.cnf import TRUE
 from seatwise.solvers.clauses.encoder import Encoder
 from seatwise.solvers.clauses.integers import Assignment
@@ -22,7 +23,8 @@ _PIECE = 200_000  # literals
 
 class Formula:
     def __init__(self, problem: Problem, to_beat: int | None, run: Run) -> None:
-        self.problem = problem
+        # The clauses depend on which parts are one object, and a verifier may have only the problem's file.
+        self.problem = problem = parse(problem.to_dict())
         self._sought = "a solution" if to_beat is None else f"a solution that scores better than {to_beat}"
         by_seat = not (isinstance(problem, Seating) and problem.room.open_tables)
         self._lowered = lower(problem, "list" if to_beat is None else "whole", by_seat=by_seat, run=run)

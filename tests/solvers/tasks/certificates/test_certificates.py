@@ -140,6 +140,15 @@ def test_the_formula_in_the_file_is_not_trusted(path):
     assert "line 1 does not follow" in refusal(sw.Queens(n=4), path, forged | {"formula.cnf": true_formula})
 
 
+def test_a_certificate_made_in_python_holds_of_the_saved_problem(path, tmp_path):
+    x, y, z = (cp.variable(name, range(20)) for name in "xyz")
+    twice = (x * y == z + 400) | (x + y == z + 40)
+    model = sw.Model(constraints=[twice, twice])
+    assert sw.certify(model, path, workers=1).status == "impossible"
+    model.save(tmp_path / "model.yaml")
+    assert sw.verify(sw.load(tmp_path / "model.yaml"), path)
+
+
 def test_a_worse_plan_is_not_optimal(path):
     assert sw.certify(BENCH, path).score == -1
     members = members_of(path)

@@ -22,7 +22,7 @@ class Figure:
     theirs: float
     target: str = ""  # in words; empty for a comparison with no target
     met: bool | None = None
-    unit: str = "s"  # or "MB"; or "at most", for a bound; or "points" or "runs", where more is better
+    unit: str = "s"  # or "MB"; or "bound", in points; or "points" or "runs", where more is better
     aim: int | None = None  # an advantage beyond the target, which is judged apart
 
 

@@ -38,6 +38,7 @@ def rows() -> list[Row]:
 
 
 def _amount(value: float, unit: str) -> str:
+    unit = "points" if unit == "bound" else unit
     if unit == "s" and value < 0.1:
         return f"{value * 1000:.3g} ms"
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"

@@ -56,7 +56,7 @@ def figures() -> Iterator[Figure | str]:
         target = "within 0.1% on average, and each within 0.5%"
         yield Figure(f"{work}, score", PAR * (1 - mean(gaps)), "the optimum", PAR, target, met, "points")
         target, met = ("each within 2%", max(slacks) <= 0.02) if family == "rings" else ("50%", mean(slacks) < 0.5)
-        yield Figure(f"{work}, bound", PAR * (1 + mean(slacks)), "the optimum", PAR, target, met, "at most")
+        yield Figure(f"{work}, bound", PAR * (1 + mean(slacks)), "the optimum", PAR, target, met, "bound")
     everything = [share for shares in families.values() for share in shares]
     reached, proved = sum(not gap for gap, _ in everything), sum(not any(share) for share in everything)
     worst = max(gap for gap, _ in everything)

@@ -36,4 +36,4 @@ def figures() -> Iterator[Figure | str]:
     bounds = [result.bound or 0 for result in patient]
     expect(min(bounds) >= known, True, "no bound is below a known score")
     met = max(bounds) <= (1 + SLACK) * known
-    yield Figure("wedding-200, the bound in 10 s", max(bounds), "the best known", known, "within 15%", met, "at most")
+    yield Figure("wedding-200, the bound in 10 s", max(bounds), "the best known", known, "within 15%", met, "bound")

@@ -32,7 +32,9 @@ class Team:
         trial = run.part(TRIAL * run.remaining)
         yield from chain.find_valid(trial, TRIAL)
         yield from chain.improve(trial, TRIAL)
-        share = SHARE * (specialist.knows_every_rule + (chain.has_plan and chain.quality == offered))
+        # Among tight hard rules the chain may polish a plan, but it does not get far from one.
+        has_won = chain.has_plan and (chain.quality == offered or specialist.is_hemmed_in)
+        share = SHARE * (specialist.knows_every_rule + has_won)
         if share:
             yield from self._turn(specialist, run, share)
         yield from chain.find_valid(run)

@@ -18,6 +18,7 @@ class Specialist(ABC):
     method: str
     sweep: int  # the steps of work in which it tries each move about once
     knows_every_rule: bool
+    is_hemmed_in = False  # it has found that the hard rules are seldom all met
 
     @property
     @abstractmethod

@@ -42,7 +42,6 @@ class Exchanges(Specialist):
         self.sweep = STEPS_PER_TRY * len(self._units) * len(self._places)
         self.knows_every_rule = len(counts) == len(relaxation.left_out)
         self._most, self._cold, self._hot = relaxation.price, 0.0, 0.0
-        self._is_stirred = False  # by hard needs that are seldom all met, so that less heat will do
 
     @property
     def value(self) -> float:
@@ -60,8 +59,8 @@ class Exchanges(Specialist):
                 hot = self._cold * (hot / self._cold) ** self._generator.random()
                 if self._generator.random() < 0.5 or not self._merge_tables():
                     anneal(self._room, self._board, self._needs, MELTED * self._hot, _bout(10 * self.sweep))
-            elif self._is_stirred:
-                hot = math.sqrt(self._cold * hot)
+            if self.is_hemmed_in:  # the needs' penalties stir the room, so less heat will do
+                hot = (self._cold**2 * hot) ** (1 / 3)
             yield from self._cool(run, hot, min(steps, sweeps * self.sweep))
             steps -= sweeps * self.sweep
 
@@ -169,7 +168,7 @@ class Exchanges(Specialist):
             spent += steps
             unmet += 1 if self._needs.totals[UNMET] else -1
             yield
-        self._is_stirred = unmet > 0
+        self.is_hemmed_in = unmet > 0
 
 
 def _bout(steps: float) -> int:

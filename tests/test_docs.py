@@ -13,7 +13,6 @@ import seatwise as sw
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 RELEASED = sorted(STORED.glob("manual/*.txt"))  # the examples of the first release, which must keep working
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def run_commands(block):
@@ -42,10 +41,39 @@ def test_examples(page, tmp_path, monkeypatch):
             run_commands(block)
 
 
-@every_page
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize("page", PAGES + sorted(ROOT.glob("notebooks/*.ipynb")), ids=lambda page: page.name)
 def test_links(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([\w./#-]+)\)", prose(page))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_the_pages_that_code_names_exist():
+    patterns = "interface/**/*.py", "models/**/*.py", "solvers/**/*.py", "benchmarks/**/*.py", "notebooks/*.ipynb"
+    text = "".join(file.read_text() for pattern in patterns for file in ROOT.glob(pattern))
+    named = set(re.findall(r"docs/[\w-]+\.md(?:#[\w-]+)?", text))
+    assert named
+    assert [link for link in named if not leads_somewhere(link, ROOT / "README.md")] == []
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\]\(docs/([\w-]+\.md)\)", (ROOT / "README.md").read_text())
+    assert set(listed) == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 def test_the_public_names_are_those_listed():

@@ -1,4 +1,4 @@
-"""Counts models with a narrow frontier by dynamic programming. docs/seating-counts.md has the methods."""
+"""Counts models with a narrow frontier by dynamic programming. docs/counting.md has the methods."""
 
 import math
 from contextlib import suppress

@@ -76,4 +76,4 @@ def test_the_dancer_has_its_runs():
 def test_every_model_is_tested_and_listed():
     names = {path.stem for path in ROOT.glob("docs/gallery/*.py")}
     assert names == {name for name, *_ in COUNTS + OPTIMA + POSSIBLE}
-    assert all(f"(gallery/{name}.py)" in (ROOT / "docs" / "gallery.md").read_text() for name in names)
+    assert all(f"(gallery/{name}.py)" in (ROOT / "docs" / "puzzles.md").read_text() for name in names)

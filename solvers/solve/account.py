@@ -38,8 +38,8 @@ many fit.
 It counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
 solution for {p.first_listed:g} s.
 
-While [kernels are compiling](#compiling), CP-SAT stands in. It solves and lists up to {p.few_booleans:,} Booleans, \
-solves up to
+While [kernels are compiling](install.md#compiling), CP-SAT stands in. It solves and lists up to \
+{p.few_booleans:,} Booleans, solves up to
 {p.provable} guests, and gets {p.stand_in:g} s to count or sample. Past that, `auto` may wait for the one kernel that \
 it needs.
 """

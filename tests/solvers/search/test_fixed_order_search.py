@@ -11,6 +11,7 @@ import seatwise as sw
 from benchmarks.generators import crew
 from seatwise import cp
 from seatwise.solvers.lowering import lower
+from seatwise.solvers.transform.decompose import decompose
 
 pytestmark = pytest.mark.kernels
 VARIANTS = ["promising", "lists", "bitmasks"]
@@ -42,7 +43,8 @@ def test_any_order_finds_every_solution_and_all_variants_accept_the_same_placeme
         assert all(sorted(found) == expected for found in listed), seed
         assert all(found == listed[0] for found in listed[:4]), seed
         assert {(c.count, c.exact) for c in counted} == {(len(expected), True)}, seed
-        same_tests = not any(map(is_tested_only_at_the_end, lower(problem, by_seat=True).model.constraints))
+        flat = decompose(lower(problem, by_seat=True).model, frozenset(), sw.Run())
+        same_tests = not any(map(is_tested_only_at_the_end, flat.constraints))
         assert len({c.stats.nodes for c in counted[: 4 if same_tests and expected else 3]}) == 1, seed
 
 

@@ -16,7 +16,10 @@ def differences(answers: Sequence[Answer], known: Sequence[Verdict], sign: int) 
     """`known` holds solutions found by other means; `sign` is -1 where a lower score is better."""
     valid = {key_of(verdict): verdict for verdict in known}
     for answer in answers:
-        valid.update(answer.solutions)
+        for key, verdict in answer.solutions.items():
+            # Helpers that have a choice may give one solution several scores, of which the best is its own.
+            if key not in valid or sign * (verdict.score or 0) > sign * (valid[key].score or 0):
+                valid[key] = verdict
     refuted = {
         index: difference
         for index, answer in enumerate(answers)

@@ -71,6 +71,14 @@ def test_a_sample_does_not_favour_solutions_with_more_completions():
     assert all(150 < number < 250 for number in times.values())
 
 
+@pytest.mark.parametrize("sense", ["maximize", "minimize"])
+def test_cross_check_holds_no_listed_choice_of_helpers_against_an_optimum(sense):
+    x, spent = cp.variable("x", range(4)), cp.variable("spent", range(4), helper=True)
+    model = sw.Model(constraints=[spent <= x], **{sense: 2 * spent - x})
+    result = sw.cross_check(model, backends=["backtracker", "python-constraint"], time_limit=float("inf"))
+    assert result.status == "agree", result
+
+
 def test_cross_check_agrees_on_the_right_count_and_audits_its_checkpoint(tmp_path):
     result = sw.cross_check(COMPOSITE, time_limit=float("inf"))
     assert (result.status, result.complete) == ("agree", True)

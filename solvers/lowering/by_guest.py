@@ -36,8 +36,6 @@ class ByGuest(Viewpoint):
             for guest in unit:
                 self.units_of[guest].append(number)
         alike = places.interchangeable(patterns) if goal in ("solve", "partial") else []
-        orders_copies = any(len(set(units)) > 1 for units in self.units_of)
-        self.breaks_symmetry = self.nowhere < len(self.room.seats) or bool(alike) or orders_copies
         self._reach = self._narrowed()
         names = (self.roster.names[unit[0]] for unit in self.units)
         self.variables = tuple(self.variable(name, self._domain(i, alike)) for i, name in enumerate(names))

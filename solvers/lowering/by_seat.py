@@ -46,7 +46,6 @@ class BySeat(Viewpoint):
         domain = self.values or ()
         self.variables = tuple(Variable._trusted_for_each("name", self.room.seats, domain=domain, helper=False))
         self._declared.update(zip(self.room.seats, self.variables, strict=True))
-        self.breaks_symmetry = len(kinds) < len(copies) or (self.exact and bool(self.room.open_tables))
         self.edges: dict[Via, Relation] = {}
         if goal == "count":  # the ways to deal each kind's seats among its guests
             orders = math.prod(math.factorial(len(heads)) for heads in self.heads)

@@ -21,5 +21,4 @@ class Lowered:
     decode: Callable[[Sequence[int]], Any]  # a backend's values to what the checker takes
     multiplicity: int = 1
     score_bound: Callable[[int], int | None] = lambda gain: gain  # from a bound on the Model's gain
-    breaks_symmetry: bool = False  # interchangeable guests or seats were merged, or put in order
     gain_counts_unseated: bool = False  # the gain is just minus the number of guests who are left out

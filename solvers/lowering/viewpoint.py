@@ -28,7 +28,6 @@ class Viewpoint(ABC):
     """
 
     variables: tuple[Variable, ...]
-    breaks_symmetry: bool
     multiplicity = 1
 
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal) -> None:
@@ -61,8 +60,8 @@ class Viewpoint(ABC):
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
         model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
-            return Lowered(model, self._decode, 1, lambda _: None, self.breaks_symmetry, not self.scored)
-        return Lowered(model, self._decode, self.multiplicity, breaks_symmetry=self.breaks_symmetry)
+            return Lowered(model, self._decode, score_bound=lambda _: None, gain_counts_unseated=not self.scored)
+        return Lowered(model, self._decode, self.multiplicity)
 
     @abstractmethod
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:

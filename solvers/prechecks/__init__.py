@@ -17,7 +17,7 @@ __all__ = ["Reason", "early_reason", "find_reason", "is_worth_reasoning_first", 
 def refute(problem: Problem) -> Proof | None:
     """A proof that the problem has no complete solution, if a precheck finds one. None proves nothing."""
     reason = find_reason(problem)
-    return Proof("precheck", None, reason=reason.text) if reason else None
+    return Proof("precheck", reason=reason.text) if reason else None
 
 
 def simple_reason(problem: Problem) -> str | None:

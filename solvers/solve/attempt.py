@@ -85,7 +85,7 @@ class Attempt:
             run.built()
             for values in run.in_time(solver.solve(model, run)):
                 self._latest = tuple(values)  # the backend may go on to change its list
-            self.proof = Proof(solver.name, model)
+            self.proof = Proof(solver.name)
 
     @property
     def has_solution(self) -> bool:

@@ -42,14 +42,3 @@ def test_an_exam_hall_has_a_value_per_paper():
 def test_lowering_ends_with_its_run():
     with pytest.raises(sw.OutOfTime):
         lower(sw.ferry(), run=sw.Run(0))
-
-
-def test_a_lowering_says_whether_it_broke_symmetry():
-    alike = sw.Seating(layout={"ring": 4}, guests=list("abcd"))
-    at_a_table = alike.replace(layout={"tables": [{"seats": 4, "shape": "open"}]})
-    assert lower(alike, "count").breaks_symmetry
-    assert lower(alike, "solve").breaks_symmetry
-    assert lower(at_a_table, "list").breaks_symmetry
-    assert not lower(alike, "list").breaks_symmetry
-    assert not lower(at_a_table, "solve", by_seat=True).breaks_symmetry
-    assert not lower(sw.Queens(n=8), "solve").breaks_symmetry

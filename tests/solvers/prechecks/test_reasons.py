@@ -131,5 +131,5 @@ def test_every_party_that_is_too_large_is_counted():
 
 def test_a_refutation_carries_its_reason():
     proof = refute(sw.Seating(layout={"ring": 2}, guests=list("abc")))
-    assert (proof.by, proof.model, proof.reason) == ("precheck", None, "there are 3 guests, but only 2 seats")
+    assert (proof.by, proof.reason) == ("precheck", "there are 3 guests, but only 2 seats")
     assert refute(sw.ferry()) is None

@@ -39,8 +39,6 @@ class Around(Viewpoint):
     The gain is the number of free seats that keep their kind of guest, less `most_stays`.
     """
 
-    breaks_symmetry = True
-
     def __init__(
         self, problem: Seating, patterns: Sequence[Pattern], kinds: Classes, old: Plan, free: int, most_stays: int
     ) -> None:

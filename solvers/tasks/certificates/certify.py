@@ -14,6 +14,7 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import FileName, as_file_name
 from seatwise.models.problem import base
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.digest import digest
 from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.backends import require
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
@@ -25,7 +26,6 @@ from seatwise.solvers.tasks.certificates.formula import ENCODING, Formula
 from seatwise.solvers.tasks.certificates.results import Certificate, Claim
 from seatwise.solvers.tasks.certificates.verify import VALID
 from seatwise.solvers.tasks.certificates.witnesses import find_witness
-from seatwise.solvers.tasks.count.header import digest
 
 FIRST_TURN = 0.3  # seconds in which `auto` looks for a solution; each later turn is twice the last
 PROVER_TURNS = 8  # CaDiCaL's turn is this many times as long

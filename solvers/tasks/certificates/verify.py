@@ -8,6 +8,7 @@ from seatwise.models.checker import check, not_a_problem
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.formats.disk import FileName, as_file_name
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.digest import digest
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.tasks.certificates.archive import (
@@ -23,7 +24,6 @@ from seatwise.solvers.tasks.certificates.archive import (
 from seatwise.solvers.tasks.certificates.formula import ENCODING, Formula
 from seatwise.solvers.tasks.certificates.results import Verification
 from seatwise.solvers.tasks.certificates.witnesses import parse_witness
-from seatwise.solvers.tasks.count.header import digest
 
 VALID = "the solution meets every rule"
 

@@ -17,9 +17,9 @@ from typing import BinaryIO
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.formats.disk import FileName, write_atomically
-from seatwise.solvers.tasks.count.header import Header, damaged, digest, sealed
+from seatwise.solvers.tasks.count.header import Header, damaged, sealed
 
-__all__ = ["Checkpoint", "Contents", "Header", "digest", "opened", "read", "stored_header"]
+__all__ = ["Checkpoint", "Contents", "Header", "opened", "read", "stored_header"]
 
 _RECORD = re.compile(rb"(\d{1,9}) (\d+) [0-9a-f]{8}\n")
 _TORN_RECORD = re.compile(rb"(\d+( (\d+( [0-9a-f]{0,8})?)?)?)?\0*")  # a power cut can leave zeros

@@ -1,6 +1,5 @@
 """The first line of a checkpoint: what is counted, and in which pieces."""
 
-import hashlib
 import json
 import re
 import zlib
@@ -12,6 +11,7 @@ from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.digest import digest
 from seatwise.solvers.backends import options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
@@ -110,12 +110,6 @@ def stored_options(backend: Backend) -> dict[str, Any]:
         with suppress(TypeError, ValueError):
             stored[option] = json.loads(json.dumps(value, allow_nan=False))
     return stored
-
-
-def digest(problem: Problem) -> str:
-    """Of what the problem says, whichever version of the file format says it, and however it is printed."""
-    content = {key: value for key, value in problem.to_dict().items() if key not in ("format", "print")}
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def sealed(text: bytes, header: bytes) -> bytes:

@@ -9,6 +9,7 @@ from seatwise.models.common.fields import FrozenDict
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.digest import digest
 from seatwise.solvers.backends import backend as named_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend
@@ -21,7 +22,7 @@ from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_re
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.tasks.count import symmetry
 from seatwise.solvers.tasks.count.checkpoint import Contents, read
-from seatwise.solvers.tasks.count.header import digest, stored_options
+from seatwise.solvers.tasks.count.header import stored_options
 from seatwise.solvers.tasks.cross_check.answers import Examiner
 from seatwise.solvers.tasks.cross_check.results import Comparison, CrossCheckResult, Difference
 

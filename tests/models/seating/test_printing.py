@@ -4,8 +4,8 @@ import jsonschema
 import pytest
 
 import seatwise as sw
+from seatwise.models.problem.digest import digest
 from seatwise.models.storage.schema import schema
-from seatwise.solvers.tasks.count.header import digest
 
 PRINTING = {"title": "Ann & Bo", "show": ["meal"], "sort_by": "surname", "turned": True}
 PLAIN = sw.Seating(layout={"grid": [1, 2]}, guests=[{"name": "Ann Lee", "meal": "fish"}, "Bo Ash"])

@@ -6,10 +6,10 @@ import pytest
 from oracles import STORED
 
 import seatwise as sw
+from seatwise.models.problem.digest import digest
 from seatwise.solvers.counting.prefixes import SearchJob
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.tasks.count import symmetry
-from seatwise.solvers.tasks.count.checkpoint import digest
 
 PINNED = [json.loads(line) for line in (STORED / "digests.jsonl").read_text().splitlines()]
 

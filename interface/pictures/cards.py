@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from seatwise.models.seating import Seating
+from seatwise.models.seating.guests import trait_values
 from seatwise.models.seating.rules import Share, Together
 from seatwise.pictures import glyphs
-from seatwise.pictures.handout import values_of
 from seatwise.pictures.lettering import clip, width_of, wrap
 from seatwise.pictures.markup import Markup, tag
 from seatwise.pictures.shapes import Box, rect, text
@@ -81,7 +81,7 @@ class Cards:
 
     def typed(self, guest: int, trait: str) -> tuple[str, ...]:
         """A guest's values of a trait, as they were typed."""
-        return values_of(self.roster.guests[guest], trait)
+        return trait_values(self.roster.guests[guest][trait])
 
     def _caption(self, guest: int) -> str:
         """A value that needs it gets its trait's name, and where room is short it is the name that is cut."""

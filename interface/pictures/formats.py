@@ -135,11 +135,15 @@ def _as_many_as_fit(lines: Sequence[tuple[str, str]]) -> Iterator[Markup]:
 @lru_cache(maxsize=4096)  # a move in the editor leaves most lines as they were
 def _line(label: str, words: str) -> Markup:
     marker = tag("span", label, style="display:inline-block;min-width:18px;margin-right:8px;opacity:0.7")
-    start = join(label and marker, " ", tag("bdi", words[:LONGEST_LINE] + "…" * (len(words) > LONGEST_LINE), dir="ltr"))
+    start = join(label and marker, " ", tag("bdi", _shortened(words), dir="ltr"))
     if len(words) <= LONGEST_LINE:
         return tag("div", start, style=None if label else "margin-left:30px")
     rest = words[LONGEST_LINE : 10 * LONGEST_LINE] + "…" * (len(words) > 10 * LONGEST_LINE)
     return _folded(start, tag("bdi", "…", rest, dir="ltr"), label)
+
+
+def _shortened(words: str) -> str:
+    return words[:LONGEST_LINE] + "…" * (len(words) > LONGEST_LINE)
 
 
 def _folded(summary: Content, contents: Content, name: str) -> Markup:
@@ -157,7 +161,7 @@ def _as_text(*contents: Content) -> Markup:
 
 def _cut(sheet: Sheet, most: int) -> Iterator[tuple[str, list[tuple[str, str]]]]:
     for section in sheet.sections:
-        lines = [(label, words if len(words) <= 400 else words[:400] + "…") for label, words in section.lines[:most]]
+        lines = [(label, _shortened(words)) for label, words in section.lines[:most]]
         if more := len(section.lines) - len(lines):
             lines.append(("", f"and {more:,} more"))
         if lines:

@@ -10,7 +10,7 @@ from seatwise.models.common.collation import alphabetical
 from seatwise.models.common.errors import counted
 from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
-from seatwise.models.seating.guests import Guest, Roster
+from seatwise.models.seating.guests import Guest, Roster, trait_values
 from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.printing import SURNAME
 from seatwise.pictures import glyphs
@@ -48,7 +48,7 @@ class Handout:
         order = sorted(problem.guests, key=lambda guest: _rank(keys[guest.name], guest.name))
         entries = {
             guest.name: Entry(
-                guest.name, [values_of(guest, t) for t in traits], keys[guest.name] if is_public else None
+                guest.name, [trait_values(guest[t]) for t in traits], keys[guest.name] if is_public else None
             )
             for guest in order
         }
@@ -73,12 +73,6 @@ class Handout:
         return [(guest, ", ".join(found[guest.name]) or NO_SEAT) for guest in self.guests]
 
 
-def values_of(guest: Guest, trait: str) -> tuple[str, ...]:
-    """As they were typed."""
-    value = guest[trait] or ()
-    return (value,) if isinstance(value, str) else value
-
-
 def in_words(traits: Sequence[str], values: Sequence[tuple[str, ...]]) -> str:
     """'meal: fish; allergy: nuts, egg'"""
     return "; ".join(f"{trait}: {', '.join(own)}" for trait, own in zip(traits, values, strict=True) if own)
@@ -87,7 +81,7 @@ def in_words(traits: Sequence[str], values: Sequence[tuple[str, ...]]) -> str:
 def _sort_key(guest: Guest, sort_by: str | None, roster: Roster) -> str:
     if sort_by is None or fold(sort_by) == "name":
         return guest.name
-    if fold(sort_by) in roster.values and (values := values_of(guest, sort_by)):
+    if fold(sort_by) in roster.values and (values := trait_values(guest[sort_by])):
         return ", ".join(values)
     return _surname(guest.name) if fold(sort_by) == SURNAME else ""
 

@@ -1,5 +1,6 @@
 """A seating or a board while it is edited. Drafts are immutable, so undoing is going back to an older one."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ class Refusal(Exception):
 
 
 @dataclass(frozen=True)
-class Draft:
+class Draft(ABC):
     """What sits on each place: guests on seats, or queens on squares."""
 
     problem: Any
@@ -50,20 +51,20 @@ class Draft:
     def cleared(self) -> Self:
         return replace(self, held={p: who for p, who in self.held.items() if p in self.pinned})
 
-    def move(self, source: str, target: str) -> Self:
-        raise NotImplementedError
+    @abstractmethod
+    def move(self, source: str, target: str) -> Self: ...
 
+    @abstractmethod
     def put(self, who: str, place: str) -> Self:
         """Place someone who has no place yet. Whoever was in the way loses theirs."""
-        raise NotImplementedError
 
     def gather(self, sources: Sequence[str], waiting: Sequence[str], target: str) -> Self:
         """Move several at once: those on the sources, and those named who have no place yet."""
         raise Refusal("Queens move one at a time.")
 
+    @abstractmethod
     def completed(self, rest: Mapping[Any, Any]) -> Self:
         """With these guests added by seat, or these queens' columns by row."""
-        raise NotImplementedError
 
     def _solution(self) -> Any:
         return self.held

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
-from seatwise.models.seating.guests import Guest, Roster
+from seatwise.models.seating.guests import Guest, Roster, trait_values
 from seatwise.models.seating.lookalikes import similar_names, similar_values
 from seatwise.models.seating.namesakes import aliases
 
@@ -63,8 +63,7 @@ def _on_values(roster: Roster) -> Iterator[tuple[str, str]]:
 
 
 def _as_typed(guest: Guest, trait: str, folded: str) -> str:
-    cell = guest[trait]
-    return next(value for value in ((cell,) if isinstance(cell, str) else cell or ()) if fold(value) == folded)
+    return next(value for value in trait_values(guest[trait]) if fold(value) == folded)
 
 
 def _on_companions(roster: Roster, origin: Origin | None) -> Iterator[tuple[str, str]]:

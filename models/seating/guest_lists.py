@@ -15,7 +15,7 @@ from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
 from seatwise.models.seating.attendance import Origin
 from seatwise.models.seating.companions import Company, company_in, heads_in, names_several
-from seatwise.models.seating.guests import Guest, Roster
+from seatwise.models.seating.guests import Guest, Roster, trait_values
 from seatwise.models.seating.lookalikes import loosely
 from seatwise.models.seating.name_columns import find_header, name_columns, titled
 from seatwise.models.seating.namesakes import mark_of, told_apart
@@ -179,7 +179,7 @@ class _Reader:
 
     def _looks(self, entry: _Entry) -> list[set[str]]:
         values = [*entry.guest.traits.values(), *(self.sheet.cell(entry.row, column) for column in self.deciding)]
-        return [set(map(fold, (value,) if isinstance(value, str) else value or ())) for value in values]
+        return [set(map(fold, trait_values(value))) for value in values]
 
     def _namesakes(self, first: _Entry, second: _Entry) -> InputError:
         differing = " with different traits" if self.source.duplicates == "copies" else ""

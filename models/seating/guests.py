@@ -64,6 +64,11 @@ class Guest(Value):
         return found
 
 
+def trait_values(trait: Trait) -> tuple[str, ...]:
+    """None, one or several, as they were typed."""
+    return (trait,) if isinstance(trait, str) else trait or ()
+
+
 def _as_trait(value: Any) -> Trait:
     if isinstance(value, set | frozenset):
         return as_texts(value)
@@ -110,7 +115,7 @@ class Roster:
 
     def _record(self, guest: int, trait: str, value: Trait) -> None:
         self._add_trait(trait)
-        folded = dict.fromkeys(map(fold, (value,) if isinstance(value, str) else value or ()))
+        folded = dict.fromkeys(map(fold, trait_values(value)))
         self.values[trait][guest] = frozenset(folded)
         for item in folded:
             self.holders[trait][item].append(guest)
@@ -241,6 +246,5 @@ class Roster:
         """Those whose value is this number in another form, as a workbook shows 0.5 as 50%."""
         if not number.lstrip("-")[:1].isdigit():
             return []
-        values = (guest[trait] for guest in self.guests)
-        texts = ((value,) if isinstance(value, str) else value or () for value in values)
+        texts = (trait_values(guest[trait]) for guest in self.guests)
         return [guest for guest, own in enumerate(texts) if any(denotes(text, number) for text in own)]

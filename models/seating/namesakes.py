@@ -5,13 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from seatwise.models.common.fields import fold
-from seatwise.models.seating.guests import Guest
+from seatwise.models.seating.guests import Guest, trait_values
 
 
 def mark_of(guest: Guest, trait: str | None) -> str:
     """What tells a guest from their namesakes; empty if nothing does."""
-    value = guest[trait] if trait else None
-    return value if isinstance(value, str) else ", ".join(value or ())
+    return ", ".join(trait_values(guest[trait])) if trait else ""
 
 
 def told_apart(guests: Sequence[Guest], trait: str) -> list[Guest]:

@@ -50,8 +50,25 @@ class Room:
     def open_tables(self) -> tuple[range, ...]:
         return tuple(table.seats for table in self.tables if table.shape == "open")
 
+    @cached_property
+    def steps(self) -> tuple[int, ...]:
+        """A rising number for each seat. An open table has no positions, so its seats share one."""
+        first = {seat: table[0] for table in self.open_tables for seat in table}
+        return tuple(first.get(seat, seat) for seat in range(len(self.seats)))
+
     def table_name(self, seat: int) -> str:
         return next(table.name for table in self.tables if seat in table.seats)
+
+    def split_table(self, seats: int) -> str | None:
+        """The name of an open table that has some of these seats and some others."""
+        for table in self.open_tables:
+            if seats >> table.start & (whole := (1 << len(table)) - 1) not in (0, whole):
+                return self.table_name(table[0])
+        return None
+
+    def require_whole_tables(self, seats: int, *where: str) -> None:
+        if name := self.split_table(seats):
+            raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", where)
 
     def related(self, via: Via = ("adjacent",)) -> Masks:
         """For each seat, the other seats that any of these relations joins it to, in either direction."""

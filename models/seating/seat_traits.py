@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 from pydantic import ConfigDict, model_validator
 
 from seatwise.models.common import limits
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import as_text, as_texts, fold
 from seatwise.models.common.value import Value
@@ -62,7 +62,7 @@ def with_traits(room: Room, entries: Iterable[SeatTraits]) -> Room:
     room = replace(room, traits=traits)
     for number, entry in enumerate(entries):
         with within(number, "at"):
-            seats = _whole_tables(room, room.select(entry.at))
+            room.require_whole_tables(seats := room.select(entry.at))
         for typed, values in (entry.model_extra or {}).items():
             with within(number, typed):
                 if (trait := fold(typed)) in room.attributes:
@@ -76,15 +76,6 @@ def with_traits(room: Room, entries: Iterable[SeatTraits]) -> Room:
                     if len(held) > 1 and trait in ATTRIBUTES:
                         raise InputError(f"seat {room.seats[seat]} is in {listing(map(quote, held))}; keep one {trait}")
     return _with_attributes(room)
-
-
-def _whole_tables(room: Room, seats: int) -> int:
-    for table in room.open_tables:
-        if 0 < (seats >> table.start & mask_of(range(len(table)))).bit_count() < len(table):
-            raise InputError(
-                f"an open table has no positions; select all of it: {{table: {room.table_name(table[0])}}}"
-            )
-    return seats
 
 
 def _distinct(values: Sequence[str]) -> tuple[str, ...]:

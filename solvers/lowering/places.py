@@ -22,8 +22,7 @@ class Places:
     @classmethod
     def as_laid_out(cls, room: Room) -> "Places":
         """Each open table is a place, and so is each other seat."""
-        first = {seat: table[0] for table in room.open_tables for seat in table}
-        return cls(room, classes([first.get(seat, seat) for seat in range(len(room.seats))]))
+        return cls(room, classes(room.steps))
 
     def seats_in(self, places: int) -> int:
         return mask_of(seat for place in members(places) for seat in self.seats[place])

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from seatwise.models.seating import Seating
-from seatwise.pictures.handout import Handout, in_words, values_of
+from seatwise.models.seating.guests import trait_values
+from seatwise.pictures.handout import Handout, in_words
 from seatwise.pictures.sheet import Sheet
 from seatwise.pictures.views.chart import chart
 from seatwise.pictures.views.parts import Block, Listing, Paper, Part, dotted
@@ -25,7 +26,7 @@ def report(sheet: Sheet, handout: Handout, papers: Sequence[Paper]) -> Iterator[
     roster = problem.roster
     read = (trait for rule in problem.rules for trait in rule.named_traits(roster))
     if traits := list(dict.fromkeys([*read, *roster.traits(problem.print.show)])):
-        guests = {guest.name: in_words(traits, [values_of(guest, t) for t in traits]) for guest in problem.guests}
+        guests = {guest.name: in_words(traits, [trait_values(guest[t]) for t in traits]) for guest in problem.guests}
         rows = [(guest.name, place, guests[guest.name]) for guest, place in handout.index()]
         yield Listing("", "", ("name", "place", "prose"), [Block("Traits", rows)])
     yield from chart(replace(handout, remark=dotted(PRIVATE, handout.remark)), papers, scene)

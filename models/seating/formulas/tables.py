@@ -7,7 +7,7 @@ from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
 from seatwise.models.core.variable import as_model_integer
 from seatwise.models.seating.formulas.readings import Values
-from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.guests import Roster, trait_values
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Selector
 
@@ -60,7 +60,7 @@ class Tables:
 
     def _guest_cells(self, key: str) -> list[Sequence[str]]:
         trait = self.roster.trait(key)
-        return [_items(guest[trait]) for guest in self.roster.guests]
+        return [trait_values(guest[trait]) for guest in self.roster.guests]
 
     def _numbered(self, key: str, names: Sequence[str], cells: Iterable[Sequence[str]], as_text: bool) -> Values:
         """As text, equal values get equal numbers, which mean nothing else."""
@@ -85,10 +85,6 @@ class Tables:
                 name = self.room.table_name(table[0])
                 raise InputError(f"an open table has no positions; treat all of it alike: {{table: {name}}}")
         return values
-
-
-def _items(cell: str | Sequence[str] | None) -> Sequence[str]:
-    return (cell,) if isinstance(cell, str) else cell or ()
 
 
 def _flags(mask: int, size: int) -> Values:

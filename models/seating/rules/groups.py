@@ -32,10 +32,7 @@ class GroupRule(BaseRule):
                 seat = room.seats[shared[0]]
                 raise InputError(f"{seat} has several values of {quote(self.per)}; give each seat one", ("per",))
             covered |= group
-            for table in room.open_tables:
-                if group >> table.start & (whole := (1 << len(table)) - 1) not in (0, whole):
-                    name = room.table_name(table[0])
-                    raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
+            room.require_whole_tables(group, key)
         if not covered:
             raise InputError(f"none of these seats has a {self.per}; select others, or remove `per`", (key,))
 

@@ -47,7 +47,7 @@ class Order(BaseRule):
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         rank = {guest: number for number, tier in enumerate(self.tiers(plan.roster)) for guest in tier}
-        step, seats = steps(plan.room), members(plan.seats_of(mask_of(rank)))
+        step, seats = plan.room.steps, members(plan.seats_of(mask_of(rank)))
         seats.sort(key=lambda seat: (step[seat], rank[plan.guest_at[seat]]))
         for earlier, later in pairwise(seats):
             if rank[plan.guest_at[earlier]] > rank[plan.guest_at[later]]:
@@ -62,9 +62,3 @@ class Order(BaseRule):
 
     def score_bounds(self, room: Room, roster: Roster) -> Bounds:
         return self._costing(roster.headcount)
-
-
-def steps(room: Room) -> tuple[int, ...]:
-    """A rising number for each seat. An open table has no positions, so its seats share one."""
-    first = {seat: table[0] for table in room.open_tables for seat in table}
-    return tuple(first.get(seat, seat) for seat in range(len(room.seats)))

@@ -11,7 +11,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
 from seatwise.models.seating.companions import is_nothing
-from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.guests import Roster, trait_values
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule
 from seatwise.models.seating.rules.references import DirectedField, GuestsField, Reference, Renaming, TraitField
@@ -40,8 +40,8 @@ def _cells(cells: Cells, roster: Roster) -> Iterator[tuple[int, Iterable[str]]]:
     if isinstance(cells, str):
         trait = roster.trait(cells)
         for number, guest in enumerate(roster.guests):
-            if roster.values[trait][number] and (cell := guest[trait]):
-                yield number, (cell,) if isinstance(cell, str) else cell
+            if roster.values[trait][number]:
+                yield number, trait_values(guest[trait])
     else:
         yield from ((guest, names) for name, names in cells.items() for guest in members(roster.select((name,))))
 

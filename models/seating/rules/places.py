@@ -35,8 +35,8 @@ class Place(BaseRule):
         if self.at is None and self.not_at is None and self.needs is None:
             raise InputError("say where: add `at`, `not_at` or `needs`")
         for key, selector in (("at", self.at), ("not_at", self.not_at)):
-            if not isinstance(selector, FormerSeat) and (name := _split_table(room, room.select(selector))):
-                raise InputError(f"an open table has no positions; select all of it: {{table: {name}}}", (key,))
+            if not isinstance(selector, FormerSeat):
+                room.require_whole_tables(room.select(selector), key)
         if self.needs is not None:
             with within("needs"):
                 self._resolve_needs(self.needs, room, roster)
@@ -52,7 +52,7 @@ class Place(BaseRule):
             if not seats:
                 mend = f"; if that is several values, add `lists: [{trait}]`" if set(need) & set(",;|") else ""
                 tell(f"no seat's {trait} is {quote(need)}, which is needed by {listing(needy)}{mend}")
-            elif name := _split_table(room, seats):
+            elif name := room.split_table(seats):
                 raise InputError(f"an open table has no positions; give {quote(need)} to all of {name}")
 
     def seats(self, room: Room) -> int:
@@ -121,9 +121,3 @@ def _offers(trait: str, room: Room, roster: Roster) -> dict[str, int]:
     """The seats that meet each need. `none` or a dash is no need, unless some seat offers it."""
     offers = seats_by_value(room, trait, roster.holders[roster.trait(trait)])
     return {need: seats for need, seats in offers.items() if seats or not is_nothing(need)}
-
-
-def _split_table(room: Room, seats: int) -> str | None:
-    """The name of an open table that has some of these seats and some others."""
-    split = (table for table in room.open_tables if seats & mask_of(table) not in (0, mask_of(table)))
-    return next((room.table_name(table[0]) for table in split), None)

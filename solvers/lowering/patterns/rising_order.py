@@ -14,7 +14,6 @@ from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.choices import where
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.order import steps
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
 from seatwise.solvers.lowering.places import Places
@@ -34,7 +33,7 @@ class RisingOrder(Pattern):
         return ((guest, rank) for rank, tier in enumerate(self.tiers) for guest in tier)
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
-        return [SeatValues(steps(room))]
+        return [SeatValues(room.steps)]
 
     def fits_by_guest(self, room: Room, roster: Roster, partial: bool) -> bool:
         """Who directly follows whom, among those who have a seat, is known only along the seats."""

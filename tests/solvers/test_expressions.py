@@ -93,6 +93,24 @@ def test_parts_over_variables_that_all_differ(backend):
         assert listed(model, backend) == sorted(row for row in scores if len({*row[apart]}) == len(row[apart])), seed
 
 
+class Relay(sw.Backend):
+    """It takes every constraint as it was written, and has another backend do the work."""
+
+    def __init__(self, name):
+        self.inner = sw.backend(name)
+
+    def solutions(self, model, run):
+        return self.inner.solutions(model, run)
+
+
+@pytest.mark.parametrize("backend", ["backtracker", "cpsat"])
+def test_a_nested_objective_survives_being_handed_on(backend):
+    for seed in range(5000, 5040):
+        model, scores = random_tree_model(seed, scored=True)
+        best = (min if model.minimize else max)(scores.values(), default=None)
+        assert sw.solve(model, backend=Relay(backend), workers=1).score == best, seed
+
+
 @pytest.mark.parametrize("collecting", [True, False])
 def test_building_leaves_the_cycle_collector_as_it_was_even_when_time_runs_out(collecting):
     x = sw.cp.array("x", 3, range(5))

@@ -56,7 +56,8 @@ class Flattener:
         plain = gain.replace(expression=None).whole
         if self._native is None:
             result = self._helper(values_of(gain.expression))
-            self.constraints.append(Definition._trusted(result=result, term=gain.expression))
+            # Not a Definition: a backend that this one hands the Model on to would take its operands for plain.
+            self.constraints.append(compare("==", result, gain.expression))
             return Objective.of(plain + result)
         value, defined = self._totality.of(gain.expression)
         self.post(defined)

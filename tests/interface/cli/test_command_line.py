@@ -301,7 +301,7 @@ ANSWER = "status solution score bound unseated unmet reason stats"
             "cross-check bench.yaml --backends textbook",
             "status complete backends comparisons differences errors seconds",
         ),
-        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason caveat"),
+        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason caveat planned"),
     ],
 )
 def test_the_keys_of_json_are_kept_and_none_slips_in(run, line, keys):

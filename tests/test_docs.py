@@ -10,6 +10,7 @@ import pytest
 from oracles import ROOT, STORED
 
 import seatwise as sw
+from seatwise.cli import _parsers
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 RELEASED = sorted(STORED.glob("manual/*.txt"))  # the examples of the first release, which must keep working
@@ -80,3 +81,11 @@ def test_the_public_names_are_those_listed():
     listed = (ROOT / "docs" / "api.md").read_text()
     assert set(re.findall(r"`sw\.(\w+)", listed)) == set(sw.__all__)
     assert set(re.findall(r"`cp\.(\w+)", listed)) == set(sw.cp.__all__)
+
+
+def test_every_command_and_flag_is_listed():
+    listed = set(re.findall(r"`(?:seatwise )?([\w-]+)", (ROOT / "docs" / "command-line.md").read_text()))
+    for name, command in _parsers()[1].items():
+        assert name in listed
+        spellings = [action.option_strings for action in command._actions if action.dest != "help"]
+        assert [flags for flags in spellings if flags and listed.isdisjoint(flags)] == []

@@ -4,7 +4,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
 SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
 
-.PHONY: demo test test-notebooks test-bounds lint notebooks bench clean
+.PHONY: demo test test-system test-bounds lint notebooks bench clean
 
 # The first two answers need no compiling. The rest use the compiled backtracker.
 demo: .venv/core
@@ -17,12 +17,12 @@ demo: .venv/core
 
 test: .venv/dev
 	$(BIN)/seatwise compile
-	$(PYTEST) -m "not jupyter and not timing"
+	$(PYTEST) -m "not system and not timing"
 	$(PYTEST) -m timing -n 0 tests/solvers/backends
 
-test-notebooks: .venv/dev
+test-system: .venv/dev
 	$(BIN)/seatwise compile
-	$(PYTEST) -m jupyter
+	$(PYTEST) -m system
 
 # An out-of-range read in a kernel is silent unless it is compiled with checks.
 test-bounds: .venv/dev

@@ -4,8 +4,15 @@ So a missing kernel is compiled where it is needed, under a lock that keeps any 
 `test_first_answer.py` switches this off.
 """
 
+import gc
 import os
 
 from seatwise.solvers.kernels.cold import IN_PROCESS
 
 os.environ[IN_PROCESS] = "1"
+
+
+def pytest_collection_finish():
+    """The libraries and the tests themselves are no garbage, and are not to be searched for any."""
+    gc.freeze()
+    gc.set_threshold(20_000)

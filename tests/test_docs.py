@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -10,22 +11,32 @@ import pytest
 from oracles import ROOT, STORED
 
 import seatwise as sw
-from seatwise.cli import _parsers
+from seatwise.cli import _parsers, main
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 RELEASED = sorted(STORED.glob("manual/*.txt"))  # the examples of the first release, which must keep working
 
 
-def run_commands(block):
+def exit_status(line):
+    """Only a pipe or a redirection gets a process of its own, which costs a second."""
+    if line.startswith("seatwise ") and not {"|", "<", ">"} & set(words := shlex.split(line, comments=True)):
+        return main(words[1:])
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return subprocess.run(line, shell=True, env=os.environ | {"PATH": path}).returncode
+
+
+def run_commands(block):
     for line in block.replace("\\\n", " ").splitlines():
         if re.match(r"(.*\| *)?seatwise ", line):
-            done = subprocess.run(line, shell=True, capture_output=True, text=True, env=os.environ | {"PATH": path})
             expected = re.search(r"# exit (\d)", line)
-            assert done.returncode == int(expected[1] if expected else 0), f"{line}\n{done.stdout}{done.stderr}"
+            assert exit_status(line) == int(expected[1] if expected else 0), line
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES + RELEASED if "```" in p.read_text()], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [*(p for p in PAGES if "```" in p.read_text()), *(pytest.param(p, marks=pytest.mark.system) for p in RELEASED)],
+    ids=lambda page: page.name,
+)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     if page in RELEASED:  # which had no extra `proofs`, and so three backends on the panel

@@ -10,7 +10,7 @@ from oracles import ROOT
 nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")
 
-pytestmark = pytest.mark.jupyter
+pytestmark = pytest.mark.system
 
 FOLDER = ROOT / "notebooks"
 every_notebook = pytest.mark.parametrize("path", sorted(FOLDER.glob("*.ipynb")), ids=lambda path: path.stem)

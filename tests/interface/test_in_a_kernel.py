@@ -7,6 +7,8 @@ from jupyter_client.manager import start_new_kernel
 
 from seatwise.solvers.backends import BUILT_IN
 
+pytestmark = pytest.mark.system
+
 PATIENCE = 200  # seconds, which may include compiling
 SET_UP = """
 import seatwise as sw

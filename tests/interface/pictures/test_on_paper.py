@@ -12,7 +12,7 @@ from parties import CLASS, EXAM, WEDDING, plan
 
 from seatwise.pictures import VIEWS, page
 
-pytestmark = [pytest.mark.jupyter, pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")]
+pytestmark = [pytest.mark.system, pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler-utils")]
 PARTIES = {"wedding": (WEDDING, 120), "class": (CLASS, 30), "exam": (EXAM, 600)}
 # Lines of text that touch another or leave their picture, in the fonts that the browser really uses.
 CLASHES = """() => [...document.querySelectorAll("svg")].flatMap(svg => {

@@ -11,7 +11,7 @@ nbformat = pytest.importorskip("nbformat")
 expect = pytest.importorskip("playwright.sync_api").expect
 pytest.importorskip("anywidget")
 
-pytestmark = pytest.mark.jupyter
+pytestmark = pytest.mark.system
 
 HTML = "<img src=x onerror=window.ran=1>$x$ & $y$"
 BENCH = {

@@ -9,7 +9,7 @@ nbformat = pytest.importorskip("nbformat")
 expect = pytest.importorskip("playwright.sync_api").expect
 pytest.importorskip("anywidget")
 
-pytestmark = pytest.mark.jupyter
+pytestmark = pytest.mark.system
 
 NAMES = [*(f"Guest {number}" for number in range(117)), "Łucja Żak", "Søren Żak", "Zoë Żak"]
 WEDDING = sw.Seating(

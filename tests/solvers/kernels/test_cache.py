@@ -38,6 +38,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.system
 def test_compiles_once_and_again_after_damage_or_a_change_in_a_subfolder(run, tmp_path):
     answer, notice = run(1)
     assert answer == "2" and "compiling" in notice
@@ -48,6 +49,7 @@ def test_compiles_once_and_again_after_damage_or_a_change_in_a_subfolder(run, tm
     assert run(2) == ("4", notice)
 
 
+@pytest.mark.system
 def test_works_with_no_writable_folder(run, tmp_path):
     (tmp_path / "cache").write_text("a file, where the folder should be")
     answer, notice = run(3, before="import tempfile; tempfile.tempdir = 'cache'")

@@ -15,7 +15,7 @@ from seatwise.solvers.kernels import cache, orders
 from seatwise.solvers.kernels.cold import IN_PROCESS
 from seatwise.solvers.tasks.compiling import compile_all
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="it forks, and signals processes")
+pytestmark = [pytest.mark.system, pytest.mark.skipif(os.name != "posix", reason="it forks, and signals processes")]
 
 PATIENCE = 600  # seconds; only so that a fault fails a test and does not hang it
 PRELUDE = """

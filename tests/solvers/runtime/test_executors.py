@@ -148,6 +148,7 @@ def client(cluster):
         yield connected
 
 
+@pytest.mark.system
 def test_no_workers_at_all(client, capsys):
     with fake_clock() as clock:
         counting = in_background(lambda: sw.count(SEVENTEEN, executor=client, time_limit=2))
@@ -158,6 +159,7 @@ def test_no_workers_at_all(client, capsys):
     assert (result.count, result.exact) == (0, False)
 
 
+@pytest.mark.system
 def test_a_worker_is_killed_and_another_joins_late(cluster, client, tmp_path):
     path = tmp_path / "checkpoint"
     counting = in_background(lambda: sw.count(SEVENTEEN, executor=client, checkpoint=path))
@@ -175,6 +177,7 @@ def test_a_worker_is_killed_and_another_joins_late(cluster, client, tmp_path):
         assert sw.count(sw.Queens(n=12), executor=client.get_executor()).count == 14200
 
 
+@pytest.mark.system
 def test_the_client_is_killed_and_resumed(cluster, client, tmp_path):
     path = tmp_path / "checkpoint"
     cluster.add_worker()
@@ -189,6 +192,7 @@ def test_the_client_is_killed_and_resumed(cluster, client, tmp_path):
     assert subprocess.check_output(command, timeout=90).split()[:2] == [b"%d" % ITS_COUNT, b"exact:"]
 
 
+@pytest.mark.system
 def test_a_worker_with_another_version(cluster, client, tmp_path):
     (release := tmp_path / "seatwise-0.0.1.dist-info").mkdir()
     (release / "METADATA").write_text("Metadata-Version: 2.1\nName: seatwise\nVersion: 0.0.1\n")
@@ -197,6 +201,7 @@ def test_a_worker_with_another_version(cluster, client, tmp_path):
         sw.count(SEVENTEEN, executor=client, time_limit=90)
 
 
+@pytest.mark.system
 def test_the_scheduler_dies():
     pytest.importorskip("distributed")
     with loopback.cluster() as doomed, executors.connect(doomed.address) as client:

@@ -4,6 +4,7 @@ import itertools
 import random
 
 import pytest
+from fake_clocks import fake_clock
 from oracles import brute_force, key, random_model, random_queens, random_seating
 
 import seatwise as sw
@@ -81,8 +82,13 @@ def test_a_seed_fixes_the_solution_and_seeds_differ():
 
 
 def test_one_endless_propagation_still_hears_the_clock():
-    x, y = cp.variables("x y", range(1_000_000))
-    assert sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=0.3).status == "unknown"
+    def squeeze(values, looks):
+        x, y = cp.variables("x y", range(values))
+        with fake_clock(tick=1):
+            return sw.solve(sw.Model(constraints=[x < y, y < x]), backend="backtracker", time_limit=looks)
+
+    short = squeeze(1000, 10**6)
+    assert (short.status, squeeze(1_000_000, short.stats.seconds + 2).status) == ("impossible", "unknown")
 
 
 def test_a_few_values_far_apart_take_few_bits():

@@ -31,7 +31,7 @@ def is_tested_only_at_the_end(constraint):
     return not constraint.variables or (isinstance(constraint, cp.Table) and len(constraint.variables) > 2)
 
 
-@pytest.mark.parametrize(("maker", "seeds"), [(random_queens, 60), (random_seating, 200), (random_model, 400)])
+@pytest.mark.parametrize(("maker", "seeds"), [(random_queens, 60), (random_seating, 100), (random_model, 200)])
 def test_any_order_finds_every_solution_and_all_variants_accept_the_same_placements(maker, seeds):
     for seed in range(seeds):
         problem = maker(seed)

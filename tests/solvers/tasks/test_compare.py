@@ -204,6 +204,7 @@ def test_executors_give_the_same_trials_in_the_same_order():
     assert "takes no more work" in sw.compare(QUEENS, backends=TWO, executor=threads).reason
 
 
+@pytest.mark.system
 def test_on_a_dask_cluster_whose_workers_come_and_go(capsys):
     distributed = pytest.importorskip("distributed")
     from benchmarks.loopback import cluster

@@ -65,8 +65,9 @@ def _is_implied(s: State, size: int) -> bool:
     while level < s.counters[LEVEL] and s.marked[s.trail[s.level_start[level + 1]] ^ 1]:
         level += 1
     backtrack(s, level)
-    for place in range(size - 1, -1, -1):  # CaDiCaL puts its oldest decisions last
-        literal = s.clause[place]
+    for place in range(size):
+        # What is likeliest to be shared comes first in CaDiCaL's binary clauses, and last in those that it learns.
+        literal = s.clause[place if size == 2 else size - 1 - place]
         if s.truth[literal] > 0:
             return True
         if s.truth[literal] == 0:

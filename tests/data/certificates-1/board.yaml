@@ -1,0 +1,4 @@
+format: 1
+kind: queens
+n: 3
+attacks: [diagonal]

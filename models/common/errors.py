@@ -67,7 +67,7 @@ def listing(items: Iterable[object], most: int = 8, last: str = "and") -> str:
 
 def needs_extra(need: str, extra: str) -> str:
     """What to say when an optional dependency is missing."""
-    return f'{need}; install seatwise[{extra}] by running pip install ".[{extra}]" in a clone of Seatwise'
+    return f'{need}; install seatwise[{extra}] as you did Seatwise: in a clone, pip install ".[{extra}]"'
 
 
 def unknown(what: str, name: object, known: Iterable[str], where: Where = ()) -> InputError:

@@ -33,7 +33,7 @@ class FrozenDict(dict[K, V]):
 
 
 def is_list(value: object) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return not isinstance(value, (str, bytes, Mapping)) and isinstance(value, Iterable)
 
 
 def names_a_file(value: object) -> bool:

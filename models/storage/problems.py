@@ -6,6 +6,7 @@ from typing import Any
 from seatwise.models.common import limits
 from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, within
 from seatwise.models.common.fields import as_integer
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.common.value import parse_tagged
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
@@ -33,7 +34,7 @@ def load(path: FileName) -> Queens | Seating | Model:
     """A problem from a YAML or JSON file. Files that it names are found relative to it."""
     _refuse_sheet(path)
     heard: list[str] = []
-    with listening(heard.append), document(path) as data:
+    with uncollected(), listening(heard.append), document(path) as data:
         for holder, key in _links(data):
             holder[key] = str(Path(path).parent / holder[key])
         problem = parse(data)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import cast
 
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Relation, Table, Variable
 from seatwise.models.core.constraints.circuit import Circuit
 from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
@@ -20,7 +21,6 @@ from seatwise.solvers.backends.cpsat.sequences import post_circuit, post_inverse
 from seatwise.solvers.backends.cpsat.tables import Pairs, post_rows
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable, Scope
 from seatwise.solvers.runtime.answers import Unsupported
-from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
 from seatwise.solvers.transform.direct import DirectEncoding

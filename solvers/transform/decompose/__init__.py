@@ -2,8 +2,8 @@
 
 from collections.abc import Set
 
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.core import PRIMITIVES, Model
-from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 
 TABLE_ROWS = 4096

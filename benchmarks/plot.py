@@ -1,17 +1,21 @@
 """The picture at the top of docs/performance.md."""
 
+import re
 import textwrap
 from pathlib import Path
 
 from benchmarks import report
 
+# The other rows compare Seatwise with itself, or with a limit.
+OTHER_SOLVERS = re.compile(r"(?<!importing )CP-SAT|CPMpy|Choco|NuCS|CaDiCaL|python-constraint|^plain ")
+
 
 def plot(path: Path) -> None:
-    """Every row that compares times, on one logarithmic scale."""
+    """Every row that compares our time with another solver's, on one logarithmic scale."""
     import matplotlib as mpl
     from matplotlib.figure import Figure as Canvas
 
-    timed = [row for row in report.rows() if row.ours.endswith((" s", " ms"))]
+    timed = [row for row in report.rows() if row.ours.endswith((" s", " ms")) and OTHER_SOLVERS.search(row.yardstick)]
     labels = [textwrap.shorten(f"{row.work}: {row.yardstick}".replace("`", ""), 105) for row in timed]
     ratios = [row.ratio for row in timed]
     canvas = Canvas(figsize=(11, 0.9 + 0.22 * len(timed)), layout="constrained")

@@ -10,6 +10,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.runtime.answers import TooWide, Values
+from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.search.embedding import as_embedding
@@ -64,7 +65,8 @@ class Backtracker(Backend):
             if (found := embedding.attempt(run)) is not None:
                 yield from found
                 return
-        search = Search(model, run, order=self._positions(model), optimise=model.scored)
+        with uncollected():
+            search = Search(model, run, order=self._positions(model), optimise=model.scored)
         run.built()
         yield from search.solve()
 
@@ -79,7 +81,8 @@ class Backtracker(Backend):
 
     def _search(self, model: Model, run: Run) -> Search | PlainSearch:
         order = self._positions(model)
-        search = Search(model, run, order=order) if self.propagate else PlainSearch(model, run, order)
+        with uncollected():
+            search = Search(model, run, order=order) if self.propagate else PlainSearch(model, run, order)
         run.built()
         return search
 

@@ -179,19 +179,25 @@ def few_variables(term: Term) -> tuple[Variable, ...] | None:
     return (term,) if isinstance(term, Variable) else term.few_variables
 
 
-def _few_among(terms: Iterable[Term]) -> tuple[Variable, ...] | None:
+def _few_among(terms: tuple[Term, ...]) -> tuple[Variable, ...] | None:
+    """It shares a tuple where it can, since each new one is more for the cycle collector to walk."""
     found: dict[str, Variable] = {}
+    plain, first = 0, None  # how many of the terms are variables; and the variables of a node that comes before any
     for term in terms:
         if type(term) is Variable:
             found[term.name] = term
+            plain += 1
         elif type(term) is not int:
             if (own := term.few_variables) is None:  # type: ignore[union-attr]
                 return None
+            first = first if found else own
             for x in own:
                 found[x.name] = x
         if len(found) > FEW:
             return None
-    return tuple(found.values())
+    if plain == len(terms) == len(found):
+        return terms  # type: ignore[return-value]
+    return first if first and len(first) == len(found) else tuple(found.values())
 
 
 def is_partial(term: object) -> bool:
@@ -212,9 +218,11 @@ def fold(
         if below is not None:
             memo[id(term)] = term, combine(term, [memo[id(child)][1] for child in below])
         elif id(term) not in memo:
-            below = children(term)
-            stack.append((term, below))
-            stack += [(child, None) for child in reversed(below)]
+            if below := children(term):
+                stack.append((term, below))
+                stack += [(child, None) for child in reversed(below) if id(child) not in memo]
+            else:
+                memo[id(term)] = term, combine(term, [])
     return memo[id(root)][1]
 
 

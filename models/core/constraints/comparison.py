@@ -9,6 +9,7 @@ from seatwise.models.core.constraints.linear import COMPARISONS, Linear
 from seatwise.models.core.expression import Expression, Operand
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.terms import are_alike
+from seatwise.models.core.variable import as_model_integer
 
 
 class Comparison(NestedConstraint):
@@ -35,7 +36,12 @@ class Comparison(NestedConstraint):
 
 def compare(comparison: Any, left: Any, right: Any) -> Constraint:
     """A Linear if both sides are."""
-    left, right = Expression.of(left), Expression.of(right)
+    left = Expression.of(left)
+    if type(right) is int:  # the commonest, and it needs no arithmetic
+        if left.is_linear:
+            return Linear.of(left.terms.items(), comparison, right - left.constant)
+        return Comparison.of_terms(left=left.term, comparison=comparison, right=as_model_integer(right))
+    right = Expression.of(right)
     if left.is_linear and right.is_linear:
         difference = left.plus(right, -1)
         return Linear.of(difference.terms.items(), comparison, -difference.constant)

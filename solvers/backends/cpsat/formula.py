@@ -177,11 +177,14 @@ class Formula:
     def _sum(self, terms: Terms) -> dict[int, int]:
         """The coefficient of each variable. It notes how large the sum can get."""
         size, magnitudes = 0, self._magnitudes
+        plain: dict[int, int] = {}  # the terms that need no merging, which are usually all
         for variable, coefficient in terms:
             size += abs(coefficient) * magnitudes.get(variable, 1)
+            if coefficient and variable >= 0:
+                plain[variable] = coefficient
         self.has_sums = True
         self.has_large_sums |= size > LARGEST_PRESOLVED
-        return _merged(terms)
+        return plain if len(plain) == len(terms) else _merged(terms)
 
     def _variable(self, bounds: Sequence[int]) -> int:
         self._add_variable().domain.extend(bounds)
@@ -226,10 +229,7 @@ def outside(ends: Sequence[int]) -> list[int]:
 
 def _merged(terms: Terms) -> dict[int, int]:
     """The coefficient of each variable."""
-    merged = dict(terms)
-    if len(merged) == len(terms) > 0 and min(merged) >= 0 and all(merged.values()):
-        return merged
-    merged = defaultdict(int)
+    merged: dict[int, int] = defaultdict(int)
     for variable, coefficient in terms:
         if variable < 0:  # in a sum, the buffer would read this as minus the variable
             merged[TRUE] += coefficient

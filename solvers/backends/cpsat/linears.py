@@ -55,8 +55,9 @@ class EncodedLinear:
                 for clause in self._matching(is_equal):
                     formula.clause([unless, *clause])
         else:
-            formula.linear(self._terms(), self._sums, when=[holds])
-            formula.linear(self._terms(), outside(self._sums), when=[~holds])
+            terms, sums = self._terms(), self._sums
+            formula.linear(terms, sums, when=[holds])
+            formula.linear(terms, outside(sums), when=[~holds])
         return holds
 
     @property

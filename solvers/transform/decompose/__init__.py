@@ -26,12 +26,15 @@ def decompose(model: Model, native: Set[type] | None, run: Run, table_rows: int 
         return model
     if not all(x.domain for x in model.variables):
         return Model(variables=model.variables)
+    return _flattened(model, native, run, table_rows)
 
+
+@uncollected()  # to the very end, so that the flattener's notes are freed without being walked
+def _flattened(model: Model, native: Set[type] | None, run: Run, table_rows: int) -> Model:
     from seatwise.solvers.transform.decompose.flattener import Flattener
 
     flattener = Flattener(model, None if native is None else PRIMITIVES | native, table_rows, run)
-    with uncollected():
-        for constraint in model.constraints:
-            flattener.post(constraint)
+    for constraint in model.constraints:
+        flattener.post(constraint)
     gain = None if model.gain is None else flattener.objective(model.gain)
     return Model._trusted(variables=tuple(flattener.variables), constraints=tuple(flattener.constraints), maximize=gain)

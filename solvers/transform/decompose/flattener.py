@@ -87,7 +87,7 @@ class Flattener:
             case Comparison(comparison="==") if (definition := self._as_definition(constraint)) is not None:
                 return [definition]
             case Comparison():
-                return [self._as_linear(constraint)]
+                return [self._compared(constraint)]
             case Implies(conclusion=last) if Enforced in native and _is_sum(last):
                 return [Enforced._trusted(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
             case Or() if Enforced in native and any(map(_is_sum, constraint.conditions)):
@@ -102,8 +102,12 @@ class Flattener:
         if isinstance(condition, Linear):
             return condition
         if isinstance(condition, Comparison) and not needs_guard(condition):
-            return cast(Linear, compare(condition.comparison, *map(self._linear, condition.operands)))
+            return self._compared(condition)
         return cast(Linear, compare("==", self._linear(condition), 1))
+
+    def _compared(self, sides: Comparison) -> Linear:
+        """For sides that always have a value."""
+        return cast(Linear, compare(sides.comparison, self._linear(sides.left), self._linear(sides.right)))
 
     def _as_definition(self, equation: Comparison) -> Constraint | None:
         """A function that equals a variable or a number needs no helper of its own."""

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.core import Model, SymmetricRelation, Table
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.runtime.answers import TooWide, Values
-from seatwise.solvers.runtime.garbage import uncollected
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Search
 from seatwise.solvers.search.embedding import as_embedding

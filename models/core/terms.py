@@ -183,16 +183,19 @@ def _few_among(terms: tuple[Term, ...]) -> tuple[Variable, ...] | None:
     """It shares a tuple where it can, since each new one is more for the cycle collector to walk."""
     found: dict[str, Variable] = {}
     plain, first = 0, None  # how many of the terms are variables; and the variables of a node that comes before any
+    own: tuple[Variable, ...] | None
     for term in terms:
         if type(term) is Variable:
-            found[term.name] = term
-            plain += 1
-        elif type(term) is not int:
-            if (own := term.few_variables) is None:  # type: ignore[union-attr]
-                return None
-            first = first if found else own
-            for x in own:
-                found[x.name] = x
+            own, plain = (term,), plain + 1
+        elif type(term) is int:
+            continue
+        elif (own := term.few_variables) is None:  # type: ignore[union-attr]
+            return None
+        elif not found:
+            first = own
+        for x in own:
+            if (namesake := found.setdefault(x.name, x)) is not x and namesake != x:
+                return None  # a walk then finds both, and the Model refuses them
         if len(found) > FEW:
             return None
     if plain == len(terms) == len(found):

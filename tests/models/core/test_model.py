@@ -75,3 +75,21 @@ def test_the_supports_of_a_symmetric_relation_cost_no_more_than_its_rows():
     relation = SymmetricRelation([0b110, 0b001, 0b101])
     for values in ((-4, 0, 2, 7), range(-300_000, 3)):
         assert relation.supports(values) == cp.Relation(relation).supports(values)
+
+
+@pytest.mark.parametrize("written", [lambda a, b: a * b >= 1, lambda a, b: abs(a) != b, lambda a, b: (a > 0) | (b < y)])
+def test_two_variables_of_one_name_are_refused_inside_one_nested_constraint(written):
+    assert sw.Model(constraints=[written(x, cp.variable("x", range(4)))]).variables[0] == x.variable
+    with pytest.raises(sw.InputError, match="two variables are named 'x'"):
+        sw.Model(constraints=[written(x, cp.variable("x", range(5, 9)))])
+
+
+def test_a_nested_constraint_lists_each_of_its_variables_once_in_the_order_written():
+    scopes = {
+        "x": x * x > 1,
+        "xy": abs(x - y) > y,
+        "yx": y * abs(x - y) > 1,
+        "xyz": abs(x) > y * cp.variable("z", [2, 3]),
+    }
+    for names, constraint in scopes.items():
+        assert [variable.name for variable in constraint.scope] == list(names)

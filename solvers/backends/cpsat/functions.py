@@ -18,6 +18,10 @@ def post_function(formula: Formula, kind: type, result: EncodedVariable, operand
         formula.function("int_prod", result.terms(), [x.terms() for x in operands])
     elif kind is Absolute:
         formula.function("lin_max", result.terms(), [operands[0].terms(), operands[0].terms(-1)])
+    elif kind in (Maximum, Minimum) and all(x.domain[0] >= 0 and x.domain[-1] <= 1 for x in (result, *operands)):
+        # As clauses: lin_max would go through all of its operands again at each decision.
+        decisive = int(kind is Maximum)
+        formula.equate(result.equals(decisive), formula.any_of(x.equals(decisive) for x in operands))
     elif kind in (Maximum, Minimum):
         sign = 1 if kind is Maximum else -1
         formula.function("lin_max", result.terms(sign), [x.terms(sign) for x in operands])

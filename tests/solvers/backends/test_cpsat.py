@@ -240,3 +240,14 @@ def test_cliques_in_place_of_tables_give_true_optima():
         relation = Relation(rng.sample(rows, len(rows) - seed % 2))  # with one row less, the tables still count
         tables = [cp.table(rng.choices(x, k=2), relation) for _ in range(7)]
         assert_finds_the_optimum(sw.Model(constraints=tables, maximize=sum(rng.randint(-3, 3) * y for y in x)), seed)
+
+
+@pytest.mark.parametrize(("extremum", "meaning"), [(cp.max, max), (cp.min, min)])
+@pytest.mark.parametrize("results", [[0], [1], [0, 1], [0, 1, 2]])
+@pytest.mark.parametrize("last", [[0], [1], [0, 1]])
+def test_the_least_and_the_greatest_of_booleans(extremum, meaning, results, last):
+    domains = [[0, 1], [0, 1], last, results]
+    *items, result = variables = [cp.variable(f"v{i}", domain) for i, domain in enumerate(domains)]
+    model = sw.Model(variables=variables, constraints=[extremum(items) == result])
+    found = sorted(tuple(solution.values()) for solution in sw.solutions(model, backend="cpsat"))
+    assert found == [row for row in itertools.product(*domains) if meaning(row[:-1]) == row[-1]]

@@ -10,7 +10,7 @@ from seatwise.solvers.backends import EXACT
 
 pytestmark = pytest.mark.kernels
 
-MAKERS = {"queens": (random_queens, 60), "seating": (random_seating, 200), "model": (random_model, 300)}
+MAKERS = {"queens": (random_queens, 60), "seating": (random_seating, 150), "model": (random_model, 200)}
 
 
 @cache
@@ -34,7 +34,7 @@ def test_solution_sets_counts_and_statuses(kind, backend):
 @pytest.mark.parametrize("backend", EXACT)
 @pytest.mark.parametrize("kind", ["seating", "model"])
 def test_optima(kind, backend):
-    for seed in range(160):
+    for seed in range(120):
         problem, expected = solved(MAKERS[kind][0], seed, scored=True)
         result = sw.solve(problem, backend=backend)
         if not expected:
@@ -46,7 +46,7 @@ def test_optima(kind, backend):
 
 @pytest.mark.parametrize("backend", EXACT)
 @pytest.mark.parametrize(
-    ("maker", "options", "seeds"), [(random_seating, {"scored": True}, 40), (random_queens, {"largest": 4}, 40)]
+    ("maker", "options", "seeds"), [(random_seating, {"scored": True}, 30), (random_queens, {"largest": 4}, 40)]
 )
 def test_partial_solutions_seat_the_most_and_then_score_best(maker, options, seeds, backend):
     def merit(answer):

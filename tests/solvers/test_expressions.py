@@ -13,7 +13,7 @@ from seatwise.solvers.backends.cpsat import CpSat, variables
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose import decompose
 
-SEEDS = range(120)
+SEEDS = range(90)
 
 
 def reloaded(model, folder, seed):

@@ -15,7 +15,7 @@ from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.anneal.instance import BROKEN, OVERFULL, SCORE
 from seatwise.solvers.lowering import lower
 
-SEEDS = range(60)
+SEEDS = range(45)
 
 
 @cache

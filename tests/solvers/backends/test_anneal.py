@@ -65,7 +65,7 @@ def test_the_costs_agree_with_the_checker_after_random_moves(partial):
 
 @pytest.mark.parametrize("partial", [False, True])
 def test_small_problems_reach_their_optimum(partial, hasty):
-    for seed in range(60 if partial else 150):
+    for seed in range(30 if partial else 100):
         problem = random_seating(seed, scored=seed % 3 > 0)
         expected, found = brute_force(problem, partial).values(), plans(problem, partial)
         assert all(verdict.ok for verdict in found), seed

@@ -104,6 +104,7 @@ def on_another_processor(code, tmp_path, **settings):
     return subprocess.check_output(command, cwd=Path(__file__).parent, env=os.environ | settings, timeout=120)
 
 
+@pytest.mark.system
 def test_the_portable_path_and_bounds_checks(tmp_path):
     rows = [f"{'.' * c}Q".ljust(18, ".") for c in (0, 2, 4, 1, 7)] + ["." * 18] * 13
     code = f"""
@@ -119,6 +120,7 @@ def test_the_portable_path_and_bounds_checks(tmp_path):
 
 
 @pytest.mark.skipif(lanes.LANES == 8, reason="without AVX-512, the other tests take this path if it can run at all")
+@pytest.mark.system
 def test_the_avx2_path(tmp_path):
     code = """
         tests.test_empty_boards(12)

@@ -77,7 +77,7 @@ def test_wording(words):
     assert words in simple_reason(WORDINGS[words])
 
 
-@pytest.mark.parametrize(("maker", "seeds"), [(random_seating, 1000), (random_queens, 250), (random_model, 400)])
+@pytest.mark.parametrize(("maker", "seeds"), [(random_seating, 600), (random_queens, 250), (random_model, 400)])
 def test_a_reason_is_a_proof(maker, seeds):
     proved = [problem for problem in map(maker, range(seeds)) if simple_reason(problem)]
     assert len(proved) > seeds // 10

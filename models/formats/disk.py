@@ -40,13 +40,17 @@ def as_file_name(path: object) -> str:
     return name
 
 
+def unreadable(path: FileName, error: Exception) -> InputError:
+    cause = getattr(error, "strerror", None) or str(error)
+    return InputError(f"cannot be read ({cause}); check the path", file=str(path))
+
+
 def read_bytes(path: FileName) -> bytes:
     try:
         with Path(path).open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
     except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(f"cannot be read ({cause}); check the path", file=str(path)) from None
+        raise unreadable(path, error) from None
     if len(data) > limits.FILE_BYTES:
         raise InputError(f"is larger than the limit of {limits.FILE_BYTES >> 20} MB", file=str(path))
     return data

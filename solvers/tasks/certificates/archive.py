@@ -14,7 +14,7 @@ from pydantic import StrictInt
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.value import Value
-from seatwise.models.formats.disk import FileName, replacing
+from seatwise.models.formats.disk import FileName, replacing, unreadable
 from seatwise.solvers.tasks.certificates.results import Claim
 
 FORMAT = 1
@@ -97,7 +97,7 @@ def opened(path: FileName) -> IO[bytes]:
     try:
         return Path(path).open("rb")
     except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}); check the path", file=str(path)) from None
+        raise unreadable(path, error) from None
 
 
 @contextmanager

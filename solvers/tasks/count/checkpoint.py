@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.formats.disk import FileName, write_atomically
+from seatwise.models.formats.disk import FileName, unreadable, write_atomically
 from seatwise.solvers.tasks.count.header import Header, damaged, sealed
 
 __all__ = ["Checkpoint", "Contents", "Header", "opened", "read", "stored_header"]
@@ -139,7 +139,7 @@ def _reading(path: FileName) -> Iterator[None]:
         _refuse_special(path)
         yield
     except OSError as error:
-        raise InputError(f"cannot be read ({error.strerror}); check the path", file=str(path)) from None
+        raise unreadable(path, error) from None
 
 
 @contextmanager

@@ -32,6 +32,7 @@ __all__ = [
     "PairScores",
     "RisingOrder",
     "highest_score",
+    "most_points",
     "patterns",
     "source_of",
 ]
@@ -43,9 +44,15 @@ def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
     return [found for i, rule in wanted for found in _of_rule(rule, source_of(i), problem.room, problem.roster)]
 
 
+def most_points(problem: Seating) -> tuple[int, ...]:
+    """For each rule, the most that it says it can add to the score of a plan that seats everyone."""
+    wishes = ((number, rule) for number, rule in problem.rules_in_force if not rule.hard)
+    most = {number: rule.score_bounds(problem.room, problem.roster)[1] for number, rule in wishes}
+    return tuple(most.get(number, 0) for number in range(len(problem.rules)))
+
+
 def highest_score(problem: Seating) -> int:
-    """No plan that seats everyone scores more, by what each wish says of itself."""
-    return sum(rule.score_bounds(problem.room, problem.roster)[1] for rule in problem.rules if not rule.hard)
+    return sum(most_points(problem))
 
 
 def source_of(rule: int) -> str:

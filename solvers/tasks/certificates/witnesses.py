@@ -14,6 +14,7 @@ from seatwise.models.core import AllDifferent
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.lowering import to_model
+from seatwise.solvers.lowering.patterns import most_points
 from seatwise.solvers.prechecks.reason import crowd
 from seatwise.solvers.prechecks.seating import seating_reasons
 from seatwise.solvers.tasks.certificates.arguments import ARGUMENTS, Crowd, Shortage
@@ -76,7 +77,7 @@ class Ceiling(Witness):
     points: tuple[StrictInt, ...]
 
     def confirm(self, problem: Problem, to_beat: int | None) -> str:
-        if self.points != _most_points(problem) or sum(self.points) != to_beat:
+        if not isinstance(problem, Seating) or self.points != most_points(problem) or sum(self.points) != to_beat:
             raise InputError("the rules can add up to more than the score")
         return f"the solution scores {to_beat}, and no rule can add more than it does there"
 
@@ -96,7 +97,7 @@ def find_witness(problem: Problem, to_beat: int | None) -> Witness | None:
 
 
 def _of_score(problem: Problem, score: int) -> Iterator[Witness]:
-    if (points := _most_points(problem)) is not None and sum(points) == score:
+    if isinstance(problem, Seating) and sum(points := most_points(problem)) == score:
         yield Ceiling(points=points)
 
 
@@ -128,11 +129,3 @@ def _all_differents(problem: Problem) -> Iterator[AllDifferent]:
 
 def _seats(problem: Seating, shortage: Shortage) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(problem.room.seats[seat] for seat in members(group)) for group in shortage.groups)
-
-
-def _most_points(problem: Problem) -> tuple[int, ...] | None:
-    if not isinstance(problem, Seating):
-        return None
-    wishes = {number: rule for number, rule in problem.rules_in_force if not rule.hard}
-    most = {number: rule.score_bounds(problem.room, problem.roster)[1] for number, rule in wishes.items()}
-    return tuple(most.get(number, 0) for number in range(len(problem.rules)))

@@ -1,6 +1,7 @@
 """Say who may sit where; get a seating, an exact count, or the reason there is none."""
 
 from seatwise import cp
+from seatwise.editor import edit
 from seatwise.models.checker import check
 from seatwise.models.common.display import painters as _painters
 from seatwise.models.common.errors import InputError
@@ -32,28 +33,27 @@ from seatwise.models.storage.problems import load, parse
 from seatwise.models.storage.solutions import load_solution, save_solution
 from seatwise.pictures import draw
 from seatwise.pictures import notebook_html as _notebook_html
+from seatwise.replay import replay
+from seatwise.solvers.advice.explain import explain
+from seatwise.solvers.advice.hint import hint
+from seatwise.solvers.advice.results import Explanation, Hint, Move, Repair
 from seatwise.solvers.backends import backend
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.certificates.certify import certify
+from seatwise.solvers.certificates.results import Certificate, Verification
+from seatwise.solvers.certificates.verify import verify
+from seatwise.solvers.compare import CompareResult, Trial, compare
+from seatwise.solvers.count.api import CountResult, count
+from seatwise.solvers.count.sampling import Sample, sample
+from seatwise.solvers.cross_check import CrossCheckResult, cross_check
 from seatwise.solvers.lowering import to_model
+from seatwise.solvers.ordering import BestOrder, best_order
+from seatwise.solvers.repair import repair
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.interrupts import raise_on_interrupt
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.api import solutions, solve
 from seatwise.solvers.solve.results import Result
-from seatwise.solvers.tasks.advice.explain import explain
-from seatwise.solvers.tasks.advice.hint import hint
-from seatwise.solvers.tasks.advice.repair import repair
-from seatwise.solvers.tasks.advice.results import Explanation, Hint, Move, Repair
-from seatwise.solvers.tasks.certificates.certify import certify
-from seatwise.solvers.tasks.certificates.results import Certificate, Verification
-from seatwise.solvers.tasks.certificates.verify import verify
-from seatwise.solvers.tasks.compare import CompareResult, Trial, compare
-from seatwise.solvers.tasks.count.api import CountResult, count
-from seatwise.solvers.tasks.cross_check import CrossCheckResult, cross_check
-from seatwise.solvers.tasks.ordering import BestOrder, best_order
-from seatwise.solvers.tasks.sampling import Sample, sample
-from seatwise.widget import edit
-from seatwise.widget.replaying import replay
 
 _painters.append(_notebook_html)
 

@@ -7,7 +7,7 @@ So a missing kernel is compiled where it is needed, under a lock that keeps any 
 import gc
 import os
 
-from seatwise.solvers.kernels.cold import IN_PROCESS
+from seatwise.solvers.jit.cold import IN_PROCESS
 
 os.environ[IN_PROCESS] = "1"
 

@@ -20,9 +20,8 @@ class Folders(Contract):
         lines = [line.split(":") for line in self.may_import]
         faults = []
         for module in sorted({name.removeprefix(ROOT) for name in graph.modules if "." in name} - CONTAINERS):
-            allowed = [
-                name for folder, names in lines if is_within(module, folder) for name in (folder, *names.split())
-            ]
+            innermost = max((folder for folder, _ in lines if is_within(module, folder)), key=len, default=None)
+            allowed = [name for folder, names in lines if folder == innermost for name in (folder, *names.split())]
             if not allowed:
                 faults.append(f"{module} is in no folder that the contract lists")
             for imported in graph.find_modules_directly_imported_by(ROOT + module):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import seatwise as sw
-from seatwise.solvers.tasks.advice.starts import entries
+from seatwise.solvers.advice.starts import entries
 
 
 def where(problem, key):

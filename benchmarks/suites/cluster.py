@@ -20,11 +20,11 @@ from typing import Any
 import seatwise as sw
 from benchmarks import loopback
 from benchmarks.harness import Figure, expect, in_turns, timed
+from seatwise.solvers.count.checkpoint import Header, opened
 from seatwise.solvers.counting.dispatch import add_up
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.counting.threads import on_threads
 from seatwise.solvers.runtime.executors import connect
-from seatwise.solvers.tasks.count.checkpoint import Header, opened
 
 EIGHTEEN = 666090624  # OEIS A000170
 ROUNDS = 7

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 import seatwise as sw
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit
+from seatwise.solvers.jit.bitops import Ints, lowest_bit
 
 
 def count_plainly(problem: sw.Seating) -> int:

@@ -102,7 +102,7 @@ def _vet_files(options: Options) -> None:
             vet_files(Options(output=paths, suffixes=_FILES[name], problem=problem))
     if given(options, "scaling", "cactus"):
         try:
-            import seatwise.solvers.tasks.compare.plots  # noqa: F401
+            import seatwise.solvers.compare.plots  # noqa: F401
         except ImportError as error:
             raise sw.InputError(str(error)) from None
 

@@ -11,7 +11,7 @@ def add_commands(commands: Commands) -> None:
 
 def compile_kernels(options: Options) -> int:
     """Compile every kernel now, so that no later run has to."""
-    from seatwise.solvers.tasks.compiling import compile_all
+    from seatwise.solvers.compiling import compile_all
 
     folder = compile_all(**given(options, "workers"))
     terminal.say([f"compiled into {folder}" if folder else "everything is compiled already"])

@@ -6,7 +6,7 @@ from pathlib import Path
 from seatwise.models.common.errors import InputError, unknown, within
 from seatwise.models.common.fields import as_texts
 from seatwise.models.formats.disk import FileName, write_atomically
-from seatwise.solvers.tasks.compare import CompareResult
+from seatwise.solvers.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]
 

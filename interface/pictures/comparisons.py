@@ -5,7 +5,7 @@ from dataclasses import replace
 from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.formats import as_output
 from seatwise.pictures.markup import Markup, join, tag
-from seatwise.solvers.tasks.compare import CompareResult, tables
+from seatwise.solvers.compare import CompareResult, tables
 
 MOST_ROWS = 24  # of trials; past this, only the totals are shown
 _TROUBLE = {"timeout", "error", "NO"}

@@ -19,13 +19,13 @@ from seatwise.models.seating.layout import Layout
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of
+from seatwise.solvers.advice.results import Explanation, Hint, Repair
+from seatwise.solvers.compare import CompareResult, Trial, tables
+from seatwise.solvers.count.api import CountResult
+from seatwise.solvers.count.sampling import Sample
+from seatwise.solvers.cross_check.results import CrossCheckResult
+from seatwise.solvers.ordering import BestOrder
 from seatwise.solvers.solve.results import Result, gap_in_words
-from seatwise.solvers.tasks.advice.results import Explanation, Hint, Repair
-from seatwise.solvers.tasks.compare import CompareResult, Trial, tables
-from seatwise.solvers.tasks.count.api import CountResult
-from seatwise.solvers.tasks.cross_check.results import CrossCheckResult
-from seatwise.solvers.tasks.ordering import BestOrder
-from seatwise.solvers.tasks.sampling import Sample
 
 MOST_SAMPLES = 4
 _TONES: dict[str, Tone] = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import as_stored, fold
-from seatwise.models.sheets.sheet import tidy
+from seatwise.models.readers.sheets.sheet import tidy
 
 _YES = r"yes|y|true|x|ja|oui|sí|si|sì|sim|[✓✔☑✅]\ufe0f?"
 _NO = r"no|n|false|none|nobody|no one|nope|n/?a|nein|non|não|nee|just me|only me|[-–—☐]+"

@@ -11,10 +11,10 @@ from seatwise.models.common.errors import InputError, counted, listing, quote, w
 from seatwise.models.common.fields import FrozenDict, Scalar, Text, as_text, as_texts, is_blank
 from seatwise.models.common.value import Value
 from seatwise.models.formats.notes import note
+from seatwise.models.readers.sheets.sheet import SheetFile
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.links import Setting
 from seatwise.models.seating.room import Room
-from seatwise.models.sheets.sheet import SheetFile
 
 
 class Seated(FrozenDict[str, tuple[str, ...]]):

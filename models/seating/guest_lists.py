@@ -13,6 +13,8 @@ from seatwise.models.common.errors import InputError, counted, listing, quote, w
 from seatwise.models.common.fields import Shown, Text, Texts, fold
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
+from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
+from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.seating.attendance import Origin
 from seatwise.models.seating.companions import Company, company_in, heads_in, names_several
 from seatwise.models.seating.guests import Guest, Roster, trait_values
@@ -22,8 +24,6 @@ from seatwise.models.seating.namesakes import mark_of, told_apart
 from seatwise.models.seating.reply_dates import newest_first
 from seatwise.models.seating.selectors import SelectorField
 from seatwise.models.seating.unused_columns import unused_columns
-from seatwise.models.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
-from seatwise.models.sheets.sheet_formats import read_sheet
 
 PARTY = "party"
 

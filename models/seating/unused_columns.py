@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterator, Sequence
 
 from seatwise.models.common.errors import listing, quote
 from seatwise.models.common.fields import fold
+from seatwise.models.readers.sheets.sheet import Row, SheetFile, tidy, title_key
 from seatwise.models.seating.companions import is_no, is_yes, number_in
-from seatwise.models.sheets.sheet import Row, SheetFile, tidy, title_key
 
 _REPLY = re.compile(
     r"\b(r\.?s\.?v\.?p|attend(ing|ance|s)?|coming|repl(y|ied)|respon(se|ded)|confirmed|accepted|going|present|absent"

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import Text, Texts, fold
 from seatwise.models.formats.notes import note
+from seatwise.models.readers.charts import ChartReader
+from seatwise.models.readers.charts.tables import table_labels
+from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed, tidy
+from seatwise.models.readers.sheets.sheet_formats import read_sheet
+from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
 from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, name_parts, titled
 from seatwise.models.seating.room import Room, Table, row_name
-from seatwise.models.sheets.sheet import Row, Sheet, SheetFile, headed, tidy
-from seatwise.models.sheets.sheet_formats import read_sheet
-from seatwise.models.sheets.spelling import speller
-from seatwise.models.storage.charts import ChartReader
-from seatwise.models.storage.charts.tables import table_labels
 
 
 class SolutionSheet(SheetFile):

@@ -14,11 +14,11 @@ from seatwise.models.formats.notes import note
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
+from seatwise.models.readers.sheets.sheet import Sheet, SheetFile, headed
+from seatwise.models.readers.sheets.sheet_formats import read_sheet, sheet_bytes
+from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
 from seatwise.models.seating.name_columns import titled
-from seatwise.models.sheets.sheet import Sheet, SheetFile, headed
-from seatwise.models.sheets.sheet_formats import read_sheet, sheet_bytes
-from seatwise.models.sheets.spelling import speller
 from seatwise.models.storage.plan_lists import SolutionSheet, seated_in
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.references import by_reference
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.references import by_reference
 
 Floats = NDArray[np.float64]
 

@@ -1,7 +1,7 @@
 """What to try next: a variable by its priority, and a value or half of its domain."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
-from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import (
     FIXED_ORDER,
     INFINITY,

@@ -1,7 +1,7 @@
 """Reading and narrowing domains. Narrowing can be undone, and returns False on a wipe-out."""
 
-from seatwise.solvers.kernels.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import (
     BOUND_MOVED,
     CHANGED_HEAD,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from seatwise.models.core import Model
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import arrays

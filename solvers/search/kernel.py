@@ -1,7 +1,7 @@
 """The search: propagate, choose, and on a failure refute the last choice."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import inlined, kernel
 from seatwise.solvers.search.arrays import (
     BEST,
     BOUND,

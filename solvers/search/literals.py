@@ -1,6 +1,6 @@
 """A literal says that a variable takes a rank, or is at most that rank, or it denies one of these."""
 
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import INFINITY, Domains
 from seatwise.solvers.search.domains import contains, first, keep_ranks, last, remove, size
 

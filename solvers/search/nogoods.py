@@ -3,7 +3,7 @@
 At a restart the path is stored: each refutation on it holds whenever the choices before it do.
 """
 
-from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import NOGOODS, PATH_TOP, WORK, Domains, State
 from seatwise.solvers.search.literals import REFUTATION, holds, impose
 

@@ -7,7 +7,7 @@ from itertools import accumulate, chain
 import numpy as np
 
 from seatwise.models.core import Costs, Model, Objective
-from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.jit.bitops import Ints, to_words
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.arrays import (

@@ -1,6 +1,6 @@
 """Variable ordering: the smallest domain for its failure weight (dom/wdeg), with decay."""
 
-from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import NONE, STALE_TOP, WORK, Domains, State
 from seatwise.solvers.search.domains import is_small, mark_stale, size
 

@@ -1,7 +1,7 @@
 """Runs the propagators to a fixed point, the cheap ones first."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, without_lowest
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import (
     ACTIVE,

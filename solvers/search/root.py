@@ -1,7 +1,7 @@
 """Sets the search up at its root. NumPy calls from Python would take longer than a small search does."""
 
-from seatwise.solvers.kernels.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, leading_zeros, lowest_bit, popcount, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import (
     BOUND_MOVED,
     CHANGED_TAIL,

@@ -11,7 +11,7 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.kernels.cold import NoJit, NotCompiled, WaitFor, calling_kernels, hurried
+from seatwise.solvers.jit.cold import NoJit, NotCompiled, WaitFor, calling_kernels, hurried
 from seatwise.solvers.runtime.answers import TooWide, Unsupported, Values
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import OutOfTime, Run

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from seatwise.solvers.backends import as_backend, survey
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.kernels.cold import NotCompiled, WaitFor, calling_kernels, hurried
+from seatwise.solvers.jit.cold import NotCompiled, WaitFor, calling_kernels, hurried
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
 from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, finish_before_exit, in_background

@@ -9,8 +9,8 @@ from oracles import key, random_layout, seatings
 from personal_rules import OPTIONS, count_violations, personal_rule
 
 import seatwise as sw
+from seatwise.solvers.advice.variants import Hold, held
 from seatwise.solvers.backends import EXACT
-from seatwise.solvers.tasks.advice.variants import Hold, held
 
 SEEDS = range(70)
 

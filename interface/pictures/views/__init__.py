@@ -20,8 +20,8 @@ from seatwise.pictures.views.chart import chart
 from seatwise.pictures.views.parts import ENDLESS, LANDSCAPE, PORTRAIT, Listing, Paper, Part, dotted
 from seatwise.pictures.views.place_cards import place_cards
 from seatwise.pictures.views.report import report
+from seatwise.solvers.count.sampling import Sample
 from seatwise.solvers.solve.results import Result
-from seatwise.solvers.tasks.sampling import Sample
 
 FOR_GUESTS = ("chart", "list")  # what a plan gives by default
 _PLANS = (Assignment, Result, Sample)  # which get passed on; all else is the organiser's own

@@ -10,12 +10,12 @@ from pydantic import PlainSerializer, PlainValidator
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
+from seatwise.models.readers.sheets.spelling import Spell, speller
 from seatwise.models.seating.companions import is_nothing
 from seatwise.models.seating.guests import Roster, trait_values
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule
 from seatwise.models.seating.rules.references import DirectedField, GuestsField, Reference, Renaming, TraitField
-from seatwise.models.sheets.spelling import Spell, speller
 
 Cells = str | Mapping[str, tuple[str, ...]]  # the trait whose cells hold names, or the cells themselves by guest
 Others = dict[int, int]  # by guest, a set of guests

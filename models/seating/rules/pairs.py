@@ -197,8 +197,8 @@ class Affinity(BaseRule):
     def _read_sheet(cls, pairs: Any) -> Any:
         if not names_a_file(pairs):
             return pairs
+        from seatwise.models.readers.sheets.sheet import SheetFile
         from seatwise.models.seating.affinities import read_affinities
-        from seatwise.models.sheets.sheet import SheetFile
 
         return read_affinities(SheetFile.named(pairs))
 

@@ -10,8 +10,8 @@ import numpy as np
 from seatwise.models.common.bits import members
 from seatwise.models.seating.guests import Roster
 from seatwise.solvers.backends.anneal.instance import BROKEN, SCORE, Balances, as_lists
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle, inlined, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle, inlined, step
 from seatwise.solvers.lowering.patterns import EvenSpread
 from seatwise.solvers.lowering.places import Places
 

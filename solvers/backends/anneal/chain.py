@@ -13,7 +13,7 @@ from seatwise.solvers.backends.anneal.moves import new_proposal
 from seatwise.solvers.backends.anneal.start import first_arrangement
 from seatwise.solvers.backends.anneal.state import all_unseated
 from seatwise.solvers.backends.anneal.walk import SAMPLE, Parameters, Record, walk
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 NO_PLAN = 2**62  # guests left out, until there is a valid plan

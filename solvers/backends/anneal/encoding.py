@@ -28,7 +28,7 @@ from seatwise.solvers.backends.anneal.instance import (
     as_lists,
 )
 from seatwise.solvers.backends.anneal.orders import encode_orders
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
 from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.patterns import (

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from seatwise.solvers.backends.anneal.instance import BROKEN, FIRST, LEVEL, NO_VALUE, OP, SCORE, SECOND, Circuit, Op
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle, inlined, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle, inlined, step
 
 VALUE, TOTAL, MISSING = range(3)  # a gate's columns; the last two are of a sum's inputs with and without a value
 END, IDLE = -1, -2  # in `Signals.following`

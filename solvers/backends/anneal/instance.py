@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle
 
 Small = NDArray[np.int32]
 OVERFULL, BROKEN, SCORE = range(3)  # the entries of `State.costs`

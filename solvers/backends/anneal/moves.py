@@ -6,8 +6,8 @@ import numpy as np
 
 from seatwise.solvers.backends.anneal.instance import BROKEN, Instance
 from seatwise.solvers.backends.anneal.state import NOBODY, ORIGIN, SUSPECTS, TARGET, UNIT, State
-from seatwise.solvers.kernels.bitops import Ints, random_below
-from seatwise.solvers.kernels.jit import bundle, inlined
+from seatwise.solvers.jit.bitops import Ints, random_below
+from seatwise.solvers.jit.decorators import bundle, inlined
 
 LONGEST = 24  # entries on one side of an exchange
 SLIDE_SCALES = 13  # a slide is of at most 2, 4, ... or 2**13 seats

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from seatwise.solvers.backends.anneal.instance import BROKEN, SCORE, Orders
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.lowering.patterns import RisingOrder
 
 LOWEST, HIGHEST = range(2)  # of the ranks in a unit or at a place

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from seatwise.solvers.backends.anneal.encoding import Encoding
 from seatwise.solvers.backends.anneal.instance import BROKEN, COST, MOST, Instance
 from seatwise.solvers.backends.anneal.orders import ABOVE, BELOW, HIGHEST
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 
 LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation does not slow the start
 

@@ -24,8 +24,8 @@ from seatwise.solvers.backends.anneal.instance import (
     Instance,
 )
 from seatwise.solvers.backends.anneal.orders import count_descents
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle, inlined, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle, inlined, step
 
 UNIT, ORIGIN, TARGET = range(3)  # the columns of a move, which has a row for each unit that it shifts
 NOBODY = -1

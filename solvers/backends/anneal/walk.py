@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from seatwise.solvers.backends.anneal.instance import BROKEN, OVERFULL, SCORE, Instance
 from seatwise.solvers.backends.anneal.moves import Proposal, propose
 from seatwise.solvers.backends.anneal.state import State, make, settle
-from seatwise.solvers.kernels.bitops import Ints, random_below
-from seatwise.solvers.kernels.jit import bundle, inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, random_below
+from seatwise.solvers.jit.decorators import bundle, inlined, kernel
 
 LEFT_OUT = 3  # after the entries of `State.costs`
 SAMPLE = 512  # changes of score that are remembered, to set the temperature by

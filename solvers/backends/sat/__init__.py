@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from seatwise.models.core import Model
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.sat.cadical import Cadical
-from seatwise.solvers.clauses.encoder import Encoder
-from seatwise.solvers.clauses.sums import Sum
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.clauses.encoder import Encoder
+from seatwise.solvers.transform.clauses.sums import Sum
 
 
 @dataclass(frozen=True)

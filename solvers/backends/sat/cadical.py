@@ -11,10 +11,10 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from seatwise.models.common import limits
-from seatwise.solvers.clauses.cnf import Cnf, Literal
-from seatwise.solvers.clauses.integers import Assignment
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.clauses.cnf import Cnf, Literal
+from seatwise.solvers.transform.clauses.integers import Assignment
 
 SLICE = 0.2  # seconds; CaDiCaL holds the interpreter and cannot be interrupted, but it can stop at a count of conflicts
 FIRST_CONFLICTS = 200

@@ -13,8 +13,8 @@ from seatwise.solvers.counting.bitboard import interpreted, kernel
 from seatwise.solvers.counting.bitboard.board import Board
 from seatwise.solvers.counting.bitboard.openings import Openings, openings
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.cold import NoJit, NotCompiled
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.cold import NoJit, NotCompiled
 from seatwise.solvers.runtime.run import Run
 
 _SLICE = 5_000_000  # queens placed between looks at the clock

@@ -29,8 +29,8 @@ from seatwise.solvers.counting.bitboard.lanes import (
     where,
     without,
 )
-from seatwise.solvers.kernels.bitops import Ints, popcount
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, popcount
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 Words = NDArray[np.uint32]
 WIDEST_IN_A_WORD = 17  # queens

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 
 
 class Openings(NamedTuple):

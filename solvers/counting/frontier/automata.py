@@ -11,7 +11,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Connected, Constraint, Count, Linear, Table
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.race import spend
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 MOST_MOVES = 1_000_000  # that the automata of one Model may take to build

@@ -19,7 +19,7 @@ from seatwise.solvers.counting.frontier.halves_kernels import (
 )
 from seatwise.solvers.counting.frontier.network import Network, Supports
 from seatwise.solvers.counting.race import spend
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 SAMPLE = 256  # rows kept at each depth when estimating

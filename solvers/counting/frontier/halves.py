@@ -18,7 +18,7 @@ from seatwise.solvers.counting.frontier.half import Half, Tokens, Workspace
 from seatwise.solvers.counting.frontier.halves_kernels import RESERVED, TOKEN_BITS, TOKENS, Cut, Groups, join
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 MOST_VARIABLES = 2 * (63 // TOKEN_BITS)  # a half's tokens fill one word

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 TOKEN_BITS = 5
 TOKENS = 1 << TOKEN_BITS

@@ -17,7 +17,7 @@ from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.counting.frontier.paths_kernels import LOW_BITS, Layer, lengthen, meet
 from seatwise.solvers.counting.frontier.sampleable import SampleableJob, rises
 from seatwise.solvers.counting.frontier.sweep import Sweeps
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 LONGEST = 25  # 12! fits an entry, 12! * 13! fits a word, and three layers fit the memory budget

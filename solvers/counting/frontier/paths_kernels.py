@@ -7,8 +7,8 @@ member: the number of ways to put the set on the first k variables with that mem
 import numpy as np
 from numpy.typing import NDArray
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 Layer = NDArray[np.int32]
 LOW_BITS = 13  # a set's row is looked up in two parts

@@ -18,7 +18,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import AllDifferent
 from seatwise.solvers.counting.frontier.automata import Automata
 from seatwise.solvers.counting.frontier.network import Network, TooWide
-from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.jit.bitops import Ints, to_words
 from seatwise.solvers.runtime.run import Run
 
 MOST_BITS = 2048

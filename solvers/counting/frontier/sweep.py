@@ -15,7 +15,7 @@ from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob,
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps
 from seatwise.solvers.counting.frontier.sweep_kernels import LIMB_BITS, close_up, expand, merge
 from seatwise.solvers.counting.race import spend
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 
 BATCH = 4096  # children made at a time

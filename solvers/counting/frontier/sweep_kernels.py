@@ -9,8 +9,8 @@ from numba import types
 from numba.extending import intrinsic
 
 from seatwise.solvers.counting.frontier.steps import Step
-from seatwise.solvers.kernels.bitops import Ints, shift_right, wrapping_multiply
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, shift_right, wrapping_multiply
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 LIMB_BITS = 62
 _LIMB = (1 << LIMB_BITS) - 1

@@ -6,8 +6,8 @@ A shift or a swap is judged from four entries, and only the few moves that are m
 import math
 from typing import NamedTuple
 
-from seatwise.solvers.kernels.bitops import Ints, random_below
-from seatwise.solvers.kernels.jit import bundle, inlined, kernel, step
+from seatwise.solvers.jit.bitops import Ints, random_below
+from seatwise.solvers.jit.decorators import bundle, inlined, kernel, step
 from seatwise.solvers.quadratic.form import Floats
 from seatwise.solvers.quadratic.kernels.needs import LOST, STRAIN, UNMET, Needs, move, reweigh
 

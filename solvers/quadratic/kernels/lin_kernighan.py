@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from seatwise.solvers.kernels.bitops import Ints, random_below
-from seatwise.solvers.kernels.jit import bundle, inlined, kernel, step
+from seatwise.solvers.jit.bitops import Ints, random_below
+from seatwise.solvers.jit.decorators import bundle, inlined, kernel, step
 from seatwise.solvers.quadratic.form import Floats
 
 DEPTH = 20  # 2-opt moves in a chain

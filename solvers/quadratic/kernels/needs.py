@@ -6,8 +6,8 @@ crosses the invalid plans that lie between valid ones, and does not settle where
 
 from typing import NamedTuple
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle, inlined
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle, inlined
 from seatwise.solvers.quadratic.form import Floats
 
 LEAST, MOST, WEIGHT = range(3)  # the columns of a need's terms; the weight of a hard one is 0

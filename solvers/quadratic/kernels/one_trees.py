@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import bundle, kernel, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import bundle, kernel, step
 from seatwise.solvers.quadratic.form import Floats
 
 FORCED, BANNED = math.inf, -math.inf

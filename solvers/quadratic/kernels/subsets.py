@@ -2,8 +2,8 @@
 
 import math
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit
-from seatwise.solvers.kernels.jit import kernel
+from seatwise.solvers.jit.bitops import Ints, lowest_bit
+from seatwise.solvers.jit.decorators import kernel
 from seatwise.solvers.quadratic.form import Floats
 
 

@@ -1,7 +1,7 @@
 """Subgraph isomorphism on one word for each domain, copied at each choice."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount, random_below, without_lowest
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 EMBEDDED, REFUTED, UNDECIDED = range(3)
 NONE = -1

@@ -8,7 +8,7 @@ from operator import itemgetter
 import numpy as np
 
 from seatwise.models.core import Constraint, Count, Linear, Model
-from seatwise.solvers.kernels.bitops import Ints, to_words
+from seatwise.solvers.jit.bitops import Ints, to_words
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.plain import kernel

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, without_lowest
-from seatwise.solvers.kernels.jit import inlined, kernel
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, without_lowest
+from seatwise.solvers.jit.decorators import inlined, kernel
 
 PAUSED, SOLUTION, EXHAUSTED = range(3)
 LEVEL, NODES, FOUND, COUNTERS = range(4)  # entries of State.counters

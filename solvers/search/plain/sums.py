@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from seatwise.models.core import Count, Linear, Variable
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 
 _INFINITY = 2**62
 _VALUE = 0  # the row of `amounts` that holds the values themselves

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, combinations
 import numpy as np
 
 from seatwise.models.core import Relation, SymmetricRelation, Table
-from seatwise.solvers.kernels.bitops import Ints
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import NONE
 from seatwise.solvers.search.posting.store import Posting, Propagator

@@ -1,7 +1,7 @@
 """What follows each change of a domain: arc consistency, and forward checking of all-different."""
 
-from seatwise.solvers.kernels.bitops import Ints, shift_right
-from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.jit.bitops import Ints, shift_right
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import NONE, WORK, Details, Domains, Network, State
 from seatwise.solvers.search.domains import (
     after,

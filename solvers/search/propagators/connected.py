@@ -1,7 +1,7 @@
 """The propagator for connectedness. It returns False on a failure."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import step
 from seatwise.solvers.search.arrays import INFINITY, NONE, Details, Domains, Network
 from seatwise.solvers.search.domains import (
     keep_between,

@@ -1,7 +1,7 @@
 """Propagators that count: pigeonholes, cardinalities and counts. Each returns False on a failure."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, popcount, without_lowest
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import NONE, Details, Domains, Network
 from seatwise.solvers.search.domains import (
     first,

@@ -1,7 +1,7 @@
 """Propagators for a variable, the first of the scope, that equals a function of the others."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import ACTIVE, FAILED, INFINITY, NONE, Domains
 from seatwise.solvers.search.domains import after, first, keep_ranks, keep_set, last, remove, size, span, word
 from seatwise.solvers.search.propagators.linear import equal

@@ -1,7 +1,7 @@
 """Propagators for weighted sums. One that is not `enforced` only tells whether it has failed or is entailed."""
 
-from seatwise.solvers.kernels.bitops import Ints, shift_right
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, shift_right
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import ACTIVE, ENTAILED, FAILED, NONE, Domains
 from seatwise.solvers.search.domains import (
     contains,

@@ -1,7 +1,7 @@
 """Propagators for conditions on single variables."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import inlined
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import ACTIVE, ENTAILED, FAILED, NONE, Domains
 from seatwise.solvers.search.domains import contains, keep_ranks, keep_set, size
 from seatwise.solvers.search.literals import NEGATED, holds, impose

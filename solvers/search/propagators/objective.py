@@ -1,6 +1,6 @@
 """The bound of branch and bound."""
 
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import BEST, BOUND, INFINITY, NONE, WORK, Details, Domains, Network
 from seatwise.solvers.search.domains import after, contains, first, keep_between, last, remove, size
 

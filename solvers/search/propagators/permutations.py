@@ -1,7 +1,7 @@
 """Propagators on permutations of positions. Position i has the rank `zero + i`; that they differ is posted apart."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import step
 from seatwise.solvers.search.arrays import ACTIVE, FAILED, NONE, WORK, Domains
 from seatwise.solvers.search.domains import after, contains, first, remove, size
 

@@ -1,7 +1,7 @@
 """The propagator for an automaton, which need not be deterministic (Pesant's layered graph)."""
 
-from seatwise.solvers.kernels.bitops import Ints
-from seatwise.solvers.kernels.jit import step
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.jit.decorators import step
 from seatwise.solvers.search.arrays import ACTIVE, FAILED, WORK, Domains
 from seatwise.solvers.search.domains import contains, keep_set, span
 

@@ -1,7 +1,7 @@
 """Propagators for tables that are not posted as arcs. Both keep the values of the rows that are still possible."""
 
-from seatwise.solvers.kernels.bitops import Ints, lowest_bit, without_lowest
-from seatwise.solvers.kernels.jit import inlined, step
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
 from seatwise.solvers.search.arrays import ACTIVE, FAILED, WORK, Domains
 from seatwise.solvers.search.domains import contains, keep_set, span, width, word
 

@@ -27,7 +27,7 @@ from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Box
 from seatwise.pictures.sheet import drawn
 from seatwise.pictures.wording import size_of
-from seatwise.solvers.tasks.cross_check.results import Difference
+from seatwise.solvers.cross_check.results import Difference
 
 SVG = "{http://www.w3.org/2000/svg}"
 AWKWARD = [

@@ -10,7 +10,7 @@ import seatwise as sw
 from seatwise.models.seating.rules import RULES
 from seatwise.models.seating.rules.base import BaseRule
 from seatwise.models.seating.rules.references import GuestsField, ToNothing
-from seatwise.solvers.tasks.advice.variants import indispensable, with_only, without_wishes
+from seatwise.solvers.advice.variants import indispensable, with_only, without_wishes
 
 REQUIRED = ["describe", "needed_guests", "score_bounds", "violations"]
 

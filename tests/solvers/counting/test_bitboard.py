@@ -15,7 +15,7 @@ from seatwise import cp
 from seatwise.solvers.counting.bitboard import lanes
 from seatwise.solvers.counting.bitboard.board import as_board
 from seatwise.solvers.counting.bitboard.job import FinelySplitBoard, SplitBoard, WholeBoard
-from seatwise.solvers.kernels.cold import NoJit
+from seatwise.solvers.jit.cold import NoJit
 from seatwise.solvers.lowering import lower
 
 A000170 = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512, 95815104]

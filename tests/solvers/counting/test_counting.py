@@ -13,6 +13,7 @@ from fake_clocks import charge_for_slices, fake_clock
 from oracles import brute_force, random_model, random_queens, random_seating
 
 import seatwise as sw
+from seatwise.solvers.count.jobs import BackendJob
 from seatwise.solvers.counting import dispatch
 from seatwise.solvers.counting.bitboard.job import SplitBoard
 from seatwise.solvers.counting.job import Job
@@ -21,7 +22,6 @@ from seatwise.solvers.counting.threads import Report, on_threads
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime import progress
 from seatwise.solvers.search.driver import Search
-from seatwise.solvers.tasks.count.jobs import BackendJob
 from seatwise.solvers.transform.decompose import decompose
 
 PLAIN = sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)

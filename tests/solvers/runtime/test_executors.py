@@ -16,9 +16,9 @@ from oracles import brute_force, random_model, random_seating
 
 import seatwise as sw
 from benchmarks import loopback
+from seatwise.solvers.count import checkpoint
 from seatwise.solvers.runtime import executors
 from seatwise.solvers.runtime.run import in_background
-from seatwise.solvers.tasks.count import checkpoint
 
 SEVENTEEN, ITS_COUNT = sw.Queens(n=17), 95815104
 

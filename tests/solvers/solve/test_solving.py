@@ -195,7 +195,7 @@ def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypa
 
 
 def test_varied_samples_come_from_the_backend_that_can_seat_the_room(monkeypatch):
-    monkeypatch.setattr("seatwise.solvers.tasks.sampling.api.COUNTING_SHARE", 0)
+    monkeypatch.setattr("seatwise.solvers.count.sampling.api.COUNTING_SHARE", 0)
     monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0))
     drawn = sw.sample(banquet(parties=30, size=4, tables=15, seats=8), 3, time_limit=60)
     assert (len(set(drawn.solutions)), drawn.uniform) == (3, False)

@@ -1,0 +1,83 @@
+"""A replay of the textbook search, with a slider. It is plain HTML, so it needs no kernel once it is made."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from seatwise.models.common.display import Displayable
+from seatwise.models.common.errors import counted
+from seatwise.models.problem.base import Problem
+from seatwise.models.queens import Queens, square_name
+from seatwise.models.seating import Seating
+from seatwise.solvers.backends.fixed_order import Order
+from seatwise.solvers.backends.textbook import Step, Textbook
+from seatwise.solvers.lowering import lower
+from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
+
+
+class Frame(NamedTuple):
+    placed: dict[Any, Any]  # a partial solution, as `check` takes it
+    caption: str
+    spot: str | None = None  # the seat, square or variable that has just changed
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Replay(Displayable):
+    """The state of a search after each of its steps."""
+
+    problem: Problem
+    frames: tuple[Frame, ...]
+    reason: str | None = None  # why it ends before the search does
+
+    def __repr__(self) -> str:
+        part = "partial, the first " if self.reason else ""
+        return f"Replay({part}{len(self.frames) - 1} steps: {self.frames[-1].caption})"
+
+    def _repr_html_(self) -> str:
+        from seatwise.replay.player import player
+
+        return player(self)
+
+
+def replay(problem: Problem, *, order: Order | None = None, limit: int = 250, time_limit: float | None = 10) -> Replay:
+    """The textbook search up to its first solution, or for `limit` steps, to show in a notebook."""
+    limit, run = whole_option("limit", limit, 1), Run(time_limit, 1)
+    steps: list[Step] = []
+
+    def listen(step: Step) -> None:
+        if step.action != "solution":
+            if len(steps) == limit:
+                raise OutOfTime
+            steps.append(step)
+
+    search = Textbook(order=order, listener=listen).solutions(lower(problem, by_seat=True).model, run)
+    reason = None
+    try:
+        ending = "There is no solution." if next(search, None) is None else "Solved."
+    except OutOfTime:
+        ending = "The search goes on, but the replay ends here."
+        option = "limit" if len(steps) == limit else "time_limit"
+        reason = f"only the first {counted(len(steps), 'step')} of the search; replay(..., {option}=) shows more"
+    frames, placements = [Frame({}, "Nothing is placed.")], 0
+    for step in steps:
+        placements += step.action == "place"
+        frames.append(_after(problem, frames[-1], step, placements))
+    frames[-1] = frames[-1]._replace(caption=f"{frames[-1].caption} {ending}")
+    return Replay(problem=problem, frames=tuple(frames), reason=reason)
+
+
+def _after(problem: Problem, frame: Frame, step: Step, placements: int) -> Frame:
+    name, value = step.variable or "", step.value or 0
+    where: str | int = name
+    what: str | int | None = value
+    spot, words = name, f"{name} = {value}"
+    if isinstance(problem, Queens):
+        where = int(name.removeprefix("q"))
+        spot, words = square_name(where, value), f"a queen on row {where}, column {value}"
+    elif isinstance(problem, Seating):
+        names = problem.roster.names
+        what = names[value] if value < len(names) else None
+        words = f"{what or 'nobody'} on {name}"
+    placed = {key: held for key, held in frame.placed.items() if key != where}
+    if step.action == "remove":
+        return Frame(placed, f"Dead end: take back {words}.", spot)
+    return Frame(placed if what is None else placed | {where: what}, f"Placement {placements}: {words}.", spot)

@@ -1,0 +1,188 @@
+"""A partly solved problem, seen alike for every kind: what is placed, and who may still choose what."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from seatwise.models.checker import check
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import InputError
+from seatwise.models.core import Model
+from seatwise.models.problem.base import Problem
+from seatwise.models.problem.verdict import Verdict
+from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
+from seatwise.models.seating import Seating
+from seatwise.solvers.advice.variants import Hold, held, holds_of, pooled, spot
+from seatwise.solvers.lowering.interchangeability import classes, guest_classes, seat_classes
+from seatwise.solvers.lowering.patterns import patterns
+
+Limits = Mapping[int, int]  # for some choosers, the options that they are kept to, as a bit mask
+Completion = dict[Any, Any]  # just what it adds to the start
+Variant = tuple[Problem, Callable[[Any], Completion]]
+
+
+def read_start(problem: Problem, seated: Any) -> Verdict:
+    """The verdict on a start, which takes in any queens that the board already holds."""
+    verdict = check(problem, seated, partial=True)
+    for violation in verdict.violations:
+        if violation.rule in ("unknown", "board"):
+            raise InputError(violation.message)
+    if isinstance(problem, Queens) and problem.placed:
+        return check(problem, dict(problem.placed) | entries(verdict.solution), partial=True)
+    return verdict
+
+
+def entries(solution: Any) -> dict[Any, Any]:
+    """A solution of any kind as a dict, without its empty rows."""
+    pairs = solution.items() if isinstance(solution, Mapping) else enumerate(solution)
+    return {key: value for key, value in pairs if value is not None}
+
+
+class Start(ABC):
+    """Choosers (guests, rows or variables) and their options (seats, columns or values) are numbered."""
+
+    placed: dict[Any, Any]
+    options: list[int]  # by chooser, all that are not plainly ruled out
+
+    @staticmethod
+    def of(problem: Problem, placed: dict[Any, Any]) -> "Start":
+        """The problem must have no wishes."""
+        if isinstance(problem, Seating):
+            return SeatingStart(problem, placed)
+        if isinstance(problem, Queens):
+            return QueensStart(problem, placed)
+        assert isinstance(problem, Model)
+        return ModelStart(problem, placed)
+
+    @abstractmethod
+    def variant(self, limits: Limits) -> Variant:
+        """The problem of completing the start within the limits, and how to read its solution."""
+
+    @abstractmethod
+    def choices(self, completion: Completion) -> Iterator[tuple[int, int]]:
+        """The choosers and options that a completion shows to be possible."""
+
+    @abstractmethod
+    def candidates(self, possible: Sequence[int]) -> dict[Any, tuple[Any, ...]]:
+        """In the user's words, from each chooser's possible options."""
+
+    @abstractmethod
+    def describe(self, key: Any) -> str:
+        """One entry of what is placed."""
+
+
+class SeatingStart(Start):
+    """Guests whom no rule tells apart are one chooser, and such seats are one option."""
+
+    def __init__(self, problem: Seating, placed: dict[str, str]) -> None:
+        self.problem, self.placed = problem, placed
+        room, roster, found = problem.room, problem.roster, patterns(problem, wishes=True)
+        seats_of = defaultdict(list)
+        for seat, name in placed.items():
+            seats_of[roster.index[name]].append(room.index[seat])
+        holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
+        kinds = guest_classes(found, len(roster.names))
+        self.holds = pooled(room, holds, kinds)
+        left = [copies - len(seats_of[guest]) for guest, copies in enumerate(roster.copies)]
+        waiting = ([guest for guest in alike if left[guest] > 0] for alike in kinds)
+        self.guests = [alike for alike in waiting if alike]
+        self.chooser = {roster.names[g]: number for number, alike in enumerate(self.guests) for g in alike}
+
+        self.spots = {seat: spot(room, number) for seat, number in room.index.items() if seat not in placed}
+        class_of = {seat: alike[0] for alike in seat_classes(found, room) for seat in alike}
+        empty = list(self.spots)
+        by_role = classes([class_of[seats.bit_length() - 1] for seats in self.spots.values()])
+        self.seats = [[empty[i] for i in alike] for alike in by_role]
+        self.option = {seat: number for number, alike in enumerate(self.seats) for seat in alike}
+        self.option_seats = [sum({self.spots[seat] for seat in alike}) for alike in self.seats]
+        self.options = [(1 << len(self.seats)) - 1] * len(self.guests)
+
+    def variant(self, limits: Limits) -> Variant:
+        holds, anywhere = list(self.holds), self.problem.room.select(None)
+        for chooser, options in limits.items():
+            barred = sum(self.option_seats[option] for option in members(self.options[chooser] & ~options))
+            holds.append(Hold(self.guests[chooser][0], 1, anywhere & ~barred))
+        variant, room, names = held(self.problem, holds), self.problem.room, self.problem.roster.names
+        seated = set(variant.names[: len(self.holds)])
+
+        def read(solution: Mapping[str, str]) -> Completion:
+            """At an open table the newcomers take the seats that the start leaves empty."""
+            empty = defaultdict(list)
+            for seat, seats in reversed(self.spots.items()):
+                empty[seats].append(seat)
+            added = ((room.index[seat], name) for seat, name in solution.items() if name not in seated)
+            return {empty[spot(room, seat)].pop(): names[variant.guest_of[name]] for seat, name in added}
+
+        return variant.problem, read
+
+    def choices(self, completion: Completion) -> Iterator[tuple[int, int]]:
+        return ((self.chooser[name], self.option[seat]) for seat, name in completion.items())
+
+    def candidates(self, possible: Sequence[int]) -> dict[Any, tuple[Any, ...]]:
+        takers: list[list[int]] = [[] for _ in self.seats]
+        for guests, options in zip(self.guests, possible, strict=True):
+            for option in members(options):
+                takers[option] += guests
+        named = [tuple(self.problem.roster.names[guest] for guest in sorted(guests)) for guests in takers]
+        return {seat: named[self.option[seat]] for seat in self.spots}
+
+    def describe(self, key: Any) -> str:
+        return f"{self.placed[key]} on {key}"
+
+
+class _ValueStart(Start):
+    """Each chooser takes one of its own values."""
+
+    values: dict[Any, Sequence[int]]  # by key of each chooser
+
+    def choices(self, completion: Completion) -> Iterator[tuple[int, int]]:
+        return enumerate(values.index(completion[key]) for key, values in self.values.items())
+
+    def candidates(self, possible: Sequence[int]) -> dict[Any, tuple[Any, ...]]:
+        return self._kept(dict(enumerate(possible)))
+
+    def _kept(self, limits: Limits) -> dict[Any, tuple[int, ...]]:
+        return {
+            key: tuple(value for value, bit in zip(values, f"{limits[i]:b}"[::-1], strict=False) if bit == "1")
+            for i, (key, values) in enumerate(self.values.items())
+            if i in limits
+        }
+
+    def _read(self, solution: Any) -> Completion:
+        return {key: solution[key] for key in self.values}
+
+
+class QueensStart(_ValueStart):
+    def __init__(self, problem: Queens, placed: dict[int, int]) -> None:
+        self.problem, self.placed = problem, placed
+        self.values = {row: range(problem.n) for row in range(problem.n) if row not in placed}
+        self.options = [(1 << problem.n) - 1 & ~mask_of(placed.values())] * len(self.values)
+
+    def variant(self, limits: Limits) -> Variant:
+        if not self.placed and not limits:
+            return self.problem, self._read
+        rows = list(self.problem.board or [FREE * self.problem.n] * self.problem.n)
+        for row, column in self.placed.items():
+            rows[row] = rows[row][:column] + PLACED + rows[row][column + 1 :]
+        for row, columns in self._kept(limits).items():
+            kept = set(columns)
+            rows[row] = "".join(mark if c in kept else BLOCKED for c, mark in enumerate(rows[row]))
+        return self.problem.replace(board=rows), self._read
+
+    def describe(self, key: Any) -> str:
+        return f"a queen on {square_name(key, self.placed[key])}"
+
+
+class ModelStart(_ValueStart):
+    def __init__(self, model: Model, placed: dict[str, int]) -> None:
+        self.model, self.placed = model, placed
+        self.values = {x.name: x.domain for x in model.variables if not x.helper and x.name not in placed}
+        self.options = [(1 << len(values)) - 1 for values in self.values.values()]
+
+    def variant(self, limits: Limits) -> Variant:
+        fixed = {name: (value,) for name, value in self.placed.items()}
+        return self.model.restrict(fixed | self._kept(limits)), self._read
+
+    def describe(self, key: Any) -> str:
+        return f"{key} = {self.placed[key]}"

@@ -1,0 +1,120 @@
+"""A comparison's two plots. Importing this module needs matplotlib."""
+
+import io
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+from statistics import median_high
+from typing import Any
+
+from seatwise.models.common.errors import InputError, counted, listing, needs_extra
+from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.solvers.compare.results import CompareResult, Trial
+from seatwise.solvers.compare.tables import printable
+
+try:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
+except ImportError:
+    raise ImportError(needs_extra("plots need matplotlib", "plot"), name="matplotlib") from None
+
+SUFFIXES = (".png", ".svg", ".pdf")
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe and Ito's
+_MARKERS = "os^DvP"  # so that no line is known by its colour alone
+_WARNING = "#9a6000"
+
+
+class Plot(Figure):
+    """Shows itself in a notebook without pyplot, whose global state is the user's."""
+
+    def _repr_png_(self) -> bytes:
+        return _rendered(self, "png")
+
+
+def scaling(result: CompareResult) -> Figure:
+    """The median time at each size. A hollow mark on the time limit is a size that mostly ran out of it."""
+    figure, axes = _frame(result, "size")
+    for style, trials in _series(result):
+        by_size = defaultdict(list)
+        for trial in trials:
+            if trial.status != "error":
+                by_size[trial.size].append((trial.seconds or 0) if trial.finished else math.inf)
+        medians = {size: median_high(by_size[size]) for size in sorted(by_size)}
+        axes.plot(list(medians), [t if t < math.inf else math.nan for t in medians.values()], **style)
+        if result.time_limit and (late := [size for size in medians if medians[size] == math.inf]):
+            style.update(label=None, linestyle="none", markerfacecolor="none", markersize=9)
+            axes.plot(late, [result.time_limit] * len(late), **style)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=all(isinstance(t.size, int) for t in result.trials)))
+    return _finished(figure, axes, result)
+
+
+def cactus(result: CompareResult) -> Figure:
+    """Each backend's times in ascending order. A line that ends early left problems unfinished."""
+    figure, axes = _frame(result, "problems finished")
+    for style, trials in _series(result):
+        times = sorted(trial.seconds or 0 for trial in trials if trial.finished)
+        axes.plot(range(1, len(times) + 1), times, markevery=max(1, len(times) // 25), **style)
+    axes.set_xlim(0, 1.02 * (result.planned or len(result.trials) / len(result.backends)) + 0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    return _finished(figure, axes, result)
+
+
+def saved(figure: Figure, path: FileName | None) -> Figure:
+    if path is not None:
+        name = as_file_name(path)
+        if (suffix := Path(name).suffix.lower()) not in SUFFIXES:
+            raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=name)
+        write_atomically(name, _rendered(figure, suffix[1:]))
+    return figure
+
+
+def _rendered(figure: Figure, form: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=form)
+    return buffer.getvalue()
+
+
+def _series(result: CompareResult) -> Iterator[tuple[dict[str, Any], list[Trial]]]:
+    for backend, colour, marker in zip(result.backends, cycle(_COLOURS), cycle(_MARKERS)):
+        style = {"color": colour, "marker": marker, "markersize": 4.5, "label": backend}
+        yield style, [trial for trial in result.trials if trial.backend == backend]
+
+
+def _frame(result: CompareResult, across: str) -> tuple[Figure, Axes]:
+    figure = Plot(figsize=(7.6, 3.6), dpi=100, layout="constrained")
+    axes = figure.add_subplot(xlabel=across, ylabel=f"time to {result.ask}")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.grid(axis="y", alpha=0.25)
+    return figure, axes
+
+
+def _gaps(result: CompareResult) -> Iterator[str]:
+    """What the lines leave out."""
+    if result.caveat:
+        yield result.caveat
+    for status, ending in (("timeout", "ran out of time"), ("error", "failed")):
+        if number := sum(trial.status == status for trial in result.trials):
+            yield f"{number:,} of {counted(len(result.trials), 'trial')} {ending}"
+
+
+def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
+    lines = [line for line in axes.lines if line.get_label() in result.backends]
+    if result.time_limit and any(trial.status == "timeout" for trial in result.trials):
+        lines.append(axes.axhline(result.time_limit, color="#777777", linestyle=":", label="time limit"))
+    if any(trial.finished for trial in result.trials):
+        axes.set_yscale("log")
+        low, high = axes.get_ylim()
+        axes.set_ylim(10 ** math.floor(math.log10(low)), max(high, 10 ** math.ceil(math.log10(low))))
+    axes.yaxis.set_major_formatter(EngFormatter(unit="s"))
+    axes.yaxis.set_minor_formatter(NullFormatter())
+    if gaps := "; ".join(_gaps(result)):
+        title = textwrap.fill(printable(gaps[0].upper() + gaps[1:]), 70, max_lines=3)
+        axes.set_title(title, color=_WARNING, fontsize=10, fontweight="bold", parse_math=False)
+    legend = figure.legend(handles=lines, loc="outside right upper", frameon=False)
+    for label in legend.get_texts():
+        label.set(text=printable(label.get_text()), parse_math=False)
+    return figure

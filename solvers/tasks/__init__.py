@@ -1,1 +1,0 @@
-"""The calls other than `solve` and `solutions`."""

@@ -1,5 +1,0 @@
-"""The solution that is nearest to an old one."""
-
-from seatwise.solvers.tasks.advice.repair.api import repair
-
-__all__ = ["repair"]

@@ -1,6 +1,0 @@
-"""Asking several backends the same questions, and comparing their answers."""
-
-from seatwise.solvers.tasks.cross_check.api import cross_check
-from seatwise.solvers.tasks.cross_check.results import Comparison, CrossCheckResult, Difference
-
-__all__ = ["Comparison", "CrossCheckResult", "Difference", "cross_check"]

@@ -1,4 +1,4 @@
-"""What a worksheet shows and calamine does not report: number formats, hidden rows, and cells in error.
+"""What a worksheet shows and calamine does not report: number formats, hidden rows, and uncalculated formulas.
 
 This is taken from the markup of xlsx and ods files. Values are never read here. Rows count from 1, columns from 0.
 """
@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from xml.etree.ElementTree import Element, fromstring, iterparse
 from zipfile import ZipFile
+
+from openpyxl.utils import coordinate_to_tuple, get_column_letter
 
 from seatwise.models.common import limits
 from seatwise.models.formats.outline import too_many
@@ -28,6 +30,7 @@ class Appearance:
     faults: dict[Cell, str] = field(default_factory=dict)
     hidden: set[int] = field(default_factory=set)
     merged: list[tuple[Cell, int]] = field(default_factory=list)  # a cell, and the last row that it covers
+    has_formats: bool = True  # of numbers, which are not read from xls and xlsb
     height: int = 0
     width: int = 0
 
@@ -39,14 +42,17 @@ class Appearance:
 
     def fault(self, cell: Cell, cause: str) -> None:
         row, column = cell
-        self.faults[cell] = f"cell {_letters(column)}{row} {cause}"
+        self.faults[cell] = f"cell {get_column_letter(column + 1)}{row} {cause}"
 
 
 def of_xlsx(archive: ZipFile, title: str) -> Appearance:
     """Namespaces are ignored, as strict xlsx differs in them."""
     book = next(path for kind, path in _links(archive, "").values() if kind == "officeDocument")
     links = _links(archive, book)
-    sheets = map(_attributes, fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet"))
+    outline = fromstring(archive.read(book))
+    sheets = map(_attributes, outline.iterfind("{*}sheets/{*}sheet"))
+    # XlsxWriter stores 0 for every formula, and asks for them to be calculated when the file is opened.
+    is_stale = any(calc.get("fullCalcOnLoad") in ("1", "true") for calc in outline.iterfind("{*}calcPr"))
     _, path = links[next(sheet["id"] for sheet in sheets if sheet["name"] == title)]
     codes = next((_codes(archive, part) for kind, part in links.values() if kind == "styles"), {})
     look, number = Appearance(), 0
@@ -57,13 +63,13 @@ def of_xlsx(archive: ZipFile, title: str) -> Appearance:
         if row.get("hidden") in ("1", "true"):
             look.hidden.add(number)
         for cell in row:
-            column = _column(cell.attrib["r"]) if "r" in cell.attrib else column + 1
+            own_row, letter = coordinate_to_tuple(cell.attrib["r"]) if "r" in cell.attrib else (number, column + 2)
+            column = letter - 1
             if not (held := {_name(part.tag): part.text for part in cell}):
                 continue
-            look.reach(max(number, int(re.sub(r"\D", "", cell.get("r", "")) or 0)), column)
-            if cell.get("t") == "e":
-                look.fault((number, column), f"shows the error {held.get('v')}; correct it")
-            elif "f" in held and cell.get("t") not in ("str", "inlineStr") and not held.get("v"):
+            look.reach(max(number, own_row), column)
+            is_text, value = cell.get("t") in ("str", "inlineStr"), held.get("v")
+            if "f" in held and "is" not in held and (value in (None, "0") if is_stale else not (value or is_text)):
                 look.fault((number, column), _UNCALCULATED)
             elif code := codes.get(cell.get("s", "0")):
                 look.codes[number, column] = code
@@ -139,15 +145,3 @@ def _name(qualified: str) -> str:
 
 def _attributes(element: Element) -> dict[str, str]:
     return {_name(key): value for key, value in element.attrib.items()}
-
-
-def _column(reference: str) -> int:
-    """0 for A7, and 26 for AA7."""
-    number = 0
-    for letter in reference.rstrip("0123456789").upper()[:8]:
-        number = number * 26 + ord(letter) - ord("A") + 1
-    return number - 1
-
-
-def _letters(column: int) -> str:
-    return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)

@@ -4,13 +4,24 @@ import datetime
 import io
 import math
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
-from zipfile import ZipFile
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile, ZipFile
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+    XmlError,
+    ZipError,
+)
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, unknown
@@ -25,18 +36,19 @@ from seatwise.models.readers.sheets.sheet import HEAD, HeaderFinder, Row, Sheet,
 FORMAT_PROPERTY = "Seatwise format"
 _MANIFEST = "META-INF/manifest.xml"
 _ESCAPED = "_x(FFF[EF])_"  # calamine decodes the other characters that XML cannot hold
+_DAMAGE = (CalamineError, XmlError, ZipError, BadZipFile, zlib.error, ParseError, EOFError)  # not their subclasses
 
 
 @dataclass
 class Worksheet:
-    look: Appearance | None  # unknown for xls and xlsb
+    look: Appearance
     rows: list[Row] = field(default_factory=list)  # that are not blank
     numbers: dict[Cell, str] = field(default_factory=dict)  # plain, as they are stored
 
     def below(self, header: Row, source: SheetFile) -> Sheet:
         """The table under this header, with notes on what its author may not expect."""
         rows = [row for row in self.rows if row.number > header.number]
-        look = self.look or Appearance()
+        look = self.look
         if hidden := [row.number for row in rows if row.number in look.hidden]:
             which = f"rows {listing(hidden)} are" if len(hidden) > 1 else "this row is"
             cause = f"{which} hidden, by a filter or by hand, but read all the same"
@@ -51,7 +63,7 @@ class Worksheet:
             for column, text in enumerate(row.cells):
                 if (number := self.numbers.get((row.number, column))) is None:
                     continue
-                if self.look is None and "." in number:
+                if not self.look.has_formats and "." in number:
                     cause = f"xls and xlsb numbers are read as they are stored, such as {number}"
                     return f"{cause}; to have them as they are shown, save the file as xlsx", row.number
                 if (other := first.setdefault((column, number), text)) != text:
@@ -95,8 +107,11 @@ def _clear_errors() -> Iterator[None]:
         raise InputError("this workbook has a password; save a copy without one") from None
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
         raise
-    except BaseException:  # a damaged part raises anything, and a panic in Rust is not even an Exception
-        raise InputError("is damaged, or is not an xlsx, xlsb, xls or ods workbook; save it again, or as CSV") from None
+    except BaseException as error:  # a panic in Rust is not even an Exception
+        cause = f"Seatwise failed to read this workbook ({type(error).__name__}: {quote(str(error))})"
+        if type(error) in _DAMAGE:
+            cause = "is damaged, or is not an xlsx, xlsb, xls or ods workbook"
+        raise InputError(f"{cause}; save it again, or as CSV") from error
 
 
 class _Workbook:
@@ -123,31 +138,35 @@ class _Workbook:
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
     def read(self, title: str) -> Worksheet:
-        read = Worksheet(self._appearance(title))
-        look = read.look or Appearance()
-        sheet = self._book.get_sheet_by_name(title)
+        read = Worksheet(look := self._appearance(title))
+        sheet = self._book.get_sheet_by_name(title, load_merged_cells=self._ods is None)
         if sheet.end:
             look.reach(sheet.end[0] + 1, sheet.end[1])
         rows = {}
-        for number, values in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1):
             cells = list(Row.of(number, map(_text, values)).cells)
             for column, value in enumerate(values):
-                if isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
+                if isinstance(value, CellError):
+                    look.fault((number, column), f"shows the error {value.value}; correct it")
+                elif isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value):
                     read.numbers[number, column] = cells[column]
                     cells[column] = _as_shown(value, (number, column), look)
             if cells:
                 rows[number] = cells
-        for row, column in look.faults:  # which calamine leaves blank, so that a row could be lost
+        for row, column in look.faults:  # it may be blank, and its row would be lost
             _put(rows.setdefault(row, []), column, "#ERROR")
-        merged = [((top + 1, left), bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
-        _spread(rows, merged or look.merged)
+        if self._ods is None:
+            look.merged = [((top + 1, left), bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges]
+        _spread(rows, look.merged)
         read.rows = [Row(number, cells) for number, cells in sorted(rows.items())]
         return read
 
-    def _appearance(self, title: str) -> Appearance | None:
+    def _appearance(self, title: str) -> Appearance:
         if self._ods is not None:
             return self._ods[title]
-        return None if self._archive is None or self._is_binary else of_xlsx(self._archive, title)
+        if self._archive is None or self._is_binary:
+            return Appearance(has_formats=False)
+        return of_xlsx(self._archive, title)
 
 
 def _text(value: object) -> str:

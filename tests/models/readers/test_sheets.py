@@ -259,13 +259,28 @@ def test_a_workbook_is_read_as_libreoffice_shows_it(suffix):
 
 @pytest.mark.parametrize("suffix", ["xls", "xlsb"])
 def test_binary_workbooks_give_stored_numbers_and_say_so(suffix):
-    problem = seating((WORKBOOKS / f"guests.{suffix}").read_bytes())
+    problem = seating((WORKBOOKS / f"guests.{suffix}").read_bytes(), traits="share")
     assert [(guest.name, guest["share"]) for guest in problem.guests] == [
         ("Orla", "0.5"),
         ("Piet", "1.1"),
         ("Zoë", "3"),
     ]
     assert "read as they are stored" in problem.notes[0]
+
+
+def test_an_error_cell_of_an_xls_is_refused():
+    assert "cell F5 shows the error #DIV/0!" in fault(seating, (WORKBOOKS / "guests.xls").read_bytes())
+
+
+def test_the_zero_that_xlsxwriter_stores_for_a_formula_is_refused():
+    book = workbook([["name", "t"], ['="A"&"nn"', 0]])
+    assert "cell A2 holds a formula that was never calculated" in fault(seating, repacked(book, b"<v />", b"<v>0</v>"))
+
+
+def test_an_unknown_failure_is_not_called_damage(monkeypatch):
+    monkeypatch.setattr("seatwise.models.readers.sheets.workbooks._spread", lambda *_: {}["new"])
+    message = fault(seating, workbook([["name"], ["Ann"]]))
+    assert "KeyError" in message and "damaged" not in message
 
 
 def shares(*cells, title="share"):

@@ -83,9 +83,9 @@ def uses() -> list[Use]:
     return [
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
-        Use("anneal", "backends.anneal", partial(_solve, ferry(level=1), "anneal", {})),
-        Use("anneal", "quadratic.kernels", partial(_survey, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
-        Use("anneal", "quadratic.kernels", partial(_survey, {"ring": 4})),
+        Use("anneal", "local_search.kernels", partial(_solve, ferry(level=1), "anneal", {})),
+        Use("anneal", "bounds.kernels", partial(_survey, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
+        Use("anneal", "bounds.kernels", partial(_survey, {"ring": 4})),
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),

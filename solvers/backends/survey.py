@@ -8,9 +8,9 @@ import numpy as np
 from seatwise.models.checker import check
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.quadratic.bounds import bounds
-from seatwise.solvers.quadratic.relaxation import Relaxation
-from seatwise.solvers.quadratic.search import is_worth_a_specialist, specialist_for
+from seatwise.solvers.bounds import bounds
+from seatwise.solvers.bounds.relaxation import Relaxation
+from seatwise.solvers.local_search.specialists import is_worth_a_specialist, specialist_for
 from seatwise.solvers.runtime.run import Run
 
 SWEEPS = 600  # for the plan

@@ -10,7 +10,8 @@ from oracles import key, seatings
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
-from seatwise.solvers.backends.anneal import Anneal, chain
+from seatwise.solvers.backends.anneal import Anneal
+from seatwise.solvers.local_search import chain
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.patterns import EvenSpread
 from seatwise.solvers.prechecks import simple_reason

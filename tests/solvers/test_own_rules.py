@@ -10,9 +10,9 @@ from own_rules import RuleGrower
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
-from seatwise.solvers.backends.anneal import chain
-from seatwise.solvers.backends.anneal.encoding import Encoding
-from seatwise.solvers.backends.anneal.instance import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.local_search import chain
+from seatwise.solvers.local_search.encoding import Encoding
+from seatwise.solvers.local_search.kernels.instance import BROKEN, OVERFULL, SCORE
 from seatwise.solvers.lowering import lower
 
 SEEDS = range(45)

@@ -9,7 +9,7 @@ from oracles import brute_force, key, random_seating
 import seatwise as sw
 from seatwise.models.common.bits import members
 from seatwise.models.core import Count
-from seatwise.solvers.backends.anneal.encoding import Encoding
+from seatwise.solvers.local_search.encoding import Encoding
 from seatwise.solvers.lowering import patterns
 from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.structure import SeatValues

@@ -1,0 +1,173 @@
+"""A first arrangement, made greedily. In a large room it has an order that cooling would be slow to find."""
+
+import random
+from collections import deque
+from functools import cache
+from itertools import accumulate, islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from seatwise.solvers.jit.bitops import Ints
+from seatwise.solvers.local_search.encoding import Encoding
+from seatwise.solvers.local_search.kernels.instance import BROKEN, COST, MOST, Instance
+from seatwise.solvers.local_search.kernels.orders import ABOVE, BELOW, HIGHEST
+
+LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation does not slow the start
+
+
+def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
+    """A place for each unit: those that are pinned or in an order, the largest parties side by side, the rest."""
+    instance, seats = encoding.instance, encoding.places.seats
+    size, start, allowed = instance.size.tolist(), instance.parties.start.tolist(), instance.allowed_places
+    place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in seats]
+    parties: dict[int, list[int]] = {}
+    singles = []
+    shuffled = rng.sample(range(len(size)), len(size))
+    for unit in shuffled:
+        allowed_places = allowed.rows[allowed.start[unit] : allowed.start[unit + 1]].tolist()
+        if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
+            place_of[unit] = allowed_places[0]
+            vacant[allowed_places[0]] -= size[unit]
+    for order in range(len(instance.orders.weights)):
+        _Line(encoding, order, place_of, vacant).seat()
+    for unit in shuffled:
+        if place_of[unit] != encoding.unseated:
+            continue
+        if start[unit] < start[unit + 1]:
+            parties.setdefault(int(instance.parties.rows[start[unit]]), []).append(unit)
+        elif size[unit] > 1:
+            parties[~unit] = [unit]
+        else:
+            singles.append(unit)
+    lines = [[place for place in reversed(line) for _ in range(vacant[place])] for line in encoding.lines()]
+    for units in sorted(parties.values(), key=lambda units: -sum(size[unit] for unit in units)):
+        heads = sum(size[unit] for unit in units)
+        line = next((line for line in lines if len(line) >= heads), [])
+        for unit in units:
+            line = line or max(lines, key=len)
+            place_of[unit] = line[-1] if line else encoding.unseated if partial else 0
+            del line[-size[unit] :]
+    _fill(encoding, place_of, singles, [place for line in lines for place in reversed(line)])
+    return place_of
+
+
+class _Neighbours:
+    """The kinds of guest seated so far."""
+
+    def __init__(self, instance: Instance, place_of: list[int]) -> None:
+        self._instance = instance
+        self._layers = [relation for relation, conflicts in enumerate(instance.conflicts) if conflicts.any()]
+        self.kinds_at: list[list[int]] = [[] for _ in instance.capacity]
+        for unit, place in enumerate(place_of):
+            self.kinds_at[place].append(instance.kind[unit])
+
+    def conflicts(self, place: int) -> Ints:
+        """Those that each kind would have at a place."""
+        instance = self._instance
+        conflicts = np.zeros(instance.conflicts.shape[1], np.int64)
+        for relation in self._layers:
+            row = relation * len(instance.capacity) + place
+            related = instance.related.rows[instance.related.start[row] : instance.related.start[row + 1]].tolist()
+            nearest = [kind for there in related for kind in self.kinds_at[there]][-LOOK_BACK:]
+            conflicts += instance.conflicts[relation, nearest].sum(0)
+        return conflicts
+
+
+class _Line:
+    """Seats the units of an order one after another, in `place_of` and `vacant`."""
+
+    def __init__(self, encoding: Encoding, order: int, place_of: list[int], vacant: list[int]) -> None:
+        self._instance = instance = encoding.instance
+        self._place_of, self._vacant, self._unseated = place_of, vacant, encoding.unseated
+        self._size, self._kind = instance.size.tolist(), instance.kind.tolist()
+        self._ranks: list[int] = instance.orders.ranks[order, :, HIGHEST].tolist()
+        self._is_wish = bool(instance.orders.weights[order])
+        ordered = [unit for unit, rank in enumerate(self._ranks) if rank != BELOW]
+        self._wished = {} if self._is_wish else self._unpin([u for u in ordered if place_of[u] != self._unseated])
+        self._neighbours = _Neighbours(instance, place_of)
+        self._units = sorted(ordered, key=lambda unit: (self._ranks[unit], self._wished.get(unit, self._unseated)))
+        self._open = _open_places(instance, [unit for unit in self._units if place_of[unit] == self._unseated])
+
+    def seat(self) -> None:
+        """A seat that would cause a conflict is skipped while there are seats to spare."""
+        if not self._open:
+            return
+        usable = np.any(list({id(places): places for places in self._open.values()}.values()), axis=0)
+        self._seat_misfits(np.repeat(np.arange(self._unseated), usable * self._vacant))
+        seats_from = [*np.cumsum((usable * self._vacant)[::-1])[::-1].tolist(), 0]
+        waiting = deque(unit for unit in self._units if self._place_of[unit] == self._unseated)
+        pins = {self._place_of[unit]: self._ranks[unit] for unit in self._units if unit not in self._open}
+        pinned_ahead = list(accumulate((pins.get(p, ABOVE) for p in reversed(range(self._unseated))), min))[::-1]
+        heads, place = sum(self._size[unit] for unit in waiting), 0
+        while waiting and place < self._unseated:
+            can_skip = seats_from[place + 1] >= heads
+            too_early = self._ranks[waiting[0]] > pinned_ahead[place] or place < self._wished.get(waiting[0], 0)
+            if (too_early and can_skip) or (unit := self._next(waiting, place, can_skip)) is None:
+                place += 1
+            else:
+                waiting.remove(unit)
+                heads -= self._size[unit]
+                self._put(unit, place)
+
+    def _unpin(self, pinned: list[int]) -> dict[int, int]:
+        """A hard order goes before a wish for one place, as in a repair. Returns the places that were wished for."""
+        wished = {}
+        for unit, is_open in _open_places(self._instance, pinned).items():
+            if is_open.sum() > 1:
+                wished[unit], self._place_of[unit] = self._place_of[unit], self._unseated
+                self._vacant[wished[unit]] += self._size[unit]
+        return wished
+
+    def _seat_misfits(self, seats: Ints) -> None:
+        """Those who may not sit where their turn comes go first, to where they may. `seats` has each one's place."""
+        turn, spare = 0, max(0, len(seats) - sum(self._size[unit] for unit in self._open))
+        for unit, is_open in self._open.items():
+            if turn < len(seats) and not is_open[seats[turn : turn + spare + 1]].any():
+                for place in np.flatnonzero(is_open & (np.array(self._vacant) >= self._size[unit]))[:1].tolist():
+                    self._put(unit, place)
+            turn += self._size[unit]
+
+    def _next(self, waiting: deque[int], place: int, can_skip: bool) -> int | None:
+        """One of the first tier. A wish lets a later one go ahead, if nothing else avoids a conflict."""
+        last = ABOVE if self._is_wish and not can_skip else self._ranks[waiting[0]]
+        due = (unit for unit in islice(waiting, LOOK_BACK) if self._ranks[unit] <= last)
+        fitting = [unit for unit in due if self._size[unit] <= self._vacant[place] and self._open[unit][place]]
+        conflicts = self._neighbours.conflicts(place)
+        unit = min(fitting, key=lambda unit: conflicts[self._kind[unit]], default=None)
+        return None if unit is None or (can_skip and conflicts[self._kind[unit]]) else unit
+
+    def _put(self, unit: int, place: int) -> None:
+        self._place_of[unit] = place
+        self._vacant[place] -= self._size[unit]
+        self._neighbours.kinds_at[place].append(self._kind[unit])
+
+
+def _open_places(instance: Instance, units: list[int]) -> dict[int, NDArray[np.bool_]]:
+    """By unit and place, whether the hard rules let it sit there. Units with the same rules share an array."""
+    terms, counts = instance.group_count_terms, instance.group_counts
+    bars = (terms[:, COST] == BROKEN) & (terms[:, MOST] == 0)
+    outside = cache(lambda barring: np.asarray((instance.group[list(barring), :-1] < 0).all(0)))
+    own = {unit: counts.rows[counts.start[unit] : counts.start[unit + 1], 0] for unit in units}
+    return {unit: outside(tuple(patterns[bars[patterns]])) for unit, patterns in own.items()}
+
+
+def _fill(encoding: Encoding, place_of: list[int], singles: list[int], free: list[int]) -> None:
+    """Each free seat takes the commonest kind of guest with the fewest conflicts, or stays empty if it can."""
+    instance = encoding.instance
+    waiting: list[list[int]] = [[] for _ in range(instance.conflicts.shape[1])]
+    for unit in singles:
+        waiting[instance.kind[unit]].append(unit)
+    left, spare = np.array([len(units) for units in waiting]), len(free) - len(singles)
+    neighbours = _Neighbours(instance, place_of)
+    for place in free:
+        if not left.any():
+            return
+        conflicts = neighbours.conflicts(place)
+        kind = int(np.where(left > 0, conflicts * len(singles) - left, np.inf).argmin())
+        if conflicts[kind] and spare > 0:
+            spare -= 1
+            continue
+        place_of[waiting[kind].pop()] = place
+        neighbours.kinds_at[place].append(kind)
+        left[kind] -= 1

@@ -28,15 +28,6 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import write_atomically
 
 NAMED = Path(numba.config.CACHE_DIR).absolute() if numba.config.CACHE_DIR else None
-# Packages of solvers/
-FAMILIES = (
-    "search",
-    "counting.bitboard",
-    "counting.frontier",
-    "backends.anneal",
-    "quadratic.kernels",
-    "certificates.proof_checker",
-)
 _SHARED = Path(__file__).parent
 _IN_TREE = _SHARED / "__pycache__"
 _CHECKSUM = 16  # characters
@@ -94,6 +85,7 @@ class Family:
 
     def __init__(self, name: str, sources: Path) -> None:
         self.name = name
+        self.is_built_in = sources == _package(name)  # so `solvers.compiling` knows how to compile it
         files = (path for root in (_SHARED, sources) for path in sorted(root.rglob("*.py")))
         self._digest = _short(b"".join(path.read_bytes() for path in files))
 
@@ -121,13 +113,20 @@ class Family:
 
 @cache
 def family(name: str) -> Family:
-    return Family(name, _SHARED.parent.joinpath(*name.split(".")))
+    return Family(name, _package(name))
+
+
+def _package(name: str) -> Path:
+    return _SHARED.parent.joinpath(*name.split("."))
 
 
 def family_of(function: Callable[..., Any]) -> Family:
-    for name in FAMILIES:
-        if f"{function.__module__}.".startswith(f"seatwise.solvers.{name}."):
-            return family(name)
+    """Its outermost package in solvers/ that is called `kernels`, or has a module with `kernel` in its name."""
+    if function.__module__.startswith("seatwise.solvers."):
+        packages = function.__module__.split(".")[2:-1]
+        for depth, name in enumerate(packages, 1):
+            if name == "kernels" or any(_SHARED.parent.joinpath(*packages[:depth]).glob("*kernel*.py")):
+                return family(".".join(packages[:depth]))
     return Family(function.__module__, Path(inspect.getfile(function)).parent)
 
 

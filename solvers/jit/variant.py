@@ -32,7 +32,7 @@ class Variant(NotCompiled):
     @property
     def _is_to_come(self) -> bool:
         """Whether the compiler knows its family, and has not finished that yet."""
-        return self._family.name in cache.FAMILIES and not self._family.is_complete
+        return self._family.is_built_in and not self._family.is_complete
 
     def order(self, *, urgent: bool = False) -> bool:
         if self._caller.waits_for is not WaitFor.BACKEND and self.is_stored:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from seatwise.solvers.compiling import uses
 from seatwise.solvers.jit import cache
 
 KERNEL = """
@@ -86,10 +87,9 @@ def test_a_kernel_calls_no_step_that_its_digest_leaves_out():
     }
     jitted = {name for name, path in paths.items() if "seatwise.solvers.jit.decorators" in imports(path)}
     assert len(jitted) > 10
+    families = {use.family for use in uses()}
     for name in jitted:
-        [package] = [
-            f"seatwise.solvers.{p}." for p in (*cache.FAMILIES, "jit") if name.startswith(f"seatwise.solvers.{p}.")
-        ]
+        [package] = [f"seatwise.solvers.{p}." for p in (*families, "jit") if name.startswith(f"seatwise.solvers.{p}.")]
         strangers = {
             other for other in imports(paths[name]) & jitted if not other.startswith((package, "seatwise.solvers.jit."))
         }

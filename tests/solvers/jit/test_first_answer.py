@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import pytest
 
-from seatwise.solvers.compiling import compile_all
+from seatwise.solvers.compiling import compile_all, uses
 from seatwise.solvers.jit import cache, orders
 from seatwise.solvers.jit.cold import IN_PROCESS
 
@@ -72,7 +72,7 @@ class Machine:
         """Everything but the kernels of that name, which it returns."""
         compile_all()
         shutil.copytree(cache.folder(), self.cache, ignore=shutil.ignore_patterns("*.pyc", "*.complete", "compiler*"))
-        stems = [cache.family(name).stem for name in cache.FAMILIES]
+        stems = {cache.family(use.family).stem for use in uses()}
         lacking = [path for stem in stems for path in self.cache.glob(f"{stem}.{pattern}.*.kernel")]
         for path in lacking:
             path.unlink()

@@ -1,22 +1,40 @@
 """Scores that no plan can beat. Each method is a generator of bounds, any of which holds, with a short step between."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from seatwise.models.seating import Seating
 from seatwise.solvers.bounds.assignments import assignment_bounds, eigenvalue_bound
 from seatwise.solvers.bounds.companies import company_bound
 from seatwise.solvers.bounds.form import Form, Ints, indicator
 from seatwise.solvers.bounds.relaxation import Relation, Relaxation
 from seatwise.solvers.bounds.tables import Tables, table_bounds
 from seatwise.solvers.bounds.tours import tour_bounds
+from seatwise.solvers.runtime.run import Run
 
+SET_UP, SET_UP_SEATS = 1e-6, 5e-8  # seconds to make the matrices: for each guest and seat, and for each two seats
 MOST_EIGENVALUES = 500  # more would take too long for one step
 EXACT = 2**52  # sums of whole numbers below this are not rounded
 _POOLS, _POOLS_LOCK = ThreadpoolController(), threading.Lock()
+
+
+def score_bounds(problem: Seating, plan: Mapping[str, str] | None, run: Run) -> Iterator[int]:
+    """Scores that no plan which seats everyone can beat: ever lower, or level. A good `plan` speeds them up.
+
+    There are none if no pair scores, or if the room is too large for the time.
+    """
+    seats = len(problem.room.seats)
+    if run.remaining <= seats * (SET_UP * problem.roster.headcount + SET_UP_SEATS * seats):
+        return
+    if relaxation := Relaxation.of(problem):
+        for bound in bounds(relaxation, relaxation.seats_in(plan)):
+            yield bound
+            if not run.remaining:
+                return
 
 
 def bounds(relaxation: Relaxation, seat_of: Ints) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """The part of a seating that is a matter of pairs and of single guests."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -116,6 +116,12 @@ class Relaxation:
 
     def plan(self, seat_of: Ints) -> dict[str, str]:
         return name_seats(self.room, self.roster, dict(zip(seat_of.tolist(), self.guest_of.tolist(), strict=True)))
+
+    def seats_in(self, plan: Mapping[str, str] | None) -> Ints:
+        """By head, in a plan that seats everyone. Without one, any seats."""
+        guest = {name: number for number, name in enumerate(self.roster.names)}
+        taken = sorted((guest[plan[name]], seat) for seat, name in enumerate(self.room.seats) if plan and name in plan)
+        return np.array([seat for _, seat in taken]) if len(taken) == self.heads else np.arange(self.heads)
 
     def heads_in(self, guests: Sequence[int]) -> Flags:
         """By mask of guests, and head."""

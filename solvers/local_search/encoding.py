@@ -1,7 +1,7 @@
 """Turns a seating's patterns into an Instance, and the units' places back into a plan."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import nlargest
 from itertools import chain
 from statistics import median
@@ -139,6 +139,14 @@ class Encoding:
         units, place_of = [iter(units) for units in self.units_of], [self.unseated] * len(self.units)
         for guest, seat in zip(guests, seats, strict=True):
             place_of[next(units[guest])] = self._place_of_seat[seat]
+        return place_of
+
+    def arrangement(self, plan: Mapping[str, str], otherwise: Sequence[int]) -> list[int]:
+        """By unit, its place in a plan, or else its place in `otherwise`."""
+        units, place_of = dict(zip(self.roster.names, map(iter, self.units_of), strict=True)), list(otherwise)
+        for number, seat in enumerate(self.room.seats):
+            if plan.get(seat) in units and (unit := next(units[plan[seat]], None)) is not None:
+                place_of[unit] = self._place_of_seat[number]
         return place_of
 
     def _units(self, parties: list[ConnectedGroup]) -> list[list[int]]:

@@ -1,7 +1,8 @@
 """Solutions are plain tuples and dicts that also remember their problem, so that they can be drawn."""
 
 from collections.abc import Iterable, Mapping
-from typing import Self
+from copy import copy
+from typing import Any, Self
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.common.fields import FrozenDict, V
@@ -41,3 +42,25 @@ class Assignment(FrozenDict[str, V], Displayable):
 
 
 Solution = Columns | Assignment[str] | Assignment[int]
+
+
+class _PinnedDict(dict[Any, Any]):
+    """Unlike a dict, it can take an attribute."""
+
+
+class _PinnedList(list[Any]):
+    """Unlike a list, it can take an attribute."""
+
+
+def with_pins(solution: Any, pins: Iterable[Any]) -> Any:
+    """An equal solution that remembers which seats, rows or variables are pinned, for `repair` and its file."""
+    if not (pins := frozenset(pins)):
+        return solution
+    copiers: dict[type, Any] = {dict: _PinnedDict, list: _PinnedList}
+    pinned = copiers.get(type(solution), copy)(solution)
+    pinned.pinned = pins
+    return pinned
+
+
+def pins_of(solution: object) -> frozenset[Any]:
+    return frozenset(getattr(solution, "pinned", ()))

@@ -1,5 +1,6 @@
 """The `repair` call."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from seatwise.models.problem.base import Problem
@@ -7,6 +8,7 @@ from seatwise.solvers.advice.results import Repair
 from seatwise.solvers.advice.subsolver import Subsolver
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.repair.changes import Change
+from seatwise.solvers.repair.pins import around_pins
 from seatwise.solvers.repair.search import Search
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.solve.results import Status
@@ -23,6 +25,7 @@ def repair(
     problem: Problem,
     solution: Any,
     *,
+    pinned: Iterable[Any] | None = None,
     backend: str | Backend = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
@@ -32,8 +35,13 @@ def repair(
 
     Guests who had no seat are arrivals, and names that are no longer on the list are cancellations.
     Neither is a move, and nor is another seat at the same open table.
+    What is `pinned` (seats, rows or variables) stays. By default that is what the solution's file or editor pins.
     """
     subsolver = Subsolver(Run(time_limit, workers, seed), backend)
+    return around_pins(lambda held: _repair(held, solution, subsolver, time_limit), problem, solution, pinned)
+
+
+def _repair(problem: Problem, solution: Any, subsolver: Subsolver, time_limit: float | None) -> Repair:
     change = Change.of(problem, solution)
     search = Search(problem, change, subsolver)
     search.fewest_moves()

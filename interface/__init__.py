@@ -12,7 +12,7 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.formulas.handles import guest_at, seat_of
 from seatwise.models.seating.guests import Guest
-from seatwise.models.seating.layout import Layout, Tables
+from seatwise.models.seating.room.layout import Layout, Tables
 from seatwise.models.seating.rules import (
     Affinity,
     Allowed,

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from seatwise.editor.draft import Draft, QueensDraft, SeatingDraft
 from seatwise.models.common.errors import InputError
+from seatwise.models.common.spelling import speller
 from seatwise.models.formats.disk import FileName, read_bytes, write_atomically
 from seatwise.models.formats.notes import listening
 from seatwise.models.queens import Queens, square_name
-from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
 from seatwise.models.storage.solutions import check_suffix, load_pins, load_solution, solution_bytes
 from seatwise.solvers.advice.starts import entries

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating import Seating
-from seatwise.models.seating.layout import Layout
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import Cards
 from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, floor_of, name_size

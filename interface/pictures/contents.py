@@ -15,7 +15,7 @@ from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Guest
-from seatwise.models.seating.layout import Layout
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
 from seatwise.pictures.wording import duration, effort, rules_of, size_of

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from seatwise.models.common.bits import members
-from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.room import Point, Room
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.scatter import graph_positions, spread
 from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box

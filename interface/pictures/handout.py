@@ -11,8 +11,8 @@ from seatwise.models.common.errors import counted
 from seatwise.models.common.fields import fold
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Guest, Roster, trait_values
-from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.printing import SURNAME
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import glyphs
 
 NO_SEAT = "no seat"

@@ -89,6 +89,13 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else unicodedata.normalize("NFC", text.casefold())
 
 
+def tidy(cell: str) -> str:
+    """With each run of spaces and line breaks as one space."""
+    if isinstance(cell, Shown):
+        return cell
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
+
+
 def as_texts(value: Any) -> tuple[str, ...]:
     """One text or several."""
     if isinstance(value, set | frozenset):

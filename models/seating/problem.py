@@ -14,12 +14,11 @@ from seatwise.models.common.value import parse_tagged
 from seatwise.models.core.operators import Operators
 from seatwise.models.formats.notes import listening
 from seatwise.models.problem.base import Problem
-from seatwise.models.seating.attendance import Origin, remarks, roster_of
 from seatwise.models.seating.guests import Guest, Roster
-from seatwise.models.seating.layout import Layout
-from seatwise.models.seating.namesakes import told_apart
+from seatwise.models.seating.guests.attendance import Origin, remarks, roster_of, told_apart
 from seatwise.models.seating.printing import Printing
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.room.layout import Layout
 from seatwise.models.seating.rules import RULES, Allowed, Rule
 from seatwise.models.seating.rules.linked import inlined
 from seatwise.models.seating.rules.synonyms import rule_meant
@@ -53,7 +52,7 @@ def _or_empty(value: object) -> object:
 
 
 def _with_guest_list(data: Mapping[str, Any]) -> tuple[Mapping[str, Any], Origin]:
-    from seatwise.models.seating.guest_lists import GuestList, read_guests
+    from seatwise.models.readers.lists.guests import GuestList, read_guests
 
     with within("guests"):
         source = GuestList.named(data["guests"])

@@ -7,15 +7,15 @@ from functools import cache
 from typing import NamedTuple
 
 from seatwise.models.common.errors import InputError, listing, quote
-from seatwise.models.common.fields import Text, Texts, fold
+from seatwise.models.common.fields import Text, Texts, fold, tidy
+from seatwise.models.common.spelling import speller
 from seatwise.models.formats.notes import note
 from seatwise.models.readers.charts import ChartReader
 from seatwise.models.readers.charts.tables import table_labels
-from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed, tidy
+from seatwise.models.readers.lists.names import NAME_TITLES, name_columns, name_parts, titled
+from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
-from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
-from seatwise.models.seating.name_columns import NAME_TITLES, name_columns, name_parts, titled
 from seatwise.models.seating.room import Room, Table, row_name
 
 

@@ -10,11 +10,11 @@ from seatwise.models.core import Costs, CostTable, Objective, Relation, Variable
 from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
 from seatwise.models.core.terms import Node, fields_holding
 from seatwise.models.problem.base import FORMAT
+from seatwise.models.readers.lists.guests import GuestList
+from seatwise.models.readers.lists.seats import SeatList
 from seatwise.models.readers.sheets.sheet import SheetFile
 from seatwise.models.seating.formulas import kinds as formulas
-from seatwise.models.seating.guest_lists import GuestList
 from seatwise.models.seating.rules import RULES, Require, Reward
-from seatwise.models.seating.seat_lists import SeatList
 from seatwise.models.storage.problems import KINDS
 
 Schema = dict[str, Any]

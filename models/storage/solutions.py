@@ -7,6 +7,7 @@ from typing import Any
 from seatwise.models.checker import check
 from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, quote, within
 from seatwise.models.common.fields import as_integer, as_text, fold, is_blank
+from seatwise.models.common.spelling import speller
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, write_atomically
 from seatwise.models.formats.documents import document, document_bytes
@@ -14,11 +15,10 @@ from seatwise.models.formats.notes import note
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
+from seatwise.models.readers.lists.names import titled
 from seatwise.models.readers.sheets.sheet import Sheet, SheetFile, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet, sheet_bytes
-from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
-from seatwise.models.seating.name_columns import titled
 from seatwise.models.storage.plan_lists import SolutionSheet, seated_in
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written

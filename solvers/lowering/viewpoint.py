@@ -9,8 +9,7 @@ from seatwise.models.core.expression import Expression
 from seatwise.models.core.variable import as_domain
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Roster
-from seatwise.models.seating.partitions import partition
-from seatwise.models.seating.room import Masks, Room
+from seatwise.models.seating.room import Masks, Room, partition
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.lowered import Goal, Lowered
 from seatwise.solvers.lowering.pair_terms import Foes, PairTerms, Points

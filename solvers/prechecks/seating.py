@@ -9,8 +9,7 @@ from itertools import groupby
 from seatwise.models.common.bits import blocks, clique_partition, mask_of, members
 from seatwise.models.common.errors import counted, listing, plural
 from seatwise.models.seating import Seating, rules
-from seatwise.models.seating.partitions import partition
-from seatwise.models.seating.room import Masks
+from seatwise.models.seating.room import Masks, partition
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.patterns import (
     AllowedSeats,

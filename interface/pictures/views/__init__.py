@@ -8,7 +8,7 @@ from seatwise.models.common.errors import InputError, counted
 from seatwise.models.problem.solutions import Assignment
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
-from seatwise.models.seating.layout import Layout
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import formats
 from seatwise.pictures.contents import sheet_of
 from seatwise.pictures.handout import Handout

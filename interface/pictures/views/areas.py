@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from seatwise.models.common.bits import members
-from seatwise.models.seating.layout import Layout
 from seatwise.models.seating.room import Point, Table
+from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.scatter import graph_positions
 
 SMALL = 12  # seats; if no room has more, the rooms share pages

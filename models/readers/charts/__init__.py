@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
+from seatwise.models.common.spelling import speller
 from seatwise.models.formats.notes import note
 from seatwise.models.readers.charts.cells import Cell, Seated
 from seatwise.models.readers.charts.grids import on_grid
 from seatwise.models.readers.charts.tables import at_tables
+from seatwise.models.readers.lists.names import NAME_TITLES
 from seatwise.models.readers.sheets.sheet import Row, Sheet, headed
-from seatwise.models.readers.sheets.spelling import speller
 from seatwise.models.seating import Seating
-from seatwise.models.seating.name_columns import NAME_TITLES
 from seatwise.models.seating.room import Room
 
 _titles_names = headed(NAME_TITLES[:-1])  # `Guest` may well be somebody's name

@@ -3,12 +3,9 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from seatwise.models.common.fields import Shown
-
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[-+]|.', re.IGNORECASE | re.DOTALL)
 _PLACES = {"0": "0", "#": "", "?": ""}  # each stands for a digit, or for this where there is none
 _OTHER_NOTATION = re.compile(r"/|[eE][-+]|\[[<>=].*")  # fractions, exponents and conditions
-_SHOWN = re.compile(r"(\W{0,4}?)(\.?[0-9](?:[0-9,. ]{0,40}[0-9])?)(\W{0,4})")
 _ROUNDING = Context(prec=1000, rounding=ROUND_HALF_UP)
 
 
@@ -33,23 +30,6 @@ def formatted(number: float, code: str) -> str:
     if not re.search(r"\d", text):
         return plain(number)
     return "-" + text if number < 0 and chosen == 0 and re.search("[1-9]", text) else text
-
-
-def denotes(text: str, number: str) -> bool:
-    """Whether a number could be shown as this text, unrounded: 0.5 as `50%`, `0,50` or `$0.50`."""
-    if isinstance(text, Shown):
-        return text.stored == number
-    if not (parts := _SHOWN.fullmatch(text)) or not re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", number):
-        return False
-    sign = -1 if re.search("[-−(]", parts[1]) else 1
-    digits = parts[2].replace(" ", "")
-    readings = [digits.replace(",", ""), digits.replace(".", "").replace(",", ".")]
-    if not re.search(r",[0-9]{3}\b|^[^,]*$", digits):
-        readings = readings[1:]  # the comma is a decimal one
-    elif "," not in digits:
-        readings = readings[:1]
-    size = sign * Decimal(number) * (100 if "%" in parts[3] else 1)
-    return any(reading.count(".") < 2 and Decimal(reading) == size for reading in readings)
 
 
 def _written(size: Decimal, tokens: list[str]) -> str:

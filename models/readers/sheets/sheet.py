@@ -11,12 +11,12 @@ from typing import Annotated, Any, NamedTuple, Self
 from pydantic import BeforeValidator, Field
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import WHOLE, Shown, Text, fold
+from seatwise.models.common.fields import WHOLE, Text, fold, tidy
+from seatwise.models.common.spelling import visible
 from seatwise.models.common.value import Value
 from seatwise.models.formats.disk import as_file_name
 
 HEAD = 100  # rows within which the header is looked for
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 _RULED = re.compile(r"([-=_]{3,}|```)?")
 
 
@@ -55,7 +55,7 @@ class Row(NamedTuple):
 
     @classmethod
     def of(cls, number: int, cells: Iterable[str]) -> Self:
-        trimmed = [(cell if cell.isascii() else _INVISIBLE.sub("", cell)).strip() for cell in cells]
+        trimmed = list(map(visible, cells))
         while trimmed and not trimmed[-1]:
             trimmed.pop()
         return cls(number, trimmed)
@@ -122,13 +122,6 @@ class Sheet:
     @cached_property
     def _titles(self) -> list[str]:
         return [title_key(cell) for cell in self.header.cells]
-
-
-def tidy(cell: str) -> str:
-    """With each run of spaces and line breaks as one space."""
-    if isinstance(cell, Shown):
-        return cell
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
 def title_key(title: str) -> str:

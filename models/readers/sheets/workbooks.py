@@ -25,13 +25,13 @@ from python_calamine import (
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, unknown
-from seatwise.models.common.fields import Shown, as_integer, fold
+from seatwise.models.common.fields import Shown, as_integer, fold, tidy
 from seatwise.models.formats.notes import note
 from seatwise.models.formats.outline import too_many
 from seatwise.models.problem.base import check_format
 from seatwise.models.readers.sheets.appearance import Appearance, Cell, of_ods, of_xlsx
 from seatwise.models.readers.sheets.number_formats import formatted, plain
-from seatwise.models.readers.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFile, tidy
+from seatwise.models.readers.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFile
 
 FORMAT_PROPERTY = "Seatwise format"
 _MANIFEST = "META-INF/manifest.xml"

@@ -9,9 +9,8 @@ from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
-from seatwise.models.seating.partitions import partition
 from seatwise.models.seating.plan import Plan
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Room, partition
 from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.references import GuestsField, RelationField, Renaming, TraitField

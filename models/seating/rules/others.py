@@ -10,8 +10,7 @@ from pydantic import PlainSerializer, PlainValidator
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
-from seatwise.models.readers.sheets.spelling import Spell, speller
-from seatwise.models.seating.companions import is_nothing
+from seatwise.models.common.spelling import Spell, is_nothing, speller
 from seatwise.models.seating.guests import Roster, trait_values
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule

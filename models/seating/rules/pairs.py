@@ -14,11 +14,11 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, counted, listing
 from seatwise.models.common.fields import WHOLE, Text, names_a_file
 from seatwise.models.problem.verdict import Violation
-from seatwise.models.seating.earlier_plans import sitters
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.earlier_plans import sitters
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.plan_references import PlansField
 from seatwise.models.seating.rules.references import RelationField, ToAffinities, ToPairs, TraitsField
@@ -197,8 +197,8 @@ class Affinity(BaseRule):
     def _read_sheet(cls, pairs: Any) -> Any:
         if not names_a_file(pairs):
             return pairs
+        from seatwise.models.readers.lists.affinities import read_affinities
         from seatwise.models.readers.sheets.sheet import SheetFile
-        from seatwise.models.seating.affinities import read_affinities
 
         return read_affinities(SheetFile.named(pairs))
 

@@ -6,17 +6,17 @@ from typing import Literal
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import fold
+from seatwise.models.common.spelling import is_nothing
 from seatwise.models.formats.notes import tell
 from seatwise.models.problem.verdict import Violation
-from seatwise.models.seating.companions import is_nothing
-from seatwise.models.seating.earlier_plans import FormerSeat
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.room.selection import seats_by_value
 from seatwise.models.seating.rules.base import BaseRule, Bounds, in_words
+from seatwise.models.seating.rules.earlier_plans import FormerSeat
 from seatwise.models.seating.rules.plan_references import SeatsOrFormerSeatField
 from seatwise.models.seating.rules.references import GuestsField, TraitField
-from seatwise.models.seating.seat_selection import seats_by_value
 
 
 class Place(BaseRule):

@@ -7,7 +7,10 @@ from pydantic import PlainSerializer, PlainValidator
 
 from seatwise.models.common.errors import InputError, counted, within
 from seatwise.models.common.fields import is_list
-from seatwise.models.seating.earlier_plans import (
+from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.links import Link, Setting, link_at
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules.earlier_plans import (
     EarlierPlan,
     FormerSeat,
     PlanFile,
@@ -18,9 +21,6 @@ from seatwise.models.seating.earlier_plans import (
     sitters,
     stored_plan,
 )
-from seatwise.models.seating.guests import Roster
-from seatwise.models.seating.links import Link, Setting, link_at
-from seatwise.models.seating.room import Room
 from seatwise.models.seating.rules.references import Reference, Renaming, ToSeats
 from seatwise.models.seating.selectors import Selector, SelectorField, as_selector, stored_selector
 

@@ -167,8 +167,8 @@ class ToAffinities(ToPairs):
     def read(self, value: Any, setting: Setting) -> Any:
         if not names_a_file(value):
             return value
+        from seatwise.models.readers.lists.affinities import read_affinities
         from seatwise.models.readers.sheets.sheet import SheetFile
-        from seatwise.models.seating.affinities import read_affinities
 
         return read_affinities(SheetFile.named(value), setting().roster)
 

@@ -14,8 +14,7 @@ from itertools import chain, pairwise
 from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Constraint, Count, Model, SymmetricRelation, Table, Variable
 from seatwise.models.seating import Seating
-from seatwise.models.seating.partitions import partition
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Room, partition
 from seatwise.solvers.count.symmetry.conjugacy import Cycles, Graph, conjugacy_classes
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.by_guest import ByGuest

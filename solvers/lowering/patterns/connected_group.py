@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from seatwise.models.common.bits import members
 from seatwise.models.core import Count
 from seatwise.models.seating.guests import Roster
-from seatwise.models.seating.partitions import partition
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Room, partition
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern, headcount
 from seatwise.solvers.lowering.places import Places

@@ -11,8 +11,7 @@ from seatwise.models.core.evaluation import as_values
 from seatwise.models.core.terms import Node, Term, fold, operands_of, parts_of
 from seatwise.models.seating.formulas.binding import Formula, only_equates
 from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Values
-from seatwise.models.seating.partitions import partition
-from seatwise.models.seating.room import Room
+from seatwise.models.seating.room import Room, partition
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.interchangeability import classes_by_roles
 from seatwise.solvers.lowering.structure import Arcs, Related, SeatGroups, SeatSet, SeatValues, Structure

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,8 +10,7 @@ from typing import NamedTuple
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import fold
 from seatwise.models.seating.guests import Guest, Roster, trait_values
-from seatwise.models.seating.lookalikes import similar_names, similar_values
-from seatwise.models.seating.namesakes import aliases
+from seatwise.models.seating.guests.lookalikes import similar_names, similar_values
 
 MOST_REMARKS = 20  # of one kind
 _SUGGESTIONS = 10  # each reads every name
@@ -84,3 +84,30 @@ def _on_strangers(roster: Roster, listed: set[str]) -> Iterator[str]:
         if near := near or difflib.get_close_matches(fold(name)[:100], present, n=1, cutoff=0.75):
             meant = listing((quote(present[key]) for key in near), last="or")
             yield f"absent: {quote(name)} is not on the list; if you meant {meant}, who still gets a seat, write that"
+
+
+def mark_of(guest: Guest, trait: str | None) -> str:
+    """What tells a guest from their namesakes; empty if nothing does."""
+    return ", ".join(trait_values(guest[trait])) if trait else ""
+
+
+def told_apart(guests: Sequence[Guest], trait: str) -> list[Guest]:
+    """Those whose namesakes all have the same value, and those who have none, keep their names."""
+    marks: dict[str, dict[str, str]] = defaultdict(dict)  # by name: each value, as it was first written
+    own = [mark_of(guest, trait) for guest in guests]
+    for guest, mark in zip(guests, own, strict=True):
+        marks[guest.name].setdefault(fold(mark), mark)
+    return [
+        guest.replace(name=f"{guest.name} ({marks[guest.name][fold(mark)]})")
+        if mark and len(marks[guest.name]) > 1
+        else guest
+        for guest, mark in zip(guests, own, strict=True)
+    ]
+
+
+def aliases(guests: Sequence[Guest], trait: str | None) -> Iterator[tuple[str, str]]:
+    """The name that each guest would have beside a namesake, with the one that they have."""
+    for guest in guests if trait else ():
+        if mark := mark_of(guest, trait):
+            host = re.sub(r" \+[0-9]+$", "", guest.name)
+            yield f"{host} ({mark}){guest.name[len(host) :]}", guest.name

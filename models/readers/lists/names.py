@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from seatwise.models.common.errors import InputError, listing, quote, unknown
+from seatwise.models.common.fields import tidy
 from seatwise.models.formats.disk import on_line
-from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed, tidy, title_key, widest
+from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed, title_key, widest
 
 NAME_TITLES = ("name", "full name", "guest name", "guest")
 _titled_name = headed(NAME_TITLES[:-1])

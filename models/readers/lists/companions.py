@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import as_stored, fold
-from seatwise.models.readers.sheets.sheet import tidy
+from seatwise.models.common.fields import as_stored, fold, tidy
 
 _YES = r"yes|y|true|x|ja|oui|sí|si|sì|sim|[✓✔☑✅]\ufe0f?"
 _NO = r"no|n|false|none|nobody|no one|nope|n/?a|nein|non|não|nee|just me|only me|[-–—☐]+"
@@ -41,11 +40,6 @@ def is_yes(cell: str) -> bool:
 
 def is_no(cell: str) -> bool:
     return bool(_REFUSAL.fullmatch(fold(tidy(cell))))
-
-
-def is_nothing(cell: str) -> bool:
-    """Whether it is a word that people type in place of a blank."""
-    return bool(re.fullmatch(r"(?:no|none|nobody|no one|nothing|n/a|[-–—]+)\.?", fold(cell)))
 
 
 def number_in(cell: str) -> int | None:

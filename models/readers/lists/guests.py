@@ -10,20 +10,19 @@ from pydantic import Field
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, counted, listing, quote, within
-from seatwise.models.common.fields import Shown, Text, Texts, fold
+from seatwise.models.common.fields import Shown, Text, Texts, fold, tidy
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
-from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy, title_key
+from seatwise.models.readers.lists.companions import Company, company_in, heads_in, names_several
+from seatwise.models.readers.lists.names import find_header, name_columns, titled
+from seatwise.models.readers.lists.times import newest_first
+from seatwise.models.readers.lists.unused_columns import unused_columns
+from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, title_key
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
-from seatwise.models.seating.attendance import Origin
-from seatwise.models.seating.companions import Company, company_in, heads_in, names_several
 from seatwise.models.seating.guests import Guest, Roster, trait_values
-from seatwise.models.seating.lookalikes import loosely
-from seatwise.models.seating.name_columns import find_header, name_columns, titled
-from seatwise.models.seating.namesakes import mark_of, told_apart
-from seatwise.models.seating.reply_dates import newest_first
+from seatwise.models.seating.guests.attendance import Origin, mark_of, told_apart
+from seatwise.models.seating.guests.lookalikes import loosely
 from seatwise.models.seating.selectors import SelectorField
-from seatwise.models.seating.unused_columns import unused_columns
 
 PARTY = "party"
 

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from seatwise.models.readers.sheets.sheet import Row, tidy, title_key
+from seatwise.models.common.fields import tidy
+from seatwise.models.readers.sheets.sheet import Row, title_key
 
 _WHEN_SENT = re.compile(r"time ?stamp|submi|created|complet|respon|repl|^(date|time|zeitstempel|horodateur)$")
 _DATE = re.compile(r"(\d{1,4})[-/.](\d\d?)[-/.](\d{1,4})(?:,?[ T](\d\d?):(\d\d)(?::\d\d)? ?([ap]m)?)?", re.IGNORECASE)

@@ -1,16 +1,16 @@
 """A layout worked out: its seats, their attributes, and the relations between them."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote, unknown
 from seatwise.models.common.fields import fold
-from seatwise.models.seating.seat_selection import select_seats
+from seatwise.models.seating.room.selection import select_seats
 from seatwise.models.seating.selectors import Selector, Via, Within
 
 Masks = Sequence[int]  # for each seat, the set of seats related to it
@@ -225,3 +225,15 @@ def _line_number(name: str) -> int | None:
     if not (end := re.search(r"\b(?:([0-9]{1,9})|([A-Z]{1,3}))$", name)):
         return None
     return int(end[1]) if end[1] else reduce(lambda row, letter: 26 * row + ord(letter) - ord("A") + 1, end[2], 0)
+
+
+def partition(related: Masks) -> list[int] | None:
+    """The groups of a relation like 'at the same table', or None if it is not transitive."""
+    groups = _groups(tuple(related))
+    return None if groups is None else list(groups)
+
+
+@lru_cache(maxsize=4)  # each party of a wedding asks about the same relation
+def _groups(related: tuple[int, ...]) -> tuple[int, ...] | None:
+    groups = Counter(mask | 1 << seat for seat, mask in enumerate(related))
+    return tuple(groups) if all(group.bit_count() == size for group, size in groups.items()) else None

@@ -12,8 +12,8 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list
 from seatwise.models.common.value import Value
-from seatwise.models.readers.sheets.number_formats import denotes
 from seatwise.models.seating.columns import Column
+from seatwise.models.seating.numerals import denotes
 from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 
 Trait = str | tuple[str, ...] | None

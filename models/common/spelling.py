@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from seatwise.models.common.fields import as_stored, fold
-from seatwise.models.readers.sheets.sheet import Row, tidy
+from seatwise.models.common.fields import as_stored, fold, tidy
 
 Spell = Callable[[str], str]
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff]")
 
 
 def speller(names: Iterable[str]) -> Spell:
@@ -31,5 +31,13 @@ def speller(names: Iterable[str]) -> Spell:
 
 
 def _loosely(name: str) -> str:
-    visible = "".join(Row.of(0, [name]).cells)
-    return re.sub(r"^0+(?=[0-9]+$)", "", fold(tidy(visible)))
+    return re.sub(r"^0+(?=[0-9]+$)", "", fold(tidy(visible(name))))
+
+
+def visible(cell: str) -> str:
+    return (cell if cell.isascii() else _INVISIBLE.sub("", cell)).strip()
+
+
+def is_nothing(cell: str) -> bool:
+    """Whether it is a word that people type in place of a blank."""
+    return bool(re.fullmatch(r"(?:no|none|nobody|no one|nothing|n/a|[-–—]+)\.?", fold(cell)))

@@ -10,12 +10,12 @@ from pydantic import Field
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, unknown
-from seatwise.models.common.fields import Shown, Text, Texts, as_number, as_stored, fold
+from seatwise.models.common.fields import Shown, Text, Texts, as_number, as_stored, fold, tidy
 from seatwise.models.formats.disk import in_file, on_line
 from seatwise.models.formats.notes import note
-from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, tidy
+from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
-from seatwise.models.seating.lookalikes import similar_values
+from seatwise.models.seating.guests.lookalikes import similar_values
 from seatwise.models.seating.room import Point
 
 _LISTING = re.compile(r"[;|]|, ")

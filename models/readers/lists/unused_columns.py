@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from seatwise.models.common.errors import listing, quote
-from seatwise.models.common.fields import fold
-from seatwise.models.readers.sheets.sheet import Row, SheetFile, tidy, title_key
-from seatwise.models.seating.companions import is_no, is_yes, number_in
+from seatwise.models.common.fields import fold, tidy
+from seatwise.models.readers.lists.companions import is_no, is_yes, number_in
+from seatwise.models.readers.sheets.sheet import Row, SheetFile, title_key
 
 _REPLY = re.compile(
     r"\b(r\.?s\.?v\.?p|attend(ing|ance|s)?|coming|repl(y|ied)|respon(se|ded)|confirmed|accepted|going|present|absent"

@@ -13,7 +13,7 @@ from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import as_text, as_texts, fold
 from seatwise.models.common.value import Value
 from seatwise.models.seating.room import ATTRIBUTES, Room, alike
-from seatwise.models.seating.room_forms import among_alike
+from seatwise.models.seating.room.forms import among_alike
 from seatwise.models.seating.selectors import SelectorField
 
 

@@ -25,8 +25,8 @@ from seatwise.models.common.fields import (
 )
 from seatwise.models.common.value import Value
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.room_forms import grid_room, named_room, ring_room, several_rooms, tables_room
-from seatwise.models.seating.seat_traits import SeatTraits, with_traits
+from seatwise.models.seating.room.forms import grid_room, named_room, ring_room, several_rooms, tables_room
+from seatwise.models.seating.room.traits import SeatTraits, with_traits
 
 Size = Annotated[int, Field(ge=1, le=limits.SEATS), WHOLE]
 FORMS = ("grid", "map", "ring", "tables", "seats", "rooms")
@@ -101,7 +101,7 @@ class Layout(Value, Displayable):
         """Read a sheet of seats, so that the layout stands alone."""
         if not isinstance(data, Mapping) or not names_a_file(data.get("seats")):
             return data
-        from seatwise.models.seating.seat_lists import SeatList, read_seats
+        from seatwise.models.readers.lists.seats import SeatList, read_seats
 
         with within("seats"):
             source = SeatList.named(data["seats"])

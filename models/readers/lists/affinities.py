@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import as_stored
+from seatwise.models.common.fields import as_stored, tidy
+from seatwise.models.common.spelling import Spell, speller
 from seatwise.models.formats.disk import in_file, on_line
-from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, tidy, title_key
+from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, title_key
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
-from seatwise.models.readers.sheets.spelling import Spell, speller
 from seatwise.models.seating.guests import Roster
 
 _POINTS = ("points", "score", "affinity", "weight", "value")

@@ -1,0 +1,1 @@
+"""Sheets that a problem names: its guests, its seats and its affinities."""

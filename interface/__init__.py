@@ -3,6 +3,7 @@
 from seatwise import cp
 from seatwise.editor import edit
 from seatwise.models.checker import check
+from seatwise.models.checker.helpers import solvers as _helper_solvers
 from seatwise.models.common.display import painters as _painters
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
@@ -53,9 +54,11 @@ from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.interrupts import raise_on_interrupt
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.api import solutions, solve
+from seatwise.solvers.solve.helpers import best_solution as _best_solution
 from seatwise.solvers.solve.results import Result
 
 _painters.append(_notebook_html)
+_helper_solvers.append(_best_solution)
 
 __all__ = [
     "Affinity",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
 
-from seatwise.models.checker.model import derive_helpers
+from seatwise.models.checker.model import with_helpers
 from seatwise.models.checker.seating import read_plan
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Constraint, Model, Objective, Variable
@@ -35,14 +35,13 @@ def value_in(problem: Problem, solution: Any, items: Any) -> Any:
 
 def _reader(model: Model, solution: Mapping[str, int]) -> Callable[[Variable], int]:
     @cache
-    def with_helpers() -> dict[str, int]:
-        derive_helpers(model, values := dict(solution))
-        return values
+    def completion() -> Mapping[str, int]:
+        return with_helpers(model, solution, solution) or {}
 
     def read(x: Variable) -> int:
         if x.name not in model.position:
             raise InputError(f"the Model never mentions {quote(x.name)}; list it in the Model's `variables`")
-        return solution[x.name] if x.name in solution else with_helpers()[x.name]
+        return solution[x.name] if x.name in solution else completion()[x.name]
 
     return read
 

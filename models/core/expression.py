@@ -1,7 +1,7 @@
 """What a user computes with: a weighted sum of variables and nodes, which the operators build on."""
 
 import numbers
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
@@ -9,9 +9,10 @@ from pydantic import PlainValidator
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import is_list
+from seatwise.models.common.value import Value
 from seatwise.models.core.evaluation import values_of
 from seatwise.models.core.operators import NotYetKnown, Operators
-from seatwise.models.core.terms import Bounds, Node, Term, bounds_of, text
+from seatwise.models.core.terms import Bounds, Node, Term, are_alike, bounds_of, text
 from seatwise.models.core.variable import Variable, as_domain, as_model_integer
 
 if TYPE_CHECKING:
@@ -151,6 +152,15 @@ class Expression(Operators):
         """The variable's name, which is its key in a solution."""
         return self.variable.name
 
+    def same_as(self, other: object) -> bool:
+        """Whether the two are written alike."""
+        if not isinstance(other, Expression) or self.tables != other.tables:
+            return False
+        return are_alike(self._without_tables().term, other._without_tables().term)
+
+    def _without_tables(self) -> "Expression":
+        return Expression(self._gather(), self.constant) if self.tables else self  # type: ignore[arg-type]
+
     def __eq__(self, other: object) -> Any:
         return self._equals(other)
 
@@ -164,8 +174,7 @@ class Expression(Operators):
         )
 
     def __repr__(self) -> str:
-        plain = Expression(self._gather(), self.constant) if self.tables else self  # type: ignore[arg-type]
-        return " + ".join([text(plain.term), *map(str, self.tables)]).removeprefix("0 + ")
+        return " + ".join([text(self._without_tables().term), *map(str, self.tables)]).removeprefix("0 + ")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Expression, (self._gather(), self.constant, self.tables), (None, {"is_linear": self.is_linear})
@@ -203,18 +212,29 @@ Operand = Annotated[int | Variable | Node, PlainValidator(as_term)]  # a field t
 
 def is_collection(value: object) -> bool:
     """A list, an array or a generator, as opposed to one item of it."""
-    return (
-        not isinstance(value, (Operators, int, Variable, Node)) and is_list(value) and getattr(value, "shape", 1) != ()
-    )
+    return not isinstance(value, (Operators, int, Value)) and is_list(value) and getattr(value, "shape", 1) != ()
 
 
-def flattened(items: Any) -> Iterator[Any]:
-    """The items of lists and arrays that may be nested, row by row. A lone item is a list of one."""
+def items_in(collection: Any) -> Iterator[Any]:
+    """A DataFrame gives its rows, as an array does, and not the names of its columns."""
+    return iter(collection.to_numpy() if hasattr(collection, "columns") else collection)
+
+
+def flattened(items: Any, inspect: Callable[[Any], None] | None = None) -> Iterator[Any]:
+    """The items of lists and arrays that may be nested, row by row. A lone item is a list of one.
+
+    `inspect` is shown each list and each item that is not of this language.
+    """
     stack = [iter([items])]
     while stack:
         for item in stack[-1]:
+            if isinstance(item, Operators):
+                yield item
+                continue
+            if inspect:
+                inspect(item)
             if is_collection(item):
-                stack.append(iter(item))
+                stack.append(items_in(item))
                 break
             yield item
         else:
@@ -238,7 +258,17 @@ def variable(name: str, domain: Iterable[int], *, helper: bool = False) -> Expre
     return Expression.of(Variable(name=name, domain=as_domain(domain), helper=helper))
 
 
+class _Variables(list[Expression]):
+    """Compared item by item. A plain list would answer `items != 0` with True, which passes for a constraint."""
+
+    def __eq__(self, other: object) -> Any:
+        return Operators._equals(self, other)
+
+    def __ne__(self, other: object) -> Any:
+        return Operators._differs(self, other)
+
+
 def variables(names: str | Iterable[str], domain: Iterable[int]) -> list[Expression]:
     """A variable for each name, all with one domain. A string is split at its spaces."""
     domain = as_domain(domain)
-    return [variable(name, domain) for name in (names.split() if isinstance(names, str) else names)]
+    return _Variables(variable(name, domain) for name in (names.split() if isinstance(names, str) else names))

@@ -11,10 +11,10 @@ from pydantic import PlainValidator, model_serializer, model_validator
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.core import stored
 from seatwise.models.core.constraints.base import Constraint
-from seatwise.models.core.constraints.logic import as_constraint
-from seatwise.models.core.expression import Expression, flattened, is_collection
+from seatwise.models.core.constraints.logic import as_constraint, conditions_in
+from seatwise.models.core.expression import Expression, flattened
 from seatwise.models.core.objective import CostTable, Objective
-from seatwise.models.core.terms import Memo, Term, is_partial
+from seatwise.models.core.terms import Memo, Term, are_alike, is_partial
 from seatwise.models.core.variable import Variable
 from seatwise.models.problem.base import Problem
 
@@ -75,9 +75,10 @@ class Model(Problem):
         if not isinstance(data, dict):
             return build(data)
         data = dict(data)
-        for key in ("variables", "constraints"):
-            if is_collection(held := data.get(key)) or isinstance(held, Expression | Constraint | bool):
-                data[key] = list(flattened(held))
+        for key, items_of in ("variables", flattened), ("constraints", conditions_in):
+            if not isinstance(held := data.get(key), Mapping | str | None):
+                with within(key):
+                    data[key] = list(items_of(held))
         reader = stored.Reader(data)
         for key in filter(data.__contains__, ("constraints", *SENSES)):
             with within(key):
@@ -118,6 +119,18 @@ class Model(Problem):
     @property
     def _objectives(self) -> dict[str, Objective]:
         return {sense: objective for sense in SENSES if (objective := getattr(self, sense))}
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return NotImplemented
+        return self._outline == other._outline and all(map(are_alike, self.constraints, other.constraints))
+
+    def __hash__(self) -> int:
+        return hash(self._outline)
+
+    @property
+    def _outline(self) -> tuple[object, ...]:
+        return self.variables, len(self.constraints), self.maximize, self.minimize
 
     def __str__(self) -> str:
         """As it was written: the variables by their domains, each constraint on a line, and the objective."""

@@ -17,7 +17,7 @@ from seatwise.models.core.evaluation import Program
 from seatwise.models.core.expression import Expression, Operand, terms_of, total
 from seatwise.models.core.functions.lookup import Lookup
 from seatwise.models.core.relations import Costs
-from seatwise.models.core.terms import Node, bounds_of, substitute
+from seatwise.models.core.terms import Node, Term, are_alike, bounds_of, substitute
 from seatwise.models.core.variable import Integer, Variable
 
 
@@ -85,9 +85,13 @@ class Objective(Value):
             reach += max(map(abs, bounds_of(self.expression)))
         return reach + magnitude(self.variables, self.coefficients)
 
+    @property
+    def _nested(self) -> Term:
+        return 0 if self.expression is None else self.expression
+
     @cached_property
     def _program(self) -> Program:
-        return Program(0 if self.expression is None else self.expression)
+        return Program(self._nested)
 
     @property
     def scope(self) -> tuple[Variable, ...]:
@@ -112,6 +116,18 @@ class Objective(Value):
             if rest is None
             else substitute(rest, lambda x: change(x) if isinstance(x, Variable) else x),
         )
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Objective):
+            return NotImplemented
+        return self._plain == other._plain and are_alike(self._nested, other._nested)
+
+    def __hash__(self) -> int:
+        return hash(self._plain)
+
+    @property
+    def _plain(self) -> tuple[object, ...]:
+        return self.variables, self.coefficients, self.constant, self.tables
 
     def __neg__(self) -> "Objective":
         return Objective(

@@ -9,11 +9,12 @@ from seatwise.models.common.errors import InputError
 
 
 class NotYetKnown(InputError, TypeError):
-    """Python asked for the value of something that has one only in a solution."""
+    """Python asked for the hash or the number of something that has a value only in a solution."""
 
 
-def no_truth_value() -> NotYetKnown:
-    return NotYetKnown(
+def no_truth_value() -> InputError:
+    """Never a TypeError, which pandas takes to mean that two items are unequal."""
+    return InputError(
         "an expression has no truth value until it is solved. For `and`, `or` and `not` write &, | and ~, with"
         " each comparison in brackets; for `if`, cp.where(p, a, b) or p.implies(q); for max, min, all and any,"
         " cp.max, cp.min, cp.all and cp.any; for `in`, cp.table; and split a < b < c in two"

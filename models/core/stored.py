@@ -80,8 +80,12 @@ class Writer:
 
     def _fields(self, cls: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
         keys = sorted(fields, key=lambda key: (key not in TAGS, key == "source"))
-        kept = (key for key in keys if key in TAGS or fields[key] != cls.model_fields[key].default)
+        kept = (key for key in keys if key in TAGS or not _is_default(fields[key], cls.model_fields[key].default))
         return {key: self.value(fields[key]) for key in kept}
+
+
+def _is_default(value: object, default: object) -> bool:
+    return type(value) is type(default) and value == default
 
 
 class Reader:

@@ -62,6 +62,10 @@ class Node(Value):
         """Itself, unless to build on it is sure to be a mistake."""
         return self
 
+    def as_condition(self) -> "Node":
+        """Itself, where it must be 0 or 1."""
+        return self
+
     def _summarise(self) -> Self:
         """Work out now what follows from the operands' own summaries, so that no later look recurses."""
         known = vars(self)
@@ -81,11 +85,11 @@ class Node(Value):
         """Equal for nodes that do the same to their operands, if these stand-ins for the operands are equal."""
         return type(self), *self.fields_with(operands).values()
 
-    def __eq__(self, other: object) -> bool:
-        return are_alike(self, other) if isinstance(other, Node) else NotImplemented
+    def same_as(self, other: object) -> bool:
+        """Whether the two are written alike. A dict or a set goes by identity."""
+        return isinstance(other, Node) and are_alike(self, other)
 
-    def __hash__(self) -> int:
-        return hash((type(self), len(self.operands), self.few_variables))
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
     def __repr__(self) -> str:
         return text(self)

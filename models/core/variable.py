@@ -1,6 +1,7 @@
 """Variables and their domains."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Number
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, PlainSerializer, PlainValidator, model_validator
@@ -56,6 +57,15 @@ class Variable(Value):
     def _unwrap(cls, data: Any) -> Any:
         """What `cp.variable` returns is an expression, and stands for its variable wherever one is wanted."""
         return dict(data.variable) if hasattr(data, "variable") else data
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Variable):
+            return self.name == other.name and self.domain == other.domain and self.helper == other.helper
+        if isinstance(other, Number):  # False would pass for a constraint
+            raise InputError(
+                f"{quote(self.name)} is a declaration; to constrain it, compare cp.Expression.of(...) of it"
+            )
+        return NotImplemented
 
     def __hash__(self) -> int:
         return hash(self.name)

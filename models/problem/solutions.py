@@ -33,6 +33,7 @@ class Assignment(FrozenDict[str, V], Displayable):
     """Seats to guests' names, or a core Model's variables to integers."""
 
     problem: Problem
+    completion: Mapping[str, int] | None = None  # with the helpers' values too, once the checker has found them
 
     @classmethod
     def of(cls, problem: Problem, items: Mapping[str, V] | Iterable[tuple[str, V]]) -> Self:

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -10,6 +10,7 @@ import cpmpy
 from cpmpy.expressions import core, globalconstraints, globalfunctions, variables
 
 from seatwise.models.common.errors import InputError, quote, within
+from seatwise.models.common.fields import as_text
 from seatwise.models.core import Constraint, Model
 from seatwise.models.core.constraints.all_different import all_different
 from seatwise.models.core.constraints.circuit import circuit
@@ -108,19 +109,22 @@ _BY_NAME: dict[str, Callable[..., Any]] = {
 def read_cpmpy(model: Any) -> Model:
     if not isinstance(model, cpmpy.Model):
         raise InputError(f"expected a cpmpy.Model, not {quote(model)}")
-    reader = _Reader()
-    constraints = [reader.read(constraint) for constraint in _leaves(model.constraints)]
+    roots = _leaves(model.constraints)
+    reader = _Reader([*roots, model.objective_])
+    constraints = list(map(reader.read, roots))
     sense = "minimize" if model.objective_is_min else "maximize"
     objective = {} if model.objective_ is None else {sense: reader.read(model.objective_)}
-    return Model(variables=reader.declared.values(), constraints=[constraints, reader.defining], **objective)
+    return Model(variables=reader.declared, constraints=[constraints, reader.defining], **objective)
 
 
 class _Reader:
-    def __init__(self) -> None:
-        self.declared: dict[str, Expression] = {}
+    def __init__(self, roots: Sequence[Any]) -> None:
+        self.declared: list[Expression] = []  # the Model merges namesakes, or refuses them if they differ
         self.defining: list[Expression] = []  # what the helpers of CPMpy's own decompositions must meet
         self._memo: Memo[Expression] = {}
+        self._roots = roots
         self._decomposing = 0
+        self._spellings: dict[str, str] = {}  # CPMpy's name for each of ours
 
     def read(self, root: Any) -> Expression:
         return fold(root, self._convert, _parts, self._memo)
@@ -129,9 +133,7 @@ class _Reader:
         if isinstance(node, variables.NegBoolView):
             return Expression.of(~self.read(~node))
         if isinstance(node, variables._NumVarImpl):
-            with within(node.name):
-                x = variable(node.name, range(node.lb, node.ub + 1), helper=bool(self._decomposing))
-            return self.declared.setdefault(node.name, x)
+            return self._declare(node)
         if isinstance(node, core.BoolVal):
             return Expression.of(node.value())
         if not isinstance(node, core.Expression):
@@ -147,6 +149,34 @@ class _Reader:
         if spoilers := [0 * part for part in parts if is_partial(part.term)]:
             built = all_of(built, total(spoilers) == 0) if node.is_bool() else total([built, *spoilers])
         return Expression.of(built)
+
+    def _declare(self, node: Any) -> Expression:
+        """A helper is known by its identity. CPMpy numbers its names afresh in each process, so they prove nothing."""
+        name, is_helper = node.name, bool(self._decomposing) and id(node) not in self._users_variables
+        if is_helper:
+            while name in self._taken:
+                name += "'"
+            self._taken.add(name)
+        with within(name):
+            x = variable(name, range(node.lb, node.ub + 1), helper=is_helper)
+        if self._spellings.setdefault(x.name, name) != name:
+            raise InputError(f"two variables are named {quote(x.name)}, but for spaces or accents; rename one")
+        self.declared.append(x)
+        return x
+
+    @cached_property
+    def _users_variables(self) -> dict[int, str]:
+        """Their names, by identity."""
+        seen: Memo[None] = {}
+        for root in self._roots:
+            fold(root, lambda *_: None, _parts, seen)
+        nodes: list[Any] = [node for node, _ in seen.values()]
+        plain = (~node if isinstance(node, variables.NegBoolView) else node for node in nodes)
+        return {id(node): node.name for node in plain if isinstance(node, variables._NumVarImpl)}
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(map(as_text, self._users_variables.values()))
 
     def _shaped(self, items: Any) -> Any:
         return [self._shaped(item) for item in items] if _is_list(items) else self.read(items)

@@ -21,13 +21,15 @@ from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.prechecks import simple_reason
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
-from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.solve.helpers import checking_within
 from seatwise.solvers.solve.results import Result
 
 CANDIDATE_SECONDS = 30.0  # when no time limit is given
 SET_UP_SECONDS = 0.5  # the most that is kept back from a time limit
 REASON_SECONDS = 2.0  # for each attempt at saying why a start is stuck
 LARGE = 300  # guests
+TOO_SHORT = "time ran out before a completion was found or ruled out; allow more"
 SHOWN = 4  # violations in one reason
 
 
@@ -46,7 +48,16 @@ def hint(
     """
     subsolver = Subsolver(Run(time_limit, workers, seed), backend)
     subsolver.require_proofs("hint")
-    verdict = read_start(problem, {} if seated is None else seated)
+    seated = {} if seated is None else seated
+    with suppress(OutOfTime), checking_within(subsolver.run):
+        return _hint(problem, seated, subsolver, time_limit)
+    return Hint(
+        problem=problem, seated=seated, status="unknown", exact=False, reason=TOO_SHORT, stats=subsolver.stats()
+    )
+
+
+def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float | None) -> Hint:
+    verdict = read_start(problem, seated)
     hard = without_wishes(problem)
     start = Start.of(hard, entries(verdict.solution))
     nobody = FrozenDict(start.candidates([0] * len(start.options)))
@@ -66,8 +77,7 @@ def hint(
             reason = _why_stuck(hard, start, subsolver)
         return replace(stuck, reason=reason, stats=subsolver.stats())
     if first.status == "unknown":
-        reason = "time ran out before a completion was found or ruled out; allow more"
-        return replace(stuck, status="unknown", exact=False, reason=reason, stats=subsolver.stats())
+        return replace(stuck, status="unknown", exact=False, reason=TOO_SHORT, stats=subsolver.stats())
 
     completion = read(first.solution)
     completed = check(problem, start.placed | completion)

@@ -8,7 +8,7 @@ from seatwise.models.common.display import Displayable
 from seatwise.models.common.fields import FrozenDict
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.runtime.run import Stats
-from seatwise.solvers.solve.results import Result, Status
+from seatwise.solvers.solve.results import Result, Status, ambiguous_truth
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +24,9 @@ class Explanation(Displayable):
     seats: tuple[str, ...] = ()  # placed queens and blocked squares for queens
     conflict: Problem | None = field(default=None, repr=False)  # the part at fault, impossible by itself
     stats: Stats
+
+    def __bool__(self) -> bool:
+        raise ambiguous_truth("an explanation")
 
     def __str__(self) -> str:
         return self.reason
@@ -42,6 +45,9 @@ class Hint(Displayable):
     solution: Any = field(default=None, repr=False)  # a completion that makes the move
     reason: str | None = None  # why it is stuck, or why the search stopped early
     stats: Stats
+
+    def __bool__(self) -> bool:
+        return self.solution is not None
 
 
 @dataclass(frozen=True)

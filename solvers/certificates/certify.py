@@ -26,6 +26,7 @@ from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.api import solve_within
+from seatwise.solvers.solve.helpers import checking_within
 
 FIRST_TURN = 0.3  # seconds in which `auto` looks for a solution; each later turn is twice the last
 PROVER_TURNS = 8  # CaDiCaL's turn is this many times as long
@@ -52,7 +53,7 @@ def certify(
     run = Run(time_limit, workers, seed)
     certifier = _Certifier(problem, path, run)
     try:
-        with heeding_ctrl_c(run):
+        with heeding_ctrl_c(run), checking_within(run):
             return certifier.decide()
     except OutOfTime:
         return certifier.settle("the time ran out before a proof was found")
@@ -71,11 +72,13 @@ class _Certifier:
         self._is_decided = False  # whether there is a solution
 
     def decide(self) -> Certificate:
-        if found := self._by_counting():
+        if (found := self._by_counting()) is not None:
             return found
         self._ask_auto(min(BEST_FIRST, self.run.remaining / 3) if self.problem.scored else FIRST_TURN)
         while self.best is None or self.problem.scored:
-            if found := (self.best and self._by_counting()) or self._by_proof():
+            if self.best is not None and (found := self._by_counting()) is not None:
+                return found
+            if (found := self._by_proof()) is not None:
                 return found
         return self.settle(None)
 
@@ -139,7 +142,7 @@ class _Certifier:
         verdict, sense = check(self.problem, solution), self.problem.sense
         if not verdict.ok or (self._score is not None and sense * (verdict.score or 0) <= sense * self._score):
             raise BackendError("the formula has a solution that the checker refuses")
-        self.best, self._is_decided = verdict, True
+        self.best, self._is_decided = check(self.problem, verdict.solution), True  # with its best helpers
 
     def _write(
         self,

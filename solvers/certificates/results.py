@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from seatwise.models.problem.base import Problem
-from seatwise.solvers.solve.results import Status
+from seatwise.solvers.solve.results import Status, ambiguous_truth
 
 Claim = Literal["solved", "optimal", "impossible"]
 
@@ -20,6 +20,9 @@ class Certificate:
     evidence: str | None = None  # what the file holds, in a sentence
     reason: str | None = None  # why it shows no more than this
     seconds: float
+
+    def __bool__(self) -> bool:
+        raise ambiguous_truth("a certificate")
 
 
 @dataclass(frozen=True, kw_only=True)

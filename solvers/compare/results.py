@@ -58,6 +58,9 @@ class CompareResult(Displayable):
             return "disagree"
         return "agree" if verdicts == {True} and self.reason is None else "inconclusive"
 
+    def __bool__(self) -> bool:
+        return self.status == "agree"
+
     @property
     def caveat(self) -> str | None:
         """What every table and plot of a partial comparison says; None if every problem was tried."""

@@ -33,6 +33,9 @@ class CountResult(Displayable):
     reason: str | None = None  # why it is not exact
     stats: Stats
 
+    def __bool__(self) -> bool:
+        return self.count > 0
+
 
 def count(
     problem: Problem,

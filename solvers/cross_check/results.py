@@ -59,6 +59,9 @@ class CrossCheckResult(Displayable):
     errors: Mapping[str, str]  # by backend: how it crashed
     seconds: float
 
+    def __bool__(self) -> bool:
+        return self.status == "agree"
+
     def __str__(self) -> str:
         extent = "the whole problem" if self.complete else "as far as they finished"
         lines = [f"{self.status}: compared {listing(self.backends)}, {extent}"]

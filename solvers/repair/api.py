@@ -1,6 +1,7 @@
 """The `repair` call."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 from seatwise.models.problem.base import Problem
@@ -10,7 +11,8 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.repair.changes import Change
 from seatwise.solvers.repair.pins import around_pins
 from seatwise.solvers.repair.search import Search
-from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.solve.helpers import checking_within
 from seatwise.solvers.solve.results import Status
 
 TIE_BREAK_SECONDS = 10.0  # for breaking ties by score, when no time limit is given
@@ -38,13 +40,16 @@ def repair(
     What is `pinned` (seats, rows or variables) stays. By default that is what the solution's file or editor pins.
     """
     subsolver = Subsolver(Run(time_limit, workers, seed), backend)
-    return around_pins(lambda held: _repair(held, solution, subsolver, time_limit), problem, solution, pinned)
+    with suppress(OutOfTime), checking_within(subsolver.run):
+        return around_pins(lambda held: _repair(held, solution, subsolver, time_limit), problem, solution, pinned)
+    return Repair(problem=problem, status="unknown", reason=_NO_REPAIR["unknown"], stats=subsolver.stats())
 
 
 def _repair(problem: Problem, solution: Any, subsolver: Subsolver, time_limit: float | None) -> Repair:
     change = Change.of(problem, solution)
     search = Search(problem, change, subsolver)
-    search.fewest_moves()
+    with suppress(OutOfTime):
+        search.fewest_moves()
     if search.best is None:
         status: Status = "impossible" if search.is_settled else "unknown"
         reason = search.refutation or _NO_REPAIR[status]
@@ -52,7 +57,7 @@ def _repair(problem: Problem, solution: Any, subsolver: Subsolver, time_limit: f
 
     best_score = not problem.scored
     if problem.scored and change.spread < LARGEST_SPREAD:
-        with subsolver.interruptible():
+        with subsolver.interruptible(), suppress(OutOfTime):
             best_score = search.best_score(TIE_BREAK_SECONDS if time_limit is None else None)
     caveat = None
     if not search.is_settled:

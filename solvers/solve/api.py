@@ -17,6 +17,7 @@ from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_re
 from seatwise.solvers.runtime.run import Run, whole_option
 from seatwise.solvers.solve import auto
 from seatwise.solvers.solve.attempt import SolveRequest, conclude, verified
+from seatwise.solvers.solve.helpers import rescored
 from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.results import Result
 
@@ -64,7 +65,7 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
         name = backend if isinstance(backend, str) else backend.name
         return Result(problem=problem, status="impossible", reason=request.refuted.reason, stats=run.stats(name))
     result = conclude(request, portfolio.attempts, run, interrupted)
-    return result if result.status == "optimal" else _with_reason(result, portfolio)
+    return result if result.status == "optimal" else rescored(_with_reason(result, portfolio), run)
 
 
 def _search(portfolio: Portfolio, backend: str | Backend) -> None:

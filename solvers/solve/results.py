@@ -27,11 +27,19 @@ class Result(Displayable):
     reason: str | None = None  # why it is impossible, or why the search stopped early
     stats: Stats
 
+    def __bool__(self) -> bool:
+        return self.solution is not None
+
     def value(self, items: Any) -> Any:
         """What an expression or a constraint comes to in the solution; for an array or a list, a NumPy array."""
         if self.solution is None:
             raise InputError(f"there is no solution to take values from, as the status is {self.status}")
         return value_in(self.problem, self.solution, items)
+
+
+def ambiguous_truth(what: str) -> InputError:
+    """For an answer whose truth could mean either that there is a solution or that there is evidence against one."""
+    return InputError(f'{what} is neither true nor false; test its status, as in `.status == "impossible"`')
 
 
 def gap_in_words(score: int | None, bound: int | None) -> str | None:

@@ -64,16 +64,12 @@ class Constraint(Operators, Node):
         return cast(Self, substitute(self, lambda leaf: change(leaf) if isinstance(leaf, Variable) else leaf, memo))
 
     def __eq__(self, other: object) -> Any:
-        return self._equals(other) if _may_be_operand(other) else NotImplemented
+        return self._equals(other)
 
     def __ne__(self, other: object) -> Any:
-        return self._differs(other) if _may_be_operand(other) else NotImplemented
+        return self._differs(other)
 
     __hash__ = Node.__hash__
-
-
-def _may_be_operand(value: object) -> bool:
-    return isinstance(value, Operators | Variable | int | float | list | tuple) or hasattr(value, "dtype")
 
 
 class FlatConstraint(Constraint):
@@ -161,9 +157,6 @@ class Applied(NestedConstraint):
     def signature(self, operands: Iterable[Hashable]) -> Hashable:
         """That of the flat constraint, which is what it is read back as if its terms are all variables."""
         return type(self.template), *(self.template.fields_with(operands) | {"source": self.source}).values()
-
-    def __hash__(self) -> int:
-        return hash((type(self.template), len(self.operands), self.few_variables))
 
 
 def same_length(**lists: Sized) -> None:

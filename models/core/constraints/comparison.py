@@ -8,7 +8,6 @@ from seatwise.models.core.constraints.base import Constraint, NestedConstraint, 
 from seatwise.models.core.constraints.linear import COMPARISONS, Linear
 from seatwise.models.core.expression import Expression, Operand
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import are_alike
 from seatwise.models.core.variable import as_model_integer
 
 
@@ -26,12 +25,6 @@ class Comparison(NestedConstraint):
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         return notation.infix(self.comparison, notation.COMPARISON, operands)
-
-    def __bool__(self) -> bool:
-        """Lists and Models compare their constraints with ==, so of two constraints it tells if they are the same."""
-        if self.comparison in ("==", "!=") and all(isinstance(side, Constraint) for side in self.operands):
-            return are_alike(self.left, self.right) == (self.comparison == "==")
-        return super().__bool__()
 
 
 def compare(comparison: Any, left: Any, right: Any) -> Constraint:

@@ -1,6 +1,6 @@
 """And, or, exclusive or, implication and negation."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import PlainValidator
@@ -28,12 +28,28 @@ def as_truth(value: object) -> Term:
     if low < 0 or high > 1:
         mend = "compare it with something, and put each comparison in brackets, as in (x > 0) & (y > 0)"
         raise InputError(f"expected a constraint, but {quote(Expression.of(term))} is not always 0 or 1; {mend}")
-    return term if isinstance(term, int | Variable | Constraint) else compare("==", term, 1)
+    return term if isinstance(term, int | Variable | Constraint) else compare("==", term.as_condition(), 1)
 
 
 def as_constraint(value: object) -> Constraint:
     """From any condition, True and False included."""
     return value if isinstance(value, Constraint) else _holding(as_truth(value))
+
+
+def conditions_in(items: Any) -> Iterator[Any]:
+    """The items of a user's list of constraints.
+
+    One of NumPy's Booleans is refused: it is what is left where pandas has compared variables as if they were data.
+    """
+    return flattened(items, _refuse_computed)
+
+
+def _refuse_computed(item: Any) -> None:
+    if getattr(getattr(item, "dtype", None), "kind", None) == "b" and item.size:
+        raise InputError(
+            "NumPy or pandas has decided this already, so it constrains no variable; state it with the functions of"
+            " cp, such as cp.count for `isin`. If it is a fact about the data alone, write bool(...)"
+        )
 
 
 def _holding(truth: Term) -> Constraint:

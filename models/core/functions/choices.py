@@ -8,7 +8,7 @@ from seatwise.models.common.errors import InputError, counted, quote
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.logic import Truth, all_of, as_truth
 from seatwise.models.core.constraints.table import table
-from seatwise.models.core.expression import Expression, Operand, as_term, is_collection, terms_of
+from seatwise.models.core.expression import Expression, Operand, as_term, is_collection, items_in, terms_of
 from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
@@ -133,7 +133,7 @@ def shape_of(rows: Any) -> tuple[tuple[int, ...], list[Any]]:
     shape: tuple[int, ...] = ()
     items = [rows]
     while any(map(is_collection, items)):
-        lists = [list(item) if is_collection(item) else None for item in items]
+        lists = [list(items_in(item)) if is_collection(item) else None for item in items]
         if None in lists or len(sizes := {len(row or ()) for row in lists}) > 1:
             raise InputError("the rows differ in length, so their shapes do not match; fill up the short ones")
         shape, items = (*shape, *sizes), [item for row in lists for item in row or ()]

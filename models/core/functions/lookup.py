@@ -65,6 +65,17 @@ class Call(Function):
     def extremes(self, *bounds: Bounds) -> Bounds:
         return 0, 1  # so that it passes for a condition, if it is used as one
 
+    def as_condition(self) -> "Call":
+        """Its results are not known yet. In a Model, any but 0 and 1 would be refused at once."""
+
+        def truth(*values: int) -> int | None:
+            if (result := _call(self.python, values)) not in (None, 0, 1):
+                raise InputError(f"for {quote(values)} the condition's function gave {result}; return True or False")
+            return result
+
+        truth.__name__ = getattr(self.python, "__name__", "")
+        return self.replace(python=truth)
+
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
         yield result == apply(self.python, operands)
 

@@ -14,7 +14,7 @@ from seatwise.models.common.fields import Text
 from seatwise.models.core import Constraint, Variable, stored
 from seatwise.models.core.constraints.base import BRIEF
 from seatwise.models.core.constraints.comparison import Comparison
-from seatwise.models.core.constraints.logic import And, all_of, as_constraint
+from seatwise.models.core.constraints.logic import And, all_of, as_constraint, conditions_in
 from seatwise.models.core.expression import as_term, is_collection
 from seatwise.models.core.functions.lookup import Call
 from seatwise.models.core.terms import Node, Term, are_alike, bounds_of, parts_of, substitute, text
@@ -161,7 +161,7 @@ class OwnRule(BaseRule):
         return same and are_alike(self.term, other.term)
 
     def __hash__(self) -> int:
-        return hash((self.rule, self.weight, self.label, self.term))
+        return hash((self.rule, self.weight, self.label))
 
     def __repr__(self) -> str:
         options = [f"{key}={value!r}" for key in ("weight", "label") if (value := getattr(self, key)) is not None]
@@ -181,7 +181,8 @@ def _absent_in(term: Term, roster: Roster) -> list[str]:
 
 
 def _as_condition(value: object) -> Constraint:
-    return all_of(value) if is_collection(value) else as_constraint(value)
+    conditions = list(conditions_in(value))
+    return all_of(conditions) if is_collection(value) else as_constraint(value)
 
 
 def _as_points(value: object) -> Term:

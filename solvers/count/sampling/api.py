@@ -51,6 +51,9 @@ class Sample(Displayable):
     reason: str | None = None  # why they are not uniform, or fewer than were asked for
     stats: Stats
 
+    def __bool__(self) -> bool:
+        return self.status == "solved"
+
 
 def sample(
     problem: Problem,

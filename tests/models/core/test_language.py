@@ -224,7 +224,7 @@ def test_the_model_of_a_rule_with_a_global_constraint_loads_as_it_was_saved(tmp_
     model.save(tmp_path / "model.json")
     loaded = sw.load(tmp_path / "model.json")
     assert loaded == model
-    assert list(map(hash, loaded.constraints)) == list(map(hash, model.constraints))
+    assert hash(loaded) == hash(model)
 
 
 def test_a_trait_asked_for_with_a_dot_says_what_to_write():

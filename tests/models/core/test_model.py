@@ -15,9 +15,9 @@ x, y = cp.variables("x y", range(4))
 
 
 def test_an_expression_or_a_constraint_has_no_truth_value():
-    with pytest.raises(TypeError, match="truth value"):
+    with pytest.raises(sw.InputError, match="truth value"):
         bool(x + 1)
-    with pytest.raises(TypeError, match="truth value"):
+    with pytest.raises(sw.InputError, match="truth value"):
         sw.Model(constraints=[0 < x < 2])
 
 

@@ -86,3 +86,23 @@ def test_what_cannot_be_read_is_refused():
         cp.from_cpmpy(cm.Model(cm.DirectConstraint("AddAllDifferent", x)))
     with pytest.raises(sw.InputError, match=r"cpmpy\.Model"):
         cp.from_cpmpy([a > 0])
+
+
+def test_two_variables_of_one_name_must_be_the_same():
+    flag, size = cm.intvar(0, 1, name="k"), cm.intvar(0, 9, name="k")
+    for model in cm.Model(flag >= 0, size == 5), cm.Model(size >= 0, maximize=flag):
+        with pytest.raises(sw.InputError, match="two variables are named 'k'"):
+            cp.from_cpmpy(model)
+    with pytest.raises(sw.InputError, match="two variables are named 'k'"):
+        cp.from_cpmpy(cm.Model(flag != cm.intvar(0, 1, name="k ")))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_helper_never_merges_with_a_variable_of_its_name(order, monkeypatch):
+    """As when a model is sent to another process, where CPMpy numbers its variables from 0 again."""
+    first = cm.expressions.variables._BoolVarImpl.counter
+    word, flags = cm.intvar(0, 2, 3), cm.boolvar(2)
+    monkeypatch.setattr(cm.expressions.variables._BoolVarImpl, "counter", first)
+    arcs = [("r", 0, "a"), ("r", 1, "b"), ("a", 1, "c"), ("b", 2, "c"), ("c", 0, "t"), ("c", 2, "t")]
+    model = cp.from_cpmpy(cm.Model([cm.MDD(word, arcs), flags[0] | ~flags[1]][::order]))
+    assert sw.count(model, backend="textbook").count == 4 * 3

@@ -217,7 +217,8 @@ def is_collection(value: object) -> bool:
 
 def items_in(collection: Any) -> Iterator[Any]:
     """A DataFrame gives its rows, as an array does, and not the names of its columns."""
-    return iter(collection.to_numpy() if hasattr(collection, "columns") else collection)
+    items: Iterable[Any] = collection.to_numpy() if hasattr(collection, "columns") else collection
+    return iter(items)
 
 
 def flattened(items: Any, inspect: Callable[[Any], None] | None = None) -> Iterator[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from decimal import ROUND_DOWN, Context
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.core import Model
@@ -18,6 +19,7 @@ from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.progress import noting
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.auto import with_stand_in
 
@@ -88,7 +90,7 @@ def _count(
 ) -> CountResult:
     total, reason, interrupted = 0, None, False
     try:
-        with heeding_ctrl_c(run):
+        with heeding_ctrl_c(run), noting(lambda: _at_least(total)):
             for part in _parts(problem, solver, run, up_to_symmetry, checkpoint, pool):
                 total += part
     except OutOfTime as error:
@@ -105,6 +107,10 @@ def _count(
         reason=reason,
         stats=run.stats(solver.name, interrupted=interrupted),
     )
+
+
+def _at_least(found: int) -> str:
+    return f"at least {found:,}" if found < 10**24 else f"at least {Context(3, ROUND_DOWN).create_decimal(found):e}"
 
 
 def _parts(

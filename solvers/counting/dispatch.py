@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from decimal import Decimal
 from functools import partial
 from itertools import chain, compress
 
@@ -88,16 +87,10 @@ def _search(model: Model, run: Run, trials: Race) -> Iterator[int]:
 
 
 def _shown(parts: Iterator[int]) -> Iterator[int]:
-    found = 0
     with Progress("counting") as progress:
         for part in parts:
-            found += part
-            progress.show(note=_at_least(found))
             yield part
-
-
-def _at_least(found: int) -> str:
-    return f"at least {found:,}" if found < 10**24 else f"about {Decimal(found):.2e}"
+            progress.show()
 
 
 class Pieces:
@@ -147,6 +140,6 @@ def add_up(
             if total + unfinished > reported:
                 yield total + unfinished - reported
                 reported = total + unfinished
-            progress.show(job.pieces - len(left), _at_least(reported))
+            progress.show(job.pieces - len(left))
     if left:
         raise OutOfTime

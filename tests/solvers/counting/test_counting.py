@@ -103,8 +103,11 @@ def test_a_time_limit_gives_a_lower_bound(n, backend, workers, clock, monkeypatc
 
 
 def after_each_report(monkeypatch, then):
+    def note():
+        return progress._default_note.get()()
+
     show = progress.Progress.show
-    monkeypatch.setattr(progress.Progress, "show", lambda bar, done, note: (show(bar, done, note), then(done, note)))
+    monkeypatch.setattr(progress.Progress, "show", lambda bar, done=0: (show(bar, done), then(done, note())))
 
 
 def test_ctrl_c_gives_a_lower_bound_and_leaves_no_thread_running(monkeypatch):
@@ -142,6 +145,17 @@ def test_a_bar_shows_only_on_long_work_on_a_terminal(monkeypatch, stream, delay,
         sw.count(sw.Queens(n=19), time_limit=60)
     text = sys.stderr.getvalue()
     assert ("counting:" in text, " left, at least " in text) == (shown, shown)
+
+
+@pytest.mark.parametrize(
+    ("problem", "classes", "count"),
+    [(sw.Queens(n=8), True, 12), (sw.Seating(layout={"ring": 4}, guests=[*"ABCD"]), False, 24)],
+)
+def test_the_bar_shows_a_lower_bound_on_the_answer_itself(problem, classes, count, monkeypatch):
+    bounds = []
+    after_each_report(monkeypatch, lambda done, note: bounds.append(int(note.removeprefix("at least "))))
+    assert sw.count(problem, backend="backtracker", up_to_symmetry=classes, workers=1).count == count
+    assert max(bounds) == count
 
 
 def test_a_notebook_is_watched(monkeypatch):

@@ -4,7 +4,7 @@ import math
 import random
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import FrozenDict, is_list
@@ -60,7 +60,7 @@ def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: 
     except OutOfTime:
         pass
     except KeyboardInterrupt:
-        if not inquiry.comparisons or not keeps_partial_results():
+        if not (inquiry.comparisons or inquiry.differences) or not keeps_partial_results():
             raise
     return inquiry.result()
 
@@ -78,6 +78,15 @@ def _panel(choices: Iterable[str | Backend]) -> dict[str, Backend]:
     return panel
 
 
+@dataclass
+class _Evidence:
+    """All that is known of the whole problem, or of one part."""
+
+    part: str | None = None
+    known: Sequence[Verdict] = ()  # solutions that were found by other means
+    answers: list[Answer] = field(default_factory=list)
+
+
 class _Inquiry:
     def __init__(self, problem: Problem, panel: dict[str, Backend], run: Run) -> None:
         self.problem, self.panel, self.run = problem, panel, run
@@ -93,19 +102,16 @@ class _Inquiry:
 
     def conduct(self, most_parts: int | None) -> None:
         """The whole problem first. Each step takes a share of the time left, and passes on what it saves."""
-        problem, whole = self.problem, list[Answer]()
+        problem, whole = self.problem, _Evidence()
         by_seat = any(backend.by_seat for backend in self.panel.values())
         solving = Examiner(problem, lower(problem, "solve", by_seat=by_seat))
-        whole += self._ask(solving, "optimum" if problem.scored else "status", self._share(0.5))
-        self._judge(whole)
+        self._ask(solving, "optimum" if problem.scored else "status", self._share(0.5), whole)
         counting = Examiner(problem, lower(problem, "count", by_seat=by_seat))
-        whole += self._ask(counting, "count", self._share(0.4))
-        self._judge(whole)
+        self._ask(counting, "count", self._share(0.4), whole)
         listing = Examiner(problem, lower(problem, "list", by_seat=by_seat))
         listing.expected = counting.expected
-        whole += self._ask(listing, "solutions", self._share(0.6))
-        self._judge(whole)
-        unfinished = {answer.question for answer in whole if not answer.finished}
+        self._ask(listing, "solutions", self._share(0.6), whole)
+        unfinished = {answer.question for answer in whole.answers if not answer.finished}
         self.complete = not unfinished and len(self.panel) == len(self.names)
         if "optimum" in unfinished:
             self._compare_parts(solving, ["optimum"], self._share(0.5), most_parts)
@@ -131,20 +137,26 @@ class _Inquiry:
         self.run.check()
         return self.run.part(self.run.remaining * fraction)
 
-    def _ask(self, examiner: Examiner, question: Question, run: Run, part: str | None = None) -> list[Answer]:
+    def _ask(self, examiner: Examiner, question: Question, run: Run, evidence: _Evidence) -> None:
         answers, waiting = [], list(self.panel.items())
-        for done, (name, backend) in enumerate(waiting):
-            answer = examiner.ask(name, backend, question, run.part(run.remaining / (len(waiting) - done)))
-            answers.append(answer)
-            examiner.expected = max(examiner.expected, answer.count)
-            if answer.error:
-                self.errors.setdefault(name, answer.error)
-            if answer.hung:
-                del self.panel[name]
+        try:
+            for done, (name, backend) in enumerate(waiting):
+                answer = examiner.ask(name, backend, question, run.part(run.remaining / (len(waiting) - done)))
+                answers.append(answer)
+                examiner.expected = max(examiner.expected, answer.count)
+                if answer.error:
+                    self.errors.setdefault(name, answer.error)
+                if answer.hung:
+                    del self.panel[name]
+        finally:  # Ctrl-C must not lose a wrong answer
+            evidence.answers += answers
+            self._judge(evidence)
         finished = FrozenDict((a.backend, self._summary(a)) for a in answers if a.finished)
-        unfinished = tuple(name for name in self.names if name not in finished)
-        self.comparisons.append(Comparison(question=question, part=part, answers=finished, unfinished=unfinished))
-        return answers
+        refused = tuple(answer.backend for answer in answers if answer.fault)
+        unfinished = tuple(name for name in self.names if name not in finished and name not in refused)
+        self.comparisons.append(
+            Comparison(question=question, part=evidence.part, answers=finished, unfinished=unfinished, refused=refused)
+        )
 
     def _summary(self, answer: Answer) -> int | str:
         if answer.question in ("count", "solutions"):
@@ -153,15 +165,15 @@ class _Inquiry:
             return "impossible"
         return "solved" if answer.question == "status" else best_score(answer.solutions, self.sign)
 
-    def _judge(self, answers: list[Answer], known: Sequence[Verdict] = (), part: str | None = None) -> None:
+    def _judge(self, evidence: _Evidence) -> None:
         """Replace the differences, which later answers about the same problem can only make plainer."""
         self.differences = [
-            replace(found, message=f"{part}, {found.message}") if part else found
-            for found in differences(answers, known, self.sign)
+            replace(found, message=f"{evidence.part}, {found.message}") if evidence.part else found
+            for found in differences(evidence.answers, evidence.known, self.sign)
         ]
 
     def _compare_parts(self, whole: Examiner, questions: list[Question], run: Run, most: int | None) -> None:
-        if not whole.valid:
+        if not whole.valid or self.differences:
             return
         parts = Parts(whole.lowered, self.rng)
         around, verdict = list(whole.valid.items())[-1]
@@ -170,12 +182,11 @@ class _Inquiry:
             if parts.free < 1 or run.remaining <= last_call < math.inf or self.differences or len(self.panel) < 2:
                 return
             lowered, words = parts.draw(around)
-            examiner, answers = Examiner(self.problem, lowered), list[Answer]()
+            examiner, evidence = Examiner(self.problem, lowered), _Evidence(words, [verdict])
             allowed = min(run.remaining / (len(questions) + 1), TIME_LIMIT)  # leaving time for a smaller one
             allowance = run.part(allowed * len(questions))
             for question in questions:
-                answers += self._ask(examiner, question, allowance.part(allowed), words)
-            self._judge(answers, [verdict], words)
+                self._ask(examiner, question, allowance.part(allowed), evidence)
             if allowance.elapsed > allowed / 2:
                 parts.shrink()
             elif allowance.elapsed < allowed / 8:

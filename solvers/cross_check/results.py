@@ -19,12 +19,15 @@ class Comparison:
     part: str | None = None  # what was held fixed; None for the whole problem
     answers: Mapping[str, int | str]  # of the backends that finished; for `solutions`, how many
     unfinished: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()  # those that gave an invalid solution, or one twice
 
     def __str__(self) -> str:
         said = [
             f"{answer} ({', '.join(name for name in self.answers if self.answers[name] == answer)})"
             for answer in dict.fromkeys(self.answers.values())
         ]
+        if self.refused:
+            said.append(f"{listing(self.refused)} answered wrongly")
         if self.unfinished:
             said.append(f"{listing(self.unfinished)} did not finish")
         return f"{self.question}{f' {self.part}' if self.part else ''}: {'; '.join(said)}"

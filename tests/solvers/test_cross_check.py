@@ -238,3 +238,18 @@ def test_with_no_time_limit_at_all_a_list_that_is_too_long_is_compared_in_parts(
     monkeypatch.setattr(answers, "MOST_LISTED", 20)
     report = sw.cross_check(sw.Queens(n=7), backends=["textbook", HONEST], time_limit=math.inf)
     assert any(c.part and len(c.answers) == 2 for c in report.comparisons)
+
+
+def test_ctrl_c_does_not_lose_a_wrong_answer():
+    def interrupt(found):
+        raise KeyboardInterrupt
+
+    backends = [Planted(count=lambda found: iter([0])), "textbook", Planted(count=interrupt)]
+    report = sw.cross_check(QUEENS, backends=backends, time_limit=60)
+    assert (report.status, report.differences[0].backends) == ("disagree", ("planted",))
+
+
+def test_a_refused_solution_is_not_shown_as_a_timeout():
+    report = sw.cross_check(QUEENS, backends=[Planted(solve=lambda found: iter([range(6)])), HONEST, "textbook"])
+    assert report.status == "disagree"
+    assert str(report.comparisons[0]).endswith("; planted answered wrongly")

@@ -56,7 +56,10 @@ def plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         properties = [name for name, member in vars(type(value)).items() if isinstance(member, property)]
         names = [*properties, *(field.name for field in dataclasses.fields(value))]
-        return {name: plain(getattr(value, name)) for name in names if name != "problem" and name[0] != "_"}
+        members = {name: getattr(value, name) for name in names if name[0] != "_"}
+        if not isinstance(members.get("problem"), str):  # a trial has only its label
+            members.pop("problem", None)
+        return plain(members)
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     return list(map(plain, value)) if isinstance(value, Iterable) else operator.index(value)

@@ -218,7 +218,7 @@ def _cross_check(result: CrossCheckResult) -> Sheet:
 def _comparison(result: CompareResult) -> Sheet:
     def outcome(trial: Trial) -> str:
         took = "" if trial.seconds is None else f", {duration(trial.seconds)}"
-        return f"{trial.backend}: {trial.status}{took}"
+        return f"{trial.backend}: {'wrong' if trial.fault else trial.status}{took}"
 
     sections = [
         Section("Remarks", [("", remark) for remark in tables.remarks(result)]),

@@ -140,6 +140,10 @@ class Model(Problem):
         return "\n".join(lines + [f"{sense} {objective}" for sense, objective in self._objectives.items()])
 
     @property
+    def size(self) -> tuple[int, str]:
+        return len(self.variables), "variables"
+
+    @property
     def scored(self) -> bool:
         return self.gain is not None
 

@@ -30,6 +30,11 @@ class Problem(Value, Displayable):
         return check_format(version)
 
     @property
+    def size(self) -> tuple[int, str]:
+        """How many things there are to place, and the word for them."""
+        raise NotImplementedError
+
+    @property
     def scored(self) -> bool:
         """Whether some solutions are better than others."""
         return False

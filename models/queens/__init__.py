@@ -55,6 +55,10 @@ class Queens(Problem):
         vars(self)["n"] = n
         return self
 
+    @property
+    def size(self) -> tuple[int, str]:
+        return self.n, "queens"
+
     @cached_property
     def placed(self) -> tuple[tuple[int, int], ...]:
         """The row and column of each queen that the board already holds."""

@@ -181,6 +181,10 @@ class Seating(Problem):
         return roster
 
     @property
+    def size(self) -> tuple[int, str]:
+        return self.roster.headcount, "guests"
+
+    @property
     def scored(self) -> bool:
         return not all(rule.hard for rule in self.rules)
 

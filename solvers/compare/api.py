@@ -4,22 +4,21 @@ import math
 import numbers
 import operator
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sized
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sized
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from typing import Any, get_args
 
 from seatwise.models.checker import not_a_problem
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.common.fields import is_list
-from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
-from seatwise.models.queens import Queens
-from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend, installed_panel, options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.compare.remote import on_pool
 from seatwise.solvers.compare.results import Ask, CompareResult, Trial
+from seatwise.solvers.compare.tables import printable, shortened
 from seatwise.solvers.compare.trials import Entry, Protocol
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, as_pool
 from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
@@ -42,7 +41,7 @@ def compare(
     """Time each backend on each problem, and see whether they agree. A mapping's keys are its labels.
 
     `time_limit` and `workers` hold for each run. `executor`, a `concurrent.futures.Executor` or a Dask
-    Client, shares out the problems. Ctrl-C returns the problems that are done, if there are any.
+    Client, shares out the problems. Ctrl-C returns the trials that have ended, if there are any.
     """
     if ask not in get_args(Ask):
         raise unknown("question", ask, get_args(Ask), ("ask",))
@@ -57,20 +56,21 @@ def compare(
         seed=allowed.seed,
     )
     entries, run = _entries(problems), Run()
-    if isinstance(problems, Sized):
+    if isinstance(problems, Sized | Problem):
         entries = iter(list(entries))  # a slip at the end of a list is found before any work is done
     total = operator.length_hint(entries) or None
+    done: dict[int, list[Trial]] = {}
+    progress, reason = Progress("comparing", total and total * len(protocol.panel)), None
     if executor is None:
-        reports = ({number: protocol.trials(entry, run)} for number, entry in enumerate(entries))
+        reports = _here(protocol, entries, run, progress)
     else:
         reports = on_pool(as_pool(executor, run), protocol, entries)
-    done: dict[int, list[Trial]] = {}
-    reason = None
     try:
-        with heeding_ctrl_c(run), closing(reports), Progress("comparing", total) as progress:
+        with heeding_ctrl_c(run), closing(reports), progress:
             for report in reports:
                 done |= report
-                progress.show(len(done), f"{len(done):,} done")
+                if executor is not None:
+                    progress.show(len(done) * len(protocol.panel), f"{len(done):,} done")
     except Lost as error:
         reason = str(error)
     except KeyboardInterrupt:
@@ -89,6 +89,21 @@ def compare(
     )
 
 
+def _here(
+    protocol: Protocol, entries: Iterator[Entry], run: Run, progress: Progress
+) -> Generator[dict[int, list[Trial]]]:
+    """After each trial, those of its problem so far, by the problem's number."""
+    ended, since = 0, run.elapsed
+
+    def show(problem: str, backend: str) -> None:
+        progress.show(ended, printable(f"{shortened(backend)} on {shortened(problem)}, {run.elapsed - since:.0f} s"))
+
+    for number, entry in enumerate(entries):
+        for trials in protocol.trials(entry, run, partial(show, entry.label)):
+            ended, since = number * len(protocol.panel) + len(trials), run.elapsed
+            yield {number: trials}
+
+
 class _Labels(Counter[str]):
     def unique(self, label: str) -> str:
         """A label that comes again is numbered."""
@@ -104,16 +119,10 @@ def _entries(problems: Any) -> Iterator[Entry]:
         keyed = (item if isinstance(item, tuple) and len(item) == 2 else (None, item) for item in listed)
     labels = _Labels()
     for key, problem in keyed:
+        if not isinstance(problem, Problem):
+            raise not_a_problem(problem)
         size: int | float
-        match problem:
-            case Queens():
-                size, unit = problem.n, "queens"
-            case Seating():
-                size, unit = problem.roster.headcount, "guests"
-            case Model():
-                size, unit = len(problem.variables), "variables"
-            case _:
-                raise not_a_problem(problem)
+        size, unit = problem.size
         label = labels.unique(f"{size} {unit}" if key is None else str(key))
         if isinstance(key, numbers.Real) and math.isfinite(key):
             size = int(key) if isinstance(key, numbers.Integral) else float(key)

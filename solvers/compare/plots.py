@@ -1,9 +1,9 @@
-"""A comparison's two plots. Importing this module needs matplotlib."""
+"""A comparison's plots. Importing this module needs matplotlib."""
 
 import io
 import math
 import textwrap
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import cycle
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from seatwise.models.common.errors import InputError, counted, listing, needs_extra
 from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
 from seatwise.solvers.compare.results import CompareResult, Trial
-from seatwise.solvers.compare.tables import printable
+from seatwise.solvers.compare.tables import printable, shortened
 
 try:
     from matplotlib.axes import Axes
@@ -25,7 +25,9 @@ except ImportError:
 SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe and Ito's
 _MARKERS = "os^DvP"  # so that no line is known by its colour alone
-_WARNING = "#9a6000"
+_WARNING, _WRONG = "#9a6000", "#b3261e"
+_CROSS: dict[str, Any] = {"marker": "X", "markersize": 10, "linestyle": "none", "color": _WRONG}
+LEGEND_WIDTH = 22  # characters
 
 
 class Plot(Figure):
@@ -41,13 +43,15 @@ def scaling(result: CompareResult) -> Figure:
     for style, trials in _series(result):
         by_size = defaultdict(list)
         for trial in trials:
-            if trial.status != "error":
+            if trial.status != "error" and trial.agrees is not False:
                 by_size[trial.size].append((trial.seconds or 0) if trial.finished else math.inf)
         medians = {size: median_high(by_size[size]) for size in sorted(by_size)}
         axes.plot(list(medians), [t if t < math.inf else math.nan for t in medians.values()], **style)
         if result.time_limit and (late := [size for size in medians if medians[size] == math.inf]):
             style.update(label=None, linestyle="none", markerfacecolor="none", markersize=9)
             axes.plot(late, [result.time_limit] * len(late), **style)
+    if wrong := [trial for trial in result.trials if trial.agrees is False and trial.seconds]:
+        axes.plot([t.size for t in wrong], [t.seconds or 0 for t in wrong], label="wrong or disputed", **_CROSS)
     axes.xaxis.set_major_locator(MaxNLocator(integer=all(isinstance(t.size, int) for t in result.trials)))
     return _finished(figure, axes, result)
 
@@ -56,9 +60,9 @@ def cactus(result: CompareResult) -> Figure:
     """Each backend's times in ascending order. A line that ends early left problems unfinished."""
     figure, axes = _frame(result, "problems finished")
     for style, trials in _series(result):
-        times = sorted(trial.seconds or 0 for trial in trials if trial.finished)
+        times = sorted(trial.seconds or 0 for trial in trials if trial.counts_as_finished)
         axes.plot(range(1, len(times) + 1), times, markevery=max(1, len(times) // 25), **style)
-    axes.set_xlim(0, 1.02 * (result.planned or len(result.trials) / len(result.backends)) + 0.5)
+    axes.set_xlim(0, 1.02 * (result.planned or len(result.by_problem())) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return _finished(figure, axes, result)
 
@@ -96,16 +100,20 @@ def _gaps(result: CompareResult) -> Iterator[str]:
     """What the lines leave out."""
     if result.caveat:
         yield result.caveat
+    marked = Counter((t.backend, "wrong" if t.fault else "disputed") for t in result.trials if t.agrees is False)
+    if marked:
+        said = (f"{shortened(who)} is {what} on {counted(number, 'problem')}" for (who, what), number in marked.items())
+        yield f"the answers disagree: {listing(said, 3)}"
     for status, ending in (("timeout", "ran out of time"), ("error", "failed")):
-        if number := sum(trial.status == status for trial in result.trials):
+        if number := sum(trial.status == status and not trial.fault for trial in result.trials):
             yield f"{number:,} of {counted(len(result.trials), 'trial')} {ending}"
 
 
 def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
-    lines = [line for line in axes.lines if line.get_label() in result.backends]
+    lines = [line for line in axes.lines if line.get_label() in (*result.backends, "wrong or disputed")]
     if result.time_limit and any(trial.status == "timeout" for trial in result.trials):
         lines.append(axes.axhline(result.time_limit, color="#777777", linestyle=":", label="time limit"))
-    if any(trial.finished for trial in result.trials):
+    if axes.dataLim.y1 > 0:
         axes.set_yscale("log")
         low, high = axes.get_ylim()
         axes.set_ylim(10 ** math.floor(math.log10(low)), max(high, 10 ** math.ceil(math.log10(low))))
@@ -113,8 +121,14 @@ def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
     axes.yaxis.set_minor_formatter(NullFormatter())
     if gaps := "; ".join(_gaps(result)):
         title = textwrap.fill(printable(gaps[0].upper() + gaps[1:]), 70, max_lines=3)
-        axes.set_title(title, color=_WARNING, fontsize=10, fontweight="bold", parse_math=False)
+        axes.set_title(
+            title,
+            color=_WRONG if result.status == "disagree" else _WARNING,
+            fontsize=10,
+            fontweight="bold",
+            parse_math=False,
+        )
     legend = figure.legend(handles=lines, loc="outside right upper", frameon=False)
     for label in legend.get_texts():
-        label.set(text=printable(label.get_text()), parse_math=False)
+        label.set(text=textwrap.fill(shortened(printable(label.get_text())), LEGEND_WIDTH), parse_math=False)
     return figure

@@ -57,4 +57,4 @@ def _try_batch(batch: _Batch, run: Run) -> dict[int, list[Trial]]:
         protocol: Protocol = pickle.loads(batch.protocol)
     except (AttributeError, ImportError) as error:
         raise InputError(f"the workers lack a backend ({error}); {_MEND}", ("backends",)) from None
-    return {number: protocol.trials(entry, run) for number, entry in batch.entries}
+    return {number: trials for number, entry in batch.entries for trials in protocol.trials(entry, run)}

@@ -1,15 +1,20 @@
-"""Running every backend on one problem, and judging whether their answers agree."""
+"""Timing every backend on one problem."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial, reduce
 from typing import NamedTuple
 
 from seatwise.models.problem.base import Problem
+from seatwise.solvers.backends import installed_panel
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.compare.agreement import Claim, judge
 from seatwise.solvers.compare.results import Ask, Status, Trial
 from seatwise.solvers.count.api import count_within
 from seatwise.solvers.jit.cold import WaitFor, calling_kernels
+from seatwise.solvers.runtime.answers import WrongAnswer
+from seatwise.solvers.runtime.progress import unwatched
 from seatwise.solvers.runtime.run import Run, Stats
 from seatwise.solvers.runtime.watchdog import with_watchdog
 from seatwise.solvers.solve.api import solve_within
@@ -26,21 +31,13 @@ class Entry(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """One run, and the range in which it puts the true answer: the count, or the best gain.
-
-    An impossible problem's best gain is minus infinity, and any solution without a score gains 0.
-    """
+    """Of one run."""
 
     status: Status
+    claim: Claim = Claim()
     answer: int | None = None
     stats: Stats | None = None
     note: str | None = None
-    low: float = -math.inf
-    high: float = math.inf
-
-    @property
-    def finished(self) -> bool:
-        return self.status not in ("timeout", "error")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,75 +52,104 @@ class Protocol:
     workers: int
     seed: int | None
 
-    def trials(self, entry: Entry, run: Run) -> list[Trial]:
-        runs = {name: self._runs(entry.problem, backend, run) for name, backend in self.panel.items()}
-        outcomes = [outcome for repeats in runs.values() for outcome in repeats]
-        consistent = max(o.low for o in outcomes) <= min(o.high for o in outcomes)
-        finishers = sum(repeats[-1].finished for repeats in runs.values())
-        agrees = None if consistent and finishers < 2 else consistent
-        return [replace(_trial(entry, name, repeats), agrees=agrees) for name, repeats in runs.items()]
+    def trials(
+        self, entry: Entry, run: Run, on_poll: Callable[[str], None] = lambda backend: None
+    ) -> Iterator[list[Trial]]:
+        """After each backend, the problem's trials so far. `on_poll` hears several times a second who is running."""
+        trials: list[Trial] = []
+        claims: dict[str, Claim] = {}
+        for name, backend in self.panel.items():
+            warm_up, timed = self._runs(entry.problem, backend, run, partial(on_poll, name))
+            trials.append(_trial(entry, name, timed))
+            claims[name] = reduce(Claim.with_repeat, (outcome.claim for outcome in warm_up + timed))
+            yield self._judged(trials, claims)
+        if any(judgement.is_disputed for judgement in judge(claims, self.ask).values()) and self._referee:
+            name = f"{self._referee} (not timed)"
+            claims[name] = self._once(entry.problem, self._referee, self._limit, run, partial(on_poll, name)).claim
+            yield self._judged(trials, claims)
 
     def failed(self, entry: Entry, cause: str) -> list[Trial]:
         return [_trial(entry, name, [Outcome("error", note=cause)]) for name in self.panel]
 
-    def _runs(self, problem: Problem, backend: Backend | str, run: Run) -> list[Outcome]:
-        """The timed runs, up to the first that does not finish."""
-        limit = math.inf if self.time_limit is None else self.time_limit
-        if self.warm_up:
-            warm_up = self._once(problem, backend, min(limit, WARM_UP), limit, run)
-            if warm_up.stats is None:
-                return [warm_up]
-        outcomes: list[Outcome] = []
-        while len(outcomes) < self.repeats and all(outcome.finished for outcome in outcomes):
-            outcomes.append(self._once(problem, backend, limit, limit, run))
-        return outcomes
+    @property
+    def _limit(self) -> float:
+        return math.inf if self.time_limit is None else self.time_limit
 
-    def _once(self, problem: Problem, backend: Backend | str, limit: float, most: float, run: Run) -> Outcome:
+    @property
+    def _referee(self) -> str | None:
+        """A backend that takes no part, to break a tie between counts."""
+        taking_part = {choice.name if isinstance(choice, Backend) else "backtracker" for choice in self.panel.values()}
+        return next((name for name in installed_panel() if name not in taking_part), None)
+
+    def _judged(self, trials: list[Trial], claims: Mapping[str, Claim]) -> list[Trial]:
+        judgements = judge(claims, self.ask)
+        return [replace(trial, **judgements[trial.backend]._asdict()) for trial in trials]
+
+    def _runs(
+        self, problem: Problem, backend: Backend | str, run: Run, on_poll: Callable[[], None]
+    ) -> tuple[list[Outcome], list[Outcome]]:
+        """The warm-up, if any; and the timed runs, up to the first that does not finish."""
+        warm_up = [self._once(problem, backend, min(self._limit, WARM_UP), run, on_poll)] if self.warm_up else []
+        if warm_up and warm_up[0].stats is None:  # it failed or hung, and would again
+            return [], warm_up
+        timed: list[Outcome] = []
+        while len(timed) < self.repeats and all(outcome.claim.finished for outcome in timed):
+            timed.append(self._once(problem, backend, self._limit, run, on_poll))
+        return warm_up, timed
+
+    def _once(
+        self, problem: Problem, backend: Backend | str, limit: float, run: Run, on_poll: Callable[[], None]
+    ) -> Outcome:
+        def poll() -> None:
+            run.check()
+            on_poll()
+
+        def ask() -> Outcome:
+            return self._ask(problem, backend, stop_flag.part(limit if limit < math.inf else None))
+
         stop_flag = run.part(workers=self.workers)
         stop_flag.seed = self.seed
-        answered = with_watchdog(
-            lambda: self._ask(problem, backend, stop_flag.part(_finite(limit))), stop_flag, most + GRACE, caller=run
-        )
-        run.check()
+        answered = with_watchdog(ask, stop_flag, self._limit + GRACE, on_poll=poll)
+        poll()
         if answered is None:
             return Outcome("timeout", note="it did not stop, and may have slowed later trials")
-        if error := answered.exception():
-            if isinstance(error, KeyboardInterrupt):
-                raise error
-            return Outcome("error", note=f"{type(error).__name__}: {error}")
+        if isinstance(error := answered.exception(), KeyboardInterrupt):
+            raise error
+        if error:
+            fault = str(error) if isinstance(error, WrongAnswer) else None
+            return Outcome("error", Claim(fault=fault), note=f"{type(error).__name__}: {error}")
         return answered.result()
 
     def _ask(self, problem: Problem, backend: Backend | str, run: Run) -> Outcome:
-        with calling_kernels(WaitFor.BACKEND, run, is_timed=True):
+        # A count that is watched is split to tell the time left, and so would take longer on a terminal.
+        with unwatched(), calling_kernels(WaitFor.BACKEND, run, is_timed=True):
             if self.ask == "solve":
                 return _solved(solve_within(run, problem, backend))
             counted = count_within(run, problem, backend)
         if counted.stats.interrupted:
             raise KeyboardInterrupt
-        outcome = Outcome("timeout", counted.count, counted.stats, low=counted.count)
-        return outcome._replace(status="counted", high=counted.count) if counted.exact else outcome
+        if counted.exact:
+            return Outcome("counted", Claim(counted.count, counted.count, finished=True), counted.count, counted.stats)
+        return Outcome("timeout", Claim(low=counted.count), counted.count, counted.stats)
 
 
 def _solved(result: Result) -> Outcome:
+    if result.stats.interrupted:
+        raise KeyboardInterrupt
     if result.status == "impossible":
-        return Outcome("impossible", stats=result.stats, high=-math.inf)
+        return Outcome("impossible", Claim(high=-math.inf, finished=True), stats=result.stats)
     if result.solution is None:
         return Outcome("timeout", stats=result.stats)
     if result.score is None:
-        return Outcome("solved", stats=result.stats, low=0)
-    sign = result.problem.sense
-    high = math.inf if result.bound is None else sign * result.bound
-    status: Status = "optimal" if result.status == "optimal" else "timeout"
-    return Outcome(status, result.score, result.stats, low=sign * result.score, high=high)
-
-
-def _finite(limit: float) -> float | None:
-    return limit if limit < math.inf else None
+        return Outcome("solved", Claim(low=0, finished=True), stats=result.stats)
+    sign, is_optimal = result.problem.sense, result.status == "optimal"
+    claim = Claim(sign * result.score, math.inf if result.bound is None else sign * result.bound, is_optimal)
+    return Outcome("optimal" if is_optimal else "timeout", claim, result.score, result.stats)
 
 
 def _trial(entry: Entry, backend: str, outcomes: list[Outcome]) -> Trial:
     shown = outcomes[-1]
-    if shown.finished:
+    if shown.claim.finished:
         shown = sorted(outcomes, key=lambda o: o.stats.seconds if o.stats else 0)[(len(outcomes) - 1) // 2]
     trial = Trial(
         problem=entry.label,

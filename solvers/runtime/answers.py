@@ -17,3 +17,7 @@ class TooWide(Unsupported):
 
 class BackendError(RuntimeError):
     """A backend failed, or gave an answer that the checker refused."""
+
+
+class WrongAnswer(BackendError):
+    """A backend gave a solution that the checker refused, or a bound that a checked solution beats."""

@@ -11,20 +11,20 @@ T = TypeVar("T")
 
 
 def with_watchdog(
-    work: Callable[[], T], stop_flag: Run, hard_limit: float, *, caller: Run | None = None
+    work: Callable[[], T], stop_flag: Run, hard_limit: float, *, on_poll: Callable[[], None] | None = None
 ) -> "Future[T] | None":
     """The work once it has ended, or None if it is still running after `hard_limit` seconds.
 
     A thread cannot be killed, so stuck work is abandoned. `stop_flag` is stopped however the wait ends,
-    which ends the work at its next look at the clock. Raises OutOfTime as soon as `caller` ends.
+    which ends the work at its next look at the clock. `on_poll` may end the wait by raising.
     """
     clock = current_clock()
     deadline = clock.now() + hard_limit
     try:
         future = in_background(work)
         while not wait([future], POLL).done:
-            if caller:
-                caller.check()
+            if on_poll:
+                on_poll()
             if clock.now() > deadline:
                 return None
         return future

@@ -16,7 +16,7 @@ from seatwise.solvers.backends.local_search import LocalSearch
 from seatwise.solvers.lowering import Goal, Lowered, Proof, lower
 from seatwise.solvers.lowering.patterns import highest_score
 from seatwise.solvers.prechecks import refute
-from seatwise.solvers.runtime.answers import BackendError, Values
+from seatwise.solvers.runtime.answers import Values, WrongAnswer
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.results import Result
 
@@ -138,12 +138,12 @@ def judge(
     if score is None:
         fewest = max((attempt.fewest_unseated for attempt in attempts), default=0)
         if fewest > len(verdict.unseated):
-            raise BackendError(f"a backend claimed that {fewest} must be left out, but a plan leaves out fewer")
+            raise WrongAnswer(f"a backend claimed that {fewest} must be left out, but a plan leaves out fewer")
         return 0 < fewest == len(verdict.unseated), None
     bounds = [b for b in (request.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
     bound = min(bounds, key=lambda bound: sense * bound, default=None)
     if bound is not None and sense * bound < sense * score:
-        raise BackendError(f"a backend claimed a bound of {bound}, but a solution scores {score}")
+        raise WrongAnswer(f"a backend claimed a bound of {bound}, but a solution scores {score}")
     return bound == score, bound
 
 
@@ -157,7 +157,7 @@ def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, inter
     if found is None:
         return Result(problem=request.problem, status="impossible" if prover else "unknown", stats=stats)
     if prover and prover is not credited and (request.ranked or not prover.has_solution):
-        raise BackendError(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
+        raise WrongAnswer(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
     verdict = found[1]
     optimal, bound = judge(request, attempts, verdict, prover.proof if prover else None)
     return Result(
@@ -176,12 +176,12 @@ def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend
     """The checker's verdict on a backend's solution, which had better be a good one."""
     variables = lowered.model.variables
     if len(values) != len(variables) or not all(map(contains, [x.domain for x in variables], values)):
-        raise BackendError(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
+        raise WrongAnswer(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
     return _accepted(problem, lowered.decode(values), solver, partial)
 
 
 def _accepted(problem: Problem, solution: Any, solver: Backend, partial: bool) -> Verdict:
     verdict = check(problem, solution, partial=partial)
     if not verdict.ok:
-        raise BackendError(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
+        raise WrongAnswer(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
     return verdict

@@ -29,7 +29,7 @@ class Interrupted(sw.Backend):
 
 def comparison():
     boards = [sw.Queens(n=n) for n in (4, 5, 6)]
-    return sw.compare(boards, backends=["textbook", Interrupted(2)], ask="count", warm_up=False)
+    return sw.compare(boards, backends=[Interrupted(2), "textbook"], ask="count", warm_up=False)
 
 
 CALLS = {

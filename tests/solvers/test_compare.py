@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -19,6 +20,7 @@ from seatwise import cp
 from seatwise.cli import main
 from seatwise.solvers.compare import trials
 from seatwise.solvers.runtime.clock import current_clock
+from seatwise.solvers.runtime.progress import Progress
 
 QUEENS = [sw.Queens(n=n) for n in (3, 4, 5, 6)]
 TWO = ["textbook", "python-constraint"]
@@ -89,8 +91,54 @@ def test_statuses_and_optima_are_compared(clock):
 def test_a_wrong_answer_is_a_disagreement(ask, change, clock):
     result = sw.compare(QUEENS[:2], backends=["textbook", Scripted(change)], ask=ask, time_limit=LIMIT)
     assert (result.status, result.trials[-1].agrees) == ("disagree", False)
-    assert result.trials[0].agrees is not False
-    assert "The answers differ on 4 queens" in str(result)
+    assert [trial.backend for trial in result.trials if trial.fault or trial.agrees is False] == ["scripted"]
+    assert "scripted is wrong on 4 queens" in str(result)
+    assert [own.wrong for own in result.summary] == [0, 1]
+    for plot in (result.plot_scaling(), result.plot_cactus()):
+        assert "disagree: scripted is wrong on 1 problem" in plot.axes[0].get_title()
+
+
+@pytest.mark.parametrize("warm_up", [True, False])
+def test_an_answer_that_the_checker_refuses_is_a_disagreement(warm_up, clock):
+    backends = {
+        "cheats": Scripted(lambda found, run: iter([[0, 1, 2, 3]])),
+        "slow": Scripted(lambda _, run: stall([], run)),
+    }
+    result = sw.compare(QUEENS[1], backends=backends | {name: name for name in TWO}, warm_up=warm_up, time_limit=LIMIT)
+    assert (result.status, [trial.agrees for trial in result.trials]) == ("disagree", [False, None, True, True])
+    assert [line.split()[-1] for line in str(result).splitlines() if "error" in line] == ["WRONG"]
+    assert "WRONG" in result._repr_html_()
+
+
+def test_a_wrong_warm_up_counts_against_a_backend(clock):
+    answers = iter([1, 0])
+    fickle = Scripted(lambda found, run: iter(found[next(answers) :]))
+    (trial,) = sw.compare(QUEENS[1], backends=[fickle], ask="count").trials
+    assert (trial.answer, trial.fault) == (2, "its runs contradict each other")
+
+
+def test_counts_that_no_majority_settles_are_disputed(clock):
+    short = {n: Scripted(lambda found, run, n=n: iter(found[n:])) for n in (1, 2)}
+    result = sw.compare(QUEENS[2], backends=short, ask="count")
+    assert (result.status, cells(result, "agrees", "fault")) == ("disagree", [(False, None)] * 2)
+    assert "The answers differ on 5 queens" in str(result)
+
+
+def test_any_number_of_problems_shows_who_is_fastest_where(clock):
+    def taking(seconds):
+        return Scripted(lambda found, run: clock.advance(seconds(len(found))) and iter(found))
+
+    backends = {"even": taking(lambda n: 0.09), "uneven": taking(lambda n: 0.03 if n == 2 else 0.99)}
+    backends["broken"] = Scripted(lambda found, run: 1 / 0)
+    result = sw.compare(QUEENS[1:3] * 15, backends=backends, warm_up=False)
+    even, uneven, broken = result.summary
+    assert (even.fastest, uneven.fastest, broken.finished, broken.errors, broken.mean_seconds) == (15, 15, 0, 30, None)
+    assert (even.mean_seconds, uneven.mean_seconds) == pytest.approx((0.09, math.sqrt(0.04 * 1) - 0.01), abs=1e-3)
+    rows = {line.split("  ")[0]: re.sub(r"\.\d+", "", line).split() for line in str(result).splitlines()}
+    assert rows["4 queens #15"][-4:] == ["90", "*", "30", "error"]
+    assert rows["5 queens #15"][-4:] == ["*", "90", "990", "error"]
+    assert rows["broken"] == ["broken", "0", "of", "30", "0", "30", "-"]
+    assert "5 queens #15" in result._repr_html_().partition("<details")[2]
 
 
 def test_a_timeout_is_shown_as_one_and_is_not_repeated(clock):
@@ -133,6 +181,28 @@ def test_ctrl_c_keeps_the_problems_that_are_done():
 
     result = sw.compare(problems(), backends=TWO)
     assert (len(result.trials), result.status, result.reason) == (4, "inconclusive", "it was interrupted")
+
+
+def test_ctrl_c_keeps_the_trials_of_the_problem_in_hand():
+    def interrupt(found, run):
+        raise KeyboardInterrupt
+
+    result = sw.compare(QUEENS[1], backends=[*TWO, Scripted(interrupt)])
+    assert (cells(result, "status", "agrees"), result.status) == ([("solved", True)] * 2, "inconclusive")
+    assert "only 0 of 1 problem tried, and part of another" in str(result)
+
+
+def test_the_bar_names_the_trial_in_hand(monkeypatch):
+    seen = threading.Event()
+    monkeypatch.setattr(Progress, "show", lambda bar, done=0, note="": "scripted on 4 queens" in note and seen.set())
+    waiting = Scripted(lambda found, run: iter(found if seen.wait(60) else ()))
+    assert sw.compare(QUEENS[1], backends=[waiting], warm_up=False, time_limit=None).trials[0].status == "solved"
+
+
+def test_a_long_label_leaves_a_plot_its_room(clock):
+    figure = sw.compare(QUEENS, backends={"a long label " * 30: "textbook"}).plot_scaling()
+    figure.draw_without_rendering()
+    assert figure.axes[0].get_position().width > 0.5
 
 
 def test_labels_stay_text_and_counts_stay_exact(tmp_path, clock):
@@ -235,6 +305,7 @@ def test_the_compare_command(tmp_path, capsys, monkeypatch):
     assert main(["compare", "queens", "--n", "4..5", "8", "--ask", "count", *backends, *files, "--json"]) == 0
     report = json.loads(capsys.readouterr().out)
     assert (report["status"], [trial["answer"] for trial in report["trials"][::3]]) == ("agree", [2, 10, 92])
+    assert (report["trials"][0]["problem"], report["summary"][0]["finished"]) == ("queens n=4", 3)
     assert {path.name for path in tmp_path.iterdir()} == {"t.csv", "s.svg"}
     assert main(["compare", "ferry", "--level", "1", "2", "--crew", "0..1", "--backends", "textbook"]) == 0
     assert "ferry level=2 crew=1" in capsys.readouterr().out

@@ -16,7 +16,7 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.count.symmetry.boards import board_terms
 from seatwise.solvers.count.symmetry.rooms import room_terms
-from seatwise.solvers.runtime.answers import BackendError
+from seatwise.solvers.runtime.answers import WrongAnswer
 from seatwise.solvers.runtime.run import Run
 
 Counting = Callable[[Model], Iterator[int]]
@@ -53,4 +53,4 @@ def count_classes(problem: Problem, run: Run, count_all: Counting, count_fixed: 
         if not mean:  # there is no solution at all
             return
     if mean != reported:
-        raise BackendError(f"the counts give {mean} classes, which is not a whole number, so one of them is wrong")
+        raise WrongAnswer(f"the counts give {mean} classes, which is not a whole number, so one of them is wrong")

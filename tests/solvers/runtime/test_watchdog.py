@@ -32,5 +32,5 @@ def test_the_wait_ends_with_its_caller(release):
     with fake_clock():
         caller, stop_flag = sw.Run(), sw.Run()
         with pytest.raises(sw.OutOfTime):
-            with_watchdog(lambda: (caller.stop(), release.wait()), stop_flag, 5, caller=caller)
+            with_watchdog(lambda: (caller.stop(), release.wait()), stop_flag, 5, on_poll=caller.check)
     assert not stop_flag.remaining

@@ -1,5 +1,7 @@
 """The commands for evidence: certify and verify."""
 
+import sys
+
 import seatwise as sw
 from seatwise.cli.arguments import Commands, Options, command, given, problem_of
 from seatwise.cli.replies import Exit, reply
@@ -8,7 +10,7 @@ from seatwise.cli.replies import Exit, reply
 def add_commands(commands: Commands) -> None:
     parser = command(commands, "certify", certify, "time_limit", "workers", "seed")
     parser.add_argument("--output", "-o", metavar="FILE", required=True, help="the .zip file to write")
-    parser = command(commands, "verify", verify)
+    parser = command(commands, "verify", verify, "time_limit")
     parser.add_argument("certificate", help="a file that `certify` wrote")
 
 
@@ -31,7 +33,11 @@ def certify(options: Options) -> int:
 
 def verify(options: Options) -> int:
     """Check a certificate against the problem, without searching."""
-    found = sw.verify(problem_of(options), options.certificate)
+    try:
+        found = sw.verify(problem_of(options), options.certificate, **given(options, "time_limit"))
+    except sw.OutOfTime:
+        print("The time ran out before the certificate was checked; allow more with --time-limit.", file=sys.stderr)
+        return Exit.NO_ANSWER
     score = "" if found.score is None else f", with the score {found.score}"
     line = (
         f"verified as {found.claim}{score}: {found.evidence}"

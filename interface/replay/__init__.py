@@ -12,6 +12,7 @@ from seatwise.solvers.backends.fixed_order import Order
 from seatwise.solvers.backends.textbook import Step, Textbook
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
+from seatwise.solvers.runtime.watchdog import Enforced
 
 
 class Frame(NamedTuple):
@@ -49,10 +50,11 @@ def replay(problem: Problem, *, order: Order | None = None, limit: int = 250, ti
                 raise OutOfTime
             steps.append(step)
 
-    search = Textbook(order=order, listener=listen).solutions(lower(problem, by_seat=True).model, run)
     reason = None
     try:
-        ending = "There is no solution." if next(search, None) is None else "Solved."
+        with Enforced(run):
+            search = Textbook(order=order, listener=listen).solutions(lower(problem, by_seat=True).model, run)
+            ending = "There is no solution." if next(search, None) is None else "Solved."
     except OutOfTime:
         ending = "The search goes on, but the replay ends here."
         option = "limit" if len(steps) == limit else "time_limit"

@@ -18,7 +18,7 @@ from seatwise.solvers.advice.subsolver import Conflict, Subsolver
 from seatwise.solvers.advice.variants import indispensable, with_only, with_pairs_of, without_wishes
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.lowering.patterns import ForbiddenPairs, patterns
-from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
+from seatwise.solvers.prechecks import Reason, simple_reason
 from seatwise.solvers.prechecks.model import constraint_name
 from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
@@ -74,7 +74,7 @@ def _of_seating(found: Explanation, problem: Seating, subsolver: Subsolver, seco
     with subsolver.interruptible():
         rules.minimise(subsolver)
     conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
-    if not (reason := find_reason(conflict)):
+    if not (reason := subsolver.find_reason(conflict)):
         # Either narrowing is a relaxation, so this choice only affects how short the answer is.
         pairs_only = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
         narrow = _fewest_pairs if pairs_only and len(problem.guests) <= TABULATED else _fewest_guests
@@ -100,7 +100,7 @@ def _fewest_guests(conflict: Seating, subsolver: Subsolver, seconds: float) -> t
         return with_only(conflict, needed | mask_of(guests))
 
     fewest = among(_narrow(members(conflict.roster.select(None) & ~needed), among, subsolver, seconds))
-    if reason := find_reason(fewest):
+    if reason := subsolver.find_reason(fewest):
         return fewest, reason
     names, whom = tuple(fewest.roster.names), "these guests in this room"
     if len(names) < len(conflict.guests):

@@ -21,12 +21,12 @@ from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.prechecks import simple_reason
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
+from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.helpers import checking_within
 from seatwise.solvers.solve.results import Result
 
 CANDIDATE_SECONDS = 30.0  # when no time limit is given
-SET_UP_SECONDS = 0.5  # the most that is kept back from a time limit
 REASON_SECONDS = 2.0  # for each attempt at saying why a start is stuck
 LARGE = 300  # guests
 TOO_SHORT = "time ran out before a completion was found or ruled out; allow more"
@@ -59,18 +59,16 @@ def hint(
 def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float | None) -> Hint:
     verdict = read_start(problem, seated)
     hard = without_wishes(problem)
-    start = Start.of(hard, entries(verdict.solution))
-    nobody = FrozenDict(start.candidates([0] * len(start.options)))
-    stuck = Hint(
-        problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=subsolver.stats()
-    )
-    if faults := _faults(verdict):
-        return replace(stuck, reason=_in_a_line(faults))
-
-    began = subsolver.run.elapsed
-    variant, read = start.variant({})
-    first = _complete(variant, subsolver)
-    set_up = subsolver.run.elapsed - began
+    with interruptible(subsolver.run):
+        start = Start.of(hard, entries(verdict.solution))
+        nobody = FrozenDict(start.candidates([0] * len(start.options)))
+        stuck = Hint(
+            problem=problem, seated=verdict.solution, status="impossible", candidates=nobody, stats=subsolver.stats()
+        )
+        if faults := _faults(verdict):
+            return replace(stuck, reason=_in_a_line(faults))
+        variant, read = start.variant({})
+        first = _complete(variant, subsolver)
     if first.status == "impossible":
         reason = "this cannot be completed"
         with subsolver.interruptible():
@@ -86,11 +84,7 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
     survey = _Survey(start, completion)
     with subsolver.interruptible():
         seconds = 0.05 + 4 * first.stats.seconds
-        # Setting a search up cannot be cut short, so none begins that would end long after the limit.
-        allowed = (
-            CANDIDATE_SECONDS if time_limit is None else max(0.0, subsolver.run.remaining - min(set_up, SET_UP_SECONDS))
-        )
-        survey.finish(subsolver, seconds, subsolver.run.part(allowed))
+        survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
     missing = [] if exact else ["some candidates may be missing; a longer time limit will find more"]
     return Hint(

@@ -1,5 +1,6 @@
 """A partly solved problem, seen alike for every kind: what is placed, and who may still choose what."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -144,7 +145,7 @@ class _ValueStart(Start):
 
     def _kept(self, limits: Limits) -> dict[Any, tuple[int, ...]]:
         return {
-            key: tuple(value for value, bit in zip(values, f"{limits[i]:b}"[::-1], strict=False) if bit == "1")
+            key: tuple(values[bit.start()] for bit in re.finditer("1", f"{limits[i]:b}"[::-1]))
             for i, (key, values) in enumerate(self.values.items())
             if i in limits
         }

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Generic, TypeVar
 
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
 from seatwise.solvers.runtime.answers import Unsupported
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
-from seatwise.solvers.runtime.run import Run, Stats
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
+from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
+from seatwise.solvers.runtime.watchdog import Enforced
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.results import Result
 
@@ -35,8 +36,8 @@ class Subsolver:
 
     def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None) -> Result:
         part = self.run.part(None if seconds == math.inf else seconds)
-        if reason := simple_reason(problem):
-            return Result(problem=problem, status="impossible", reason=reason, stats=part.stats(self.name))
+        if reason := self.find_reason(problem):
+            return Result(problem=problem, status="impossible", reason=reason.text, stats=part.stats(self.name))
         result = solve_within(part, problem, backend or self.backend)
         self._searches += 1
         if result.stats.nodes is not None:
@@ -45,14 +46,22 @@ class Subsolver:
             self._stop()
         return result
 
+    def find_reason(self, problem: Problem) -> Reason | None:
+        """Why it is impossible, if that is plain to see in the time that is left."""
+        with suppress(OutOfTime), Enforced(self.run):
+            return find_reason(problem)
+        return None
+
     @contextmanager
-    def interruptible(self) -> Iterator[None]:
-        """For work that improves an answer already in hand: Ctrl-C ends it and keeps the answer."""
+    def interruptible(self, *, has_answer: bool = True) -> Iterator[None]:
+        """Work that the time limit ends quietly. So does Ctrl-C, if there is an answer in hand to keep."""
         try:
-            with heeding_ctrl_c(self.run):
+            with interruptible(self.run):
                 yield
+        except OutOfTime:
+            pass
         except KeyboardInterrupt:
-            if not keeps_partial_results():
+            if not has_answer or not keeps_partial_results():
                 raise
             self._stop()
 

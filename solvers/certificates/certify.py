@@ -23,7 +23,7 @@ from seatwise.solvers.certificates.results import Certificate, Claim
 from seatwise.solvers.certificates.verify import VALID
 from seatwise.solvers.certificates.witnesses import find_witness
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.helpers import checking_within
@@ -53,7 +53,7 @@ def certify(
     run = Run(time_limit, workers, seed)
     certifier = _Certifier(problem, path, run)
     try:
-        with heeding_ctrl_c(run), checking_within(run):
+        with interruptible(run), checking_within(run):
             return certifier.decide()
     except OutOfTime:
         return certifier.settle("the time ran out before a proof was found")
@@ -69,9 +69,11 @@ class _Certifier:
     def __init__(self, problem: Problem, path: FileName, run: Run) -> None:
         self.problem, self.path, self.run = problem, path, run
         self.best: Verdict | None = None
+        self._digest = ""
         self._is_decided = False  # whether there is a solution
 
     def decide(self) -> Certificate:
+        self._digest = digest(self.problem)  # now, as it may take longer than is left once the time is up
         if (found := self._by_counting()) is not None:
             return found
         self._ask_auto(min(BEST_FIRST, self.run.remaining / 3) if self.problem.scored else FIRST_TURN)
@@ -86,7 +88,7 @@ class _Certifier:
         """For what can be shown without a refutation."""
         if self.best is None:
             return Certificate(problem=self.problem, status="unknown", reason=reason, seconds=self.run.elapsed)
-        return self._write(VALID, None, {}, reason and f"not proved best: {reason}")
+        return self._write(VALID, None, {}, f"not proved best: {reason}" if reason and self.problem.scored else None)
 
     @property
     def _score(self) -> int | None:
@@ -154,7 +156,7 @@ class _Certifier:
         claim: Claim = "impossible" if self.best is None else "optimal" if refutation else "solved"
         manifest = archive.Manifest(
             format=archive.FORMAT,
-            problem=digest(self.problem),
+            problem=self._digest,
             claim=claim,
             score=self._score,
             refutation=refutation,

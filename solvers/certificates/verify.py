@@ -24,20 +24,22 @@ from seatwise.solvers.certificates.results import Verification
 from seatwise.solvers.certificates.witnesses import parse_witness
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.runtime.watchdog import Enforced
 
 VALID = "the solution meets every rule"
 
 
-def verify(problem: Problem, path: FileName) -> Verification:
-    """Whether the file that `certify` wrote shows its claim of this problem."""
+def verify(problem: Problem, path: FileName, *, time_limit: float | None = None) -> Verification:
+    """Whether the file that `certify` wrote shows its claim of this problem. Past the limit it raises OutOfTime."""
     if not isinstance(problem, Problem):
         raise not_a_problem(problem)
-    manifest = None
+    manifest, run = None, Run(time_limit)
     with opened(as_file_name(path)) as file:
         try:
-            archive = Archive(file)
-            manifest = archive.manifest()
-            evidence = _confirm(problem, archive, manifest)
+            with Enforced(run):
+                archive = Archive(file)
+                manifest = archive.manifest()
+                evidence = _confirm(problem, archive, manifest)
         except Unsupported:  # the fault is not the file's
             raise
         except InputError as fault:

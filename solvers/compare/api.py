@@ -21,7 +21,7 @@ from seatwise.solvers.compare.results import Ask, CompareResult, Trial
 from seatwise.solvers.compare.tables import printable, shortened
 from seatwise.solvers.compare.trials import Entry, Protocol
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, as_pool
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.progress import Progress
 from seatwise.solvers.runtime.run import Run, whole_option
 
@@ -66,7 +66,7 @@ def compare(
     else:
         reports = on_pool(as_pool(executor, run), protocol, entries)
     try:
-        with heeding_ctrl_c(run), closing(reports), progress:
+        with interruptible(run), closing(reports), progress:
             for report in reports:
                 done |= report
                 if executor is not None:

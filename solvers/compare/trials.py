@@ -21,7 +21,7 @@ from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.results import Result
 
 WARM_UP = 0.5  # seconds at most
-GRACE = 2.0  # seconds past its limit after which a backend is no longer waited for
+GRACE = 0.45  # seconds past its limit after which a backend is no longer waited for, or a fifth of it if more
 
 
 class Entry(NamedTuple):
@@ -109,7 +109,7 @@ class Protocol:
 
         stop_flag = run.part(workers=self.workers)
         stop_flag.seed = self.seed
-        answered = with_watchdog(ask, stop_flag, self._limit + GRACE, on_poll=poll)
+        answered = with_watchdog(ask, stop_flag, self._limit + max(GRACE, self._limit / 5), on_poll=poll)
         poll()
         if answered is None:
             return Outcome("timeout", note="it did not stop, and may have slowed later trials")

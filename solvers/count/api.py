@@ -18,7 +18,7 @@ from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.progress import noting
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 from seatwise.solvers.solve.auto import with_stand_in
@@ -90,7 +90,7 @@ def _count(
 ) -> CountResult:
     total, reason, interrupted = 0, None, False
     try:
-        with heeding_ctrl_c(run), noting(lambda: _at_least(total)):
+        with interruptible(run), noting(lambda: _at_least(total)):
             for part in _parts(problem, solver, run, up_to_symmetry, checkpoint, pool):
                 total += part
     except OutOfTime as error:

@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from seatwise.solvers.counting.job import Job
-from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.run import POLL, WIND_DOWN, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.watchdog import Enforced
 
 _ALONE = 0.002  # seconds that the first thread works alone, which is all that a small count needs
-_GRACE = 0.5  # seconds that threads get to stop; one that is compiling takes longer, and is abandoned
 
 
 class Report(NamedTuple):
@@ -41,7 +41,7 @@ class _Counter:
         self.future: Future[None] = in_background(lambda: self._work(job, waiting, finished))
 
     def _work(self, job: Job, waiting: _Queue, finished: deque[tuple[int, int]]) -> None:
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), Enforced(self.run):
             while (piece := waiting.take()) is not None:
                 self.run.check()
                 for part in job.count(piece, self.run):
@@ -72,7 +72,7 @@ def on_threads(job: Job, pieces: Iterable[int], run: Run) -> Generator[Report]:
                 future.result()
     finally:
         team.stop()
-        wait([counter.future for counter in counters], _GRACE)
+        wait([counter.future for counter in counters], WIND_DOWN)
         for counter in counters:
             add_effort(run, counter.run.nodes, counter.run.failures)
 

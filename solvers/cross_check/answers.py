@@ -11,12 +11,12 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.cross_check.results import Difference, Question
 from seatwise.solvers.lowering import Lowered
 from seatwise.solvers.runtime.answers import BackendError, Unsupported, Values
-from seatwise.solvers.runtime.run import OutOfTime, Run
-from seatwise.solvers.runtime.watchdog import with_watchdog
+from seatwise.solvers.runtime.run import WIND_DOWN, OutOfTime, Run
+from seatwise.solvers.runtime.watchdog import Enforced, with_watchdog
 from seatwise.solvers.solve.attempt import verified
 
 MOST_LISTED = 200_000  # solutions held in memory for one comparison
-GRACE = 1.0  # seconds past its time after which a backend is abandoned
+GRACE = 1.0  # seconds past its time after which a backend is abandoned, if the call has as long
 
 
 @dataclass
@@ -44,7 +44,8 @@ class Examiner:
 
     def ask(self, name: str, backend: Backend, question: Question, run: Run) -> Answer:
         answer = Answer(name, question)
-        work = with_watchdog(lambda: self._record(backend, answer, run), run, run.remaining + GRACE)
+        hard_limit = min(run.remaining + GRACE, run.whole.remaining + WIND_DOWN)
+        work = with_watchdog(lambda: self._record(backend, answer, run), run, hard_limit)
         if work is None:
             return replace(answer, finished=False, solutions=dict(answer.solutions), hung=True)
         work.result()
@@ -53,9 +54,10 @@ class Examiner:
     def _record(self, backend: Backend, answer: Answer, run: Run) -> None:
         steps = self._count if answer.question == "count" else self._collect
         try:
-            for _ in run.in_time(steps(backend, answer, run)):
-                if self._is_hopeless(answer, run):
-                    return
+            with Enforced(run):
+                for _ in run.in_time(steps(backend, answer, run)):
+                    if self._is_hopeless(answer, run):
+                        return
             answer.finished = answer.fault is None
         except (OutOfTime, Unsupported):
             pass

@@ -20,7 +20,7 @@ from seatwise.solvers.cross_check.parts import Parts
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference, Question
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 
 TIME_LIMIT = 10.0  # seconds, when none is given
@@ -55,7 +55,7 @@ def cross_check(
 def _compare(problem: Problem, panel: dict[str, Backend], run: Run, most_parts: int | None) -> CrossCheckResult:
     inquiry = _Inquiry(problem, panel, run)
     try:
-        with heeding_ctrl_c(run):
+        with interruptible(run):
             inquiry.conduct(most_parts if run.remaining < math.inf else MOST_PARTS)
     except OutOfTime:
         pass

@@ -23,7 +23,7 @@ from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, D
 from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.runtime.answers import Unsupported, Values
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run
 
 RECORDED = "the checkpoint"
@@ -45,7 +45,7 @@ def audit(
     inspection = _Inspection(problem, read(path), run, most)
     independent = False
     try:
-        with heeding_ctrl_c(run):
+        with interruptible(run):
             maker, model, job = remake(problem, inspection.contents, panel, run, path)
             auditors = _auditors(panel, maker, job)
             if isinstance(maker, Projecting):

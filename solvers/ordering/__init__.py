@@ -10,11 +10,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from seatwise.models.checker import not_a_problem
 from seatwise.models.common.display import Displayable
+from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
+from seatwise.models.seating import Seating
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
 
 
@@ -55,6 +58,17 @@ def _roughly(number: float) -> str:
     return f"{float(f'{number:.3g}'):,.0f}" if number < 1e12 else f"{number:.3g}"
 
 
+def _as_listed(problem: Problem) -> Sequence[str | int]:
+    match problem:
+        case Seating():
+            return problem.room.seats
+        case Queens():
+            return range(problem.n)
+        case Model():
+            return [x.name for x in problem.variables if not x.helper]
+    raise not_a_problem(problem)
+
+
 def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrder:
     """The order with the fewest expected placements: exactly so up to 20 seats, and a good one beyond.
 
@@ -64,17 +78,17 @@ def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrde
     from seatwise.solvers.ordering.paths import MOST_EXACT, better_orders
 
     run = Run(time_limit, 1)
-    model = lower(problem, by_seat=True).model
-    decisions = [i for i, x in enumerate(model.variables) if not x.helper]
-    best = listed = list(range(len(decisions)))
+    names = _as_listed(problem)
+    best = listed = list(range(len(names)))
     estimate, exact, reason, interrupted = None, False, None, False
     try:
-        with heeding_ctrl_c(run):
-            estimate = Estimate(model, decisions, run)
+        with interruptible(run):
+            model = lower(problem, by_seat=True, run=run).model
+            estimate = Estimate(model, [i for i, x in enumerate(model.variables) if not x.helper], run)
             run.built()
             for order in better_orders(estimate, run):
                 best = order
-            exact = len(decisions) <= MOST_EXACT
+            exact = len(names) <= MOST_EXACT
     except OutOfTime:
         reason = "the time limit was reached"
     except KeyboardInterrupt:
@@ -82,10 +96,9 @@ def best_order(problem: Problem, *, time_limit: float | None = None) -> BestOrde
             raise
         reason, interrupted = "it was interrupted", True
     run.method = "all subsets" if exact else "heuristic"
-    names = (i if isinstance(problem, Queens) else model.variables[decisions[i]].name for i in best)
     return BestOrder(
         problem=problem,
-        order=tuple(names),
+        order=tuple(names[i] for i in best),
         exact=exact,
         expected=estimate.placements(best) if estimate else None,
         expected_as_listed=estimate.placements(listed) if estimate else None,

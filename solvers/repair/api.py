@@ -11,6 +11,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.repair.changes import Change
 from seatwise.solvers.repair.pins import around_pins
 from seatwise.solvers.repair.search import Search
+from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.helpers import checking_within
 from seatwise.solvers.solve.results import Status
@@ -46,10 +47,10 @@ def repair(
 
 
 def _repair(problem: Problem, solution: Any, subsolver: Subsolver, time_limit: float | None) -> Repair:
-    change = Change.of(problem, solution)
+    with interruptible(subsolver.run):
+        change = Change.of(problem, solution)
     search = Search(problem, change, subsolver)
-    with suppress(OutOfTime):
-        search.fewest_moves()
+    search.fewest_moves()
     if search.best is None:
         status: Status = "impossible" if search.is_settled else "unknown"
         reason = search.refutation or _NO_REPAIR[status]
@@ -57,7 +58,7 @@ def _repair(problem: Problem, solution: Any, subsolver: Subsolver, time_limit: f
 
     best_score = not problem.scored
     if problem.scored and change.spread < LARGEST_SPREAD:
-        with subsolver.interruptible(), suppress(OutOfTime):
+        with subsolver.interruptible():
             best_score = search.best_score(TIE_BREAK_SECONDS if time_limit is None else None)
     caveat = None
     if not search.is_settled:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -52,7 +52,7 @@ class Search:
         for step in self._steps():
             if self.is_settled:
                 break
-            with nullcontext() if self.best is None else self.subsolver.interruptible():
+            with self.subsolver.interruptible(has_answer=self.best is not None):
                 step()
         if self.best is not None and len(self.moves) < self.bound:
             raise BackendError(f"{self.subsolver.name} found a repair with fewer moves than it had proved necessary")

@@ -1,4 +1,4 @@
-"""Making sure that Ctrl-C ends a search.
+"""Making sure that Ctrl-C or the time limit ends a call.
 
 Python raises KeyboardInterrupt in whatever the main thread is running. If that is a finalizer, as it often is
 after a garbage collection, or a library's bare `except`, the exception is dropped and the search would go on.
@@ -8,13 +8,12 @@ The module `signal` wraps `_signal` to make an enum of each handler, which takes
 
 import _signal as signal  # type: ignore[import-not-found]
 import threading
-import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import dropwhile
 from types import FrameType
 
 from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.runtime.watchdog import Enforced, is_importing
 
 _always_raise = False
 
@@ -34,11 +33,15 @@ def keeps_partial_results() -> bool:
 
 
 @contextmanager
-def heeding_ctrl_c(run: Run) -> Iterator[None]:
-    """Ctrl-C also stops the run, so the block ends in KeyboardInterrupt even if the first one is dropped."""
+def interruptible(run: Run) -> Iterator[None]:
+    """A block that may end at any line: in OutOfTime soon after the run ends, or in KeyboardInterrupt.
+
+    Ctrl-C also stops the run, so the block ends in KeyboardInterrupt even if the first one is dropped.
+    """
     usual = signal.getsignal(signal.SIGINT) if threading.current_thread() is threading.main_thread() else None
     if not callable(usual):
-        yield
+        with Enforced(run):
+            yield
         return
     pressed = False
 
@@ -49,13 +52,14 @@ def heeding_ctrl_c(run: Run) -> Iterator[None]:
         except KeyboardInterrupt:
             again, pressed = pressed, True
             run.stop()
-            # A library that is half imported stays broken. An outer call's handler raises for the inner to hear.
-            if again or signal.getsignal(signal.SIGINT) is not on_ctrl_c or not _is_importing(frame):
+            # An outer call's handler raises for the inner to hear.
+            if again or signal.getsignal(signal.SIGINT) is not on_ctrl_c or not is_importing(frame):
                 raise
 
     try:
         signal.signal(signal.SIGINT, on_ctrl_c)
-        yield
+        with Enforced(run):
+            yield
     except OutOfTime:
         if not pressed:
             raise
@@ -64,10 +68,3 @@ def heeding_ctrl_c(run: Run) -> Iterator[None]:
             signal.signal(signal.SIGINT, chosen)  # by a handler or a backend meanwhile
     if pressed:
         raise KeyboardInterrupt
-
-
-def _is_importing(frame: FrameType | None) -> bool:
-    """Whether this frame runs within an import that Seatwise began."""
-    modules = (caller.f_globals.get("__name__", "") for caller, _ in traceback.walk_stack(frame))
-    outside = dropwhile(lambda module: not module.startswith("importlib._bootstrap"), modules)
-    return frame is not None and any(module.startswith("seatwise.") for module in outside)

@@ -16,6 +16,8 @@ from seatwise.solvers.runtime.clock import current_clock
 
 T = TypeVar("T")
 POLL = 0.05  # seconds between looks at the clock and at Ctrl-C while another thread works
+GRACE = 0.15  # seconds past the end of a run in which work may still end by itself
+WIND_DOWN = 0.3  # seconds that stopped threads are waited for; one that is still in native code then ends alone
 
 
 class OutOfTime(Exception):
@@ -67,6 +69,7 @@ class Run:
         self._deadline = math.inf if time_limit is None else self._started + time_limit
         self.limited = time_limit is not None  # if only by infinity
         self._stopped = False
+        self._seen_stopped = math.inf
         self._parent: Run | None = None
 
     @property
@@ -80,6 +83,20 @@ class Run:
             return 0.0
         own = max(0.0, self._deadline - self._clock.now()) if self._deadline < math.inf else math.inf
         return own if self._parent is None else min(own, self._parent.remaining)
+
+    @property
+    def overdue(self) -> float:
+        """Seconds since it ended. A stop counts from the first look here, as `stop` may not read the clock."""
+        now = self._clock.now()
+        if self._stopped:
+            self._seen_stopped = min(self._seen_stopped, now)
+        own = max(0.0, now - min(self._deadline, self._seen_stopped))
+        return own if self._parent is None else max(own, self._parent.overdue)
+
+    @property
+    def whole(self) -> "Run":
+        """The run of the call that this one is part of."""
+        return self if self._parent is None else self._parent.whole
 
     def check(self) -> None:
         """Raise OutOfTime if the search must end."""
@@ -96,7 +113,7 @@ class Run:
         self._built = self._clock.now()
 
     def stop(self) -> None:
-        """Call off this run and its parts, from any thread."""
+        """Call off this run and its parts, from any thread or a signal handler."""
         self._stopped = True
 
     def part(self, seconds: float | None = None, *, workers: int | None = None) -> "Run":

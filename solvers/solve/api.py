@@ -13,8 +13,9 @@ from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason, is_worth_reasoning_first
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c, keeps_partial_results
-from seatwise.solvers.runtime.run import Run, whole_option
+from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
+from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
+from seatwise.solvers.runtime.watchdog import each_enforced
 from seatwise.solvers.solve import auto
 from seatwise.solvers.solve.attempt import SolveRequest, conclude, verified
 from seatwise.solvers.solve.helpers import rescored
@@ -47,7 +48,7 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
     request = SolveRequest(problem, partial, isinstance(backend, Backend) and backend.by_seat, run)
     portfolio, interrupted = Portfolio(request, run), False
     try:
-        with heeding_ctrl_c(run):
+        with interruptible(run):
             is_settled = backend == "auto" and auto.settles_at_once(portfolio)
             may_fit = not is_settled and not any(attempt.fewest_unseated > 0 for attempt in portfolio.attempts)
             if partial and may_fit and (seconds := auto.time_for_whole(problem, run)):
@@ -56,6 +57,8 @@ def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", pa
                     return replace(whole, status="optimal")
             if not is_settled:
                 _search(portfolio, backend)
+    except OutOfTime:
+        pass
     except KeyboardInterrupt:
         if not portfolio.has_solution or not keeps_partial_results():
             raise
@@ -106,17 +109,21 @@ def solutions(
 ) -> Iterator[Any]:
     """Each solution of the hard rules once, lazily. Past the time limit it raises OutOfTime."""
     run = Run(time_limit, 1, seed)
-    solver = as_backend("backtracker" if backend == "auto" else backend)
-    if has_free_helpers(problem):
-        backend = solver = Projecting(solver)
-    lowered = lower(problem, "list", by_seat=solver.by_seat)
+    chosen = as_backend("backtracker" if backend == "auto" else backend)
+    if not isinstance(problem, Problem):
+        raise not_a_problem(problem)
 
     def checked() -> Iterator[Any]:
         if early_reason(problem):
             return
-        model = lowered.model
-        lister, found = auto.listing(model, run) if backend == "auto" else (solver, solver.solutions(model, run))
+        solver = Projecting(chosen) if has_free_helpers(problem) else chosen
+        lowered = lower(problem, "list", by_seat=solver.by_seat, run=run)
+        if backend == "auto" and solver is chosen:
+            solver, found = auto.listing(lowered.model, run)
+        else:
+            found = solver.solutions(lowered.model, run)
         for values in run.in_time(found):
-            yield verified(problem, lowered, values, lister).solution
+            yield verified(problem, lowered, values, solver).solution
 
-    return checked() if limit is None else islice(checked(), whole_option("limit", limit, 0))
+    listed = each_enforced(checked(), run)
+    return listed if limit is None else islice(listed, whole_option("limit", limit, 0))

@@ -18,6 +18,7 @@ from seatwise.solvers.lowering.patterns import highest_score
 from seatwise.solvers.prechecks import refute
 from seatwise.solvers.runtime.answers import Values, WrongAnswer
 from seatwise.solvers.runtime.run import OutOfTime, Run
+from seatwise.solvers.runtime.watchdog import Enforced
 from seatwise.solvers.solve.results import Result
 
 
@@ -34,7 +35,9 @@ class SolveRequest:
 
     @property
     def lowered(self) -> Lowered:
-        with self._lowering:
+        if self._lowered is not None:
+            return self._lowered
+        with Enforced(self.run), self._lowering:  # all attempts share it, so none may cut it short
             if self._lowered is None:
                 goal: Goal = "partial" if self.partial else "solve"
                 self._lowered = lower(self.problem, goal, by_seat=self.by_seat, run=self.run)
@@ -47,7 +50,9 @@ class SolveRequest:
     def refutation(self) -> Proof | None:
         """A precheck's proof that there is no solution. It is looked for once."""
         if not self._prechecked:
-            self.refuted, self._prechecked = None if self.partial else refute(self.problem), True
+            self._prechecked = True
+            with suppress(OutOfTime), Enforced(self.run):
+                self.refuted = None if self.partial else refute(self.problem)
         return self.refuted
 
     def ceiling(self, verdict: Verdict) -> int | None:
@@ -75,7 +80,7 @@ class Attempt:
     def search(self) -> None:
         """To the end, or quietly until the time is up."""
         request, solver, run = self.request, self.solver, self.run
-        with suppress(OutOfTime):
+        with suppress(OutOfTime), Enforced(run):
             run.check()
             if isinstance(solver, LocalSearch) and isinstance(request.problem, Seating):
                 for plan in solver.plans(request.problem, run, partial=request.partial):
@@ -149,6 +154,8 @@ def judge(
 
 def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
     """The best that any attempt found, called optimal or impossible only if one proved it."""
+    if not attempts:
+        return Result(problem=request.problem, status="unknown", stats=run.stats("auto"))
     prover = next((attempt for attempt in attempts if attempt.proof), None)
     found = best_of(attempts)
     credited = found[0] if found else prover or attempts[-1]

@@ -11,12 +11,10 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.jit.cold import NotCompiled, WaitFor, calling_kernels, hurried
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
-from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, finish_before_exit, in_background
+from seatwise.solvers.runtime.run import POLL, WIND_DOWN, OutOfTime, Run, finish_before_exit, in_background
 from seatwise.solvers.solve.attempt import Attempt, SolveRequest, best_of, judge
 from seatwise.solvers.solve.results import gap_in_words
 from seatwise.solvers.solve.schedule import SURVEY, Entry, IfNotCompiled, Stage
-
-WIND_DOWN = 0.8  # seconds that a stopped attempt gets to end
 
 
 class Portfolio:

@@ -11,11 +11,10 @@ from ortools.sat.python import cp_model
 
 from seatwise.solvers.backends.cpsat.stages import Parameters
 from seatwise.solvers.runtime.answers import BackendError
-from seatwise.solvers.runtime.run import POLL, OutOfTime, Run, in_background
+from seatwise.solvers.runtime.run import GRACE, POLL, OutOfTime, Run, in_background
 
 Solution = list[int]  # a value for each of CP-SAT's variables
 LEAD = 64  # solutions that the solver may get ahead of a reader who has asked for as many
-GRACE = 0.4  # seconds to wait for a stopped solver; one that is loading a huge model winds down alone
 
 _running: set["Search"] = set()
 
@@ -94,7 +93,7 @@ class Search(cp_model.CpSolverSolutionCallback):
         finally:
             self._stopped = True
             if not self._idle.is_set():
-                wait([in_background(self.halt)], GRACE)
+                wait([in_background(self.halt)], GRACE)  # one that is loading a huge model winds down alone
         if status == cp_model.MODEL_INVALID:
             cause = self.model.validate() or self.solver.solution_info()
             raise BackendError(f"cpsat refused the model: {cause[:200]}")

@@ -22,7 +22,7 @@ from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Unsupported, Values
-from seatwise.solvers.runtime.interrupts import heeding_ctrl_c
+from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
 from seatwise.solvers.solve.api import solve_within
 from seatwise.solvers.solve.attempt import verified
@@ -70,8 +70,7 @@ def sample(
     run = Run(time_limit, workers, seed)
     if (k := whole_option("k", k, 0)) > SAMPLES:
         raise InputError(f"more than {SAMPLES:,} solutions; draw them in several calls", ("k",))
-    with heeding_ctrl_c(run):
-        return _sample(problem, k, run)
+    return _sample(problem, k, run)
 
 
 def _sample(problem: Problem, k: int, run: Run) -> Sample:
@@ -82,7 +81,8 @@ def _sample(problem: Problem, k: int, run: Run) -> Sample:
         counting = run.part(COUNTING_SHARE * run.remaining if run.limited else soft_limit)
         if spare:
             counting.check()
-        drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
+        with interruptible(counting):
+            drawn, run.method, reasons = _uniform(problem, wanted, counting), counting.method, []
         solutions = []
     except OutOfTime:
         drawn = more if spare else _varied(problem, wanted, run.part(None if run.limited else soft_limit))
@@ -90,10 +90,11 @@ def _sample(problem: Problem, k: int, run: Run) -> Sample:
     uniform = not reasons
     status: Status = "impossible"
     try:
-        for solution in drawn:
-            solutions.append(solution)
-            if len(solutions) < wanted:
-                run.check()
+        with interruptible(run):
+            for solution in drawn:
+                solutions.append(solution)
+                if len(solutions) < wanted:
+                    run.check()
         if 0 < len(solutions) < wanted:
             raise OutOfTime
     except OutOfTime:
@@ -117,7 +118,7 @@ def _in_reserve(problem: Problem, k: int, run: Run) -> tuple[list[Any], Iterator
     if not (run.limited and run.remaining and is_large(problem)):
         return spare, iter(())
     draws = islice(quick_draws(problem, run.part(min(TRIAL_SHARE * run.remaining, SOFT_LIMIT)), run), k)
-    with suppress(OutOfTime, Unsupported):
+    with suppress(OutOfTime, Unsupported), interruptible(run):
         spare.extend(islice(draws, RESERVE))
     return spare, draws
 

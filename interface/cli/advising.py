@@ -10,6 +10,7 @@ from seatwise.cli.outputs import PICTURES, SOLUTIONS, add_output, vet_output, wr
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, reply
 from seatwise.cli.solving import described
 from seatwise.cli.terminal import padded, width, wrapped
+from seatwise.pictures import needs_report
 
 
 def add_commands(commands: Commands) -> None:
@@ -24,6 +25,8 @@ def explain(options: Options) -> int:
     """Say why there is no solution."""
     problem = problem_of(options)
     vet_output(options, problem)
+    if options.output and isinstance(problem, sw.Seating) and "report" not in options.view:
+        raise needs_report()
     found = sw.explain(problem, **given(options, *SEARCH))
     reply(options, found, [*found.reason.splitlines(), "", f"{found.status}: {effort(found.stats)}"])
     write_picture(options, found)

@@ -100,7 +100,7 @@ def executor_of(options: Options) -> AbstractContextManager[Any]:
     return nullcontext() if options.scheduler is None else connect(options.scheduler)
 
 
-def _printing_notes(options: Options) -> AbstractContextManager[None]:
+def printing_notes(options: Options) -> AbstractContextManager[None]:
     """Each at once, as it may explain an error that follows. `options.notes` keeps them for a reply in JSON."""
     heard: dict[str, None] = vars(options).setdefault("notes", {})
 
@@ -122,7 +122,7 @@ def problem_of(options: Options) -> sw.Problem:
     if re.fullmatch(r"\w{1,30}", name) and not Path(name).exists():
         files = (path.name for suffix in ("yaml", "yml", "json") for path in Path().glob(f"*.{suffix}"))
         raise unknown("file or built-in problem", name, [*BUILT_IN, *sorted(files)])
-    with _printing_notes(options):
+    with printing_notes(options):
         problem = sw.load(name)
         for note in problem.notes if isinstance(problem, sw.Seating) else ():
             tell(note)
@@ -133,7 +133,7 @@ def solution_of(options: Options, problem: sw.Problem) -> Any:
     """None if the command's solution is optional and was left out."""
     settings = given(options, *SHEET_OPTIONS)
     if options.solution is not None:
-        with _printing_notes(options):
+        with printing_notes(options):
             return sw.load_solution(problem, options.solution, **settings)
     if stray := list(settings):
         raise sw.InputError(f"{flag(stray[0])} is for a solution's file; name one, or leave it out")

@@ -3,7 +3,7 @@
 import sys
 
 import seatwise as sw
-from seatwise.cli.arguments import Commands, Options, command, given, problem_of
+from seatwise.cli.arguments import Commands, Options, command, given, printing_notes, problem_of
 from seatwise.cli.replies import Exit, reply
 
 
@@ -19,7 +19,8 @@ def certify(options: Options) -> int:
     problem = problem_of(options)
     if not options.output.lower().endswith(".zip"):  # which also keeps it off the problem's own files
         raise sw.InputError("end the name in .zip", file=options.output)
-    found = sw.certify(problem, options.output, **given(options, "time_limit", "workers", "seed"))
+    with printing_notes(options):
+        found = sw.certify(problem, options.output, **given(options, "time_limit", "workers", "seed"))
     is_written = found.status != "unknown"
     lines = [
         f"{found.status}: {found.evidence or found.reason}",

@@ -14,6 +14,7 @@ from seatwise.cli.arguments import (
     executor_of,
     flag,
     given,
+    printing_notes,
     problem_of,
     refuse_stray_flags,
 )
@@ -66,7 +67,8 @@ def compare(options: Options) -> int:
     writers = {"output": result.to_csv, "scaling": result.plot_scaling, "cactus": result.plot_cactus}
     for name, paths in given(options, *_FILES).items():
         for path in paths:
-            writers[name](path)
+            with printing_notes(options):
+                writers[name](path)
     if result.status == "disagree":
         return Exit.NO
     answered = {trial.problem for trial in result.trials if trial.finished}

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import seatwise as sw
 from seatwise.cli import terminal
-from seatwise.cli.arguments import BUILT_IN, Options, Parser
+from seatwise.cli.arguments import BUILT_IN, Options, Parser, printing_notes
 from seatwise.cli.replies import plain
 from seatwise.models.common.errors import listing
-from seatwise.models.formats.disk import as_file_name, write_atomically
-from seatwise.models.formats.documents import document_bytes
-from seatwise.models.problem.base import FORMAT
+from seatwise.models.formats.disk import as_file_name
+from seatwise.models.formats.saving import refuse_unwritable
 from seatwise.models.storage import solutions
 from seatwise.models.storage.problems import linked_files
 from seatwise.pictures import VIEWS, views_named
@@ -41,6 +40,7 @@ def vet_files(options: Options) -> None:
             raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=name)
         if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
             raise sw.InputError("cannot be written; choose a file in a folder that exists", file=name)
+        refuse_unwritable(name)
         if path.exists() and options.problem not in BUILT_IN:
             sources = [Path(options.problem), *linked_files(options.problem)]
             if any(map(path.samefile, sources)):
@@ -67,11 +67,9 @@ def write_result(options: Options, result: sw.Result | sw.Sample) -> None:
             terminal.warn(f"there is no solution to write, so {name} is left as it was")
         elif suffix in PICTURES:
             _draw(options, result, name)
-        elif suffix == ".json":
-            record = {"format": FORMAT, **plain(result), "solution": plain(solution)}
-            write_atomically(name, document_bytes(record, name))
         else:
-            sw.save_solution(result.problem, solution, name)
+            with printing_notes(options):
+                solutions.save_with(result.problem, solution, name, plain(result) if suffix == ".json" else {})
 
 
 def write_picture(options: Options, value: object) -> None:
@@ -80,4 +78,5 @@ def write_picture(options: Options, value: object) -> None:
 
 
 def _draw(options: Options, value: object, name: str) -> None:
-    sw.draw(value, name, view=options.view, turned=options.turned)
+    with printing_notes(options):
+        sw.draw(value, name, view=options.view, turned=options.turned)

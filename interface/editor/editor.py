@@ -20,6 +20,7 @@ from seatwise.editor.view import Painter, still
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.solutions import pins_of, with_pins
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
@@ -59,7 +60,9 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
         self._undone: list[Draft] = []
         self._painter, self._still = Painter(problem), DisplayHandle(f"sw-{secrets.token_hex(8)}")
         self._displayed = False
-        self._notices = [Section("On reading the file", [("", misfit) for misfit in misfits])]
+        self._copies: list[tuple[str, str]] = []  # the latest first
+        on_reading = Section("On reading the file", [("", misfit) for misfit in misfits])
+        self._notices = [on_reading, Section("Copies", self._copies)]
         self._saving = "off", _NOT_SAVING
         if file:
             origin = "Started from the plan saved there." if resumed else ""
@@ -69,8 +72,8 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
 
     @property
     def solution(self) -> Any:
-        """What is placed now, whether or not it is complete or valid."""
-        return self.verdict.solution
+        """What is placed now, whether or not it is complete or valid, with its pins."""
+        return with_pins(self.verdict.solution, self._draft.pins)
 
     @property
     def verdict(self) -> Verdict:
@@ -118,6 +121,8 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
             message = f"That failed: {error!r}"
             raise
         finally:
+            if self._file and self._draft is not draft and _starts_afresh(action, draft, self._draft):
+                self._file.keep()
             if self._draft is not draft or self._saving[0] == "failed":
                 self._save()
             self._show(message, advice)
@@ -138,14 +143,12 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
         if self._file is None:
             return
         try:
-            copy = self._file.save(self._draft)
+            copies = self._file.save(self._draft)
         except InputError as error:
             self._saving = "failed", f"Not saved: {self._file.name} {error.cause}. The next move tries again."
             return
         self._saving = "on", f"Saved to {self._file.name}."
-        if copy:
-            words = f"{self._file.name} held something that this editor did not, and was first copied to {copy}"
-            self._notices.append(Section("A copy was kept", [("", words)]))
+        self._copies[:0] = [("", words) for words in copies]
 
     @contextmanager
     def _heartbeat(self) -> Iterator[None]:
@@ -199,5 +202,11 @@ def _first_draft(problem: Seating | Queens, solution: Any) -> Draft:
     given = getattr(solution, "solution", solution)  # a result or a verdict stands for its solution
     verdict = read_start(problem, {} if given is None else given)
     if isinstance(problem, Queens):
-        return QueensDraft.of(problem, dict(enumerate(verdict.solution)))
-    return SeatingDraft(problem, verdict.solution)
+        return QueensDraft.of(problem, dict(enumerate(verdict.solution)), pins_of(given))
+    return SeatingDraft(problem, verdict.solution, pins_of(given).intersection(verdict.solution))
+
+
+def _starts_afresh(action: str, before: Draft, after: Draft) -> bool:
+    """Whether the plan is given up, and not just changed. Removing most of its guests at once is as good as Clear."""
+    lost = len(before.held) - len(after.held)
+    return bool(before.held) and (action in ("clear", "rearrange") or lost > max(1, len(after.held)))

@@ -1,11 +1,13 @@
 """Pictures of layouts, problems and answers. Nothing that draws is imported until a picture is asked for."""
 
+import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
 from seatwise.models.common.errors import InputError, unknown, within
 from seatwise.models.common.fields import as_texts
-from seatwise.models.formats.disk import FileName, write_atomically
+from seatwise.models.formats.disk import FileName, as_file_name
+from seatwise.models.formats.saving import save_file
 from seatwise.solvers.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]
@@ -17,27 +19,46 @@ View = str | Sequence[str] | None
 def draw(value: object, path: FileName, *, view: View = None, turned: bool | None = None) -> None:
     """Save the picture of a layout, a problem or an answer: an .svg file, or an .html page to print.
 
-    `view` is one or several of chart, list, tables, cards and report. A seating's solution gives the chart and
-    the list by default, which hold no score, rule or private trait. `turned` overrides that of `print`.
+    `view` is one or several of chart, list, tables, cards and report. Only a seating's report holds a score, a rule or
+    a private trait; by default its plan gives the chart and the list. `turned` overrides that of `print`.
     """
-    form = {".svg": svg, ".html": page, ".htm": page}.get(Path(path).suffix.lower())
+    form = {".svg": svg, ".html": page, ".htm": page}.get(Path(as_file_name(path)).suffix.lower())
     if form is None:
         raise InputError("a picture is SVG or HTML; end the name with .svg or .html", file=str(path))
-    write_atomically(path, form(value, view=view, turned=turned).encode())
+    save_file(path, form(value, view=view, turned=turned).encode(), _is_untouched)
 
 
 def svg(value: object, *, view: View = None, turned: bool | None = None) -> str:
     """What `draw` writes, as a standalone SVG document."""
     from seatwise.pictures import views
 
-    return views.written(value, "svg", views_named(view), turned)
+    return _signed(views.written(value, "svg", views_named(view), turned))
 
 
 def page(value: object, *, view: View = None, turned: bool | None = None) -> str:
     """What `draw` writes, as a self-contained HTML page for printing."""
     from seatwise.pictures import views
 
-    return views.written(value, "html", views_named(view), turned)
+    return _signed(views.written(value, "html", views_named(view), turned))
+
+
+def _signed(text: str) -> str:
+    return text + _signature(text.encode())
+
+
+def _signature(data: bytes) -> str:
+    """A last line, by which a picture that nobody has edited is known when it is to be replaced."""
+    return f"<!-- Seatwise {hashlib.sha256(data).hexdigest()[:12]} -->\n"
+
+
+def _is_untouched(old: Path) -> bool:
+    data, length = old.read_bytes(), len(_signature(b""))
+    return data[-length:] == _signature(data[:-length]).encode()
+
+
+def needs_report() -> InputError:
+    cause = "an explanation names rules and traits, which only the view `report` may hold"
+    return InputError(f"{cause}; ask for it with --view report (in Python, view='report')")
 
 
 def views_named(view: View) -> tuple[str, ...]:

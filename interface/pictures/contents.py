@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from functools import singledispatch
 
 from seatwise.models.checker import check
@@ -14,11 +13,10 @@ from seatwise.models.problem.solutions import Assignment, Columns
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.models.seating.guests import Guest
 from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
-from seatwise.pictures.wording import duration, effort, rules_of, size_of
+from seatwise.pictures.wording import duration, effort, number_of_solutions, numbered, rules_of, size_of
 from seatwise.solvers.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.compare import CompareResult, Trial, tables
 from seatwise.solvers.count.api import CountResult
@@ -131,15 +129,10 @@ def _repair(repair: Repair) -> Sheet:
 
 @sheet_of.register
 def _count(result: CountResult) -> Sheet:
-    total = Decimal(result.count)  # which, unlike int, is written out at any length
-    title = f"{total:,}" if total < 10**30 else f"about {total:.6e}"
-    title += " solution" if total == 1 else " solutions"
-    if result.up_to_symmetry:
-        title += " up to symmetry"
     facts = ["exact" if result.exact else "not exact", size_of(result.problem), effort(result.stats)]
     if result.exact:
-        return Sheet(title.capitalize(), "good", facts)
-    return Sheet(f"At least {title}", "open", facts, result.reason)
+        return Sheet(number_of_solutions(result), "good", facts)
+    return Sheet(number_of_solutions(result), "open", facts, result.reason)
 
 
 @sheet_of.register
@@ -234,9 +227,7 @@ def _best_order(result: BestOrder) -> Sheet:
     sheet = Sheet("Partial: the best order so far", "open") if result.reason else Sheet(title)
     if not isinstance(problem, Seating):
         return replace(sheet, facts=[size_of(problem), result.outlook], note=listing(result.order, 60, "then"))
-    turns = {str(seat): str(turn) for turn, seat in enumerate(result.order, 1)}
-    numbered = Seating(layout=problem.layout, guests=tuple(Guest(name=turn) for turn in turns.values()))
-    return replace(sheet, facts=[result.outlook], scenes=[Scene(numbered, check(numbered, turns).solution)])
+    return replace(sheet, facts=[result.outlook], scenes=[Scene(*numbered(problem, result.order))])
 
 
 def _partial(sheet: Sheet, lack: str) -> Sheet:

@@ -203,6 +203,6 @@ def _by_name(scene: Scene) -> Content:
     problem = scene.problem
     if not isinstance(problem, Seating) or scene.solution is None or not problem.guests:
         return None
-    index = Handout.of(problem, scene.solution).index()
+    index = Handout.of(problem, scene.solution, whole_names=True).index()
     entries = (tag("li", tag("bdi", guest.name), tag("b", place)) for guest, place in index)
     return tag("h2", "By name"), tag("ul", entries)

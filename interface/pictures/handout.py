@@ -1,19 +1,30 @@
 """A seating with only what may be shown to guests. The views for them read nothing else."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from seatwise.models.checker import check
 from seatwise.models.common.collation import alphabetical
 from seatwise.models.common.errors import counted
 from seatwise.models.common.fields import fold
+from seatwise.models.problem.solutions import Assignment
+from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Guest, Roster, trait_values
+from seatwise.models.seating.guests.attendance import mark_of
 from seatwise.models.seating.printing import SURNAME
 from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import glyphs
+from seatwise.pictures.wording import number_of_solutions, numbered
+from seatwise.solvers.advice.results import Hint
+from seatwise.solvers.count.api import CountResult
+from seatwise.solvers.count.sampling import Sample
+from seatwise.solvers.ordering import BestOrder
+from seatwise.solvers.solve.results import Result
 
 NO_SEAT = "no seat"
 _AFTER_THE_SURNAME = re.compile(r"(?: \+[0-9]+| \([^()]*\)|,? (?:[JS]n?r\.?|II|III|IV))$")
@@ -25,38 +36,47 @@ class Entry(NamedTuple):
     name: str
     values: Sequence[tuple[str, ...]]
     filed_under: str | None  # the text that gives their place in the list, unless it is private
+    number: int  # in the list, which tells namesakes apart
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Handout:
     title: str
-    remark: str  # that it is unfinished, if it is
     layout: Layout
     turned: bool
     traits: Sequence[str]
     guests: Sequence[Entry]  # in the order of the list
     seated: Mapping[int, Entry]  # by seat
     crew: Roster | None  # of the ferry, whose traits are the puzzle
+    is_plan: bool  # and not the empty room
+    is_draft: bool = False  # it breaks a hard rule
+    remark: str = ""  # that it is unfinished, if it is
 
     @classmethod
-    def of(cls, problem: Seating, solution: Mapping[str, str] | None, remark: str = "") -> "Handout":
+    def of(cls, problem: Seating, solution: Mapping[str, str] | None, *, whole_names: bool = False) -> "Handout":
         roster, printing = problem.roster, problem.print
         crew = roster if glyphs.is_crew(roster) else None
-        traits = list({fold(t): t for t in printing.show or (roster.values if crew else ())}.values())
+        traits = {fold(t): t for t in printing.show or (roster.values if crew else ())}
+        is_told = whole_names or crew or fold(problem.duplicates_by or "") in traits
+        names = {} if is_told else _without_marks(problem)
         keys = {guest.name: _sort_key(guest, printing.sort_by, roster) for guest in problem.guests}
-        is_public = fold(printing.sort_by or "") in map(fold, traits) or all(key in name for name, key in keys.items())
-        order = sorted(problem.guests, key=lambda guest: _rank(keys[guest.name], guest.name))
-        entries = {
-            guest.name: Entry(
-                guest.name, [trait_values(guest[t]) for t in traits], keys[guest.name] if is_public else None
-            )
-            for guest in order
-        }
-        seated = {problem.room.index[seat]: entries[name] for seat, name in (solution or {}).items()}
-        if solution is not None and (left := roster.headcount - len(seated)) > 0:
-            remark = " · ".join(filter(None, [remark, f"{counted(left, 'guest')} without a seat"]))
-        title = printing.title or "Seating plan"
-        return cls(title, remark, problem.layout, printing.turned, traits, list(entries.values()), seated, crew)
+        is_public = fold(printing.sort_by or "") in traits or all(key in name for name, key in keys.items())
+        entries = {}
+        for number, guest in enumerate(sorted(problem.guests, key=lambda guest: _rank(keys[guest.name], guest.name))):
+            name, values = guest.name, [trait_values(guest[trait]) for trait in traits.values()]
+            entries[name] = Entry(names.get(name, name), values, keys[name] if is_public else None, number)
+        left = 0 if solution is None else roster.headcount - len(solution)
+        return cls(
+            title=printing.title or "Seating plan",
+            layout=problem.layout,
+            turned=printing.turned,
+            traits=list(traits.values()),
+            guests=list(entries.values()),
+            seated={problem.room.index[seat]: entries[name] for seat, name in (solution or {}).items()},
+            crew=crew,
+            is_plan=solution is not None,
+            remark=f"{counted(left, 'guest')} without a seat" if left > 0 else "",
+        )
 
     @cached_property
     def places(self) -> list[str]:
@@ -65,12 +85,66 @@ class Handout:
         table_of = {seat: table.name for table in room.tables if table.shape == "open" for seat in table.seats}
         return [table_of.get(seat, name) for seat, name in enumerate(room.seats)]
 
+    def namesakes(self) -> list[str]:
+        return [name for name, guests in Counter(guest.name for guest in self.guests).items() if guests > 1]
+
     def index(self) -> list[tuple[Entry, str]]:
         """Each guest with their place, or the places of their copies."""
-        found: dict[str, dict[str, None]] = {guest.name: {} for guest in self.guests}
+        found: list[dict[str, None]] = [{} for _ in self.guests]
         for seat, guest in self.seated.items():
-            found[guest.name][self.places[seat]] = None
-        return [(guest, ", ".join(found[guest.name]) or NO_SEAT) for guest in self.guests]
+            found[guest.number][self.places[seat]] = None
+        return [(guest, ", ".join(found[guest.number]) or NO_SEAT) for guest in self.guests]
+
+
+def handout_of(value: object, *, whole_names: bool = False) -> Handout | None:
+    """None if the value is not about a seating. Of a kind that `_plan_in` does not know, it is the empty room."""
+    problem = Seating(layout=value, guests=()) if isinstance(value, Layout) else getattr(value, "problem", value)
+    if not isinstance(problem, Seating):
+        return None
+    if isinstance(value, BestOrder):
+        return replace(Handout.of(*numbered(problem, value.order)), remark="The order in which to fill the seats")
+    solution, remark = _plan_in(value)
+    if solution is None:
+        return replace(Handout.of(problem, None, whole_names=whole_names), remark=remark)
+    verdict = value if isinstance(value, Verdict) else check(problem, solution, partial=True)
+    handout = Handout.of(problem, verdict.solution, whole_names=whole_names)
+    if not verdict.ok:
+        handout = replace(handout, title=f"Draft: {handout.title}", is_draft=True)
+    return replace(handout, remark=" · ".join(filter(None, [remark, handout.remark])))
+
+
+def _plan_in(value: object) -> tuple[Mapping[str, str] | None, str]:
+    """With a remark. That is never a result's reason, which may quote a rule."""
+    match value:
+        case Assignment():
+            return value, ""
+        case Verdict():
+            return value.solution, ""
+        case Hint():
+            return value.seated, ""
+        case CountResult():
+            return None, number_of_solutions(value)
+        case Result(solution=None) | Sample(solutions=()):
+            is_proved = value.status == "impossible"
+            return None, "there is no solution" if is_proved else "the search ended without an answer"
+        case Result() | Sample():
+            first, *others = value.solutions if isinstance(value, Sample) else [value.solution]
+            if value.stats.interrupted:
+                return first, "Draft: the search was interrupted"
+            return first, f"The first of {len(others) + 1:,} samples" if others else ""
+    return None, ""
+
+
+def _without_marks(problem: Seating) -> dict[str, str]:
+    """`Ann` for `Ann (Oak)`, and `Ann +1` for her companion: what tells namesakes apart may be an e-mail address."""
+    marks = {fold(mark_of(guest, problem.duplicates_by)) for guest in problem.listed} - {""}
+    names = {}
+    for name in problem.roster.names if marks else ():
+        host = re.sub(r" \+[0-9]+$", "", name)
+        for bracket in re.finditer(r" \(", host) if host.endswith(")") else ():
+            if fold(host[bracket.end() : -1]) in marks:
+                names[name] = host[: bracket.start()] + name[len(host) :]
+    return names
 
 
 def in_words(traits: Sequence[str], values: Sequence[tuple[str, ...]]) -> str:

@@ -1,5 +1,6 @@
 """Bounded reads and atomic writes."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -45,6 +46,11 @@ def unreadable(path: FileName, error: Exception) -> InputError:
     return InputError(f"cannot be read ({cause}); check the path", file=str(path))
 
 
+def unwritable(path: FileName, error: OSError) -> InputError:
+    mend = "free some space" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "choose another path"
+    return InputError(f"cannot be written ({error.strerror or error}); {mend}", file=str(path))
+
+
 def read_bytes(path: FileName) -> bytes:
     try:
         with Path(path).open("rb") as file:
@@ -78,4 +84,4 @@ def replacing(path: FileName) -> Iterator[IO[bytes]]:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot be written ({error.strerror}); choose another path", file=str(path)) from None
+        raise unwritable(path, error) from None

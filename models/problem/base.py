@@ -49,7 +49,7 @@ class Problem(Value, Displayable):
         return self.model_dump(mode="json", exclude_none=True)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the problem as JSON if the name ends in .json, else as YAML."""
+        """Write the problem as .yaml or .json. A file that holds more, such as comments, is first copied."""
         from seatwise.models.storage.problems import save
 
         save(self, path)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import Text, Texts, fold, tidy
@@ -18,6 +18,8 @@ from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room import Room, Table, row_name
 
+PINNED = "pinned"
+
 
 class SolutionSheet(SheetFile):
     seat_column: Text | None = None
@@ -27,14 +29,23 @@ class SolutionSheet(SheetFile):
         return f"pass --{option.replace('_', '-')} {value} (in Python, the option `{option}`)"
 
 
+class Entry(NamedTuple):
+    """A seat with its guest, a row with its column, or a variable with its value."""
+
+    row: int
+    key: Any
+    value: Any
+    is_pinned: bool = False
+
+
 class _Entry(NamedTuple):
     row: int
     place: str | Table  # a seat, which the layout may lack, or any seat of a table
     name: str
 
 
-def seated_in(problem: Seating, source: SolutionSheet) -> Iterator[tuple[int, str, str]]:
-    """Each name with its row's number and its seat, from a list, or failing that from a chart."""
+def seated_in(problem: Seating, source: SolutionSheet) -> Iterator[Entry]:
+    """From a list, or failing that from a chart."""
     room = problem.room
     others = [*["table"] * bool(room.tables), *["column"] * ("column" in room.attributes)]
     titles = [source.seat_column] if source.seat_column else ["seat", *others]
@@ -42,25 +53,37 @@ def seated_in(problem: Seating, source: SolutionSheet) -> Iterator[tuple[int, st
     charts = None if source.seat_column or source.name_column else ChartReader(problem)
     sheet = read_sheet(source, *lists, *([charts.find] if charts else []))
     if charts and sheet.header.number == 0:
-        return charts.read(sheet, source.file)
+        return (Entry(*seated) for seated in charts.read(sheet, source.file))
     if not source.seat_column and sheet.column(*titles) is None:
         raise _no_seat_column(room, sheet, source)
-    return _dealt_out(room, list(_entries(problem, sheet, source)), source.file)
+    pinned, entries = pinned_rows(sheet), list(_entries(problem, sheet, source))
+    return (Entry(row, seat, name, row in pinned) for row, seat, name in _dealt_out(room, entries, source.file))
+
+
+def pinned_rows(sheet: Sheet) -> set[int]:
+    if (column := sheet.column(PINNED)) is None:
+        return set()
+    return {row.number for row in sheet.rows if fold(sheet.cell(row, column)) not in ("", "no", "n", "false", "0", "-")}
 
 
 def _entries(problem: Seating, sheet: Sheet, source: SolutionSheet) -> Iterator[_Entry]:
     places, spell = _Places(problem.room, sheet, source), speller(problem.roster.known_names)
     in_parts = None if source.name_column or sheet.column(*NAME_TITLES) is not None else name_parts(sheet.header.cells)
     columns = name_columns(sheet, source, source.name_column or in_parts)
-    placeless = []
+    placeless, placed = [], Counter[str | Table]()
     for row in sheet.records():
         place, parts = places.of(row), [cell for column in columns if (cell := sheet.cell(row, column))]
         if place and parts:
+            placed[place] += 1
             yield _Entry(row.number, place, spell(" ".join(parts) if parts[1:] else parts[0]))
-        elif parts and places.seat_column is None:  # merged cells lose their value in CSV; `seat` is blank by design
+        elif parts and places.seat_column is None:  # `seat` is blank by design
             placeless.append((row.number, quote(" ".join(parts))))
     if placeless:
         names = listing(name for _, name in placeless)
+        if placed and all(isinstance(place, Table) and rows == 1 for place, rows in placed.items()):
+            mend = "put the table in every row, or delete the rows of those who have none"
+            cause = f"each table is named once, as if its cells had been merged, so {names} may or may not sit at them"
+            raise InputError(f"{cause}; {mend}", line=placeless[0][0])
         note(f"nothing says where these sit, so they have no seat: {names}", source.file, placeless[0][0])
 
 

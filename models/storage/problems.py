@@ -4,20 +4,22 @@ from pathlib import Path
 from typing import Any
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, within
+from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, within
 from seatwise.models.common.fields import as_integer
 from seatwise.models.common.garbage import uncollected
 from seatwise.models.common.value import parse_tagged
 from seatwise.models.core import Model
-from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.models.formats.disk import FileName, as_file_name, read_bytes
 from seatwise.models.formats.documents import document, document_bytes
 from seatwise.models.formats.notes import listening, tell
+from seatwise.models.formats.saving import save_file
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.links import Link, layout_links, link_at
 from seatwise.models.seating.rules.linked import links_of
 
+SUFFIXES = (".yaml", ".yml", ".json")  # that can be written
 KINDS: dict[str, type[Queens | Seating | Model]] = {"queens": Queens, "seating": Seating, "model": Model}
 
 
@@ -53,11 +55,23 @@ def linked_files(path: FileName) -> list[Path]:
 
 def save(problem: Problem, path: FileName) -> None:
     _refuse_sheet(path)
-    data = document_bytes(problem.to_dict(), path)
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
+    stored = problem.to_dict()
+    data = document_bytes(stored, path)
     if len(data) > limits.FILE_BYTES:
         cause = f"would pass the limit of {limits.FILE_BYTES >> 20} MB, and could not be loaded again"
         raise InputError(f"{cause}; use fewer pairs or rows", file=str(path))
-    write_atomically(path, data)
+    save_file(path, data, lambda old: _is_spare(old, stored))
+
+
+def _is_spare(path: Path, new: dict[str, Any]) -> bool:
+    """Whether `save` wrote it, so that it has no comment or link, and each guest, rule or constraint in it stays."""
+    old = load(path).to_dict()
+    if old["kind"] != new["kind"] or not old.keys() <= new.keys() or document_bytes(old, path) != read_bytes(path):
+        return False
+    lists = (key for key, value in old.items() if isinstance(value, list))
+    return all({*map(repr, old[key])} <= {*map(repr, new[key])} for key in lists)
 
 
 def _refuse_sheet(path: FileName) -> None:

@@ -1,31 +1,73 @@
 """Solutions in files: JSON or YAML, or a sheet that people can edit."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from seatwise.models.checker import check
+from seatwise.models.checker import check, not_a_problem
 from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, quote, within
-from seatwise.models.common.fields import as_integer, as_text, fold, is_blank
+from seatwise.models.common.fields import as_integer, as_text, is_blank
 from seatwise.models.common.spelling import speller
 from seatwise.models.core import Model
-from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, write_atomically
+from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_line, read_bytes
 from seatwise.models.formats.documents import document, document_bytes
 from seatwise.models.formats.notes import note
+from seatwise.models.formats.saving import save_file
 from seatwise.models.problem.base import FORMAT, Problem, check_format
+from seatwise.models.problem.solutions import pins_of, with_pins
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.readers.lists.names import titled
-from seatwise.models.readers.sheets.sheet import Sheet, SheetFile, headed
-from seatwise.models.readers.sheets.sheet_formats import read_sheet, sheet_bytes
+from seatwise.models.readers.sheets.sheet import SheetFile, headed
+from seatwise.models.readers.sheets.sheet_formats import read_sheet
+from seatwise.models.readers.sheets.writing import holds_just, sheet_bytes
 from seatwise.models.seating import Seating
-from seatwise.models.storage.plan_lists import SolutionSheet, seated_in
+from seatwise.models.storage.plan_lists import PINNED, Entry, SolutionSheet, pinned_rows, seated_in
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
-PINNED = "pinned"
-_TITLES = {Seating: ("seat", "name"), Queens: ("row", "column"), Model: ("variable", "value")}
-_Entry = tuple[int, Any, Any]
-_Read = Callable[[str], Any]
+Pins = Set[Any] | None  # seats, rows or variables; None for a file without the field
+_Read = Callable[[Any], Any]
+
+
+class _Form(NamedTuple):
+    """How one problem's solutions are written."""
+
+    titles: tuple[str, str]
+    read_key: _Read
+    read_value: _Read
+    keys: Iterable[Any]  # each has a row in a sheet, even if it is empty
+    length: int | None = None  # of a solution that is a list
+
+
+def _seating_form(problem: Seating) -> _Form:
+    seats = problem.room.seats
+    return _Form(("seat", "name"), _lenient(seats), _lenient(problem.roster.known_names), seats)
+
+
+def _queens_form(problem: Queens) -> _Form:
+    return _Form(("row", "column"), as_integer, as_integer, range(problem.n), problem.n)
+
+
+def _model_form(model: Model) -> _Form:
+    return _Form(("variable", "value"), _lenient(model.position), as_integer, ())
+
+
+_FORMS: dict[type, Callable[[Any], _Form]] = {Seating: _seating_form, Queens: _queens_form, Model: _model_form}
+
+
+def _form(problem: Problem) -> _Form:
+    for kind, form in _FORMS.items():
+        if isinstance(problem, kind):
+            return form(problem)
+    raise not_a_problem(problem)
+
+
+def _lenient(names: Iterable[str]) -> _Read:
+    """The names are indexed only if one is not as the problem spells it."""
+    known = frozenset(names)
+    spell = cache(partial(speller, known))
+    return lambda typed: name if (name := as_text(typed)) in known else spell()(name)
 
 
 def load_solution(
@@ -39,7 +81,7 @@ def load_solution(
     seat_column: str | None = None,
     name_column: str | None = None,
 ) -> Any:
-    """The solution in a JSON, YAML, CSV, TSV or xlsx file, as a dict or a list. `check` judges it.
+    """The solution in a JSON, YAML, CSV, TSV or xlsx file, as a dict or a list with its pins. `check` judges it.
 
     The options settle a sheet that is ambiguous.
     """
@@ -54,79 +96,29 @@ def load_solution(
     )
     if (seat_column or name_column) and not isinstance(problem, Seating):
         raise InputError("only a seating has seat and name columns; leave the option out")
-    if Path(path).suffix.lower() in SHEET_SUFFIXES:
+    form = _form(problem)
+    if _is_sheet(path):
         with in_file(path):
-            return _from_sheet(problem, source)
+            return _from_sheet(
+                form, seated_in(problem, source) if isinstance(problem, Seating) else _listed(form, source)
+            )
     if given := [option for option, value in source if value is not None and option != "file"]:
         raise InputError(f"`{given[0]}` is for CSV and xlsx files; leave it out", file=str(path))
     with document(path) as data:
         if not _is_wrapped(data):
-            return _plain(problem, data)
+            return _from_document(form, data)
         with within("format"):
             check_format(as_integer(data.get("format", FORMAT)))
         with within("solution"):
-            return _plain(problem, data["solution"])
+            solution = _from_document(form, data["solution"])
+        with within(PINNED):
+            if not isinstance(keys := data.get(PINNED) or [], list):
+                raise InputError(f"expected a list of {form.titles[0]}s, not {quote(keys)}")
+            return with_pins(solution, map(form.read_key, keys))
 
 
-def save_solution(problem: Problem, solution: Any, path: FileName) -> None:
-    """Write a solution, finished or not, in the format that the name ends in."""
-    check_suffix(path)
-    verdict = check(problem, solution, partial=True)
-    if lost := [v for v in verdict.violations if v.rule in ("unknown", "board")]:
-        raise InputError(f"this is not a solution of that problem: {lost[0]}")
-    if absent := [violation.guests[0] for violation in verdict.violations if violation.rule == "absent"]:
-        note(f"the seats of absent guests are left empty: {listing(map(quote, absent))}", path)
-    write_atomically(path, solution_bytes(verdict, path))
-
-
-def check_suffix(path: FileName) -> None:
-    if Path(as_file_name(path)).suffix.lower() not in SUFFIXES:
-        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
-
-
-def solution_bytes(verdict: Verdict, path: FileName, pinned: Set[str | int] = frozenset()) -> bytes:
-    """The contents of a solution's file. `pinned` are the editor's: seats, or the rows of queens."""
-    problem = verdict.problem
-    rows = _rows(problem, verdict.solution, verdict.unseated)
-    if Path(path).suffix.lower() not in SHEET_SUFFIXES:
-        plain = list(verdict.solution) if isinstance(problem, Queens) else dict(verdict.solution)
-        pins = {PINNED: [key for key, _ in rows if key in pinned]} if pinned else {}
-        return document_bytes({"format": FORMAT, "solution": plain, **pins}, path)
-    if not pinned:
-        return sheet_bytes([_titles(problem), *rows], path)
-    marked = ((key, value, "yes" if key in pinned else "") for key, value in rows)
-    return sheet_bytes([(*_titles(problem), PINNED), *marked], path)
-
-
-def load_pins(problem: Seating | Queens, path: FileName) -> list[Any]:
-    """The seats, or the rows of queens, that a solution's file marks as pinned."""
-    read: _Read = speller(problem.room.seats) if isinstance(problem, Seating) else as_integer
-    if Path(path).suffix.lower() not in SHEET_SUFFIXES:
-        with document(path) as data, within(PINNED):
-            keys = (data.get(PINNED) or []) if _is_wrapped(data) else []
-            if not isinstance(keys, list):
-                raise InputError(f"expected a list of {_titles(problem)[0]}s, not {quote(keys)}")
-            return [read(as_text(key)) for key in keys]
-    with in_file(path):
-        titles = _titles(problem)[0], PINNED
-        sheet = read_sheet(SheetFile(file=as_file_name(path)), headed(*([title] for title in titles)))
-        columns = [column for column in map(sheet.column, titles) if column is not None]
-        entries = _listed(sheet, columns, read, fold) if columns[1:] else ()
-        return [key for _, key, mark in entries if mark not in ("no", "n", "false", "0")]
-
-
-def _titles(problem: Problem) -> tuple[str, str]:
-    return next(titles for kind, titles in _TITLES.items() if isinstance(problem, kind))
-
-
-def _rows(problem: Problem, solution: Any, unseated: tuple[str, ...]) -> list[tuple[Any, Any]]:
-    """Empty seats and unseated guests get rows too, to be filled in by hand."""
-    if isinstance(problem, Seating):
-        seats = [(seat, solution.get(seat, "")) for seat in problem.room.seats]
-        return seats + [("", name) for name in unseated]
-    if isinstance(problem, Queens):
-        return list(enumerate(solution))
-    return [*solution.items(), *((name, None) for name in unseated)]
+def _is_sheet(path: FileName) -> bool:
+    return Path(path).suffix.lower() in SHEET_SUFFIXES
 
 
 def _is_wrapped(data: Any) -> bool:
@@ -136,56 +128,125 @@ def _is_wrapped(data: Any) -> bool:
     return isinstance(data["solution"], Mapping | list) or (data["solution"] is None and "status" in data)
 
 
-def _plain(problem: Problem, data: Any) -> Any:
-    if isinstance(problem, Queens) and isinstance(data, list):
-        return list(_values(dict(enumerate(data)), as_integer).values())
+def _from_document(form: _Form, data: Any) -> Any:
+    is_list = form.length is not None and isinstance(data, list)
     if isinstance(data, Mapping) and data.get("kind") in ("seating", "queens", "model") and len(data) > 1:
         raise InputError("this is a problem, not a solution; name the problem first and its solution second")
-    if not isinstance(data, Mapping):
-        shape = "a list of columns" if isinstance(problem, Queens) else "{}: {} pairs".format(*_titles(problem))
+    if not is_list and not isinstance(data, Mapping):
+        shape = "{}: {} pairs".format(*form.titles) if form.length is None else "a list of columns"
         raise InputError(f"expected a solution, which is {shape}, not {quote(data)}")
-    values = _values(data, as_text if isinstance(problem, Seating) else as_integer)
-    if isinstance(problem, Queens):
-        return {as_integer(row): column for row, column in values.items()}
-    return {as_text(key): value for key, value in values.items() if value is not None}
+    found = {}
+    for typed, value in enumerate(data) if is_list else data.items():
+        with within(typed):
+            if is_blank(value):
+                continue
+            if (key := form.read_key(typed)) in found:
+                raise InputError(f"{form.titles[0]} {key} is filled twice; keep one")
+            found[key] = form.read_value(value)
+    return [found.get(row) for row in range(len(data))] if is_list else found
 
 
-def _values(data: Mapping[Any, Any], convert: Any) -> dict[Any, Any]:
-    values = {}
-    for key, value in data.items():
-        with within(key):
-            values[key] = None if is_blank(value) else convert(value)
-    return values
+def _from_sheet(form: _Form, entries: Iterable[Entry]) -> Any:
+    found: dict[Any, Entry] = {}
+    for entry in entries:
+        if (first := found.setdefault(entry.key, entry)) is not entry:
+            raise InputError(f"{form.titles[0]} {entry.key} is filled in row {first.row} too; keep one", line=entry.row)
+    solution: Any = {key: entry.value for key, entry in found.items()}
+    if form.length is not None and all(0 <= row < form.length for row in found):
+        solution = [solution.get(row) for row in range(form.length)]
+    return with_pins(solution, (key for key, entry in found.items() if entry.is_pinned))
 
 
-def _from_sheet(problem: Problem, source: SolutionSheet) -> Any:
-    what, _ = _titles(problem)
-    found: dict[Any, Any] = {}
-    first_row: dict[Any, int] = {}
-    for number, key, value in _entries(problem, source):
-        first_row.setdefault(key, number)
-        if key in found:
-            raise InputError(f"{what} {key} is filled in row {first_row[key]} too; keep one", line=number)
-        found[key] = value
-    if isinstance(problem, Queens) and all(0 <= row < problem.n for row in found):
-        return [found.get(row) for row in range(problem.n)]
-    return found
-
-
-def _entries(problem: Problem, source: SolutionSheet) -> Iterator[_Entry]:
-    """The row number, key and value of each entry."""
-    if isinstance(problem, Seating):
-        return seated_in(problem, source)
-    sheet = read_sheet(source, headed(*([title] for title in _titles(problem))))
-    columns = [titled(sheet, title) for title in _titles(problem)]
-    return _listed(sheet, columns, speller(problem.position) if isinstance(problem, Model) else as_integer, as_integer)
-
-
-def _listed(sheet: Sheet, columns: Sequence[int], read_key: _Read, read_value: _Read) -> Iterator[_Entry]:
+def _listed(form: _Form, source: SheetFile) -> Iterator[Entry]:
     """From each row that has both a key and a value."""
+    sheet = read_sheet(source, headed(*([title] for title in form.titles)))
+    columns, pinned = [titled(sheet, title) for title in form.titles], pinned_rows(sheet)
     for row in sheet.records():
         key, value = (sheet.cell(row, column) for column in columns)
         if key and value:
             with on_line(row.number):
-                entry = row.number, read_key(key), read_value(value)
+                entry = Entry(row.number, form.read_key(key), form.read_value(value), row.number in pinned)
             yield entry
+
+
+def save_solution(problem: Problem, solution: Any, path: FileName) -> None:
+    """Write a solution, finished or not, with its pins, in the format that the name ends in.
+
+    A file that holds anything more than a solution of this problem is first copied, as to plan.old1.xlsx.
+    """
+    save_with(problem, solution, path, {})
+
+
+def save_with(problem: Problem, solution: Any, path: FileName, fields: Mapping[str, object]) -> None:
+    """A JSON file gets these other fields too."""
+    check_suffix(path)
+    verdict = check(problem, solution, partial=True)
+    if lost := _misfits(verdict):
+        raise InputError(f"this is not a solution of that problem: {lost[0]}")
+    if absent := [violation.guests[0] for violation in verdict.violations if violation.rule == "absent"]:
+        note(f"the seats of absent guests are left empty: {listing(map(quote, absent))}", path)
+    pins, fields = pins_of(solution) or None, fields if Path(path).suffix.lower() == ".json" else {}
+    save_file(path, solution_bytes(verdict, path, pins, fields), partial(is_spare, verdict, pins, fields))
+
+
+def check_suffix(path: FileName) -> None:
+    if Path(as_file_name(path)).suffix.lower() not in SUFFIXES:
+        raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=str(path))
+
+
+def _misfits(verdict: Verdict) -> list[str]:
+    return [violation.message for violation in verdict.violations if violation.rule in ("unknown", "board")]
+
+
+def solution_bytes(verdict: Verdict, path: FileName, pins: Pins, fields: Mapping[str, object]) -> bytes:
+    form, placed = _form(verdict.problem), _placed(verdict.solution)
+    marked = [key for key in placed if key in (pins or ())]
+    if not _is_sheet(path):
+        return _document_bytes(verdict.solution, None if pins is None else marked, fields, path)
+    # Empty seats and unseated guests get rows too, to be filled in by hand.
+    rows: list[tuple[Any, ...]]
+    if isinstance(verdict.problem, Seating):
+        rows = [*((seat, placed.get(seat, "")) for seat in form.keys), *(("", name) for name in verdict.unseated)]
+    else:
+        rows = [(key, placed.get(key)) for key in form.keys or (*placed, *verdict.unseated)]
+    if pins is None:
+        return sheet_bytes([form.titles, *rows], path)
+    is_marked = set(marked).__contains__
+    return sheet_bytes([(*form.titles, PINNED), *((*row, "yes" if is_marked(row[0]) else "") for row in rows)], path)
+
+
+def _document_bytes(solution: Any, pins: list[Any] | None, fields: Mapping[str, object], path: FileName) -> bytes:
+    plain = dict(solution) if isinstance(solution, Mapping) else list(solution)
+    return document_bytes(
+        {"format": FORMAT, **fields, "solution": plain, **({} if pins is None else {PINNED: pins})}, path
+    )
+
+
+def _placed(solution: Any) -> dict[Any, Any]:
+    pairs = solution.items() if isinstance(solution, Mapping) else enumerate(solution)
+    return {key: value for key, value in pairs if value is not None}
+
+
+def is_spare(new: Verdict, pins: Pins, fields: Mapping[str, object], old: Path) -> bool:
+    """Whether the old file is a solution of this problem as Seatwise wrote it, with no pin or field that is to go.
+
+    The editor always writes `pinned`, so a plan that was made by hand is never spare to a solver's.
+    """
+    solution, titles = load_solution(new.problem, old), _form(new.problem).titles
+    was, now = _placed(solution), _placed(new.solution)
+    if any(key not in (pins or ()) or now.get(key) != was.get(key) for key in pins_of(solution)):
+        return False
+    if _misfits(check(new.problem, solution, partial=True)):
+        return False
+    if _is_sheet(old):
+        return holds_just(old, [titles] if pins is None else [titles, (*titles, PINNED)])
+    with document(old) as data:
+        if not _is_wrapped(data) or not data.keys() <= {
+            "format",
+            "solution",
+            *fields,
+            *([] if pins is None else [PINNED]),
+        }:
+            return False
+        marked = [key for key in was if key in pins_of(solution)] if PINNED in data else None
+    return old.suffix.lower() == ".json" or read_bytes(old) == _document_bytes(solution, marked, {}, old)  # no comments

@@ -14,7 +14,8 @@ from pydantic import StrictInt
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.value import Value
-from seatwise.models.formats.disk import FileName, replacing, unreadable
+from seatwise.models.formats.disk import FileName, unreadable
+from seatwise.models.formats.saving import saving
 from seatwise.solvers.certificates.results import Claim
 
 FORMAT = 1
@@ -52,10 +53,19 @@ def whole_lines(stream: IO[bytes]) -> Iterator[bytes]:
 
 def write(path: FileName, manifest: Manifest, members: Mapping[str, Iterable[bytes]]) -> None:
     contents = {MANIFEST: as_json(manifest.model_dump(exclude_none=True)), **members}
-    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with (
+        saving(path, _is_certificate) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
         for name, pieces in contents.items():
             with archive.open(name, "w") as member:
                 member.writelines(pieces)
+
+
+def _is_certificate(old: Path) -> bool:
+    with old.open("rb") as file:
+        Archive(file).manifest()
+        return {*zipfile.ZipFile(file).namelist()} <= {MANIFEST, SOLUTION, WITNESS, FORMULA, PROOF}
 
 
 class Archive:

@@ -11,7 +11,8 @@ from statistics import median_high
 from typing import Any
 
 from seatwise.models.common.errors import InputError, counted, listing, needs_extra
-from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.models.formats.disk import FileName, as_file_name
+from seatwise.models.formats.saving import save_file
 from seatwise.solvers.compare.results import CompareResult, Trial
 from seatwise.solvers.compare.tables import printable, shortened
 
@@ -22,6 +23,7 @@ try:
 except ImportError:
     raise ImportError(needs_extra("plots need matplotlib", "plot"), name="matplotlib") from None
 
+CREATOR = "Seatwise compare"  # marks a plot as one that the next may replace
 SUFFIXES = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")  # Okabe and Ito's
 _MARKERS = "os^DvP"  # so that no line is known by its colour alone
@@ -72,13 +74,13 @@ def saved(figure: Figure, path: FileName | None) -> Figure:
         name = as_file_name(path)
         if (suffix := Path(name).suffix.lower()) not in SUFFIXES:
             raise InputError(f"end the name in {listing(SUFFIXES, last='or')}", file=name)
-        write_atomically(name, _rendered(figure, suffix[1:]))
+        save_file(name, _rendered(figure, suffix[1:]), lambda old: CREATOR.encode() in old.read_bytes())
     return figure
 
 
 def _rendered(figure: Figure, form: str) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=form)
+    figure.savefig(buffer, format=form, metadata={"Creator": CREATOR})
     return buffer.getvalue()
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.common.errors import counted
-from seatwise.models.formats.disk import FileName, as_file_name, write_atomically
+from seatwise.models.formats.disk import FileName
+from seatwise.models.formats.saving import save_file
 from seatwise.models.problem.base import FORMAT
 
 if TYPE_CHECKING:
@@ -158,11 +159,12 @@ class CompareResult(Displayable):
 
     def to_csv(self, path: FileName) -> None:
         """Write a row per trial."""
-        from seatwise.models.readers.sheets.delimited import delimited_bytes
+        from seatwise.models.readers.sheets.writing import holds_just, sheet_bytes
 
         last: dict[str, str | int] = {"format": FORMAT, "partial": self.caveat} if self.caveat else {"format": FORMAT}
         rows = ([*map(_cell, _row(trial)), *last.values()] for trial in self.trials)
-        write_atomically(as_file_name(path), delimited_bytes([[*_COLUMNS, *last], *rows], ","))
+        headers = (*_COLUMNS, "format"), (*_COLUMNS, "format", "partial")
+        save_file(path, sheet_bytes([[*_COLUMNS, *last], *rows], path), lambda old: holds_just(old, headers))
 
     def plot_scaling(self, path: FileName | None = None) -> "Figure":
         """Time against the problems' size. `path` also saves it, as PNG, SVG or PDF."""

@@ -29,7 +29,9 @@ def place_cards(handout: Handout) -> Iterator[Page]:
             for card, (seat, guest) in zip(cards, some, strict=True)
         )
         bottom = cards[-1].y + 2 * FACE
-        advice = dotted("Cut along the lines, and fold between the marks", handout.remark)
+        advice = dotted(
+            "Draft" if handout.is_draft else None, "Cut along the lines, and fold between the marks", handout.remark
+        )
         footer = text((PORTRAIT.width / 2, bottom + 10), advice, LEAST_SIZE, "muted")
         body = join(blocks(cards, "walls"), lines(ticks, "walls"), faces, footer)
         yield Page(Drawing(PORTRAIT.width, bottom + 19, body), PORTRAIT)

@@ -42,7 +42,8 @@ class ChartReader:
                 shown = listing(quote(cell.text) for cell in captions)
                 note(f"passed over as captions, which are on no seat: {shown}", file, captions[0].row)
             if blank := self._blank_row(cells, seated):
-                note("this blank row is read as an empty seat at each table; if it is none, delete it", file, blank)
+                cause = "this blank row may be an empty seat at each table, or only a space"
+                raise InputError(f"{cause}; put a - in it for each empty seat, or delete it", line=blank)
             yield from ((cell.row, seat, cell.text) for cell, seat in seated)
 
     def _rows(self, sheet: Sheet) -> Iterator[list[Cell]]:
@@ -65,7 +66,7 @@ class ChartReader:
         yield name, top, cells
 
     def _blank_row(self, cells: Sequence[Cell], seated: Seated) -> int | None:
-        """One that has moved guests along their table, though it may only be there for the look."""
+        """One that would move guests along their table, though it may only be there for the look."""
         room, filled = self.room, {cell.row for cell in cells}
         left = min((cell.column for cell, _ in seated), default=0)
         later = {room.seats[seat] for table in room.tables if table.shape != "open" for seat in table.seats[1:]}

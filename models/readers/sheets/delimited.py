@@ -1,9 +1,8 @@
-"""Reading and writing CSV and TSV."""
+"""Reading CSV and TSV."""
 
 import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -17,6 +16,8 @@ from seatwise.models.readers.sheets.sheet import HEAD, HeaderFinder, Row, SheetF
 _SEPARATORS = ",;\t|"
 _SAMPLE = 20_000  # characters from which the separator is detected
 _FORMULA = re.compile(r"'*[=+\-@]")  # how a cell starts that a spreadsheet would run, or that hides one
+_CODE = "x(00[01][0-9A-F]|005F)_"
+_CONTROL = re.compile(f"[\0-\x08\x0b-\x1f]|_(?={_CODE})")
 
 
 def read_delimited(data: bytes, source: SheetFile, finders: Sequence[HeaderFinder]) -> list[Row]:
@@ -101,15 +102,13 @@ def _looks_like_rows(cells: list[str], lines: list[str], separator: str) -> bool
     return holds_cells or "\n" in cells[0] or len({line.count(separator) for line in lines}) == 1
 
 
-def delimited_bytes(rows: Iterable[Sequence[str | int | None]], separator: str) -> bytes:
-    """Text that a spreadsheet would run as a formula gets an apostrophe, which reading takes off."""
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=separator).writerows(
-        ["'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
-    text = buffer.getvalue()
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")  # Excel needs the mark to see UTF-8
+def escaped(cell: str) -> str:
+    """As it is written: with an apostrophe before a formula, and control characters spelt as xlsx spells them."""
+    cell = _CONTROL.sub(lambda odd: f"_x{ord(odd[0]):04X}_", cell)
+    return "'" + cell if _FORMULA.match(cell) else cell
 
 
 def _unguarded(cell: str) -> str:
+    if "_x" in cell:
+        cell = re.sub(f"_{_CODE}", lambda code: chr(int(code[1], 16)), cell)
     return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell

@@ -1,11 +1,10 @@
-"""Opening and saving a sheet in whichever format its file has."""
+"""Opening a sheet in whichever format its file has."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Sequence
 
 from seatwise.models.common.errors import InputError
-from seatwise.models.formats.disk import FileName, read_bytes
-from seatwise.models.readers.sheets.delimited import delimited_bytes, read_delimited
+from seatwise.models.formats.disk import read_bytes
+from seatwise.models.readers.sheets.delimited import read_delimited
 from seatwise.models.readers.sheets.sheet import HEAD, HeaderFinder, Row, Sheet, SheetFile, widest
 
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -39,12 +38,3 @@ def _header(rows: Sequence[Row], source: SheetFile, finders: Sequence[HeaderFind
 
 def _numbered(number: int) -> Callable[[Sequence[Row]], Row | None]:
     return lambda rows: next((row for row in rows if row.number == number), None)
-
-
-def sheet_bytes(rows: Iterable[Sequence[str | int | None]], path: FileName) -> bytes:
-    suffix = Path(path).suffix.lower()
-    if suffix == ".xlsx":
-        from seatwise.models.readers.sheets.xlsx_writer import workbook_bytes
-
-        return workbook_bytes(rows)
-    return delimited_bytes(rows, "\t" if suffix == ".tsv" else ",")

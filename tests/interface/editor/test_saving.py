@@ -24,7 +24,7 @@ def test_moves_pins_and_undoing_outlive_the_editor(suffix, tmp_path):
     path = tmp_path / f"plan{suffix}"
     editor = sw.edit(ROW, PLAN, save_to=path)
     assert not path.exists()
-    for gesture in [("move", "seat:A1", "seat:A5"), ("pin", ["seat:A2", "seat:A5"]), ("clear",), ("undo",)]:
+    for gesture in [("move", "seat:A1", "seat:A5"), ("pin", ["seat:A2", "seat:A5"]), ("remove", "seat:A1"), ("undo",)]:
         do(editor, *gesture)
         assert sw.load_solution(ROW, path) == editor.solution
     again = sw.edit(ROW, PLAN, save_to=path)
@@ -113,3 +113,19 @@ def test_a_failed_save_is_said_and_tried_again(tmp_path, monkeypatch):
     do(editor, "remove", "seat:A1")
     assert editor._view["saving"] == ["on", "Saved to plan.json."]
     assert sw.load_solution(ROW, folder / "plan.json") == editor.solution != PLAN
+
+
+@pytest.mark.parametrize("gesture", [("clear",), ("rearrange",), ("remove", [f"seat:A{n}" for n in (2, 3, 4, 5)])])
+def test_a_plan_that_is_given_up_is_copied_first(gesture, tmp_path):
+    problem, path = ROW.replace(rules=[sw.Place(who="007", at="A2", weight=1)]), tmp_path / "plan.csv"
+    do(editor := sw.edit(problem, PLAN, save_to=path), "pin", "seat:A1")
+    do(editor, *gesture)
+    assert "copied to plan.old1.csv" in editor._view["notices"]
+    assert sw.load_solution(problem, tmp_path / "plan.old1.csv") == PLAN != sw.load_solution(problem, path)
+
+
+def test_pins_pass_between_the_editor_and_a_repair():
+    do(editor := sw.edit(ROW, PLAN), "pin", "seat:A2")
+    apart = ROW.replace(rules=[sw.Apart(who=["Ann", "=Bob"])])
+    mended = sw.repair(apart, editor.solution, backend="python-constraint")
+    assert mended.solution["A2"] == "=Bob" and pinned(sw.edit(apart, mended)) == ["A2"]

@@ -6,7 +6,6 @@ import pytest
 from oracles import random_seating
 
 import seatwise as sw
-from seatwise.pictures import svg
 from seatwise.pictures.chart import Chart, draw_chart
 from seatwise.pictures.scene import Scene
 
@@ -22,7 +21,8 @@ from seatwise.pictures.scene import Scene
 )
 def test_a_value_that_means_nothing_alone_has_its_traits_name(traits, caption):
     rules = [sw.Together(by=trait) for trait in traits]
-    assert f">{caption}<" in svg(sw.Seating(layout={"grid": [1, 2]}, guests=[{"name": "Ann", **traits}], rules=rules))
+    problem = sw.Seating(layout={"grid": [1, 2]}, guests=[{"name": "Ann", **traits}], rules=rules)
+    assert f">{caption}<" in Chart(problem).draw(Scene(problem)).body
 
 
 def test_the_rest_of_a_long_list_is_folded_away():

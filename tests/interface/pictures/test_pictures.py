@@ -60,8 +60,12 @@ class Html(HTMLParser):
         return [ElementTree.fromstring(base64.b64decode(source.split(",")[1])) for source in sources]
 
 
+def diagram(value):
+    return drawn(sheet_of(value).scenes[0]).body
+
+
 def words(value):
-    return [element.text for element in ElementTree.fromstring(pictures.svg(value)).iter(f"{SVG}text")]
+    return [element.text for element in ElementTree.fromstring(f"<g>{diagram(value)}</g>").iter("text")]
 
 
 def shown(value):
@@ -143,7 +147,7 @@ def test_the_ferry_has_a_glyph_for_each_value_and_its_links_use_them():
     a, b = next(pair for pair in combinations(ferry.guests, 2) if pair[0]["nose"] == pair[1]["nose"])
     beside, apart = (sw.check(ferry, {"A1": a.name, seat: b.name}) for seat in ("A2", "A3"))
     glyph = f'"#sw-nose-{a["nose"]}"'
-    assert pictures.svg(beside).count(glyph) == pictures.svg(apart).count(glyph) + 1
+    assert diagram(beside).count(glyph) == diagram(apart).count(glyph) + 1
 
 
 def test_a_violation_is_dashed_and_numbered_on_both_seats():
@@ -153,7 +157,7 @@ def test_a_violation_is_dashed_and_numbered_on_both_seats():
         f"{SVG}{t}" for t in ("path", "rect", "rect")
     ]
     assert [e.text for e in image.iter(f"{SVG}text")].count("1") == 2
-    assert 'class="broken"' not in pictures.svg(sw.check(problem, {"A1": "Ann", "A3": "Bob"}))
+    assert 'class="broken"' not in diagram(sw.check(problem, {"A1": "Ann", "A3": "Bob"}))
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -186,7 +190,7 @@ def test_any_name_stays_text(name):
             assert not any(key.startswith("on") for _, attributes in Html(source).tags for key in attributes)
             assert not re.search("[\x00-\x09\x0b-\x1f\u202e\uffff]", source)
             Html(source).images()  # which parses them
-        assert float(ElementTree.fromstring(pictures.svg(value)).get("width")) < 700
+        assert float(Html(pictures.notebook_html(value)).images()[0].get("width")) < 700
     if name.isprintable():
         assert name in Html(pictures.page(values(name)[1])).text
 
@@ -202,7 +206,7 @@ def test_the_page_lists_guests_by_name_and_needs_nothing_else():
     guests = ["Zoe", "émile", "G10", "G2", {"name": "Child", "copies": 2}, "Flo"]
     layout = {"tables": [{"seats": 2}, {"seats": 4, "shape": "open"}]}
     page = Html(pictures.page(in_order(sw.Seating(layout=layout, guests=guests))))
-    start = page.text.index("By name") + 1
+    start = page.text.index("Child", next(i for i, text in enumerate(page.text) if text.startswith("By name")))
     listed = ["Child", "T2", "émile", "T1.2", "Flo", "no seat", "G2", "T2", "G10", "T2", "Zoe", "T1.1"]
     assert page.text[start : start + 12] == listed
     assert all("src" not in given and given.get("href", "#")[0] == "#" for _, given in page.tags)
@@ -226,7 +230,7 @@ def test_very_large_problems_make_small_outputs():
     for value in (hall, hall.problem, crowd, sw.check(sw.Queens(n=1000), range(1000)), blocked):
         assert len(value._repr_html_()) < 200_000
     assert len(hall.problem._repr_mimebundle_()["text/plain"]) < 6000
-    assert "G1999" in words(hall)  # a file still names everyone
+    assert ">G1999<" in pictures.svg(hall)  # a file still names everyone
 
 
 def test_a_result_tells_its_score_bound_unmet_wishes_and_who_is_left_out():
@@ -334,7 +338,7 @@ def test_nothing_that_draws_is_imported_until_it_is_needed():
 
 def test_a_verdict_holds_no_trait_that_the_rules_do_not_read():
     guests = [{"name": name, "party": "Ash", "phone": "555 0101"} for name in ("Ann", "Bo")]
-    page = pictures.page(in_order(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Together(by="party")])))
+    page = diagram(in_order(sw.Seating(layout={"ring": 3}, guests=guests, rules=[sw.Together(by="party")])))
     assert "party: Ash" in page
     assert "555 0101" not in page
 
@@ -342,5 +346,5 @@ def test_a_verdict_holds_no_trait_that_the_rules_do_not_read():
 def test_a_link_is_not_drawn_through_the_seats_between():
     friends = sw.Affinity(pairs=[("Ann", "Bo", 3), ("Ann", "Cy", 5)], via="row")
     bench = sw.Seating(layout={"grid": [1, 3]}, guests=["Ann", "Bo", "Cy"], rules=[friends])
-    picture = pictures.svg(sw.check(bench, {"A1": "Ann", "A2": "Bo", "A3": "Cy"}))
+    picture = diagram(sw.check(bench, {"A1": "Ann", "A2": "Bo", "A3": "Cy"}))
     assert re.findall(r">(\+\d)<", picture) == ["+3"]

@@ -92,9 +92,9 @@ def test_what_guests_see_does_not_depend_on_rules_scores_or_private_traits(answe
 
 
 @both_forms
-def test_the_report_and_a_verdict_are_full(answers, form):
+def test_the_report_is_full(answers, form):
     verdict = sw.check(answers[0].problem, answers[1])
-    for source in (form(verdict), *(form(answer, view="report") for answer in answers)):
+    for source in (form(answer, view="report") for answer in (verdict, *answers)):
         for part in ("score 76", "should sit apart", "medical: epilepsy"):
             assert part in source
         assert "phone" not in source
@@ -308,7 +308,7 @@ def test_a_view_that_cannot_be_given_is_refused(tmp_path):
         (problem, {"view": "crads"}, "view: unknown view 'crads'; did you mean 'cards'"),
         (problem, {"view": "cards"}, "`cards` needs a solution"),
         (sw.Queens(n=4), {"view": "list"}, "`list` is for a seating"),
-        (problem, {"turned": True}, "turned: this is for the view `chart`"),
+        (sw.Queens(n=4), {"turned": True}, "turned: this is for the view `chart`"),
     ]:
         with pytest.raises(sw.InputError, match=message):
             sw.draw(value, tmp_path / "a.html", **options)

@@ -85,9 +85,10 @@ def test_line_breaks_and_ruled_lines_move_nobody():
     )
 
 
-def test_a_blank_row_among_tables_is_noted():
-    with pytest.warns(UserWarning, match="row 3: this blank row"):
-        assert read(ROUND, "T1,T2|Ann,Bo||Cy") == "T1.1=Ann T1.3=Cy T2.1=Bo"
+def test_a_blank_row_among_tables_must_say_whether_it_is_an_empty_seat():
+    with pytest.raises(sw.InputError, match="row 3: this blank row"):
+        read(ROUND, "T1,T2|Ann,Bo||Cy")
+    assert read(ROUND, "T1,T2|Ann,Bo|-|Cy") == "T1.1=Ann T1.3=Cy T2.1=Bo"
 
 
 def test_captions_are_noted():
@@ -169,5 +170,7 @@ def test_a_list_may_give_a_name_in_parts():
 def test_a_list_of_tables_alone_is_read_with_a_note():
     with pytest.warns(UserWarning, match="no seat is given at T1 and T2"):
         assert read(ROUND, "Name,Table|Ann,2|Bo,1|Cy,2") == "T1.1=Bo T2.1=Ann T2.2=Cy"
-    with pytest.warns(UserWarning, match="row 3: .* no seat: 'Bo'"):
-        assert read(OPEN, "Table,Name|T1,Ann|,Bo") == "T1.1=Ann"
+    with pytest.warns(UserWarning, match="row 4: .* no seat: 'Bo'"):
+        assert read(OPEN, "Table,Name|T1,Ann|T1,Cy|,Bo") == "T1.1=Ann T1.2=Cy"
+    with pytest.raises(sw.InputError, match="row 3: each table is named once, as if its cells had been merged"):
+        read(OPEN, "Table,Name|T1,Ann|,Bo")

@@ -104,7 +104,7 @@ class Details(NamedTuple):
     CHANGED_TAIL,
     WOKEN_HEAD,
     WOKEN_TAIL,
-    RETIRED_TOP,
+    ENTAILED_TOP,
     STALE_TOP,
     NOGOODS,
     WORK,  # what is left of this call's allowance
@@ -153,11 +153,11 @@ class State(NamedTuple):
     scratch: Ints  # a few sets
     byte_supports: Ints  # if sets are one word: 256 unions for each 8 entries of `supports`
     woken: Ints  # a ring of the propagators to run
-    is_woken: Ints  # or retired, so that nothing wakes it
-    retired: Ints  # a stack of the entailed propagators
+    is_woken: Ints  # or entailed, so that nothing wakes it
+    entailed: Ints  # a stack of propagators
     path: Ints  # the decisions down to this node, as literals
     level_trail: Ints  # by depth: the top of the trail before that decision,
-    level_retired: Ints  # that of `retired`,
+    level_entailed: Ints  # that of `entailed`,
     level_path: Ints  # and the decision's place in `path`
     increment: Floats  # one number: what a failure adds to a weight
     variable_weight: Floats  # grows with each failure that it has a part in

@@ -6,6 +6,7 @@ from seatwise.solvers.search.arrays import (
     BEST,
     BOUND,
     DEPTH,
+    ENTAILED_TOP,
     FAILED,
     FAILURES,
     FOUND,
@@ -14,7 +15,6 @@ from seatwise.solvers.search.arrays import (
     PATH_TOP,
     RESTART_AT,
     RESTART_GAP,
-    RETIRED_TOP,
     ROOT_BOUND,
     SHUFFLE,
     STARTED,
@@ -71,7 +71,7 @@ def search(net: Network, details: Details, domains: Domains, state: State, found
 def _descend(domains: Domains, state: State, literal: int) -> None:
     counters = domains.counters
     state.level_trail[counters[DEPTH]] = mark(domains)
-    state.level_retired[counters[DEPTH]] = counters[RETIRED_TOP]
+    state.level_entailed[counters[DEPTH]] = counters[ENTAILED_TOP]
     state.level_path[counters[DEPTH]] = counters[PATH_TOP]
     state.path[counters[PATH_TOP]] = literal
     counters[PATH_TOP] += 1
@@ -85,10 +85,10 @@ def _ascend(domains: Domains, state: State, depth: int) -> None:
     """Go back to just before the choice at this depth."""
     counters = domains.counters
     undo(domains, state.level_trail[depth])
-    for entry in range(state.level_retired[depth], counters[RETIRED_TOP]):
-        state.is_woken[state.retired[entry]] = False
+    for entry in range(state.level_entailed[depth], counters[ENTAILED_TOP]):
+        state.is_woken[state.entailed[entry]] = False
     counters[DEPTH], counters[PATH_TOP] = depth, state.level_path[depth]
-    counters[RETIRED_TOP] = state.level_retired[depth]
+    counters[ENTAILED_TOP] = state.level_entailed[depth]
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""Variable ordering: the smallest domain for its failure weight (dom/wdeg), with decay."""
+"""Variable ordering: the smallest domain for its conflict weight (dom/wdeg), with decay."""
 
 from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import NONE, STALE_TOP, WORK, Domains, State
@@ -8,7 +8,7 @@ WEIGHT_GROWTH = 1.001  # each failure counts this much more than the one before
 
 
 @inlined
-def blame(domains: Domains, state: State, x: int, failures: float) -> None:
+def add_conflict_weight(domains: Domains, state: State, x: int, failures: float) -> None:
     state.variable_weight[x] += failures * state.increment[0]
     mark_stale(domains, x)
 

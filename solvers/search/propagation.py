@@ -6,10 +6,10 @@ from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import (
     ACTIVE,
     ENTAILED,
+    ENTAILED_TOP,
     FAILED,
     FIXED,
     NONE,
-    RETIRED_TOP,
     WOKEN_HEAD,
     WOKEN_TAIL,
     WORK,
@@ -22,7 +22,7 @@ from seatwise.solvers.search.arrays import (
 from seatwise.solvers.search.domains import has_changed, next_changed, size, width, word
 from seatwise.solvers.search.literals import NEGATED, holds, impose, variable_of
 from seatwise.solvers.search.nogoods import apply_nogoods
-from seatwise.solvers.search.priorities import blame
+from seatwise.solvers.search.priorities import add_conflict_weight
 from seatwise.solvers.search.propagators.binary import forward_check, revise_arcs
 from seatwise.solvers.search.propagators.connected import connected
 from seatwise.solvers.search.propagators.counting import cardinality, count, pigeonhole
@@ -73,14 +73,14 @@ def _follow_change(net: Network, details: Details, domains: Domains, state: Stat
     counters = domains.counters
     x, event = next_changed(domains)
     if size(domains, x) == 0:
-        blame(domains, state, x, 2.0)
+        add_conflict_weight(domains, state, x, 2.0)
         return False
     wiped_out = forward_check(net, details, domains, x) if size(domains, x) == 1 else NONE
     if wiped_out == NONE:
         wiped_out = revise_arcs(net, domains, state, x)
     if wiped_out != NONE:
-        blame(domains, state, x, 1.0)
-        blame(domains, state, wiped_out, 1.0)
+        add_conflict_weight(domains, state, x, 1.0)
+        add_conflict_weight(domains, state, wiped_out, 1.0)
         return False
     counters[WORK] -= 1 + net.watcher_start[x + 1] - net.watcher_start[x]
     event = FIXED if size(domains, x) == 1 else event
@@ -113,13 +113,13 @@ def _run_propagator(net: Network, details: Details, domains: Domains, state: Sta
         if outcome == ACTIVE:
             return True
         if outcome == ENTAILED or not enforced:
-            state.is_woken[index], state.retired[domains.counters[RETIRED_TOP]] = True, index
-            domains.counters[RETIRED_TOP] += 1
+            state.is_woken[index], state.entailed[domains.counters[ENTAILED_TOP]] = True, index
+            domains.counters[ENTAILED_TOP] += 1
             return outcome == ENTAILED or impose(domains, guard ^ NEGATED)
         if guard != NONE:
-            blame(domains, state, variable_of(guard), 1.0)
+            add_conflict_weight(domains, state, variable_of(guard), 1.0)
     for x in scope:
-        blame(domains, state, x, 1 / len(scope))
+        add_conflict_weight(domains, state, x, 1 / len(scope))
     return False
 
 

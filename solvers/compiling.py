@@ -1,6 +1,6 @@
 """Compiles every kernel, by giving the backends small problems that between them use each variant.
 
-Run as a program, it is the compiler that `kernels.orders` starts.
+Run as a program, it is the compiler that `jit.orders` starts.
 """
 
 import os

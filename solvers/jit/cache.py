@@ -22,7 +22,7 @@ from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
-from numba.misc.appdirs import user_cache_dir
+from platformdirs import user_cache_path
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import write_atomically
@@ -34,9 +34,11 @@ _CHECKSUM = 16  # characters
 
 
 def _candidates() -> Iterator[Path]:
-    yield from (
-        [NAMED / "seatwise"] if NAMED else [_IN_TREE, Path(user_cache_dir("seatwise", appauthor=False), "kernels")]
-    )
+    if NAMED:
+        yield NAMED / "seatwise"
+    else:
+        yield _IN_TREE
+        yield user_cache_path("seatwise", appauthor=False) / "kernels"
     with suppress(OSError):
         user = os.getuid() if hasattr(os, "getuid") else 0  # on Windows the temporary folder is the user's own
         last_resort = Path(tempfile.gettempdir(), f"seatwise-kernels-{user}")
@@ -105,7 +107,9 @@ class Family:
 
     def prune(self) -> None:
         """Delete the kernels of other sources, but only from our own folder: other installs may share the rest."""
-        for path in _IN_TREE.glob(f"{self.name}-*") if folder() == _IN_TREE else ():
+        if folder() != _IN_TREE:
+            return
+        for path in _IN_TREE.glob(f"{self.name}-*"):
             if self._digest not in path.name:
                 with suppress(OSError):
                     path.unlink()

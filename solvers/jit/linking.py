@@ -8,12 +8,20 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NopythonRewrites
 
 
 class StepCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         self.state.library = _Unfinished(self.state.targetctx.codegen(), function.__qualname__)
         return super().compile_extra(function)
+
+    def define_pipelines(self) -> Any:
+        """Less the search for array expressions, which a step cannot have, since they allocate."""
+        [pipeline] = super().define_pipelines()
+        pipeline.passes = [(kind, name) for kind, name in pipeline.passes if kind is not NopythonRewrites]
+        pipeline.finalize()
+        return [pipeline]
 
 
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]

@@ -55,9 +55,10 @@ def place(name: str, *, urgent: bool) -> bool:
         _reap()
         if not _fill(folder, 0, MOST_STARTS, urgent):
             return False
-        for slot in range(1, slots() if urgent else 1):
-            _fill(folder, slot, 1, urgent)
-    except (OSError, NotImplementedError):  # the second, if the file system has no locks
+        if urgent:
+            for slot in range(1, slots()):
+                _fill(folder, slot, 1, urgent)
+    except OSError:
         return False
     return True
 

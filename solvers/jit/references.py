@@ -57,8 +57,12 @@ register_model(_Vector)(models.ArrayModel)
 
 def _cell(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind, index = signature.args[0], context.cast(builder, arguments[1], signature.args[1], numba.types.intp)
-    vector = context.make_array(kind)(context, builder, arguments[0])
-    return cgutils.get_item_pointer(context, builder, kind, vector, [index], boundscheck=context.enable_boundscheck)
+    if context.enable_boundscheck:
+        vector = context.make_array(kind)(context, builder, arguments[0])
+        return cgutils.get_item_pointer(context, builder, kind, vector, [index], boundscheck=True)
+    # The same address in two instructions, where Numba writes a dozen for LLVM to remove again.
+    data = builder.extract_value(arguments[0], context.data_model_manager[kind].get_field_position("data"))
+    return builder.gep(data, [index])
 
 
 @lower_builtin(operator.getitem, _Vector, numba.types.Integer)  # type: ignore[untyped-decorator]

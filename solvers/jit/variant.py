@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
+from seatwise.models.common.garbage import uncollected
 from seatwise.solvers.jit import cache
 from seatwise.solvers.jit.cold import ONCE, Caller, NotCompiled, WaitFor, announce, compiles_in_process
 from seatwise.solvers.runtime.clock import current_clock
@@ -50,8 +51,8 @@ class Variant(NotCompiled):
         self.compile()
 
     def compile(self) -> None:
-        """On another thread, as LLVM would hold up or drop a Ctrl-C."""
-        with current_clock().paused(), self._alone():
+        """On another thread, as LLVM would hold up or drop a Ctrl-C. Collecting garbage would add a tenth."""
+        with current_clock().paused(), self._alone(), uncollected():
             compiled = in_background(lambda: self._dispatcher.compile(self._signature))
             finish_before_exit([compiled])  # LLVM crashes if the process ends under it
             await_result(compiled)
@@ -64,7 +65,7 @@ class Variant(NotCompiled):
                 from seatwise.solvers.jit import orders
 
                 announce(ONCE)
-                with suppress(OSError, NotImplementedError):
+                with suppress(OSError):
                     held.enter_context(orders.lock(folder, self.name))
             elif not self.is_stored:
                 announce("compiling in every process, as no cache folder is writable; NUMBA_CACHE_DIR can name one")

@@ -94,7 +94,7 @@ def sample(options: Options) -> int:
     vet_output(options, problem)
     result = sw.sample(problem, options.k, **given(options, "seed", "time_limit", "workers"))
     lines = [line for pair in enumerate(result.solutions, 1) for line in _numbered(pair[0], problem, pair[1])]
-    fairness = "drawn uniformly" if result.uniform else "varied, but not drawn uniformly"
+    fairness = "drawn uniformly" if result.uniform else "not drawn exactly uniformly"
     drawn = f"{counted(len(result.solutions), 'solution')}, {fairness}" if lines else result.status
     if options.output and len(result.solutions) > 1:
         terminal.warn("note: --output writes solution 1; a .json file lists the others too")

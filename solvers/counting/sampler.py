@@ -1,4 +1,4 @@
-"""Draws a Model's solutions at random: exactly uniformly from its counts, or else by randomised search."""
+"""Draws a Model's solutions at random, exactly uniformly, from its counts."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -14,7 +14,6 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.driver import Fixed, Search
 
 FEW = 64  # solutions for each that is wanted; listing them is quicker than counting further parts
-RETRIES = 3  # for a varied solution that has been seen before
 MANY = 500  # solutions; from here on, a fast path repays the making of a narrower Model
 
 
@@ -30,20 +29,6 @@ def draw(model: Model, k: int, random: Random, run: Run) -> list[Values]:
         except TooWide:
             pass
     return by_parts(model, k, random, run)
-
-
-def vary(model: Model, k: int, random: Random, run: Run) -> Iterator[Values]:
-    """For a Model that cannot be counted: the first solutions of k searches, each with its own seed."""
-    search, seen = Search(model, run), set()
-    for _ in range(k):
-        for retries in reversed(range(RETRIES)):
-            run.seed = random.getrandbits(64)
-            if (values := next(search.solve(), None)) is None:
-                return
-            if tuple(values) not in seen or not retries:
-                seen.add(tuple(values))
-                yield values
-                break
 
 
 def by_parts(model: Model, k: int, random: Random, run: Run, total: int | None = None) -> list[Values]:

@@ -28,10 +28,19 @@ def lower(problem: Problem, goal: Goal = "list", *, by_seat: bool = False, run: 
         case Model() if goal == "partial":
             raise InputError("a core Model has no guests to leave out; drop `partial`")
         case Model() if goal in ("list", "count") and problem.gain and problem.gain.expression is not None:
-            return Lowered(problem.without_objective(), problem.named)  # its helpers would only slow a count
+            return _as_it_is(problem.without_objective())  # the objective's helpers would only slow a count
         case Model():
-            return Lowered(problem, problem.named, score_bound=lambda gain: problem.sense * gain)
+            return _as_it_is(problem)
     raise not_a_problem(problem)
+
+
+def _as_it_is(model: Model) -> Lowered:
+    return Lowered(
+        model,
+        model.named,
+        score_bound=lambda gain: model.sense * gain,
+        encode=lambda solution: [solution[x.name] for x in model.variables if not x.helper],
+    )
 
 
 def to_model(problem: Problem) -> Model:

@@ -1,7 +1,7 @@
 """The viewpoint with a variable per guest. It suits rules about named guests, and open tables."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations, pairwise, product
 
@@ -175,3 +175,10 @@ class ByGuest(Viewpoint):
         seated = ((guest, place) for unit, place in zip(self.units, values, strict=False) for guest in unit)
         # A faulty backend may overfill a place; the checker then sees a guest without a seat.
         return {next(free[p], self.places.seats[p][0]): guest for guest, p in seated if p != self.nowhere}
+
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
+        values, waiting = [self.nowhere] * len(self.units), list(map(iter, self.units_of))
+        for place, seats in enumerate(self.places.seats):  # in order, as a guest's copies must be
+            for seat in filter(guest_at.__contains__, seats):
+                values[next(waiting[guest_at[seat]])] = place
+        return values

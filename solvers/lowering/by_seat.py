@@ -31,6 +31,8 @@ from seatwise.solvers.lowering.viewpoint import Viewpoint, ascending
 class BySeat(Viewpoint):
     """A seat's value is a kind of guest, or `empty`, which comes after the kinds."""
 
+    by_seat = True
+
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal, kinds: Classes) -> None:
         super().__init__(problem, patterns, goal)
         copies = self.roster.copies
@@ -150,3 +152,7 @@ class BySeat(Viewpoint):
         waiting = list(map(iter, self.heads))
         # A faulty backend may give a kind too many seats; the checker then sees a guest seated twice.
         return {seat: next(waiting[kind], self.kinds[kind][0]) for seat, kind in taken if kind != self.empty}
+
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
+        kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
+        return [kind_of[guest_at[seat]] if seat in guest_at else self.empty for seat in range(len(self.variables))]

@@ -22,3 +22,6 @@ class Lowered:
     multiplicity: int = 1
     score_bound: Callable[[int], int | None] = lambda gain: gain  # from a bound on the Model's gain
     gain_counts_unseated: bool = False  # the gain is just minus the number of guests who are left out
+    # For the goals list and count: a valid solution as values of the variables that are not helpers.
+    encode: Callable[[Any], list[int]] = list
+    by_seat: bool = False  # the Model's first variables are the seats

@@ -28,6 +28,7 @@ class Viewpoint(ABC):
 
     variables: tuple[Variable, ...]
     multiplicity = 1
+    by_seat = False
 
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal) -> None:
         self.room, self.roster = problem.room, problem.roster
@@ -60,7 +61,7 @@ class Viewpoint(ABC):
         model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
             return Lowered(model, self._decode, score_bound=lambda _: None, gain_counts_unseated=not self.scored)
-        return Lowered(model, self._decode, self.multiplicity)
+        return Lowered(model, self._decode, self.multiplicity, encode=self._encode, by_seat=self.by_seat)
 
     @abstractmethod
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
@@ -176,6 +177,10 @@ class Viewpoint(ABC):
     @abstractmethod
     def _guest_at(self, values: Sequence[int]) -> dict[int, int]: ...
 
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
+        """The inverse of `_guest_at`."""
+        raise NotImplementedError
+
     def _limit_parties(self) -> None:
         """Implied, but it bounds the score: a table of seven has two or more of at most three parties."""
         for (source, group), totals in self._party_totals.items():
@@ -201,6 +206,9 @@ class Viewpoint(ABC):
 
     def _decode(self, values: Sequence[int]) -> dict[str, str]:
         return name_seats(self.room, self.roster, self._guest_at(values))
+
+    def _encode(self, plan: Mapping[str, str]) -> list[int]:
+        return self._decisions_in({self.room.index[seat]: self.roster.index[name] for seat, name in plan.items()})
 
 
 def name_seats(room: Room, roster: Roster, guest_at: dict[int, int]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Random solutions: uniform where they can be counted, and otherwise varied."""
+"""Random solutions: uniform where they can be counted, and otherwise mixed by a Markov chain."""
 
 from seatwise.solvers.count.sampling.api import Sample, sample
 

@@ -50,7 +50,7 @@ class Chart:
             marks(scene, boxes),
             rest.parts,
         )
-        return Drawing(rest.width, rest.height, body, boxes, rest.waiting, tuple(rest.breaks))
+        return Drawing(rest.width, rest.height, body, boxes, rest.waiting)
 
 
 def draw_chart(problem: Seating, scene: Scene) -> Drawing:
@@ -146,7 +146,6 @@ class _Surround:
         self._floor = floor
         self.width, self.height = floor.width, floor.height
         self.parts: list[Markup] = []
-        self.breaks = list(floor.breaks)
         self.waiting: dict[str, Box] = {}
 
     def add_regions(self, problem: Seating) -> None:
@@ -196,13 +195,11 @@ class _Surround:
         if rows < 2 or right > PAGE_WIDTH or amount >= MOST_WAITING:
             return []
         self.width = max(self.width, right)
-        self.breaks = [height for height in self.breaks if height >= self._floor.height - 2]
         self.parts.append(lines([((x - 12, MARGIN), (x - 12, self._floor.height - MARGIN))], "table"))
         self.parts.append(text((x, MARGIN + 7), heading, 11, "muted bold left"))
         return _lattice(Box(x, y, cards.width, cards.height), amount, columns)
 
     def _heading(self, words: str) -> None:
-        self.breaks.append(self.height - 2)
         self.width = max(self.width, width_of(words, 11) + 3 * MARGIN)
         self.parts.append(lines([((MARGIN, self.height), (self.width - MARGIN, self.height))], "table"))
         if words:
@@ -215,7 +212,6 @@ class _Surround:
         fewest = min(amount, 5 if amount < 40 else 8)
         columns = max(fewest, int((self.width - 2 * MARGIN + GAP) // (width + GAP)))
         boxes = _lattice(Box(MARGIN, self.height, width, height), amount, columns)
-        self.breaks += [box.y - GAP / 2 for box in boxes[columns::columns]]
         self.width = max(self.width, boxes[fewest - 1].x + width + MARGIN)
         self.height = boxes[-1].y + height + MARGIN
         return boxes

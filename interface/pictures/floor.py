@@ -54,7 +54,6 @@ class Floor:
     centres: list[Point] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     rooms: list[Walls] = field(default_factory=list)
-    breaks: list[float] = field(default_factory=list)  # heights that cut through nothing
 
 
 def floor_of(layout: Layout, spacing: Spacing) -> Floor:
@@ -82,10 +81,7 @@ def _one_room(layout: Layout, spacing: Spacing) -> Floor:
         return _hall([("", layout.ring, "round")], spacing)
     if layout.seats:
         return _framed(spread(room.positions or graph_positions(len(room.seats), room.pairs()), spacing.pitch), spacing)
-    floor = _framed([(x * across, y * down) for x, y in room.positions or ()], spacing)
-    # A break just above a row leaves the labels of the links whole.
-    floor.breaks = [y - spacing.height / 2 - 2 for y in sorted({y for _, y in floor.centres})[1:]]
-    return floor
+    return _framed([(x * across, y * down) for x, y in room.positions or ()], spacing)
 
 
 def _framed(centres: Sequence[Point], spacing: Spacing) -> Floor:
@@ -100,7 +96,6 @@ def _building(rooms: Sequence[tuple[str, Sequence[int], Floor]]) -> Floor:
     for name, seats, own in rooms:
         width = max(own.width, _name_width(name, NAME_SIZE) + 2 * MARGIN)
         if x > MARGIN and x + width > 1.1 * PAGE_WIDTH:
-            floor.breaks.append(bottom + MARGIN / 2)
             x, y = MARGIN, bottom + MARGIN
         top = y + HEADING
         floor.rooms.append(Walls(name, Box(x, y, width, HEADING + own.height), seats))
@@ -109,10 +104,6 @@ def _building(rooms: Sequence[tuple[str, Sequence[int], Floor]]) -> Floor:
         for table in own.tables:
             at = range(seats[0] + table.seats.start, seats[0] + table.seats.stop)
             floor.tables.append(table._replace(top=table.top.shifted(x, top), seats=at))
-        if x == MARGIN:
-            floor.breaks += [top + height for height in own.breaks]
-        else:  # a break must pass through every room of the row, or below it
-            floor.breaks = [h for h in floor.breaks if not y < h < top + own.height or h - top in own.breaks]
         floor.width = max(floor.width, x + width + MARGIN)
         x, bottom = x + width + MARGIN, max(bottom, top + own.height)
     floor.height = bottom + MARGIN
@@ -132,7 +123,6 @@ def _hall(tables: Sequence[tuple[str, int, str]], spacing: Spacing) -> Floor:
         centres, top = form(size, spacing, _name_width(name, name_size(spacing)))
         extent = top if shape == "open" else _extent(centres, spacing, top)
         if x > MARGIN and ((has_top_table and len(floor.tables) == 1) or x + extent.width > 1.1 * PAGE_WIDTH):
-            floor.breaks.append(bottom + aisle / 2)
             x, y = MARGIN, bottom + aisle
         right, down = x - extent.x, y - extent.y
         seats = range(len(floor.centres), len(floor.centres) + size)

@@ -49,7 +49,6 @@ class Drawing:
     body: Markup
     seats: Mapping[str, Box] = field(default_factory=dict)  # or squares: where the editor listens
     waiting: Mapping[str, Box] = field(default_factory=dict)  # guests without a seat
-    breaks: tuple[float, ...] = ()  # heights at which a printed page may end
 
 
 def rect(box: Box, style: str, radius: float | None = None) -> Markup:

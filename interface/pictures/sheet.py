@@ -14,6 +14,7 @@ from seatwise.pictures.shapes import Drawing
 from seatwise.pictures.tiles import draw_tiles
 
 Tone = Literal["plain", "good", "bad", "open"]
+_SIGNS = {"plain": "", "good": "✓ ", "bad": "✕ ", "open": "… "}
 MOST_NAMED = 500  # seats in a notebook, where a picture is stored with every run
 
 
@@ -33,6 +34,10 @@ class Sheet:
     note: str | None = None
     scenes: Sequence[Scene] = ()
     sections: Sequence[Section] = ()
+
+    @property
+    def signed_title(self) -> str:
+        return _SIGNS[self.tone] + self.title
 
     @property
     def summary(self) -> str:

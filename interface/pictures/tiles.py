@@ -34,7 +34,7 @@ def draw_tiles(model: Model, scene: Scene) -> Drawing:
         bottom += MARGIN
     at_fault = [replace(violation, seats=violation.guests) for violation in scene.violations]
     body = join(tiles, marks(replace(scene, violations=at_fault), boxes))
-    return Drawing(right, bottom, body, breaks=tuple(sorted({box.y - GAP / 2 for box in boxes.values()})))
+    return Drawing(right, bottom, body)
 
 
 def domain_text(domain: Sequence[int]) -> str:

@@ -41,7 +41,7 @@ def _running_foot(title: str) -> Markup:
 
 def _page(page: Page) -> Markup:
     picture = viewport(Box(0, 0, page.drawing.width, page.drawing.height), page.drawing.body, class_="sw")
-    return tag("section", picture, class_="new wide" if page.paper == LANDSCAPE else "new")
+    return tag("section", picture, class_=("new wide" if page.paper == LANDSCAPE else "new") if page.is_new else None)
 
 
 def _listing(listing: Listing) -> Markup:

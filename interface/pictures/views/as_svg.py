@@ -12,12 +12,15 @@ from seatwise.pictures.views.headings import heading
 from seatwise.pictures.views.parts import CELL_PADDING, PORTRAIT, Block, Listing, Page, Part
 
 GAP = 24
+NARROWEST = 440  # of a heading
 Strip = tuple[Markup, float]  # something that is drawn from the origin down, with its height
 
 
 def as_svg(title: str, parts: Iterable[Part], style: Markup) -> str:
     parts = list(parts)
-    width = max([PORTRAIT.width, *(part.drawing.width for part in parts if isinstance(part, Page))])
+    width = max(
+        part.drawing.width if isinstance(part, Page) else PORTRAIT.width if part.blocks else NARROWEST for part in parts
+    )
     body, y = [], MARGIN
     for part in parts:
         drawing = part.drawing if isinstance(part, Page) else _listing(part, width)

@@ -28,6 +28,7 @@ ENDLESS = Paper(1100, float("inf"))  # an SVG file has no pages
 class Page(NamedTuple):
     drawing: Drawing
     paper: Paper
+    is_new: bool = True  # or else it follows on the page that has been begun
 
 
 @dataclass(frozen=True)

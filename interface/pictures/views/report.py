@@ -1,4 +1,4 @@
-"""The `report` view: all that the organiser alone should see."""
+"""The `report` view: all that the organiser alone should see. It is the only view of queens and of a Model."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,21 +6,45 @@ from dataclasses import replace
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import trait_values
 from seatwise.pictures.handout import Handout, in_words
-from seatwise.pictures.sheet import Sheet
+from seatwise.pictures.shapes import Drawing, moved
+from seatwise.pictures.sheet import Section, Sheet, drawn
 from seatwise.pictures.views.chart import chart
-from seatwise.pictures.views.parts import Block, Listing, Paper, Part, dotted
+from seatwise.pictures.views.parts import Block, Listing, Page, Paper, Part, dotted
 from seatwise.pictures.wording import rules_of
 
 PRIVATE = "Report, for the organiser only"
+MOST_LINES = 1000  # of a list under a diagram; a Model may have a million constraints
+HEADING = 140  # the height that is left for it above a diagram
 
 
-def report(sheet: Sheet, handout: Handout, papers: Sequence[Paper]) -> Iterator[Part]:
+def report(sheet: Sheet, handout: Handout | None, papers: Sequence[Paper]) -> Iterator[Part]:
+    notes = (sheet.note or "").splitlines()
+    if handout and handout.is_plan:
+        yield from _of_a_plan(sheet, [dotted(sheet.title, sheet.summary), *notes], handout, papers)
+        return
+    yield Listing(sheet.signed_title, dotted(PRIVATE if handout else None, sheet.summary), (), (), notes)
+    yield from (_fitted(drawn(scene), papers[0]) for scene in sheet.scenes)
+    if blocks := [_shortened(section) for section in sheet.sections if section.lines]:
+        yield Listing("", "", ("place", "prose"), blocks)
+
+
+def _fitted(drawing: Drawing, paper: Paper) -> Page:
+    """With margins, so that it fits the page when it is stretched to the paper's width."""
+    width = max(drawing.width, drawing.height * paper.width / (paper.height - HEADING))
+    return Page(Drawing(width, drawing.height, moved(((width - drawing.width) / 2, 0), drawing.body)), paper, False)
+
+
+def _shortened(section: Section) -> Block:
+    more = len(section.lines) - MOST_LINES
+    return Block(section.heading, section.lines[:MOST_LINES], [f"and {more:,} more"] if more > 0 else ())
+
+
+def _of_a_plan(sheet: Sheet, notes: Sequence[str], handout: Handout, papers: Sequence[Paper]) -> Iterator[Part]:
     scene = sheet.scenes[0]
     problem = scene.problem
     assert isinstance(problem, Seating)
     sections = [*sheet.sections, rules_of(problem, "Rules")]
     blocks = [Block(section.heading, section.lines) for section in sections if section.lines]
-    notes = [dotted(sheet.title, sheet.summary), *(sheet.note or "").splitlines()]
     yield Listing(handout.title, PRIVATE, ("place", "prose"), blocks, notes)
 
     roster = problem.roster

@@ -227,7 +227,7 @@ def test_a_chart_has_every_name_on_its_paper_and_each_table_on_one_page(layout):
     room = sw.Seating(layout=layout, guests=()).room
     solution = plan(layout, len(room.seats), title="A title that goes on. " * 9)
     page_of = {}
-    for number, (drawing, paper) in enumerate(chart(handout(solution), [PORTRAIT, LANDSCAPE])):
+    for number, (drawing, paper, _) in enumerate(chart(handout(solution), [PORTRAIT, LANDSCAPE])):
         assert drawing.width <= paper.width and round(drawing.height) <= paper.height
         lines = lettering(drawing)
         assert all(0 <= x <= drawing.width and 0 <= y <= drawing.height and size >= 12 for _, x, y, size in lines)
@@ -249,7 +249,7 @@ def test_desks_at_any_points_do_not_overlap(seed):
 @pytest.mark.parametrize("words", range(4, 40, 5))
 def test_a_title_of_any_length_leaves_room_for_the_chart(words):
     solution = seated({"grid": [6, 9]}, ["Ann"], title="Word " * words)
-    assert all(round(d.height) <= paper.height for d, paper in chart(handout(solution), [PORTRAIT, LANDSCAPE]))
+    assert all(round(d.height) <= paper.height for d, paper, _ in chart(handout(solution), [PORTRAIT, LANDSCAPE]))
 
 
 def test_a_class_is_on_one_page():
@@ -281,7 +281,7 @@ def test_any_text_stays_text(text, form):
 @pytest.mark.parametrize("layout", [{"grid": [2, 2]}, {"ring": 4}, {"tables": [{"seats": 4, "shape": "open"}]}])
 def test_a_name_longer_than_any_page_is_whole_in_the_list(layout):
     solution = seated(layout, ["W" * 3000, "Bo"])
-    assert all(drawing.height <= paper.height for drawing, paper in chart(handout(solution), [PORTRAIT]))
+    assert all(drawing.height <= paper.height for drawing, paper, _ in chart(handout(solution), [PORTRAIT]))
     assert "W" * 3000 in texts(page(solution, view="list"))
 
 

@@ -202,7 +202,6 @@ def test_each_room_is_drawn_within_its_own_walls():
         assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     for name, box in zip(layout.room.seats, seats, strict=True):
         assert [walls.name for walls in floor.rooms if walls.box.overlaps(box)] == [name.split("/")[0]]
-        assert not any(box.y < height < box.y + box.height for height in floor.breaks)
     assert all(f">{words}<" in pictures.svg(layout, view="report") for words in ("Café", "Top", "Front"))
 
 

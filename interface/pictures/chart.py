@@ -4,18 +4,17 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from seatwise.models.common.bits import members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import glyphs
+from seatwise.pictures.areas import region_tints
 from seatwise.pictures.cards import Cards
-from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, floor_of, name_size
+from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, floor_of
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.links import Links
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.scene import Scene, fault_lines, marks, star
-from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, Drawing, blocks, lines, rect, text
-from seatwise.pictures.theme import tint
+from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, Drawing, blocks, lattice, lines, rect, text
 
 MOST_WAITING = 300  # cards of guests without a seat
 GAP = 8
@@ -72,8 +71,7 @@ def draw_overview(problem: Seating, scene: Scene) -> Drawing:
 
 
 def _boxes(problem: Seating, floor: Floor, spacing: Spacing) -> dict[str, Box]:
-    boxes = (Box.around(centre, spacing.width, spacing.height) for centre in floor.centres)
-    return dict(zip(problem.room.seats, boxes, strict=True))
+    return {name: spacing.box(floor.centres[seat]) for seat, name in enumerate(problem.room.seats)}
 
 
 def _guest_at(problem: Seating, scene: Scene) -> dict[int, int]:
@@ -81,28 +79,16 @@ def _guest_at(problem: Seating, scene: Scene) -> dict[int, int]:
     return {problem.room.index[seat]: problem.roster.index[name] for seat, name in seated.items()}
 
 
-def _regions(problem: Seating) -> dict[str, int]:
-    """Regions of one name have one tint, in whichever rooms they are."""
-    regions: dict[str, int] = defaultdict(int)
-    for seat, region in enumerate(problem.room.attributes.get("region", ())):
-        if region:
-            regions[region] |= 1 << seat
-    return regions
-
-
-def _region_tint(number: int) -> str:
-    return tint(-1 - number)  # guests take their tints from the other end
-
-
 def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
-    for name, box, _ in floor.rooms:
+    for name, box in floor.rooms:
         yield rect(box, "walls", 6)
         yield text((box.x + MARGIN, box.y + 19), name, NAME_SIZE, "bold left")
     across, down = (min(gap, 2 * MARGIN - 4) for gap in (spacing.across, spacing.down))
-    for number, seats in enumerate(_regions(problem).values()):
-        patches = (Box.around(floor.centres[s], spacing.width + across, spacing.height + down) for s in members(seats))
-        yield blocks(patches, _region_tint(number))
-    size = name_size(spacing)
+    patches = defaultdict(list)
+    for seat, region in enumerate(problem.room.attributes.get("region", ())):
+        patches[region].append(Box.around(floor.centres[seat], spacing.width + across, spacing.height + down))
+    yield from (blocks(patches[region], style) for region, style in region_tints(problem.room).items())
+    size = spacing.name_size
     for name, shape, top, _ in floor.tables:
         yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))
         x, y = top.centre
@@ -149,10 +135,10 @@ class _Surround:
         self.waiting: dict[str, Box] = {}
 
     def add_regions(self, problem: Seating) -> None:
-        regions = _regions(problem)
+        regions = region_tints(problem.room)
         width = max([62, *(width_of(f"region {name}", 10) + 12 for name in regions)])
-        for number, (name, box) in enumerate(zip(regions, self._rows(len(regions), width, 18), strict=True)):
-            self.parts += [rect(box, _region_tint(number), 4), text(box.centre, f"region {name}", 10)]
+        for (name, style), box in zip(regions.items(), self._rows(len(regions), width, 18), strict=True):
+            self.parts += [rect(box, style, 4), text(box.centre, f"region {name}", 10)]
 
     def add_waiting(self, problem: Seating, scene: Scene, cards: Cards, most: int) -> None:
         roster = problem.roster
@@ -197,7 +183,7 @@ class _Surround:
         self.width = max(self.width, right)
         self.parts.append(lines([((x - 12, MARGIN), (x - 12, self._floor.height - MARGIN))], "table"))
         self.parts.append(text((x, MARGIN + 7), heading, 11, "muted bold left"))
-        return _lattice(Box(x, y, cards.width, cards.height), amount, columns)
+        return lattice(Box(x, y, cards.width, cards.height), amount, columns, GAP)
 
     def _heading(self, words: str) -> None:
         self.width = max(self.width, width_of(words, 11) + 3 * MARGIN)
@@ -211,13 +197,7 @@ class _Surround:
             return []
         fewest = min(amount, 5 if amount < 40 else 8)
         columns = max(fewest, int((self.width - 2 * MARGIN + GAP) // (width + GAP)))
-        boxes = _lattice(Box(MARGIN, self.height, width, height), amount, columns)
+        boxes = lattice(Box(MARGIN, self.height, width, height), amount, columns, GAP)
         self.width = max(self.width, boxes[fewest - 1].x + width + MARGIN)
         self.height = boxes[-1].y + height + MARGIN
         return boxes
-
-
-def _lattice(first: Box, amount: int, columns: int) -> list[Box]:
-    x, y, width, height = first
-    places = (divmod(i, columns) for i in range(amount))
-    return [Box(x + c * (width + GAP), y + r * (height + GAP), width, height) for r, c in places]

@@ -12,7 +12,7 @@ from seatwise.models.seating.room import Point
 from seatwise.models.seating.rules import Affinity, Share
 from seatwise.pictures import glyphs
 from seatwise.pictures.cards import SMALL, Cards
-from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, Table
+from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, TableTop
 from seatwise.pictures.lettering import clip, width_of
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
@@ -95,7 +95,7 @@ class Links:
 
     def _survey(self, floor: Floor) -> None:
         """A link that runs through a seat is left out, as it would pass for links with that neighbour."""
-        seats, centres = set(map(_cell, floor.centres)), floor.centres
+        seats, centres = set(map(_cell, floor.centres.values())), floor.centres
         self._floor, self._span = floor, self.spacing().across - 18
         self._hidden = self._covered(floor) if self._traits or self._points else set()
         self._visible = [
@@ -106,7 +106,7 @@ class Links:
 
     def _covered(self, floor: Floor) -> set[Pair]:
         """The cells in which a label would hide a seat or a table's name."""
-        boxes = [Box.around(centre, self.cards.width + 12, self.cards.height + 8) for centre in floor.centres]
+        boxes = [Box.around(centre, self.cards.width + 12, self.cards.height + 8) for centre in floor.centres.values()]
         boxes += [Box.around(table.top.centre, max(32, width_of(table.name, NAME_SIZE)), 16) for table in floor.tables]
         corners = ((_cell((x, y)), _cell((x + width, y + height))) for x, y, width, height in boxes)
         return {cell for (x, y), (u, v) in corners for cell in product(range(x, u + 1), range(y, v + 1))}
@@ -146,7 +146,7 @@ class Links:
         written = (text((0, top + 10 * i), row, SMALL, style) for i, (row, style) in enumerate(rows))
         return join(rect(box, "pill" if common or points > 0 else "card", 7), written), box
 
-    def _new_place_on_table(self, table: Table, ends: Ends, label: Box) -> tuple[Point, float]:
+    def _new_place_on_table(self, table: TableTop, ends: Ends, label: Box) -> tuple[Point, float]:
         """A place and an angle for a label, between two seats or else as little inward as clears them."""
         (x, y), (u, v) = spoke = _between(ends, 0.5), table.top.centre
         seats = [Box.around(end, self.cards.width, self.cards.height) for end in ends]

@@ -42,6 +42,12 @@ class Box(NamedTuple):
         return Box(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
 
+def lattice(first: Box, amount: int, columns: int, gap: float) -> list[Box]:
+    """So many boxes like the first, row by row."""
+    places = (divmod(number, columns) for number in range(amount))
+    return [first.shifted(column * (first.width + gap), row * (first.height + gap)) for row, column in places]
+
+
 @dataclass(frozen=True)
 class Drawing:
     width: float

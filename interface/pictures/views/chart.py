@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from seatwise.pictures.areas import Area, are_small, areas_of
 from seatwise.pictures.handout import Handout
 from seatwise.pictures.markup import join
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Drawing, moved
-from seatwise.pictures.views.areas import Area, are_small, areas_of
 from seatwise.pictures.views.desks import desks, tiles
 from seatwise.pictures.views.furniture import Setting
 from seatwise.pictures.views.headings import heading
@@ -61,11 +61,10 @@ def _names(handout: Handout, seats: Sequence[int]) -> list[str]:
 def _tables(handout: Handout, area: Area, room: Paper, prefix: str) -> Iterator[Piece]:
     everyone = _names(handout, area.seats)
     narrow, wide = usual_span(everyone, 2), usual_span(everyone, 1)
-    has_top_table = [table.shape == "row" for table in area.tables[:2]] == [True, False]
     for table in area.tables:
         named = table._replace(name="/".join(filter(None, [prefix, table.name])))
         for piece in Setting(named, _names(handout, table.seats), narrow, wide).pieces(room):
-            yield replace(piece, alone=has_top_table and table is area.tables[0] and not piece.compromise)
+            yield replace(piece, alone=area.has_top_table and table is area.tables[0] and not piece.compromise)
 
 
 def _labels(handout: Handout, area: Area) -> list[str]:

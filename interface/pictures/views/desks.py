@@ -7,11 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
+from seatwise.pictures.areas import Area
 from seatwise.pictures.cards import FIGURE
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.scatter import spread_clear
 from seatwise.pictures.shapes import Box
-from seatwise.pictures.views.areas import Area
 from seatwise.pictures.views.names import LINE, WIDEST, depth_of, least_span, usual_span
 from seatwise.pictures.views.parts import LEAST_SIZE, Paper, usual
 from seatwise.pictures.views.pieces import Piece, Shape, Spot

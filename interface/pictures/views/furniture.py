@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import count
 
 from seatwise.models.seating.room import Point, Table
+from seatwise.models.seating.room.table_shapes import LARGEST_CIRCLE, TableShape, oval, table_shape
 from seatwise.pictures.lettering import longest_word, width_of
 from seatwise.pictures.shapes import Box
 from seatwise.pictures.views.names import LINE, WIDEST, depth_of, least_span
 from seatwise.pictures.views.parts import LEAST_SIZE, Paper
 from seatwise.pictures.views.pieces import CHAIR, TITLE_SIZE, Piece, Shape, Spot, title_depth, title_width
 
-LARGEST_CIRCLE = 20  # seats; a larger table is drawn as an oval
 REACH = CHAIR + 4  # from the middle of a chair to its name
 PITCH = 2 * CHAIR + 3  # of chairs that stand as close as they can
 
@@ -57,51 +57,38 @@ class Setting:
             align = "left" if right > 0 else "right"
         return Spot(seat, str(seat - self.table.seats.start + 1), Box.around(centre, span, depth), align, chair)
 
+    def _spots(self, shape: TableShape, span: float, depth: float) -> list[Spot]:
+        places = zip(self.table.seats, shape.places, strict=True)
+        return [self._spot(seat, place.beyond(CHAIR + 2), place.outward, span, depth) for seat, place in places]
+
     def _round(self) -> Piece:
-        """Clockwise from the top, on the smallest circle at which nothing touches."""
-        name, seats, span = self.table.name, self.table.seats, self.narrow
+        """The smallest circle at which nothing touches."""
+        name, span = self.table.name, self.narrow
         depth = max(2 * LINE, depth_of(self.names, span))
-        turns = (2 * math.pi * place / len(seats) for place in range(len(seats)))
-        ways = [(math.sin(turn), -math.cos(turn)) for turn in turns]
         title_span = max(70, min(WIDEST, longest_word(name, TITLE_SIZE) + 1))
-        title = math.hypot(min(title_width(name), 1.1 * title_span), title_depth(name, title_span)) / 2
-        for radius in count(max(42, title + CHAIR + 4), 4):
-            spots = [
-                self._spot(seat, (radius * x, radius * y), (x, y), span, depth)
-                for seat, (x, y) in zip(seats, ways, strict=True)
-            ]
+        title = math.hypot(min(title_width(name), 1.1 * title_span), title_depth(name, title_span))
+        for diameter in count(max(58, title + 4), 8):
+            shape = table_shape("round", len(self.table.seats), 0, (diameter, diameter))
+            spots = self._spots(shape, span, depth)
             if not any(map(_touch, spots[1:], spots)) and not (len(spots) > 2 and _touch(spots[0], spots[-1])):
                 break
-        top = radius - CHAIR - 2
-        return Piece.around(spots, [Shape(Box.around((0, 0), 2 * top, 2 * top), top, name, title_span)])
+        return Piece.around(spots, [_top(shape, name, title_span)])
 
     def _level(self, span: float) -> Piece:
         """A long table, or one with chairs along its far side only."""
-        name, seats, depth = self.table.name, self.table.seats, depth_of(self.names, span)
-        side = len(seats) // 2 if self.table.shape == "long" else len(seats)
-        pitch = span + 10
-        length = max(side * pitch, min(title_width(name), WIDEST) + 16)
-        breadth = title_depth(name, (length - 12) / 1.1) + 20
-        spots = []
-        for place, seat in enumerate(seats):
-            down = -1 if place < side else 1
-            chair = (place % side - (side - 1) / 2) * pitch, down * (breadth / 2 + CHAIR + 2)
-            spots.append(self._spot(seat, chair, (0, down), span, depth))
-        return Piece.around(spots, [Shape(Box.around((0, 0), length, breadth), 6, name, (length - 12) / 1.1)])
+        name, form, seats = self.table
+        length = table_shape(form, len(seats), span + 10, (min(title_width(name), WIDEST) + 16, 0)).width
+        title_span = (length - 12) / 1.1
+        shape = table_shape(form, len(seats), span + 10, (length, title_depth(name, title_span) + 20))
+        return Piece.around(self._spots(shape, span, depth_of(self.names, span)), [_top(shape, name, title_span)])
 
     def _upright(self, span: float) -> Piece:
-        """Running down the page: given a quarter turn, so that each guest's left and right stay as they are."""
-        shape, seats, depth = self.table.shape, self.table.seats, depth_of(self.names, span)
-        side = len(seats) if shape == "row" else (len(seats) + 1) // 2
-        pitch, breadth = max(PITCH, depth + 4), 44
-        spots = []
-        for place, seat in enumerate(seats):
-            right = 1 if place < side else -1
-            level = 2 * side - 1 - place if shape == "round" and place >= side else place % side
-            chair = right * (breadth / 2 + CHAIR + 2), (level + 0.5) * pitch
-            spots.append(self._spot(seat, chair, (right, 0), span, depth))
-        top = Shape(Box(-breadth / 2, 0, breadth, side * pitch), breadth / 2 if shape == "round" else 6)
-        return Piece.around(spots, [top], self.table.name)
+        """Running down the page."""
+        (name, form, seats), depth = self.table, depth_of(self.names, span)
+        pitch, least = max(PITCH, depth + 4), (0, 44)
+        level = oval(len(seats), (pitch, 0), least) if form == "round" else table_shape(form, len(seats), pitch, least)
+        shape = level.turned(90)
+        return Piece.around(self._spots(shape, span, depth), [_top(shape)], name)
 
     def _open(self, seats: range, columns: int, span: float) -> Piece:
         """It has no positions, so it is a list in a frame."""
@@ -130,6 +117,10 @@ class Setting:
                 spots = [self._spot(seat, at, (1, 0), span, depth) for seat, at in zip(some, chairs, strict=True)]
                 piece = Piece.around(spots, [], self.table.name)
             yield replace(piece, is_list=True, compromise=2 + (each < len(seats)))
+
+
+def _top(shape: TableShape, name: str = "", span: float = 0) -> Shape:
+    return Shape(Box.around((0, 0), *shape.extent), min(shape.extent) / 2 if shape.is_rounded else 6, name, span)
 
 
 def _touch(a: Spot, b: Spot) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from seatwise.models.common.bits import members
 from seatwise.pictures import glyphs
+from seatwise.pictures.areas import region_tints
 from seatwise.pictures.cards import FIGURE
 from seatwise.pictures.handout import Handout, in_words
 from seatwise.pictures.lettering import clip
@@ -12,7 +13,6 @@ from seatwise.pictures.links import icons
 from seatwise.pictures.markup import Content, Markup, join, tag
 from seatwise.pictures.scene import MOST_WISHES, Scene, marks
 from seatwise.pictures.shapes import Box, lines, moved, rect, text
-from seatwise.pictures.theme import tint
 from seatwise.pictures.views.desks import PADDING
 from seatwise.pictures.views.names import LINE, covered_by, depth_of, fits, written
 from seatwise.pictures.views.paging import Paging, Row
@@ -26,8 +26,7 @@ class Inker:
     def __init__(self, handout: Handout, marked: Scene | None) -> None:
         self.handout, self.room = handout, handout.layout.room
         self.marked = replace(marked, unmet=()) if marked and len(marked.unmet) > MOST_WISHES else marked
-        regions = self.room.attributes.get("region", ())
-        tints = {region: tint(-1 - i) for i, region in enumerate(dict.fromkeys(filter(None, regions)))}
+        tints, regions = region_tints(self.room), self.room.attributes.get("region", ())
         self.tints = {seat: tints[region] for seat, region in enumerate(regions) if region}
 
     def page(self, paging: Paging, rows: Sequence[Row]) -> tuple[Markup, float]:

@@ -10,8 +10,8 @@ from string import ascii_uppercase
 from seatwise.models.common.collation import alphabetical
 from seatwise.models.common.errors import counted
 from seatwise.models.common.fields import fold
+from seatwise.pictures.areas import Area, are_small, areas_of
 from seatwise.pictures.handout import Entry, Handout, in_words
-from seatwise.pictures.views.areas import Area, are_small, areas_of
 from seatwise.pictures.views.parts import Block, Listing, dotted
 
 SHORT = 40  # rows; so many need no letters to find one's way by, and fit in one column of a page

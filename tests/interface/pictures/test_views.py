@@ -13,8 +13,8 @@ from parties import CLASS, WEDDING, plan
 
 import seatwise as sw
 from seatwise.pictures import VIEWS, page, svg
+from seatwise.pictures.areas import areas_of
 from seatwise.pictures.handout import Handout
-from seatwise.pictures.views.areas import areas_of
 from seatwise.pictures.views.chart import chart
 from seatwise.pictures.views.desks import desks
 from seatwise.pictures.views.lists import by_name, by_place

@@ -15,7 +15,6 @@ from seatwise.cli.charts import chart
 from seatwise.models.common.bits import members
 from seatwise.models.storage.schema import schema
 from seatwise.pictures.floor import Spacing, floor_of
-from seatwise.pictures.shapes import Box
 from seatwise.solvers.backends import PANEL
 
 HALL = {"map": ["..#.", ".a#."], "numbering": "seats"}
@@ -197,7 +196,7 @@ def test_charts_are_written_and_read(tmp_path, suffix):
 def test_each_room_is_drawn_within_its_own_walls():
     layout, spacing = sw.Layout(**SCHOOL), Spacing(90, 40, 16, 16)
     floor = floor_of(layout, spacing)
-    seats = [Box.around(centre, spacing.width, spacing.height) for centre in floor.centres]
+    seats = [spacing.box(floor.centres[seat]) for seat in range(len(layout.room.seats))]
     for boxes in seats, [walls.box for walls in floor.rooms]:
         assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     for name, box in zip(layout.room.seats, seats, strict=True):

@@ -1,12 +1,13 @@
-"""The rooms of a layout, each of which gets pages of its own."""
+"""The rooms of a layout, as every picture sees them."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from seatwise.models.common.bits import members
-from seatwise.models.seating.room import Point, Table
+from seatwise.models.seating.room import Point, Room, Table
 from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.scatter import graph_positions
+from seatwise.pictures.theme import tint
 
 SMALL = 12  # seats; if no room has more, the rooms share pages
 
@@ -20,6 +21,12 @@ class Area(NamedTuple):
     points: Sequence[Point] = ()
     on_grid: bool = False
     has_front: bool = False
+
+    @property
+    def has_top_table(self) -> bool:
+        """It is first, faces the others, and stands alone."""
+        shapes = [table.shape for table in self.tables[:2]]
+        return shapes[:1] == ["row"] and shapes[1:] != ["row"]
 
     def local(self, name: str) -> str:
         """Of a seat, a row or a table, without the name of the room."""
@@ -39,6 +46,12 @@ def areas_of(layout: Layout) -> Iterator[Area]:
             yield Area(name, members(seats), points=points, has_front="behind" in room.relations)
     else:
         yield _area("", layout, 0)
+
+
+def region_tints(room: Room) -> dict[str, str]:
+    """Regions of one name have one tint, in whichever rooms they are. Guests take theirs from the other end."""
+    regions = dict.fromkeys(filter(None, room.attributes.get("region", ())))
+    return {region: tint(-1 - number) for number, region in enumerate(regions)}
 
 
 def are_small(areas: Sequence[Area]) -> bool:

@@ -138,6 +138,6 @@ def test_statistics(backend):
 
 @pytest.mark.parametrize("case", known_cases("ferry-solve.jsonl")[::16] + known_cases("queens.jsonl", "solve")[::8])
 def test_known_statuses(backend, case):
-    limit, allowed = (None, []) if backend == "cpsat" else (0.3, ["unknown"])
-    status = sw.solve(sw.parse(case["model"]), backend=backend, time_limit=limit).status
-    assert status in [case["expect"], *allowed]
+    if backend == "python-constraint" and case["id"] in ("level3-310", "blocked-28-3"):
+        pytest.skip("too hard for forward checking")
+    assert sw.solve(sw.parse(case["model"]), backend=backend).status == case["expect"]

@@ -1,10 +1,15 @@
 # Every target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
-PYTEST := $(BIN)/pytest -n auto --maxprocesses 4 --dist loadfile
+PARALLEL := -n auto --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/pytest $(PARALLEL)
+# A quick set of tests that between them use every library.
+LOWEST_TESTS := tests/models tests/interface/cli tests/interface/editor tests/solvers/test_compare.py \
+	tests/solvers/backends/test_library_backends.py tests/solvers/certificates tests/solvers/count/test_checkpoints.py \
+	tests/solvers/runtime/test_executors.py tests/solvers/transform
 SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
 
-.PHONY: demo test test-system test-bounds lint notebooks bench clean
+.PHONY: demo test test-system test-bounds test-lowest lint notebooks bench clean
 
 # The first two answers need no compiling. The rest use the compiled backtracker.
 demo: .venv/core
@@ -26,7 +31,14 @@ test-system: .venv/dev
 
 # An out-of-range read in a kernel is silent unless it is compiled with checks.
 test-bounds: .venv/dev
-	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m kernels -k "not cpsat and not constraint"
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) -m "kernels and not system" -k "not cpsat and not constraint"
+
+# The lowest version of each dependency that pyproject.toml allows. Old libraries may use what newer ones deprecate.
+test-lowest: .venv/dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct ".[widget,plot,cpmpy,proofs,dask]"
+	$(BIN)/uv pip install --quiet --python .venv/lowest jsonschema networkx pytest pytest-xdist
+	.venv/lowest/bin/pytest $(PARALLEL) -o filterwarnings= -m "not system and not timing" $(LOWEST_TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -11,6 +11,13 @@ from seatwise.solvers.jit.cold import IN_PROCESS
 
 os.environ[IN_PROCESS] = "1"
 
+FOLDERS_OF_KERNELS = {"search", "counting", "bounds", "local_search"}
+
+
+def pytest_itemcollected(item):
+    if item.path.parent.name in FOLDERS_OF_KERNELS:
+        item.add_marker("kernels")
+
 
 def pytest_collection_finish():
     """The libraries and the tests themselves are no garbage, and are not to be searched for any."""

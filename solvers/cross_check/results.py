@@ -68,6 +68,9 @@ class CrossCheckResult(Displayable):
     def __str__(self) -> str:
         extent = "the whole problem" if self.complete else "as far as they finished"
         lines = [f"{self.status}: compared {listing(self.backends)}, {extent}"]
-        lines += [f"  {item}" for item in (*self.comparisons, *self.differences)]
+        shown = [c for c in self.comparisons if c.part is None or self.status != "agree"]
+        lines += [f"  {item}" for item in (*shown, *self.differences)]
+        if self.status == "agree" and (parts := {c.part for c in self.comparisons if c.part and len(c.answers) > 1}):
+            lines.append(f"  parts of the problem that two or more finished: {len(parts)}")
         lines += [f"  {name} crashed: {error}" for name, error in self.errors.items()]
         return "\n".join(lines)

@@ -13,8 +13,6 @@ from seatwise.solvers.lowering import lower
 from seatwise.solvers.search import driver as search
 from seatwise.solvers.search.posting.value_index import ValueIndex
 
-pytestmark = pytest.mark.kernels
-
 
 def padded(model):
     """The same solutions in a model too large for the kernel for small ones, with ranks across two words."""

@@ -11,8 +11,6 @@ from seatwise.models.core import SymmetricRelation
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.search import embedding
 
-pytestmark = pytest.mark.kernels
-
 GENERAL = sw.backend("backtracker", bitboard=False)
 
 

@@ -13,7 +13,6 @@ from seatwise import cp
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.transform.decompose import decompose
 
-pytestmark = pytest.mark.kernels
 VARIANTS = ["promising", "lists", "bitmasks"]
 PLAIN = sw.backend("backtracker", propagate=False)
 WITHOUT_PROPAGATION = [*(sw.backend("textbook", variant=variant) for variant in VARIANTS), PLAIN]

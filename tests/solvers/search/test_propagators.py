@@ -12,8 +12,6 @@ from seatwise.solvers.search import arrays, driver, packing
 from seatwise.solvers.search.posting import NATIVE, post, tables
 from seatwise.solvers.transform.decompose import decompose
 
-pytestmark = pytest.mark.kernels
-
 SEEDS = range(30)
 
 

@@ -1,8 +1,8 @@
 """Building a large Model.
 
-The same seeded constraints, over a tenth as many variables of ten values, are written in each language and compiled to
-CP-SAT's own format. Nothing is solved. Each is built once in a fresh process, after a small one; memory is what the
-process grows by.
+The same seeded constraints, over a tenth as many variables of ten values, are written in each language. The first row
+stops there; the others go on to CP-SAT's own format. Nothing is solved. Each is built once in a fresh process, after a
+small one; memory is what the process grows by.
 """
 
 import random
@@ -28,9 +28,17 @@ NESTED: list[Form] = [
     lambda cp, x, y, z, k: cp.max([x, y]) != z,
 ]
 MIXES = {"linear": LINEAR, "linear, logical and non-linear": LINEAR + NESTED}
+BRIEF: list[Form] = [
+    lambda a, b: a != b + 1,
+    lambda a, b: a + 2 * b <= 25,
+    lambda a, b: (a < 3) | (b > 1),
+    lambda a, b: abs(a - b) <= 8,
+]
 
 
 def figures() -> Iterator[Figure]:
+    seconds, theirs = (in_a_fresh_process(writing, language) for language in ("seatwise", "cpmpy"))
+    yield Figure(f"writing {LARGE:,} small constraints", seconds, "CPMpy", theirs, "no slower", seconds <= theirs)
     for mix in MIXES:
         seconds, memory = in_a_fresh_process(measure, ours, mix, LARGE)
         theirs, _ = in_a_fresh_process(measure, cpmpy, mix, LARGE)
@@ -39,6 +47,22 @@ def figures() -> Iterator[Figure]:
         yield Figure(work, seconds, "CPMpy", theirs, "no slower", seconds <= theirs)
         yield Figure(work, seconds, f"{SMALL:,} of them", fewer[0], target, seconds <= GROWTH * fewer[0])
         yield Figure(work, memory, f"{SMALL:,} of them", fewer[1], target, memory <= GROWTH * fewer[1], "MB")
+
+
+def writing(language: str) -> float:
+    import cpmpy
+
+    rng = random.Random(0)
+    drawn = [(rng.choice(BRIEF), *rng.sample(range(LARGE // 10), 2)) for _ in range(LARGE)]
+
+    def write(size: int) -> object:
+        is_ours = language == "seatwise"
+        x = list(sw.cp.array("x", LARGE // 10, range(10)) if is_ours else cpmpy.intvar(0, 9, LARGE // 10, name="x"))
+        written = [form(x[a], x[b]) for form, a, b in drawn[:size]]
+        return sw.Model(constraints=written) if is_ours else cpmpy.Model(written)
+
+    write(100)
+    return timed(lambda: write(LARGE))[0]
 
 
 def measure(build: Callable[[str, int], object], mix: str, size: int) -> tuple[float, float]:

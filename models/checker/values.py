@@ -8,8 +8,9 @@ from seatwise.models.checker.model import with_helpers
 from seatwise.models.checker.seating import read_plan
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Constraint, Model, Objective, Variable
-from seatwise.models.core.expression import as_term, is_collection
+from seatwise.models.core.expression import as_term
 from seatwise.models.core.functions.choices import shape_of
+from seatwise.models.core.operators import is_collection
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.models.seating.formulas.binding import Binder

@@ -1,19 +1,12 @@
 """The immutable pydantic base of everything a user declares."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from seatwise.models.common.errors import InputError, listing, quote, unknown
 from seatwise.models.common.fields import is_list
-
-# The slots' own setters, which are twice as quick as object.__setattr__.
-_set_fields = vars(BaseModel)["__dict__"].__set__
-_set_given = vars(BaseModel)["__pydantic_fields_set__"].__set__
-_set_extra = vars(BaseModel)["__pydantic_extra__"].__set__
-_set_private = vars(BaseModel)["__pydantic_private__"].__set__
 
 
 class Value(BaseModel):
@@ -48,29 +41,6 @@ class Value(BaseModel):
         except ValidationError as error:
             raise _first_fault(error) from None
 
-    @classmethod
-    def _trusted(cls, **fields: Any) -> Self:
-        """Built without validation, for the lowering, whose values are in their stored form already."""
-        value = object.__new__(cls)
-        _set_fields(value, _defaults(cls) | fields)
-        _set_given(value, _names(*fields))
-        _set_extra(value, None)
-        _set_private(value, None)
-        return value
-
-    @classmethod
-    def _trusted_for_each(cls, field: str, contents: Iterable[Any], /, **shared: Any) -> list[Self]:
-        """As `_trusted`, for many values that differ in one field."""
-        template, given, values = _defaults(cls) | shared, {field, *shared}, []
-        for template[field] in contents:
-            value = object.__new__(cls)
-            _set_fields(value, template.copy())
-            _set_given(value, given)
-            _set_extra(value, None)
-            _set_private(value, None)
-            values.append(value)
-        return values
-
     def replace(self, /, **changes: Any) -> Self:
         """A validated copy with some fields changed."""
         fields = {name: getattr(self, name) for name in self.__pydantic_fields__}
@@ -81,17 +51,7 @@ class Value(BaseModel):
         return self.replace(**(update or {}))
 
 
-@cache
-def _names(*fields: str) -> set[str]:
-    """One set for all the values that were given these fields. They are frozen, so none changes it."""
-    return set(fields)
-
-
-@cache
-def _defaults(cls: type[Value]) -> dict[str, Any]:
-    return {name: field.default for name, field in cls.model_fields.items()}
-
-
+T = TypeVar("T")
 Tagged = TypeVar("Tagged", bound=Value)
 
 
@@ -102,7 +62,7 @@ def parse_tagged(data: object, tag: str, classes: Mapping[str, type[Tagged]]) ->
     return tagged_class(data, tag, classes)._parse(dict(cast(Mapping[str, Any], data)))
 
 
-def tagged_class(data: object, tag: str, classes: Mapping[str, type[Tagged]]) -> type[Tagged]:
+def tagged_class(data: object, tag: str, classes: Mapping[str, type[T]]) -> type[T]:
     choices = listing(classes, 16, "or")
     if not isinstance(data, Mapping):
         raise InputError(f"expected keys and values, with `{tag}` one of {choices}, not {quote(data)}")

@@ -12,11 +12,10 @@ from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import as_integer, as_text
 from seatwise.models.core.constraints.base import Constraint
 from seatwise.models.core.constraints.logic import all_of, any_of
-from seatwise.models.core.expression import Expression, flattened, is_collection, total
+from seatwise.models.core.expression import Expression, flattened, total
 from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.choices import element, shape_of, where
-from seatwise.models.core.operations import BINARY, UNARY, is_being_extended
-from seatwise.models.core.operators import Operators, no_truth_value
+from seatwise.models.core.operators import BINARY, UNARY, Operators, is_collection, no_truth_value
 from seatwise.models.core.variable import Variable, as_domain
 
 _SYMBOLS = {
@@ -85,7 +84,7 @@ class Array(np.ndarray[Any, np.dtype[np.object_]]):
 
     def __radd__(self, other: Any) -> Any:
         """`constraints += x > 0` is left to the list, which takes the items."""
-        return NotImplemented if is_being_extended(other) else broadcast(BINARY["+"], other, self)
+        return NotImplemented if _is_being_extended(other) else broadcast(BINARY["+"], other, self)
 
     def _anew(self, other: object) -> Any:
         """`a += b` makes a new array, as it does a new expression."""
@@ -134,8 +133,19 @@ def array(name: str, shape: int | Iterable[int], domain: Iterable[int], helper: 
         raise InputError(f"expected a shape of at most {limits.VARIABLES:,} items, such as (3, 4), not {quote(shape)}")
     name, values = as_text(name), as_domain(domain)
     names = (f"{name}[{','.join(map(str, at))}]" for at in np.ndindex(sizes))
-    items = [Expression.of(Variable._trusted(name=own, domain=values, helper=bool(helper))) for own in names]
+    items = [Expression.of(Variable(name=own, domain=values, helper=bool(helper))) for own in names]
     return _row(items).reshape(sizes).view(Array)
+
+
+def operate_on_each(symbol: str, left: Any, right: Any) -> Any:
+    if symbol == "+" and _is_being_extended(left):
+        raise InputError("+ would add this to each item of the list; to lengthen the list, write .append()")
+    return broadcast(BINARY[symbol], left, right)
+
+
+def _is_being_extended(left: object) -> bool:
+    """Whether `left + ...` is surely meant to lengthen a list. As arithmetic, `[] + p` would lose `p` unseen."""
+    return isinstance(left, list) and all(isinstance(item, Constraint) for item in flattened(left))
 
 
 def broadcast(function: Callable[..., Any], *inputs: Any) -> Any:

@@ -1,12 +1,12 @@
 """The value of a term for given values of its variables: the meaning that the checker goes by."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
 from seatwise.models.core.terms import Node, Placeholder, Term, bounds_of, few_variables, fold
-from seatwise.models.core.variable import Variable
+from seatwise.models.core.variable import Variable, as_values
 
 MOST_TRIED = 4096  # combinations of values, to find which a term can take
 DENSE = 256  # values; a narrower range serves as it is
@@ -82,9 +82,3 @@ def values_of(term: Term) -> Sequence[int]:
         return range(low, high + 1)
     program = Program(term)
     return as_values(program.over(list(product(*(x.domain for x in program.scope)))))
-
-
-def as_values(found: Iterable[int | None]) -> Sequence[int]:
-    """As a domain holds them: a range if there are no gaps."""
-    values = sorted({value for value in found if value is not None})
-    return range(values[0], values[-1] + 1) if values and values[-1] - values[0] < len(values) else tuple(values)

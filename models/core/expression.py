@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 from pydantic import PlainValidator
 
 from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import is_list
-from seatwise.models.common.value import Value
+from seatwise.models.common.fields import as_text
 from seatwise.models.core.evaluation import values_of
-from seatwise.models.core.operators import NotYetKnown, Operators
+from seatwise.models.core.operators import NotYetKnown, Operators, is_collection, operate
 from seatwise.models.core.terms import Bounds, Node, Term, are_alike, bounds_of, text
-from seatwise.models.core.variable import Variable, as_domain, as_model_integer
+from seatwise.models.core.variable import Variable, as_domain, as_integers, as_model_integer, shared
 
 if TYPE_CHECKING:
+    from seatwise.models.core.functions.arithmetic import Sum
     from seatwise.models.core.objective import CostTable
 
 
@@ -42,7 +42,7 @@ class Expression(Operators):
 
     def __init__(self, terms: Mapping[Variable, int], constant: int = 0, tables: tuple["CostTable", ...] = ()) -> None:
         self.constant, self.tables, self.is_linear = constant, tables, not tables
-        self._weights: _Weights | None = {**terms}  # type: ignore[dict-item]
+        self._weights: _Weights | None = terms  # type: ignore[assignment]  # never changed, so it may be shared
         self._addends: tuple[tuple[Expression, int], ...] = ()
         self._size = len(terms)
         self._term: Term | None = None
@@ -69,16 +69,18 @@ class Expression(Operators):
         tables = other.tables
         if tables and factor != 1:
             tables = tuple(table.replace(weight=table.weight * factor) for table in tables)
-        total = Expression({}, self.constant + factor * other.constant, self.tables + tables)
-        total.is_linear, total._size = self.is_linear and other.is_linear, self._size + other._size
-        if total._size <= SHORT and self._weights is not None and other._weights is not None:
-            total._weights = weights = self._weights.copy()
-            for key, weight in other._weights.items():
+        constant, own, added = self.constant + factor * other.constant, self._weights, other._weights
+        if (size := self._size + other._size) <= SHORT and own is not None and added is not None:
+            weights = own.copy()
+            for key, weight in added.items():
                 weights[key] = weights.get(key, 0) + factor * weight
+            total = Expression(weights, constant, self.tables + tables)  # type: ignore[arg-type]
         else:
             # With the smaller side gathered, a walk never forks, however often parts are shared.
             (self if self._size < other._size else other)._gather()
+            total = Expression({}, constant, self.tables + tables)
             total._weights, total._addends = None, ((other, factor), (self, 1))
+        total.is_linear, total._size = self.is_linear and other.is_linear, size
         return total
 
     def _gather(self) -> _Weights:
@@ -99,7 +101,7 @@ class Expression(Operators):
     def terms(self) -> Mapping[Variable, int]:
         """The coefficient of each variable that is an addend by itself."""
         if self.is_linear:
-            return self._gather()  # type: ignore[return-value]
+            return self._weights or self._gather()  # type: ignore[return-value]
         return {key: weight for key, weight in self._gather().items() if not isinstance(key, _Itself)}
 
     @property
@@ -121,15 +123,12 @@ class Expression(Operators):
     def _as_term(self) -> Term:
         if self.tables:
             raise InputError("cost() is only added to an objective; elsewhere, write cp.apply() or cp.table()")
-        match self.weighted:
-            case []:
-                return as_model_integer(self.constant)
-            case [(addend, 1)] if not self.constant:
-                return addend
-            case weighted:
-                addends, coefficients = zip(*weighted, strict=True)
-                as_model_integer(max(map(abs, (self.constant, *coefficients))))
-                return _sum_class().of_terms(addends=addends, coefficients=coefficients, constant=self.constant)
+        if not (weights := self._gather()):
+            return as_model_integer(self.constant)
+        addends: tuple[Any, ...] = tuple(weights if self.is_linear else (addend for addend, _ in self.weighted))
+        if (coefficients := as_integers(tuple(weights.values()))) == (1,) and not self.constant:
+            return addends[0]  # type: ignore[no-any-return]
+        return _sum_class()(addends, shared(coefficients), as_model_integer(self.constant))
 
     @property
     def bounds(self) -> Bounds:
@@ -152,6 +151,15 @@ class Expression(Operators):
         """The variable's name, which is its key in a solution."""
         return self.variable.name
 
+    def __add__(self, other: Any) -> Any:
+        """This and `__sub__` are the commonest operators, so their commonest operands skip the general route."""
+        if type(other) is int and self.is_linear and self._weights is not None:
+            return Expression(self._weights, self.constant + other)  # type: ignore[arg-type]
+        return self.plus(other) if type(other) is Expression else Operators.__add__(self, other)
+
+    def __sub__(self, other: Any) -> Any:
+        return self.plus(other, -1) if type(other) is Expression else Operators.__sub__(self, other)
+
     def same_as(self, other: object) -> bool:
         """Whether the two are written alike."""
         if not isinstance(other, Expression) or self.tables != other.tables:
@@ -160,12 +168,6 @@ class Expression(Operators):
 
     def _without_tables(self) -> "Expression":
         return Expression(self._gather(), self.constant) if self.tables else self  # type: ignore[arg-type]
-
-    def __eq__(self, other: object) -> Any:
-        return self._equals(other)
-
-    def __ne__(self, other: object) -> Any:
-        return self._differs(other)
 
     def __hash__(self) -> NoReturn:
         raise NotYetKnown(
@@ -181,7 +183,7 @@ class Expression(Operators):
 
 
 @cache
-def _sum_class() -> type[Node]:
+def _sum_class() -> type["Sum"]:
     """It is built on this module, so it is imported on first use."""
     from seatwise.models.core.functions.arithmetic import Sum
 
@@ -204,15 +206,12 @@ def as_term(value: object) -> Term:
         return value.term
     if isinstance(value, Variable):
         return value
+    if type(value) is int:
+        return as_model_integer(value)
     return value.as_operand() if isinstance(value, Node) else Expression.of(value).term
 
 
 Operand = Annotated[int | Variable | Node, PlainValidator(as_term)]  # a field that holds a term
-
-
-def is_collection(value: object) -> bool:
-    """A list, an array or a generator, as opposed to one item of it."""
-    return not isinstance(value, (Operators, int, Value)) and is_list(value) and getattr(value, "shape", 1) != ()
 
 
 def items_in(collection: Any) -> Iterator[Any]:
@@ -256,17 +255,17 @@ def total(items: Iterable[Any]) -> Expression:
 
 def variable(name: str, domain: Iterable[int], *, helper: bool = False) -> Expression:
     """One variable that takes a value from `domain`."""
-    return Expression.of(Variable(name=name, domain=as_domain(domain), helper=helper))
+    return Expression.of(Variable(name=as_text(name), domain=as_domain(domain), helper=bool(helper)))
 
 
 class _Variables(list[Expression]):
     """Compared item by item. A plain list would answer `items != 0` with True, which passes for a constraint."""
 
     def __eq__(self, other: object) -> Any:
-        return Operators._equals(self, other)
+        return operate("==", self, other)
 
     def __ne__(self, other: object) -> Any:
-        return Operators._differs(self, other)
+        return operate("!=", self, other)
 
 
 def variables(names: str | Iterable[str], domain: Iterable[int]) -> list[Expression]:

@@ -2,11 +2,13 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
-from itertools import groupby
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import PlainValidator, model_serializer, model_validator
+from pydantic import InstanceOf, model_serializer, model_validator
 
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.core import stored
@@ -19,12 +21,6 @@ from seatwise.models.core.variable import Variable
 from seatwise.models.problem.base import Problem
 
 SENSES = ("maximize", "minimize")
-
-
-def _declared(value: Any) -> Variable:
-    if isinstance(value, Variable):
-        return value
-    return value.variable if isinstance(value, Expression) else Variable._parse(value)
 
 
 def _constraint(reader: stored.Reader, value: Any) -> Any:
@@ -57,8 +53,8 @@ class Model(Problem):
     """
 
     kind: Literal["model"] = "model"
-    variables: tuple[Annotated[Variable, PlainValidator(_declared, json_schema_input_type=Variable)], ...] = ()
-    constraints: tuple[Annotated[Constraint, PlainValidator(as_constraint)], ...] = ()
+    variables: tuple[Variable, ...] = ()
+    constraints: tuple[InstanceOf[Constraint], ...] = ()
     maximize: Objective | None = None
     minimize: Objective | None = None
 
@@ -94,12 +90,11 @@ class Model(Problem):
         if self.maximize and self.minimize:
             raise InputError("give `maximize` or `minimize`, not both", ("minimize",))
         named: dict[str, Variable] = {}
-        parts = (*self.constraints, self.maximize, self.minimize)
-        for scope in (self.variables, *(part.scope for part in parts if part is not None)):
-            for variable in scope:
-                first = named.setdefault(variable.name, variable)
-                if first is not variable and first != variable:
-                    raise InputError(f"two variables are named {quote(variable.name)}; rename one")
+        scopes = map(attrgetter("scope"), (*self.constraints, *self._objectives.values()))
+        for variable in chain(self.variables, chain.from_iterable(scopes)):
+            first = named.setdefault(variable.name, variable)
+            if first is not variable and first != variable:
+                raise InputError(f"two variables are named {quote(variable.name)}; rename one")
         vars(self)["variables"] = tuple(named.values())
         return self
 
@@ -110,7 +105,7 @@ class Model(Problem):
         data = {
             "format": self.format,
             "kind": self.kind,
-            "variables": [variable.model_dump(exclude_defaults=True) for variable in self.variables],
+            "variables": list(map(stored.declaration, self.variables)),
             "constraints": list(map(writer.whole, self.constraints)),
             **{sense: writer.value(objective) for sense, objective in self._objectives.items()},
         }
@@ -172,7 +167,7 @@ class Model(Problem):
     def restrict(self, domains: Mapping[str, Iterable[int]]) -> "Model":
         """The same model with the named variables kept to the given values."""
         narrowed = {
-            x.name: x.replace(domain=[value for value in domains[x.name] if value in x.domain])
+            x.name: replace(x, domain=[value for value in domains[x.name] if value in x.domain])
             for x in self.variables
             if x.name in domains
         }

@@ -1,11 +1,12 @@
 """Python's operators on expressions and constraints."""
 
 from collections.abc import Callable
-from functools import cache
-from types import ModuleType
 from typing import Any, NoReturn
 
 from seatwise.models.common.errors import InputError
+from seatwise.models.common.fields import is_list
+from seatwise.models.common.value import Value
+from seatwise.models.core.record import Record
 
 
 class NotYetKnown(InputError, TypeError):
@@ -21,29 +22,45 @@ def no_truth_value() -> InputError:
     )
 
 
-@cache
-def _operations() -> ModuleType:
-    """They build the very classes that inherit these operators, so they are imported on first use."""
-    from seatwise.models.core import operations
+# What each symbol builds from single operands. Those are the classes that inherit from here, so operations.py fills
+# these in.
+BINARY: dict[str, Callable[[Any, Any], Any]] = {}
+UNARY: dict[str, Callable[[Any], Any]] = {}
 
-    return operations
+
+def is_collection(value: object) -> bool:
+    """A list, an array or a generator, as opposed to one item of it."""
+    return (
+        not isinstance(value, (Operators, int, Record, Value)) and is_list(value) and getattr(value, "shape", 1) != ()
+    )
+
+
+def operate(symbol: str, left: Any, right: Any) -> Any:
+    """A list or an array on either side gives an array."""
+    if is_collection(left) or is_collection(right):
+        from seatwise.models.core.arrays import operate_on_each
+
+        return operate_on_each(symbol, left, right)
+    return BINARY[symbol](left, right)
 
 
 def _binary(symbol: str) -> Callable[[Any, Any], Any]:
-    return lambda self, other: _operations().operate(symbol, self, other)
+    def method(self: Any, other: Any) -> Any:
+        is_single = type(other) is int or isinstance(other, Operators)
+        return BINARY[symbol](self, other) if is_single else operate(symbol, self, other)
+
+    return method
 
 
 def _reflected(symbol: str) -> Callable[[Any, Any], Any]:
-    return lambda self, other: _operations().operate(symbol, other, self)
+    return lambda self, other: BINARY[symbol](other, self) if type(other) is int else operate(symbol, other, self)
 
 
 def _unary(symbol: str) -> Callable[[Any], Any]:
-    return lambda self: _operations().UNARY[symbol](self)
+    return lambda self: UNARY[symbol](self)
 
 
 class Operators:
-    """All but `==` and `!=`, on which expressions and constraints differ."""
-
     __slots__ = ()
     __array_ufunc__ = None  # so that NumPy hands its arithmetic with these to us
 
@@ -59,11 +76,11 @@ class Operators:
     __xor__, __rxor__ = _binary("^"), _reflected("^")
     __lt__, __le__, __gt__, __ge__ = _binary("<"), _binary("<="), _binary(">"), _binary(">=")
     __pos__, __neg__, __abs__, __invert__ = _unary("+"), _unary("-"), _unary("abs"), _unary("~")
-    _equals, _differs = _binary("=="), _binary("!=")
+    __eq__, __ne__ = _binary("=="), _binary("!=")
 
     def implies(self, other: Any) -> Any:
         """The condition that `other` holds whenever this does."""
-        return _operations().operate("implies", self, other)
+        return operate("implies", self, other)
 
     def __bool__(self) -> bool:
         raise no_truth_value()

@@ -8,14 +8,46 @@ from typing import Any
 from seatwise.models.common.errors import InputError, quote, unknown, within
 from seatwise.models.common.fields import as_integer, as_text
 from seatwise.models.common.value import Value, tagged_class
-from seatwise.models.core.constraints.base import Applied, FlatConstraint
+from seatwise.models.core.constraints.all_different import AllDifferent
+from seatwise.models.core.constraints.base import Applied, Constraint, FlatConstraint
+from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.comparison import Comparison
+from seatwise.models.core.constraints.connected import Connected
+from seatwise.models.core.constraints.count import Count
+from seatwise.models.core.constraints.inverse import Inverse
+from seatwise.models.core.constraints.linear import Linear
+from seatwise.models.core.constraints.logic import And, Implies, Not, Or, Xor
+from seatwise.models.core.constraints.order import Increasing, LexLess
+from seatwise.models.core.constraints.regular import Regular
+from seatwise.models.core.constraints.scheduling import Cumulative, NoOverlap
+from seatwise.models.core.constraints.table import Table
 from seatwise.models.core.expression import Expression, as_term
-from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
+from seatwise.models.core.functions.aggregates import Distinct, Maximum, Minimum
+from seatwise.models.core.functions.arithmetic import Absolute, Power, Product, Sum
+from seatwise.models.core.functions.base import Function
+from seatwise.models.core.functions.choices import Cell, Element, Where
+from seatwise.models.core.functions.division import Quotient, Remainder
+from seatwise.models.core.functions.lookup import Lookup
+from seatwise.models.core.record import Record
 from seatwise.models.core.relations import Costs, Relation
 from seatwise.models.core.terms import Memo, Node, Term, fields_holding, fold, operands_of
 from seatwise.models.core.variable import Variable
 
-TAGS = ("constraint", "function")
+CONSTRAINTS: dict[str, type[Constraint]] = {
+    cls.constraint: cls
+    for cls in (
+        *(AllDifferent, Table, Count, Linear, Connected),
+        *(Circuit, Inverse, Regular, NoOverlap, Cumulative, Increasing, LexLess),
+        *(Comparison, And, Or, Xor, Implies, Not),
+    )
+}
+FUNCTIONS: dict[str, type[Function]] = {
+    cls.function: cls
+    for cls in (
+        *(Sum, Product, Quotient, Remainder, Power, Absolute),
+        *(Minimum, Maximum, Distinct, Element, Cell, Where, Lookup),
+    )
+}
 INLINE_DEPTH = 6  # nodes within each other; a document may nest only so deep
 
 
@@ -56,7 +88,7 @@ class Writer:
             case Relation() | Costs():
                 return self._relations.setdefault(id(value), (f"r{len(self._relations) + 1}", value))[0]
             case Value():
-                return self._fields(type(value), dict(value))
+                return self._fields(dict(value), {key: own.default for key, own in type(value).model_fields.items()})
             case tuple() | range():
                 return [self.value(item) for item in value]
         return value
@@ -74,28 +106,36 @@ class Writer:
         return self._expressions[-1]["id"], 0
 
     def _entry(self, node: Node, operands: Iterable[Any]) -> dict[str, Any]:
-        if isinstance(node, Applied):
-            return self._fields(type(node.template), node.template.fields_with(operands) | {"source": node.source})
-        return self._fields(type(node), node.fields_with(operands))
+        written = node.template if isinstance(node, Applied) else node
+        fields = written.fields_with(operands)
+        if isinstance(node, Constraint):
+            fields["source"] = node.source
+        return written.tag() | self._fields(fields, written.defaults)
 
-    def _fields(self, cls: type[Value], fields: Mapping[str, Any]) -> dict[str, Any]:
-        keys = sorted(fields, key=lambda key: (key not in TAGS, key == "source"))
-        kept = (key for key in keys if key in TAGS or not _is_default(fields[key], cls.model_fields[key].default))
-        return {key: self.value(fields[key]) for key in kept}
+    def _fields(self, fields: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+        keys = sorted(fields, key=lambda key: key == "source")
+        return {key: self.value(fields[key]) for key in keys if not _is_default(fields[key], defaults.get(key, ...))}
 
 
 def _is_default(value: object, default: object) -> bool:
-    return type(value) is type(default) and value == default
+    return isinstance(value, type(default)) and value == default
+
+
+def declaration(variable: Variable) -> dict[str, Any]:
+    values = variable.domain
+    domain = {"min": values[0], "max": values[-1]} if isinstance(values, range) and values[2:] else list(values)
+    return {"name": variable.name, "domain": domain} | ({"helper": True} if variable.helper else {})
 
 
 class Reader:
     """Turns what a Writer wrote, or a person, back into terms. It takes the shared parts out of `data`."""
 
-    def __init__(self, data: dict[str, Any], more: Mapping[str, type[Node]] | None = None) -> None:
-        """`more` are further kinds of node, by the value of their tag."""
+    def __init__(self, data: dict[str, Any], more: Iterable[type[Node]] = ()) -> None:
+        """`more` are further kinds of node."""
         self._kinds: dict[str, dict[str, type[Node]]] = {"constraint": {**CONSTRAINTS}, "function": {**FUNCTIONS}}
-        for name, cls in (more or {}).items():
-            self._kinds[next(tag for tag in TAGS if tag in cls.model_fields)][name] = cls
+        for cls in more:
+            for tag, name in cls.tag().items():
+                self._kinds[tag][name] = cls
         self._named: dict[str, Term] = {}
         self._read: dict[tuple[str, type], object] = {}
         self._relations = data.pop("relations", {})
@@ -110,7 +150,7 @@ class Reader:
 
     def _declare(self, entry: Any) -> Any:
         if isinstance(entry, Mapping):
-            entry = Variable._parse(entry)
+            entry = Variable.parse(entry)
             self._refuse_taken(entry.name)
         if isinstance(entry, Variable):
             self._named[entry.name] = entry
@@ -142,9 +182,9 @@ class Reader:
         tag = tag or ("function" if "function" in data else "constraint")
         cls = tagged_class(data, tag, self._kinds[tag])
         fields = self.fields(cls, data)
-        return cls.over(**fields) if issubclass(cls, FlatConstraint) else cls._parse(fields)
+        return cls.parse_over(fields) if issubclass(cls, FlatConstraint) else cls.parse(fields)
 
-    def fields(self, cls: type[Value], data: Mapping[Any, Any]) -> dict[str, Any]:
+    def fields(self, cls: type[Record | Value], data: Mapping[Any, Any]) -> dict[str, Any]:
         """The fields of a class, with the things themselves in place of the names of terms and relations."""
         fields = {str(key): value for key, value in data.items()}
         for key in filter(fields.__contains__, fields_holding(cls, Variable)):

@@ -6,12 +6,13 @@ to any depth and share them freely, so no walk here recurses, and each visits a 
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from functools import cache, cached_property
+from operator import attrgetter
 from typing import Any, NoReturn, Self, TypeAlias, TypeVar, get_args
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.value import Value
 from seatwise.models.core.notation import Notation, number
+from seatwise.models.core.record import Record, per_class
 from seatwise.models.core.variable import Variable
 
 T = TypeVar("T")
@@ -23,17 +24,18 @@ FEW = 3  # variables; a term over more is never tabulated
 UNKNOWN_BOUNDS = -3, 3  # until a placeholder is replaced: wider than a condition's, and too narrow to overflow
 
 
-class Node(Value):
+class Node(Record):
     """A function or a constraint. Its operands are what its fields of variables or terms hold, in order."""
 
-    @classmethod
-    def of_terms(cls, **fields: Any) -> Self:
-        """From fields that are in their stored form already, several times quicker than by validation."""
-        return cls._trusted(**fields)._summarise()
+    __slots__ = ()
 
-    @cached_property
+    @property
     def operands(self) -> tuple[Term, ...]:
-        return operands_in(type(self), vars(self))
+        found: tuple[Term, ...] = ()
+        for name in fields_holding(type(self), Variable):
+            if (held := getattr(self, name)) is not None:
+                found += held if type(held) is tuple else (held,)
+        return found
 
     @abstractmethod
     def evaluate(self, values: Sequence[Any]) -> int | None:
@@ -53,10 +55,10 @@ class Node(Value):
         """Whether it may have no value."""
         return False
 
-    @cached_property
+    @property
     def few_variables(self) -> tuple[Variable, ...] | None:
-        """Its variables, unless there are more than a few."""
-        return _few_among(self.operands)
+        """Its variables, unless there are more than a few. Nodes that nest hold this, so that no look recurses."""
+        return few_among(self.operands)
 
     def as_operand(self) -> Self:
         """Itself, unless to build on it is sure to be a mistake."""
@@ -66,22 +68,14 @@ class Node(Value):
         """Itself, where it must be 0 or 1."""
         return self
 
-    def _summarise(self) -> Self:
-        """Work out now what follows from the operands' own summaries, so that no later look recurses."""
-        known = vars(self)
-        known["operands"] = operands = operands_in(type(self), known)
-        if operands:
-            known["few_variables"] = _few_among(operands)
-        return self
-
     def fields_with(self, operands: Iterable[Any]) -> dict[str, Any]:
         """Its fields, with these in the places of its operands."""
-        return refilled(type(self), {name: getattr(self, name) for name in self.__pydantic_fields__}, operands)
+        return refilled(type(self), self.fields, operands)
 
     def with_operands(self, operands: Iterable[Term]) -> Self:
         return type(self)(**self.fields_with(operands))
 
-    def signature(self, operands: Iterable[Hashable]) -> Hashable:
+    def signature(self, operands: Iterable[Hashable]) -> tuple[object, ...]:
         """Equal for nodes that do the same to their operands, if these stand-ins for the operands are equal."""
         return type(self), *self.fields_with(operands).values()
 
@@ -89,12 +83,8 @@ class Node(Value):
         """Whether the two are written alike. A dict or a set goes by identity."""
         return isinstance(other, Node) and are_alike(self, other)
 
-    __eq__, __hash__ = object.__eq__, object.__hash__
-
     def __repr__(self) -> str:
         return text(self)
-
-    __str__ = __repr__
 
     def __deepcopy__(self, memo: object = None) -> Self:
         return self
@@ -110,11 +100,18 @@ class Node(Value):
         return _rebuild, (steps,)
 
 
+def operands_are(*fields: str) -> Any:
+    """A quicker `operands`, for a common class: one field that is a tuple, or several that are single terms."""
+    return property(attrgetter(*fields))
+
+
 class Placeholder(Node):
     """A leaf that another kind of problem replaces by a term, such as a guest's row. No Model may hold one.
 
     Bounds above it mean nothing until then, when each node is made again.
     """
+
+    __slots__ = ()
 
     @abstractmethod
     def misplaced(self) -> InputError:
@@ -123,9 +120,16 @@ class Placeholder(Node):
     def evaluate(self, values: Sequence[Any]) -> NoReturn:
         raise self.misplaced()
 
-    @cached_property
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        return ()
+
+    @property
     def few_variables(self) -> None:
         return None
+
+    def __post_init__(self) -> None:
+        """There is nothing below it to summarise."""
 
 
 def _rebuild(steps: list[Any]) -> Term:
@@ -133,22 +137,24 @@ def _rebuild(steps: list[Any]) -> Term:
     for step in steps:
         if isinstance(step, tuple):
             cls, fields = step
-            step = cls.of_terms(**refilled(cls, fields, [built[place] for place in operands_in(cls, fields)]))
+            step = cls(**refilled(cls, fields, [built[place] for place in operands_in(cls, fields)]))
         built.append(step)
     return built[-1]
 
 
-@cache
-def fields_holding(cls: type[Value], wanted: type) -> tuple[str, ...]:
+@per_class
+def fields_holding(cls: type[Record | Value], wanted: type) -> tuple[str, ...]:
     """The fields whose declared type mentions a class."""
 
     def mentions(annotation: object) -> bool:
         return annotation is wanted or any(map(mentions, get_args(annotation)))
 
+    if issubclass(cls, Record):
+        return tuple(name for name, annotation in cls.annotations.items() if mentions(annotation))
     return tuple(name for name, field in cls.model_fields.items() if mentions(field.annotation))
 
 
-def operands_in(cls: type[Value], fields: Mapping[str, Any]) -> tuple[Any, ...]:
+def operands_in(cls: type[Node], fields: Mapping[str, Any]) -> tuple[Any, ...]:
     found: tuple[Any, ...] = ()
     for name in fields_holding(cls, Variable):
         if (held := fields.get(name)) is not None:
@@ -156,7 +162,7 @@ def operands_in(cls: type[Value], fields: Mapping[str, Any]) -> tuple[Any, ...]:
     return found
 
 
-def refilled(cls: type[Value], fields: Mapping[str, Any], operands: Iterable[Any]) -> dict[str, Any]:
+def refilled(cls: type[Node], fields: Mapping[str, Any], operands: Iterable[Any]) -> dict[str, Any]:
     """The inverse of `operands_in`."""
     filled, left = dict(fields), iter(operands)
     for name in fields_holding(cls, Variable):
@@ -172,9 +178,7 @@ def operands_of(term: Term) -> Sequence[Term]:
 
 
 def bounds_of(term: Term) -> Bounds:
-    if type(term) is Variable:
-        return (domain[0], domain[-1]) if (domain := term.domain) else (0, 0)
-    return (term, term) if isinstance(term, int) else term.bounds  # type: ignore[union-attr]
+    return (term, term) if isinstance(term, int) else term.bounds
 
 
 def few_variables(term: Term) -> tuple[Variable, ...] | None:
@@ -183,10 +187,10 @@ def few_variables(term: Term) -> tuple[Variable, ...] | None:
     return (term,) if isinstance(term, Variable) else term.few_variables
 
 
-def _few_among(terms: tuple[Term, ...]) -> tuple[Variable, ...] | None:
+def few_among(terms: tuple[Term, ...]) -> tuple[Variable, ...] | None:
     """It shares a tuple where it can, since each new one is more for the cycle collector to walk."""
-    found: dict[str, Variable] = {}
-    plain, first = 0, None  # how many of the terms are variables; and the variables of a node that comes before any
+    found: tuple[Variable, ...] = ()
+    plain = 0  # how many of the terms are variables
     own: tuple[Variable, ...] | None
     for term in terms:
         if type(term) is Variable:
@@ -195,16 +199,20 @@ def _few_among(terms: tuple[Term, ...]) -> tuple[Variable, ...] | None:
             continue
         elif (own := term.few_variables) is None:  # type: ignore[union-attr]
             return None
-        elif not found:
-            first = own
+        if not found:
+            found = own
+            continue
         for x in own:
-            if (namesake := found.setdefault(x.name, x)) is not x and namesake != x:
-                return None  # a walk then finds both, and the Model refuses them
+            for earlier in found:
+                if x.name == earlier.name:
+                    if x is not earlier and x != earlier:
+                        return None  # a walk then finds both, and the Model refuses them
+                    break
+            else:
+                found += (x,)
         if len(found) > FEW:
             return None
-    if plain == len(terms) == len(found):
-        return terms  # type: ignore[return-value]
-    return first if first and len(first) == len(found) else tuple(found.values())
+    return terms if plain == len(terms) == len(found) else found  # type: ignore[return-value]
 
 
 def is_partial(term: object) -> bool:

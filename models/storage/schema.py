@@ -7,18 +7,19 @@ from pydantic.json_schema import models_json_schema
 
 from seatwise.models.common.value import Value
 from seatwise.models.core import Costs, CostTable, Objective, Relation, Variable
-from seatwise.models.core.kinds import CONSTRAINTS, FUNCTIONS
+from seatwise.models.core.record import file_form
+from seatwise.models.core.stored import CONSTRAINTS, FUNCTIONS
 from seatwise.models.core.terms import Node, fields_holding
 from seatwise.models.problem.base import FORMAT
 from seatwise.models.readers.lists.guests import GuestList
 from seatwise.models.readers.lists.seats import SeatList
 from seatwise.models.readers.sheets.sheet import SheetFile
-from seatwise.models.seating.formulas import kinds as formulas
+from seatwise.models.seating.formulas.binding import KINDS as OWN_KINDS
 from seatwise.models.seating.rules import RULES, Require, Reward
 from seatwise.models.storage.problems import KINDS
 
 Schema = dict[str, Any]
-OWN_KINDS = [*formulas.FUNCTIONS.values(), *formulas.CONDITIONS.values()]
+NODES: list[type[Node]] = [*CONSTRAINTS.values(), *FUNCTIONS.values(), *OWN_KINDS]
 
 
 def _ref(name: str) -> Schema:
@@ -48,8 +49,8 @@ _RELATION = _either(_STRING, _ROWS)
 
 
 def schema() -> Schema:
-    classes: list[type[Value]] = [*KINDS.values(), *CONSTRAINTS.values(), *FUNCTIONS.values(), GuestList, SheetFile]
-    classes += [SeatList, *OWN_KINDS]
+    classes: list[type[Value]] = [*KINDS.values(), file_form(Variable), *map(file_form, NODES), GuestList, SheetFile]
+    classes += [SeatList]
     parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
     _widen_seating(parts)
     _store_model(parts)
@@ -67,13 +68,17 @@ def schema() -> Schema:
     }
 
 
-def _tagged(tag: str, classes: Mapping[str, type[Value]]) -> Schema:
+def _tagged(tag: str, classes: Mapping[str, type]) -> Schema:
     """With if and then, an editor reports the faults of the class that is meant, not those of all."""
     cases = [
         {"if": {"properties": {tag: {"const": name}}, "required": [tag]}, "then": _ref(cls.__name__)}
         for name, cls in classes.items()
     ]
     return {"type": "object", "properties": {tag: {"enum": list(classes)}}, "required": [tag], "allOf": cases}
+
+
+def _tagged_node(tag: str) -> Schema:
+    return _tagged(tag, {cls.tag()[tag]: cls for cls in NODES if tag in cls.tag()})
 
 
 def _widen_seating(parts: Schema) -> None:
@@ -91,7 +96,7 @@ def _widen_seating(parts: Schema) -> None:
 
 
 def _store_model(parts: Schema) -> None:
-    classes: list[type[Value]] = [*CONSTRAINTS.values(), *FUNCTIONS.values(), *OWN_KINDS, Objective, CostTable]
+    classes: list[type[Value]] = [*map(file_form, NODES), Objective, CostTable]
     for cls in classes:
         properties = parts[cls.__name__]["properties"]
         for key in fields_holding(cls, Variable):
@@ -99,14 +104,15 @@ def _store_model(parts: Schema) -> None:
             properties[key] = _list_of(_TERM) if is_list else _either(_TERM, _NULL)
         properties |= dict.fromkeys((*fields_holding(cls, Relation), *fields_holding(cls, Costs)), _RELATION)
         properties |= {key: _DOMAIN for key, field in cls.model_fields.items() if field.annotation == Sequence[int]}
-        if issubclass(cls, Node):
-            properties["id"] = _TEXT
+    for node in NODES:
+        parts[node.__name__]["properties"]["id"] = _TEXT
     parts["Node"] = {
         "if": {"required": ["function"]},
-        "then": _tagged("function", {**FUNCTIONS, **formulas.FUNCTIONS}),
-        "else": _tagged("constraint", {**CONSTRAINTS, **formulas.CONDITIONS}),
+        "then": _tagged_node("function"),
+        "else": _tagged_node("constraint"),
     }
     parts["Variable"]["properties"]["domain"] = _DOMAIN
+    parts["Model"]["properties"]["variables"]["items"] = _ref("Variable")
     parts["Model"]["properties"] |= {
         "constraints": _list_of(_tagged("constraint", CONSTRAINTS)),
         "expressions": _list_of(_ref("Node") | {"required": ["id"]}),

@@ -168,7 +168,7 @@ class ByGuest(Viewpoint):
         self.constraints.append(Table(variables=self.heads(who), relation=self.places.relation(via), source=source))
 
     def _table(self, a: int, b: int, relation: Relation, source: str) -> Table:
-        return Table._trusted(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
+        return Table(variables=(self.variables[a], self.variables[b]), relation=relation, source=source)
 
     def _guest_at(self, values: Sequence[int]) -> dict[int, int]:
         free = [iter(seats) for seats in self.places.seats]

@@ -46,7 +46,7 @@ class BySeat(Viewpoint):
         self.spare = len(self.room.seats) - sum(copies)
         self.values = range(self.empty + (self.spare > 0 or self.partial))
         domain = self.values or ()
-        self.variables = tuple(Variable._trusted_for_each("name", self.room.seats, domain=domain, helper=False))
+        self.variables = tuple(Variable(name=seat, domain=domain) for seat in self.room.seats)
         self._declared.update(zip(self.room.seats, self.variables, strict=True))
         self.edges: dict[Via, Relation] = {}
         if goal == "count":  # the ways to deal each kind's seats among its guests
@@ -58,7 +58,7 @@ class BySeat(Viewpoint):
         wanted = {kind: len(heads) for kind, heads in enumerate(self.heads) if len(heads) > 1}
         if len(wanted) < len(self.kinds):
             exempt = as_domain((*wanted, *self.values[self.empty :]))
-            self.constraints.append(AllDifferent._trusted(variables=seats, exempt=exempt, source="guests"))
+            self.constraints.append(AllDifferent(variables=seats, exempt=exempt, source="guests"))
         if self.spare and not self.partial:
             wanted[self.empty] = self.spare
         for value, number in wanted.items():
@@ -84,7 +84,7 @@ class BySeat(Viewpoint):
         for seat in members(seats):
             helpers[seat] = helper = self._declare(f"number {len(self._declared)}", domain, helper=True)
             pair = (self.variables[seat], helper)
-            self.constraints.append(Table._trusted(variables=pair, relation=rows, source=source))
+            self.constraints.append(Table(variables=pair, relation=rows, source=source))
         return helpers
 
     def reserve(self, who: int, seats: int, source: str) -> None:
@@ -100,7 +100,7 @@ class BySeat(Viewpoint):
         partners = [anyone & ~mask for mask in foes]
         relation = SymmetricRelation(partners + [anyone] * (len(self.values) - self.empty))
         pairs = [(seats[a], seats[b]) for a, b in self.room.pairs(via)]
-        self.constraints += Table._trusted_for_each("variables", pairs, relation=relation, source=source)
+        self.constraints += [Table(variables=pair, relation=relation, source=source) for pair in pairs]
 
     def _post_points(self, via: Via, terms: PairTerms, source: str) -> None:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}

@@ -25,7 +25,7 @@ LEAPS = {"king": [(1, 1)], "knight": [(1, 2), (2, 1)]}  # rows down, columns asi
 
 def lower_queens(problem: Queens, goal: Goal) -> Lowered:
     n = problem.n
-    rows = tuple(Variable._trusted(name=f"q{r}", domain=_columns(problem, r, goal == "partial")) for r in range(n))
+    rows = tuple(Variable(name=f"q{r}", domain=_columns(problem, r, goal == "partial")) for r in range(n))
     placing = None
     if goal == "partial":
         on_board = Costs(((column,), 1) for column in range(n))
@@ -49,10 +49,10 @@ def _columns(problem: Queens, row: int, partial: bool) -> Sequence[int]:
 
 def _constraints(problem: Queens, rows: tuple[Variable, ...], partial: bool) -> Iterator[Constraint]:
     n, regions = problem.n, problem.regions
-    yield AllDifferent._trusted(variables=rows, source="column")
+    yield AllDifferent(variables=rows, source="column")
     if "diagonal" in problem.attacks:
-        yield AllDifferent._trusted(variables=rows, offsets=tuple(range(n)), source="diagonal")
-        yield AllDifferent._trusted(variables=rows, offsets=tuple(range(0, -n, -1)), source="diagonal")
+        yield AllDifferent(variables=rows, offsets=tuple(range(n)), source="diagonal")
+        yield AllDifferent(variables=rows, offsets=tuple(range(0, -n, -1)), source="diagonal")
     if "wrapped" in problem.attacks:
         yield from _one_per_line(rows, "wrapped", "sum", n, lambda r, c: (r + c) % n)
         yield from _one_per_line(rows, "wrapped", "difference", n, lambda r, c: (r - c) % n)

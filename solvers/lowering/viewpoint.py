@@ -58,7 +58,7 @@ class Viewpoint(ABC):
         self._limit_parties()
         objective = self._objective()
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
-        model = Model._trusted(variables=variables, constraints=constraints, maximize=objective)
+        model = Model.model_construct(variables=variables, constraints=constraints, maximize=objective)
         if self.partial:
             return Lowered(model, self._decode, score_bound=lambda _: None, gain_counts_unseated=not self.scored)
         return Lowered(model, self._decode, self.multiplicity, encode=self._encode, by_seat=self.by_seat)
@@ -90,7 +90,7 @@ class Viewpoint(ABC):
     def _declare(self, name: str, domain: Sequence[int], helper: bool) -> Variable:
         while name in self._declared:
             name = f"{name} #{len(self._declared)}"
-        self._declared[name] = Variable._trusted(name=name, domain=domain, helper=helper)
+        self._declared[name] = Variable(name=name, domain=domain, helper=helper)
         return self._declared[name]
 
     def total(self, guests: int, seats: int, source: str, among: Iterable[int] | None = None) -> Variable:

@@ -94,7 +94,7 @@ class Around(Viewpoint):
                 self.constraints.append(Count(variables=(variable,), values=barred, max=0, source=source))
             if any(mask & anyone for mask in hostile):
                 pairs = ((variable, self.at[seat + step]) for step in members((related[seat] & self.free) >> seat))
-                self.constraints += [Table._trusted(variables=pair, relation=relation, source=source) for pair in pairs]
+                self.constraints += [Table(variables=pair, relation=relation, source=source) for pair in pairs]
 
     def limit_neighbours(
         self, related: Masks, who: int, others: int, allowed: Container[int], weight: int | None, source: str

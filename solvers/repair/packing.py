@@ -143,15 +143,17 @@ class Packing:
                 self._require([(self.stays[seat], 1) for seat in fault], "<=", len(fault) - 1)
         stays = tuple(self.stays.values())
         gain = Objective(variables=stays, coefficients=(1,) * len(stays), constant=len(self.held) - most_stays)
-        model = Model._trusted(variables=tuple(self.variables), constraints=tuple(self.constraints), maximize=gain)
+        model = Model.model_construct(
+            variables=tuple(self.variables), constraints=tuple(self.constraints), maximize=gain
+        )
         return Part(model, self._plan, is_relaxed=True)
 
     def _variable(self, most: int) -> Variable:
-        self.variables.append(Variable._trusted(name=f"x{len(self.variables)}", domain=range(most + 1)))
+        self.variables.append(Variable(name=f"x{len(self.variables)}", domain=range(most + 1)))
         return self.variables[-1]
 
     def _require(self, terms: Terms, comparison: str, constant: int) -> None:
-        self.constraints.append(Linear.of(terms, comparison, constant))
+        self.constraints.append(Linear.of([x for x, _ in terms], [c for _, c in terms], comparison, constant))
 
     def _place(self, kind: Kind, number: int) -> None:
         needs = [(self._among(p.seats), heads) for p, heads in zip(self.allowed, kind.confined, strict=True) if heads]

@@ -131,13 +131,13 @@ def _watchers(posting: Posting) -> list[list[int]]:
 @cache
 def _empty_details() -> Details:
     """With no propagator or objective to use its scratch space, it can be shared."""
-    return _details(post(Model._trusted(), Run()), _ints(()), optimise=False)
+    return _details(post(Model.model_construct(), Run()), _ints(()), optimise=False)
 
 
 def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
     propagators, values = posting.propagators, len(posting.index.values)
     gain = posting.model.gain if optimise else None
-    slope, scored, base_gain, pairs, matrices = _objective(posting, gain or Objective._trusted())
+    slope, scored, base_gain, pairs, matrices = _objective(posting, gain or Objective.model_construct())
     score_position = np.full(len(posting.domains), NONE)
     score_position[scored] = range(len(scored))
     layers = max(((len(each.scope) + 1) * each.low for each in propagators if each.kind == REGULAR), default=0)

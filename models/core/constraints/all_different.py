@@ -3,9 +3,7 @@
 import operator
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
@@ -13,26 +11,35 @@ from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Op
 from seatwise.models.core.constraints.logic import among
 from seatwise.models.core.expression import Expression, flattened, terms_of
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.variable import Domain, Integer, Variable
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import operands_are
+from seatwise.models.core.variable import (
+    Domain,
+    Integer,
+    Variable,
+    as_domain,
+    as_integers,
+    as_variables,
+)
 
 
+@record
 class AllDifferent(FlatConstraint):
     """No two of `variable + offset` are equal, unless that sum is exempt."""
 
-    constraint: Literal["all_different"] = "all_different"
+    constraint = "all_different"
     variables: tuple[Variable, ...]
     offsets: tuple[Integer, ...] = ()  # none, or one per variable
     exempt: Domain = ()
 
-    @model_validator(mode="after")
-    def _has_offset_per_variable(self) -> Self:
+    def __post_init__(self) -> None:
+        self._convert("variables", as_variables)
+        self._convert("offsets", as_integers)
+        self._convert("exempt", as_domain)
         if self.offsets and len(self.offsets) != len(self.variables):
             raise InputError("give one offset per variable", ("offsets",))
-        return self
 
-    @property
-    def scope(self) -> tuple[Variable, ...]:
-        return self.variables
+    scope = operands = operands_are("variables")
 
     @property
     def shifts(self) -> tuple[int, ...]:

@@ -2,11 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence, Sized
-from functools import cached_property
+from dataclasses import field
 from textwrap import shorten
-from typing import Any, Self, cast
-
-from pydantic import model_validator
+from typing import Any, ClassVar, Self, cast
 
 from seatwise.models.common.errors import InputError, listing
 from seatwise.models.common.fields import Text
@@ -14,20 +12,32 @@ from seatwise.models.core.evaluation import Program
 from seatwise.models.core.expression import Expression, Operand
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.operators import Operators
-from seatwise.models.core.terms import Memo, Node, Term, fields_holding, operands_in, refilled, substitute
+from seatwise.models.core.record import Record, record, set_slot
+from seatwise.models.core.terms import (
+    Memo,
+    Node,
+    Term,
+    few_among,
+    fields_holding,
+    operands_are,
+    operands_in,
+    refilled,
+    substitute,
+)
 from seatwise.models.core.variable import Variable
 
 Operands = Sequence[Expression]
 
 BRIEF = 120  # characters
-_PLACEHOLDER = Variable._trusted(name="_", domain=range(1))
+_PLACEHOLDER = Variable(name="_", domain=range(1))
 
 
+@record
 class Constraint(Operators, Node):
     """A condition, which is 0 or 1 in arithmetic. It is false if one of its operands has no value."""
 
-    constraint: str
-    source: Text | None = None  # the rule that it came from
+    constraint: ClassVar[str]  # its name in a file
+    source: Text | None = field(default=None, kw_only=True)  # the rule that it came from
 
     @property
     @abstractmethod
@@ -63,54 +73,58 @@ class Constraint(Operators, Node):
     def map_variables(self, change: Callable[[Variable], Variable], memo: Memo[Term] | None = None) -> Self:
         return cast(Self, substitute(self, lambda leaf: change(leaf) if isinstance(leaf, Variable) else leaf, memo))
 
-    def __eq__(self, other: object) -> Any:
-        return self._equals(other)
-
-    def __ne__(self, other: object) -> Any:
-        return self._differs(other)
-
-    __hash__ = Node.__hash__
+    __hash__ = object.__hash__  # by identity, so that a dict or a set never asks for the truth of ==
 
 
 class FlatConstraint(Constraint):
     """A constraint on plain variables. `over` states it of any terms."""
 
-    @property
-    def scope(self) -> tuple[Variable, ...]:
-        return operands_in(type(self), vars(self))
+    __slots__ = ()
 
     @property
-    def operands(self) -> tuple[Variable, ...]:
-        return self.scope
+    def scope(self) -> tuple[Variable, ...]:
+        return cast(tuple[Variable, ...], self.operands)
 
     def evaluate(self, values: Sequence[Any]) -> int:
         return int(None not in values and self.holds(values))
 
     def split(self, operands: Sequence[Any]) -> list[Any]:
         """Something for each variable of the scope, grouped as the fields hold the variables."""
-        fields = refilled(type(self), vars(self), operands)
+        fields = self.fields_with(operands)
         return [fields[name] for name in fields_holding(type(self), Variable)]
 
     @classmethod
     def over(cls, **fields: Any) -> Constraint:
         """From its fields, with a term or a tuple of terms wherever it takes variables."""
+        return cls._over(fields, lambda plain: cls(**plain))
+
+    @classmethod
+    def parse_over(cls, fields: dict[str, Any]) -> Constraint:
+        """As `over`, from fields that have not been checked."""
+        return cls._over(fields, cls.parse)
+
+    @classmethod
+    def _over(cls, fields: dict[str, Any], build: Callable[[dict[str, Any]], "FlatConstraint"]) -> Constraint:
         arguments = operands_in(cls, fields)
         if all(isinstance(term, Variable) for term in arguments):
-            return cls(**fields)
-        source = fields.pop("source", None)
-        template = cls(**refilled(cls, fields, [_PLACEHOLDER] * len(arguments)))
-        return Applied(constraint=template.constraint, template=template, arguments=arguments, source=source)
+            return build(fields)
+        template = build(refilled(cls, fields, [_PLACEHOLDER] * len(arguments)))
+        if (source := template.source) is not None:
+            template = template.replace(source=None)
+        return Applied(template=template, arguments=arguments, source=source)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (type(self), {name: getattr(self, name) for name in self.__pydantic_fields__})
-
-
-def _restore(cls: type[FlatConstraint], fields: dict[str, Any]) -> FlatConstraint:
-    return cls._trusted(**fields)
+    __reduce__ = Record.__reduce__
 
 
 class NestedConstraint(Constraint):
     """A constraint whose operands are terms."""
+
+    __slots__ = ("_compiled", "few_variables")
+
+    _compiled: Program
+
+    def __post_init__(self) -> None:
+        set_slot(self, "few_variables", few_among(self.operands))
 
     @abstractmethod
     def test(self, values: Sequence[int]) -> bool:
@@ -119,27 +133,33 @@ class NestedConstraint(Constraint):
     def evaluate(self, values: Sequence[Any]) -> int:
         return int(None not in values and self.test(values))
 
-    @cached_property
+    @property
     def _program(self) -> Program:
-        return Program(self)
+        try:
+            return self._compiled
+        except AttributeError:
+            set_slot(self, "_compiled", Program(self))
+            return self._compiled
 
     @property
     def scope(self) -> tuple[Variable, ...]:
-        return self._program.scope if self.few_variables is None else self.few_variables
+        return self._program.scope if (few := self.few_variables) is None else few
 
     def holds(self, values: Sequence[int]) -> bool:
         return bool(self._program(values))
 
-    @model_validator(mode="after")
-    def _is_summarised(self) -> Self:
-        return self._summarise()
 
-
+@record
 class Applied(NestedConstraint):
     """A flat constraint with terms in the places of its variables."""
 
     template: FlatConstraint
     arguments: tuple[Operand, ...]
+    operands = operands_are("arguments")
+
+    @property
+    def constraint(self) -> str:  # type: ignore[override]
+        return self.template.constraint
 
     def test(self, values: Sequence[int]) -> bool:
         return self.template.holds(values)
@@ -154,7 +174,7 @@ class Applied(NestedConstraint):
         self.template.as_operand()
         return self
 
-    def signature(self, operands: Iterable[Hashable]) -> Hashable:
+    def signature(self, operands: Iterable[Hashable]) -> tuple[object, ...]:
         """That of the flat constraint, which is what it is read back as if its terms are all variables."""
         return type(self.template), *(self.template.fields_with(operands) | {"source": self.source}).values()
 

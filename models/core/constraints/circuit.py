@@ -1,7 +1,7 @@
 """One cycle through all positions."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.all_different import all_different
@@ -9,13 +9,15 @@ from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Op
 from seatwise.models.core.expression import terms_of
 from seatwise.models.core.functions.choices import element
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.variable import Variable
 
 
+@record
 class Circuit(FlatConstraint):
     """Going from each position to its successor visits every position, and ends where it began."""
 
-    constraint: Literal["circuit"] = "circuit"
+    constraint = "circuit"
     successors: tuple[Variable, ...]
 
     def holds(self, values: Sequence[int]) -> bool:

@@ -8,14 +8,18 @@ from seatwise.models.core.constraints.base import Constraint, NestedConstraint, 
 from seatwise.models.core.constraints.linear import COMPARISONS, Linear
 from seatwise.models.core.expression import Expression, Operand
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import operands_are
 from seatwise.models.core.variable import as_model_integer
 
 
+@record
 class Comparison(NestedConstraint):
-    constraint: Literal["comparison"] = "comparison"
+    constraint = "comparison"
     left: Operand
     comparison: Literal["==", "!=", "<", "<=", ">", ">="]
     right: Operand
+    operands = operands_are("left", "right")
 
     def test(self, values: Sequence[int]) -> bool:
         return bool(COMPARISONS[self.comparison](*values))
@@ -29,13 +33,15 @@ class Comparison(NestedConstraint):
 
 def compare(comparison: Any, left: Any, right: Any) -> Constraint:
     """A Linear if both sides are."""
-    left = Expression.of(left)
+    if type(left) is not Expression:
+        left = Expression.of(left)
     if type(right) is int:  # the commonest, and it needs no arithmetic
-        if left.is_linear:
-            return Linear.of(left.terms.items(), comparison, right - left.constant)
-        return Comparison.of_terms(left=left.term, comparison=comparison, right=as_model_integer(right))
-    right = Expression.of(right)
-    if left.is_linear and right.is_linear:
-        difference = left.plus(right, -1)
-        return Linear.of(difference.terms.items(), comparison, -difference.constant)
-    return Comparison.of_terms(left=left.term, comparison=comparison, right=right.term)
+        if not left.is_linear:
+            return Comparison(left.term, comparison, as_model_integer(right))
+        difference, limit = left, right
+    elif (right := Expression.of(right)).is_linear and left.is_linear:
+        difference, limit = left.plus(right, -1), 0
+    else:
+        return Comparison(left.term, comparison, right.term)
+    terms = difference.terms
+    return Linear.of(terms, terms.values(), comparison, limit - difference.constant)

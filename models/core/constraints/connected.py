@@ -1,9 +1,7 @@
 """The items that take some values form a connected block."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.common.errors import InputError
@@ -14,10 +12,20 @@ from seatwise.models.core.expression import as_term, flattened, terms_of, total
 from seatwise.models.core.functions.aggregates import least
 from seatwise.models.core.functions.choices import where
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.relations import SharedRelation
-from seatwise.models.core.variable import Domain, Integer, Variable
+from seatwise.models.core.record import record
+from seatwise.models.core.relations import Relation, SharedRelation
+from seatwise.models.core.variable import (
+    Domain,
+    Integer,
+    Variable,
+    as_domain,
+    as_model_integer,
+    as_variable,
+    as_variables,
+)
 
 
+@record
 class Connected(FlatConstraint):
     """The variables that take one of `values`, at most `max` of them, form at most one block.
 
@@ -25,20 +33,25 @@ class Connected(FlatConstraint):
     of blocks, and `total` equals it.
     """
 
-    constraint: Literal["connected"] = "connected"
+    constraint = "connected"
     variables: tuple[Variable, ...]
     edges: SharedRelation
     values: Domain
     max: Integer
     total: Variable | None = None
 
-    @model_validator(mode="after")
-    def _joins_pairs(self) -> Self:
+    def __post_init__(self) -> None:
+        self._convert("variables", as_variables)
+        if not isinstance(self.edges, Relation):
+            self._convert("edges", Relation)
+        self._convert("values", as_domain)
+        self._convert("max", as_model_integer)
+        if self.total is not None:
+            self._convert("total", as_variable)
         if self.edges.arity not in (None, 2):
             raise InputError("each edge is a pair of positions in `variables`", ("edges",))
         if not self.edges.is_within(range(len(self.variables))):
             raise InputError(f"an edge leaves the positions 0 to {len(self.variables) - 1}; mend it", ("edges",))
-        return self
 
     @property
     def scope(self) -> tuple[Variable, ...]:

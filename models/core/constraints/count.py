@@ -1,27 +1,48 @@
 """How many items take one of some values."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, Self
+from dataclasses import field
+from typing import Any, Self
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
-from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands
+from seatwise.models.core.constraints.base import Applied, Constraint, FlatConstraint, Operands
 from seatwise.models.core.constraints.logic import among
 from seatwise.models.core.expression import as_term, flattened, terms_of, total
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.operators import Operators
-from seatwise.models.core.variable import Domain, Integer, Variable
+from seatwise.models.core.record import record, set_slot
+from seatwise.models.core.variable import (
+    Domain,
+    Integer,
+    Variable,
+    as_domain,
+    as_model_integer,
+    as_variable,
+    as_variables,
+)
 
 
+@record
 class Count(FlatConstraint):
     """From `min` to `max` of the variables take one of `values`; `total`, if given, equals how many."""
 
-    constraint: Literal["count"] = "count"
+    constraint = "count"
     variables: tuple[Variable, ...]
     values: Domain
     min: Integer = 0
     max: Integer | None = None
     total: Variable | None = None
+    is_bare: bool = field(default=False, init=False)  # `count` was given no limit
+
+    def __post_init__(self) -> None:
+        self._convert("variables", as_variables)
+        self._convert("values", as_domain)
+        self._convert("min", as_model_integer)
+        if self.max is not None:
+            self._convert("max", as_model_integer)
+        if self.total is not None:
+            self._convert("total", as_variable)
 
     @property
     def scope(self) -> tuple[Variable, ...]:
@@ -42,7 +63,7 @@ class Count(FlatConstraint):
 
     def as_operand(self) -> Self:
         """Other packages' `count` is a number. Here one with no limit given is always true, so it would pass for 1."""
-        if self.model_fields_set == {"variables", "values"}:
+        if self.is_bare:
             raise InputError("cp.count is a constraint, not a number; give it min, max or total, or write sum(x == 1)")
         return self
 
@@ -61,4 +82,6 @@ def count(
         raise InputError("the values, min and max of cp.count are numbers; with expressions, write sum(x == y) >= z")
     limits = {"min": min, "max": max, "total": None if total is None else as_term(total)}
     given = {name: limit for name, limit in limits.items() if limit is not None}
-    return Count.over(variables=terms_of(variables), values=wanted, **given)
+    made = Count.over(variables=terms_of(variables), values=wanted, **given)
+    set_slot(made.template if isinstance(made, Applied) else made, "is_bare", not given)
+    return made

@@ -1,7 +1,7 @@
 """What flattening leaves of an expression: a variable that equals one function of plain operands."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, cast
+from typing import Any, cast
 
 from seatwise.models.common import limits
 from seatwise.models.core import notation
@@ -12,16 +12,19 @@ from seatwise.models.core.constraints.logic import all_of
 from seatwise.models.core.expression import Expression, Operand, total
 from seatwise.models.core.functions.base import Function
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Node
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import Node, operands_are
 
 
+@record
 class Definition(NestedConstraint):
     """`result` equals `term`. A backend that lists the function's class as native gets it over variables and
     numbers, with every index in range."""
 
-    constraint: Literal["definition"] = "definition"
+    constraint = "definition"
     result: Operand
     term: Operand
+    operands = operands_are("result", "term")
 
     @property
     def kind(self) -> type[Node]:
@@ -38,6 +41,7 @@ class Definition(NestedConstraint):
         return notation.infix("==", notation.COMPARISON, operands)
 
 
+@record
 class Reified(Definition):
     """`result` is a variable that is 1 if `term`, a Linear, holds, and 0 if it does not."""
 
@@ -63,10 +67,11 @@ class Reified(Definition):
         return excess <= high * (1 - flag), excess >= 1 + (low - 1) * flag
 
 
+@record
 class Enforced(NestedConstraint):
     """`term`, a Linear, holds if all the Linears of `premises` do. Unlike Reified, it needs no variable for `term`."""
 
-    constraint: Literal["enforced"] = "enforced"
+    constraint = "enforced"
     premises: tuple[Operand, ...]
     term: Operand
 

@@ -1,29 +1,27 @@
 """Two permutations that undo each other."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.all_different import all_different
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands, same_length
 from seatwise.models.core.expression import terms_of
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.variable import Variable
 
 
+@record
 class Inverse(FlatConstraint):
     """`forward[i] == j` exactly when `backward[j] == i`, and every value is a position."""
 
-    constraint: Literal["inverse"] = "inverse"
+    constraint = "inverse"
     forward: tuple[Variable, ...]
     backward: tuple[Variable, ...]
 
-    @model_validator(mode="after")
-    def _is_square(self) -> Self:
+    def __post_init__(self) -> None:
         same_length(forward=self.forward, backward=self.backward)
-        return self
 
     def holds(self, values: Sequence[int]) -> bool:
         forward, backward = self.split(values)

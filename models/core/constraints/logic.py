@@ -1,7 +1,7 @@
 """And, or, exclusive or, implication and negation."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import PlainValidator
 
@@ -12,7 +12,8 @@ from seatwise.models.core.constraints.comparison import Comparison, compare
 from seatwise.models.core.constraints.linear import Linear
 from seatwise.models.core.expression import Expression, as_term, flattened, total
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Node, Term, bounds_of, is_partial
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import Node, Term, bounds_of, is_partial, operands_are
 from seatwise.models.core.variable import Variable
 
 SHORT = 64  # conditions; `p & q` nests a longer list instead of copying it, so that a loop takes linear time
@@ -63,15 +64,26 @@ def _written(term: Term, written: Notation) -> Notation:
     return Notation(str(bool(term))) if isinstance(term, int) else written
 
 
-class Connective(NestedConstraint):
+class Logical(NestedConstraint):
+    """Its operands are conditions."""
+
+    __slots__ = ()
+
+    def with_operands(self, operands: Iterable[Term]) -> Self:
+        return super().with_operands(map(as_truth, operands))
+
+
+@record
+class Connective(Logical):
     symbol: ClassVar[str]
     binding: ClassVar[int]
     conditions: tuple[Truth, ...]
+    operands = operands_are("conditions")
 
     @classmethod
     def joining(cls, left: Any, right: Any) -> Self:
         extends = type(left) is cls and len(left.conditions) < SHORT and left.source is None
-        return cls.of_terms(conditions=(*(left.conditions if extends else [as_truth(left)]), as_truth(right)))
+        return cls((*left.conditions, as_truth(right)) if extends else (as_truth(left), as_truth(right)))
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         operands = list(map(_written, self.conditions, operands))
@@ -80,9 +92,10 @@ class Connective(NestedConstraint):
         return notation.infix(self.symbol, self.binding, operands)
 
 
+@record
 class And(Connective):
     symbol, binding = "&", notation.AND
-    constraint: Literal["all"] = "all"
+    constraint = "all"
 
     def test(self, values: Sequence[int]) -> bool:
         return all(values)
@@ -91,9 +104,10 @@ class And(Connective):
         return operands
 
 
+@record
 class Or(Connective):
     symbol, binding = "|", notation.OR
-    constraint: Literal["any"] = "any"
+    constraint = "any"
 
     def test(self, values: Sequence[int]) -> bool:
         return any(values)
@@ -102,11 +116,12 @@ class Or(Connective):
         yield total(operands) >= 1
 
 
+@record
 class Xor(Connective):
     """An odd number of the conditions hold."""
 
     symbol, binding = "^", notation.XOR
-    constraint: Literal["xor"] = "xor"
+    constraint = "xor"
 
     def test(self, values: Sequence[int]) -> bool:
         return sum(values) % 2 == 1
@@ -115,10 +130,12 @@ class Xor(Connective):
         yield total(operands) == 1 if len(operands) <= 2 else total(operands) % 2 == 1
 
 
-class Implies(NestedConstraint):
-    constraint: Literal["implies"] = "implies"
+@record
+class Implies(Logical):
+    constraint = "implies"
     premise: Truth
     conclusion: Truth
+    operands = operands_are("premise", "conclusion")
 
     def test(self, values: Sequence[int]) -> bool:
         return values[0] <= values[1]
@@ -131,8 +148,9 @@ class Implies(NestedConstraint):
         return Notation(f"{premise.within(notation.ATOM)}.implies({conclusion.text})")
 
 
-class Not(NestedConstraint):
-    constraint: Literal["not"] = "not"
+@record
+class Not(Logical):
+    constraint = "not"
     condition: Truth
 
     def test(self, values: Sequence[int]) -> bool:
@@ -154,12 +172,12 @@ class Not(NestedConstraint):
 
 def all_of(*conditions: Any) -> Constraint:
     """Every one of the conditions holds."""
-    return And.of_terms(conditions=tuple(map(as_truth, flattened(conditions))))
+    return And(conditions=tuple(map(as_truth, flattened(conditions))))
 
 
 def any_of(*conditions: Any) -> Constraint:
     """At least one of the conditions holds."""
-    return Or.of_terms(conditions=tuple(map(as_truth, flattened(conditions))))
+    return Or(conditions=tuple(map(as_truth, flattened(conditions))))
 
 
 def among(item: Expression, values: Sequence[int]) -> Any:

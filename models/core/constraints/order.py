@@ -2,21 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands, same_length
 from seatwise.models.core.expression import terms_of
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.variable import Variable
 
 
+@record
 class Increasing(FlatConstraint):
     """No variable is less than the one before it; with `strict`, each is greater."""
 
-    constraint: Literal["increasing"] = "increasing"
+    constraint = "increasing"
     variables: tuple[Variable, ...]
     strict: bool = False
 
@@ -30,18 +30,17 @@ class Increasing(FlatConstraint):
         return notation.call("increasing", operands, strict=self.strict or None)
 
 
+@record
 class LexLess(FlatConstraint):
     """`lesser` is less than `greater` where they first differ. Without `strict`, they may also be equal."""
 
-    constraint: Literal["lex_less"] = "lex_less"
+    constraint = "lex_less"
     lesser: tuple[Variable, ...]
     greater: tuple[Variable, ...]
     strict: bool = True
 
-    @model_validator(mode="after")
-    def _pairs_up(self) -> Self:
+    def __post_init__(self) -> None:
         same_length(lesser=self.lesser, greater=self.greater)
-        return self
 
     def holds(self, values: Sequence[int]) -> bool:
         lesser, greater = map(tuple, self.split(values))
@@ -60,9 +59,9 @@ class LexLess(FlatConstraint):
 
 def increasing(items: Any, strict: bool = False) -> Constraint:
     """The items never fall; with `strict`, they always rise."""
-    return Increasing.over(variables=terms_of(items), strict=strict)
+    return Increasing.over(variables=terms_of(items), strict=bool(strict))
 
 
 def lex_less(a: Any, b: Any, strict: bool = True) -> Constraint:
     """`a` comes before `b` as words do in a dictionary. Without `strict`, they may be equal."""
-    return LexLess.over(lesser=terms_of(a), greater=terms_of(b), strict=strict)
+    return LexLess.over(lesser=terms_of(a), greater=terms_of(b), strict=bool(strict))

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from numbers import Integral
-from typing import Any, Literal, NamedTuple, Self
-
-from pydantic import model_validator
+from typing import Any, NamedTuple
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.fields import is_list
@@ -16,8 +14,9 @@ from seatwise.models.core.constraints.logic import among
 from seatwise.models.core.expression import Expression, terms_of
 from seatwise.models.core.functions.lookup import Lookup
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.relations import Costs, SharedRelation
-from seatwise.models.core.variable import Domain, Integer, Variable
+from seatwise.models.core.record import record
+from seatwise.models.core.relations import Costs, Relation, SharedRelation
+from seatwise.models.core.variable import Domain, Integer, Variable, as_domain, as_model_integer
 
 MOST_STATES = 100_000  # once the automaton is made deterministic
 DEAD = -1
@@ -30,21 +29,24 @@ class Automaton(NamedTuple):
     accepting: tuple[int, ...]
 
 
-class Regular(FlatConstraint):
+class _Caching(FlatConstraint):
+    """It has a `__dict__`, which `cached_property` needs."""
+
+
+@record
+class Regular(_Caching):
     """Some path of `transitions`, each a state, a value and a state, reads the variables from `start` to an
     accepting state."""
 
-    constraint: Literal["regular"] = "regular"
+    constraint = "regular"
     variables: tuple[Variable, ...]
     transitions: SharedRelation
     start: Integer
     accepting: Domain
 
-    @model_validator(mode="after")
-    def _has_triples(self) -> Self:
+    def __post_init__(self) -> None:
         if self.transitions.arity not in (None, 3):
             raise InputError("each transition is a state, a value and the next state", ("transitions",))
-        return self
 
     def holds(self, values: Sequence[int]) -> bool:
         states = {self.start}
@@ -98,9 +100,10 @@ def regular(items: Any, transitions: Iterable[Iterable[Any]], start: Hashable, a
         raise InputError("a state is a number, a text or a tuple; write each list as a tuple") from None
     are_numbers = all(isinstance(state, Integral) and not isinstance(state, bool) for state in states)
     number = {state: state if are_numbers else position for position, state in enumerate(states)}
+    numbered: list[Any] = [(number[state], value, number[after]) for state, value, after in rows]
     return Regular.over(
         variables=terms_of(items),
-        transitions=[(number[state], value, number[after]) for state, value, after in rows],
-        start=number[start],
-        accepting=[number[state] for state in final],
+        transitions=Relation(numbered),
+        start=as_model_integer(number[start]),
+        accepting=as_domain([number[state] for state in final]),
     )

@@ -2,30 +2,29 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands, same_length
 from seatwise.models.core.constraints.logic import any_of
-from seatwise.models.core.expression import as_term, is_collection, terms_of, total
+from seatwise.models.core.expression import as_term, terms_of, total
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.operators import is_collection
+from seatwise.models.core.record import record
 from seatwise.models.core.terms import Node, Term, bounds_of
 from seatwise.models.core.variable import Variable
 
 
+@record
 class NoOverlap(FlatConstraint):
     """No two tasks occupy the same moment."""
 
-    constraint: Literal["no_overlap"] = "no_overlap"
+    constraint = "no_overlap"
     starts: tuple[Variable, ...]
     durations: tuple[Variable, ...]
 
-    @model_validator(mode="after")
-    def _describes_each_task(self) -> Self:
+    def __post_init__(self) -> None:
         same_length(starts=self.starts, durations=self.durations)
-        return self
 
     def holds(self, values: Sequence[int]) -> bool:
         tasks = sorted((start, start + length) for start, length in zip(*self.split(values), strict=True) if length > 0)
@@ -40,19 +39,18 @@ class NoOverlap(FlatConstraint):
         return notation.call("no_overlap", *self.split(operands))
 
 
+@record
 class Cumulative(FlatConstraint):
     """At no moment do the demands of the running tasks add up to more than the capacity."""
 
-    constraint: Literal["cumulative"] = "cumulative"
+    constraint = "cumulative"
     starts: tuple[Variable, ...]
     durations: tuple[Variable, ...]
     demands: tuple[Variable, ...]
     capacity: Variable
 
-    @model_validator(mode="after")
-    def _describes_each_task(self) -> Self:
+    def __post_init__(self) -> None:
         same_length(starts=self.starts, durations=self.durations, demands=self.demands)
-        return self
 
     @property
     def kind(self) -> type[Node]:

@@ -3,9 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Literal, Self
-
-from pydantic import model_validator
+from typing import Any
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError
@@ -14,27 +12,28 @@ from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Op
 from seatwise.models.core.constraints.logic import all_of, any_of
 from seatwise.models.core.expression import Expression, terms_of
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.relations import Relation, SharedRelation
-from seatwise.models.core.terms import has_placeholder
-from seatwise.models.core.variable import Variable
+from seatwise.models.core.terms import has_placeholder, operands_are
+from seatwise.models.core.variable import Variable, as_variables
 
 
+@record
 class Table(FlatConstraint):
     """The variables' values form a row of the relation."""
 
-    constraint: Literal["table"] = "table"
+    constraint = "table"
     variables: tuple[Variable, ...]
     relation: SharedRelation
 
-    @model_validator(mode="after")
-    def _fits_relation(self) -> Self:
+    def __post_init__(self) -> None:
+        self._convert("variables", as_variables)
+        if not isinstance(self.relation, Relation):
+            self._convert("relation", Relation)
         if self.relation.arity not in (None, len(self.variables)):
             raise InputError(f"each row needs {len(self.variables)} numbers, one per variable", ("relation",))
-        return self
 
-    @property
-    def scope(self) -> tuple[Variable, ...]:
-        return self.variables
+    scope = operands = operands_are("variables")
 
     def holds(self, values: Sequence[int]) -> bool:
         return tuple(values) in self.relation

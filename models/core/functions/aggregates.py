@@ -1,7 +1,7 @@
 """The least, the greatest, and the number of different values."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
@@ -9,16 +9,20 @@ from seatwise.models.core.constraints.logic import all_of, any_of
 from seatwise.models.core.expression import Expression, Operand, terms_of, total
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Bounds
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import Bounds, operands_are
 
 
+@record
 class Aggregate(Function):
     items: tuple[Operand, ...]
+    operands = operands_are("items")
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         return notation.call(self.function, operands)
 
 
+@record
 class Extremum(Aggregate):
     def extremes(self, *bounds: Bounds) -> Bounds:
         if not bounds:
@@ -27,8 +31,9 @@ class Extremum(Aggregate):
         return self.compute(*lows) or 0, self.compute(*highs) or 0
 
 
+@record
 class Minimum(Extremum):
-    function: Literal["min"] = "min"
+    function = "min"
 
     def compute(self, *values: int) -> int:
         return min(values)
@@ -37,8 +42,9 @@ class Minimum(Extremum):
         return *(result <= item for item in operands), any_of(result >= item for item in operands)
 
 
+@record
 class Maximum(Extremum):
-    function: Literal["max"] = "max"
+    function = "max"
 
     def compute(self, *values: int) -> int:
         return max(values)
@@ -47,8 +53,9 @@ class Maximum(Extremum):
         return *(result >= item for item in operands), any_of(result <= item for item in operands)
 
 
+@record
 class Distinct(Aggregate):
-    function: Literal["distinct"] = "distinct"
+    function = "distinct"
 
     def compute(self, *values: int) -> int:
         return len(set(values))
@@ -69,14 +76,14 @@ class Distinct(Aggregate):
 
 def least(*items: Any) -> Expression:
     """The least of the items."""
-    return Expression.of(Minimum.of_terms(items=terms_of(items)))
+    return Expression.of(Minimum(items=terms_of(items)))
 
 
 def greatest(*items: Any) -> Expression:
     """The greatest of the items."""
-    return Expression.of(Maximum.of_terms(items=terms_of(items)))
+    return Expression.of(Maximum(items=terms_of(items)))
 
 
 def distinct(*items: Any) -> Expression:
     """How many different values the items take."""
-    return Expression.of(Distinct.of_terms(items=terms_of(items)))
+    return Expression.of(Distinct(items=terms_of(items)))

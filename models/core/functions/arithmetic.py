@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
@@ -12,19 +12,22 @@ from seatwise.models.core.functions.aggregates import greatest
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.functions.choices import element
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Bounds
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import Bounds, Term, operands_are
 from seatwise.models.core.variable import Integer
 
 HIGHEST_POWER = 64  # of a base other than -1, 0 and 1; it is past every limit, and higher ones take long to work out
 
 
+@record
 class Sum(Function):
     """A constant plus weighted addends."""
 
-    function: Literal["sum"] = "sum"
+    function = "sum"
     addends: tuple[Operand, ...] = ()
     coefficients: tuple[Integer, ...] = ()
     constant: Integer = 0
+    operands = operands_are("addends")
 
     def compute(self, *values: int) -> int:
         return self.constant + sum(map(operator.mul, self.coefficients, values))
@@ -33,7 +36,8 @@ class Sum(Function):
         if len(bounds) != len(self.coefficients):
             raise InputError("give one coefficient per addend", ("coefficients",))
         least = most = self.constant
-        for c, (low, high) in zip(self.coefficients, bounds, strict=True):
+        for position, c in enumerate(self.coefficients):
+            low, high = bounds[position]
             least += c * (low if c > 0 else high)
             most += c * (high if c > 0 else low)
         return least, most
@@ -52,13 +56,16 @@ class Sum(Function):
         return notation.weighted_sum(zip(operands, self.coefficients, strict=True), self.constant)
 
 
+@record
 class Binary(Function):
     left: Operand
     right: Operand
+    operands = operands_are("left", "right")
 
 
+@record
 class Product(Binary):
-    function: Literal["product"] = "product"
+    function = "product"
 
     def compute(self, *values: int) -> int:
         return values[0] * values[1]
@@ -76,10 +83,11 @@ class Product(Binary):
         return notation.infix("*", notation.PRODUCT, operands)
 
 
+@record
 class Power(Binary):
     """It has no value for a negative exponent."""
 
-    function: Literal["power"] = "power"
+    function = "power"
 
     def compute(self, *values: int) -> int | None:
         base, exponent = values
@@ -113,9 +121,14 @@ class Power(Binary):
         return Notation(f"{operands[0].within(notation.ATOM)} ** {operands[1].within(notation.UNARY)}", notation.POWER)
 
 
+@record
 class Absolute(Function):
-    function: Literal["abs"] = "abs"
+    function = "abs"
     operand: Operand
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        return (self.operand,)
 
     def compute(self, *values: int) -> int:
         return abs(values[0])

@@ -2,15 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Self
-
-from pydantic import model_validator
+from typing import Any, ClassVar
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core.constraints.logic import all_of
 from seatwise.models.core.expression import Expression
-from seatwise.models.core.terms import Bounds, Node, Term, bounds_of, is_partial
+from seatwise.models.core.record import set_slot
+from seatwise.models.core.terms import Bounds, Node, few_among
 
 Operands = Sequence[Expression]
 
@@ -18,7 +17,23 @@ Operands = Sequence[Expression]
 class Function(Node):
     """A whole number that follows from its operands. It has no value if one of them has none."""
 
-    function: str
+    __slots__ = ("bounds", "few_variables", "partial")
+
+    function: ClassVar[str]  # its name in a file
+
+    def __post_init__(self) -> None:
+        operands, bounds, partial = self.operands, [], False
+        for operand in operands:
+            bounds.append((operand, operand) if isinstance(operand, int) else operand.bounds)
+            if isinstance(operand, Node) and operand.partial:
+                partial = True
+        low, high = own = self.extremes(*bounds)
+        set_slot(self, "few_variables", few_among(operands))
+        set_slot(self, "bounds", own)
+        set_slot(self, "partial", partial or self.may_fail(*bounds))
+        if low < -limits.SUM or high > limits.SUM:
+            cause = f"{quote(self)} can pass 2**61, and solvers work in 64 bits"
+            raise InputError(f"{cause}; narrow the domains, or use smaller numbers")
 
     @abstractmethod
     def compute(self, *values: int) -> int | None:
@@ -45,28 +60,3 @@ class Function(Node):
 
     def evaluate(self, values: Sequence[Any]) -> int | None:
         return None if None in values else self.compute(*values)
-
-    @property
-    def bounds(self) -> Bounds:
-        return self.__dict__["bounds"]  # type: ignore[no-any-return]
-
-    @property
-    def partial(self) -> bool:
-        return self.__dict__["partial"]  # type: ignore[no-any-return]
-
-    def with_operands(self, operands: Iterable[Term]) -> Self:
-        return self.of_terms(**self.fields_with(operands))
-
-    @model_validator(mode="after")
-    def _is_summarised(self) -> Self:
-        return self._summarise()
-
-    def _summarise(self) -> Self:
-        known, operands = vars(self), Node._summarise(self).operands
-        bounds = list(map(bounds_of, operands))
-        known["bounds"] = low, high = self.extremes(*bounds)
-        known["partial"] = any(map(is_partial, operands)) or self.may_fail(*bounds)
-        if low < -limits.SUM or high > limits.SUM:
-            cause = f"{quote(self)} can pass 2**61, and solvers work in 64 bits"
-            raise InputError(f"{cause}; narrow the domains, or use smaller numbers")
-        return self

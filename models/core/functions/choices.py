@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from seatwise.models.common.errors import InputError, counted, quote
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.logic import Truth, all_of, as_truth
 from seatwise.models.core.constraints.table import table
-from seatwise.models.core.expression import Expression, Operand, as_term, is_collection, items_in, terms_of
+from seatwise.models.core.expression import Expression, Operand, as_term, items_in, terms_of
 from seatwise.models.core.functions.aggregates import greatest, least
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
-from seatwise.models.core.terms import Bounds, Node
+from seatwise.models.core.operators import is_collection
+from seatwise.models.core.record import record
+from seatwise.models.core.terms import Bounds, Term
 from seatwise.models.core.variable import Integer
 
 
+@record
 class Indexed(Function):
     """An item of an array, whose operands are the items row by row and then an index for each axis.
 
@@ -70,8 +73,9 @@ class Indexed(Function):
         return notation.call("element", rows, *operands[len(self.items) :])
 
 
+@record
 class Element(Indexed):
-    function: Literal["element"] = "element"
+    function = "element"
     index: Operand
 
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
@@ -81,10 +85,11 @@ class Element(Indexed):
         return ((index == i).implies(result == items[i]) for i in index.values)
 
 
+@record
 class Cell(Indexed):
     """An item of an array with several axes."""
 
-    function: Literal["cell"] = "cell"
+    function = "cell"
     indices: tuple[Operand, ...]
     shape: tuple[Integer, ...]
 
@@ -99,13 +104,16 @@ class Cell(Indexed):
         yield result == element(operands[: len(self.items)], position)
 
 
+@record
 class Where(Function):
-    function: Literal["where"] = "where"
+    function = "where"
     condition: Truth
     then: Operand
     otherwise: Operand
 
-    with_operands = Node.with_operands  # by validation, which makes a condition of the first
+    def with_operands(self, operands: Iterable[Term]) -> "Where":
+        condition, then, otherwise = operands
+        return Where(condition=as_truth(condition), then=then, otherwise=otherwise)
 
     def evaluate(self, values: Sequence[Any]) -> int | None:
         return self.compute(*values)
@@ -147,15 +155,16 @@ def element(items: Any, *indices: Any) -> Any:
         raise InputError(f"expected a list and then an index, not {quote(items)}")
     if len(indices) not in (1, len(shape)):
         raise InputError(f"these items have the shape {shape}; give {counted(len(shape), 'expression')} to index them")
+    terms = tuple(map(as_term, flat))
     if any(map(is_collection, indices)):
-        return _broadcast(lambda *own: _element(flat, shape, own), *indices)
-    return _element(flat, shape, indices)
+        return _broadcast(lambda *own: _element(terms, shape, own), *indices)
+    return _element(terms, shape, indices)
 
 
-def _element(items: list[Any], shape: tuple[int, ...], indices: Sequence[Any]) -> Expression:
+def _element(terms: tuple[Term, ...], shape: tuple[int, ...], indices: Sequence[Any]) -> Expression:
     if len(indices) == 1:
-        return Expression.of(Element(items=tuple(items), index=indices[0]))
-    return Expression.of(Cell(items=tuple(items), indices=tuple(indices), shape=shape))
+        return Expression.of(Element(items=terms, index=as_term(indices[0])))
+    return Expression.of(Cell(items=terms, indices=tuple(map(as_term, indices)), shape=shape))
 
 
 def where(condition: Any, then: Any, otherwise: Any) -> Any:

@@ -1,7 +1,7 @@
 """Division as Python does it: the quotient rounds down, and the remainder has the sign of the divisor."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal
+from typing import Any
 
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.logic import all_of
@@ -11,9 +11,11 @@ from seatwise.models.core.functions.arithmetic import Binary
 from seatwise.models.core.functions.base import Operands
 from seatwise.models.core.functions.choices import where
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.terms import Bounds
 
 
+@record
 class Division(Binary):
     """It has no value for a divisor of 0."""
 
@@ -32,8 +34,9 @@ class Division(Binary):
         return Expression.of(self.with_operands([dividend.term, divisor.term]))
 
 
+@record
 class Quotient(Division):
-    function: Literal["quotient"] = "quotient"
+    function = "quotient"
 
     def compute(self, *values: int) -> int | None:
         return values[0] // values[1] if values[1] else None
@@ -54,8 +57,9 @@ class Quotient(Division):
         return notation.infix("//", notation.PRODUCT, operands)
 
 
+@record
 class Remainder(Division):
-    function: Literal["remainder"] = "remainder"
+    function = "remainder"
 
     def compute(self, *values: int) -> int | None:
         return values[0] % values[1] if values[1] else None

@@ -1,7 +1,8 @@
 """Any function of a few expressions, as a table of its values."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any
 
 from pydantic import PlainValidator
 
@@ -13,15 +14,17 @@ from seatwise.models.core.constraints.table import combinations, table
 from seatwise.models.core.expression import Expression, Operand, terms_of
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.notation import Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.relations import Costs
 from seatwise.models.core.terms import Bounds, Term, has_placeholder
 from seatwise.models.core.variable import Integer
 
 
+@record
 class Lookup(Function):
     """The entry for the values of `arguments`; failing that `default`, without which it has no value."""
 
-    function: Literal["lookup"] = "lookup"
+    function = "lookup"
     arguments: tuple[Operand, ...]
     entries: Annotated[Costs, PlainValidator(Costs.of)]
     default: Integer | None = None
@@ -41,8 +44,8 @@ class Lookup(Function):
 
     def total(self, operands: Operands, defined: Sequence[Any]) -> tuple[Expression, Any]:
         if self.default is not None:
-            return super().total(operands, defined)
-        value = self.replace(arguments=terms_of(operands), default=self.bounds[0])
+            return Function.total(self, operands, defined)
+        value = replace(self, arguments=terms_of(operands), default=self.bounds[0])
         return Expression.of(value), all_of([*defined, table(operands, list(self.entries))])
 
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
@@ -52,10 +55,11 @@ class Lookup(Function):
         return notation.call("apply", Notation(self.name or "function"), *operands)
 
 
+@record
 class Call(Function):
     """A Python function of placeholders. Whoever replaces those tabulates it."""
 
-    function: Literal["call"] = "call"
+    function = "call"
     python: Callable[..., Any]
     arguments: tuple[Operand, ...]
 
@@ -74,7 +78,7 @@ class Call(Function):
             return result
 
         truth.__name__ = getattr(self.python, "__name__", "")
-        return self.replace(python=truth)
+        return Call(python=truth, arguments=self.arguments)
 
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
         yield result == apply(self.python, operands)
@@ -104,7 +108,7 @@ def tabulate(function: Callable[..., Any], terms: Sequence[Term]) -> Lookup:
 
 
 def _name_of(function: Callable[..., Any]) -> str | None:
-    return getattr(function, "__name__", "").strip("<>") or None
+    return getattr(function, "__name__", "").strip("<>").strip() or None
 
 
 def _call(function: Callable[..., Any], row: tuple[int, ...]) -> int | None:

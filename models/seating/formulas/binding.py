@@ -8,19 +8,21 @@ from seatwise.models.core import AllDifferent, Variable
 from seatwise.models.core.constraints.base import Applied
 from seatwise.models.core.constraints.comparison import Comparison
 from seatwise.models.core.constraints.logic import any_of
-from seatwise.models.core.evaluation import Program, as_values
+from seatwise.models.core.evaluation import Program
 from seatwise.models.core.expression import Expression
 from seatwise.models.core.functions.aggregates import Distinct
 from seatwise.models.core.functions.lookup import Call
 from seatwise.models.core.terms import Memo, Node, Term, fold, operands_of
+from seatwise.models.core.variable import as_values
 from seatwise.models.seating.formulas.calls import Tabulated
-from seatwise.models.seating.formulas.leaves import Condition, Keyed, Leaf
+from seatwise.models.seating.formulas.leaves import LEAVES, Condition, Keyed, Leaf
 from seatwise.models.seating.formulas.readings import Reading
 from seatwise.models.seating.formulas.tables import Tables
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 
+KINDS: tuple[type[Node], ...] = (*LEAVES, Tabulated)  # of node, that a formula may hold beside those of a Model
 _NO_VALUE: Term = (Expression.of(0) // 0).term
 
 
@@ -86,7 +88,7 @@ class Binder:
         while name in self._variables and self._readings[self._variables[name]] != reading:
             name += " "  # a trait that is read as a number and as text
         if name not in self._variables:
-            self._variables[name] = Variable._trusted(name=name, domain=self._domain(reading.values))
+            self._variables[name] = Variable(name=name, domain=self._domain(reading.values))
             self._readings[self._variables[name]] = reading
         return self._variables[name]
 

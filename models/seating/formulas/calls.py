@@ -1,20 +1,22 @@
 """A Python function in a formula. It is tabulated once there is a room, so that the problem is data."""
 
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import field
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core.evaluation import values_of
 from seatwise.models.core.functions.lookup import Call, Lookup, tabulate
+from seatwise.models.core.record import record
 from seatwise.models.core.terms import Term
 from seatwise.models.core.variable import Integer
 
 
+@record
 class Tabulated(Lookup):
     """A lookup that knows which values of each argument its function was called with."""
 
-    function: Literal["tabulated"] = "tabulated"  # type: ignore[assignment]
-    tried: tuple[tuple[Integer, ...], ...]
+    function = "tabulated"
+    tried: tuple[tuple[Integer, ...], ...] = field(kw_only=True)
 
     @classmethod
     def of(cls, call: Call, bound: Sequence[Term]) -> "Tabulated":

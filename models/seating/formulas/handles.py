@@ -7,6 +7,7 @@ from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import as_text
 from seatwise.models.core import Constraint
 from seatwise.models.core.expression import Expression
+from seatwise.models.core.operators import operate
 from seatwise.models.seating.formulas import leaves
 from seatwise.models.seating.guests import Guest
 
@@ -39,7 +40,7 @@ class _Comparable(Expression):
         if isinstance(leaf, leaves.SeatNumber) and isinstance(other, str):
             mend = f"compare it with a number, or write seat_of({leaf.guest!r})[{leaf.of!r}] for its name"
             raise InputError(f"{leaf} is a whole number from 1, not text such as {quote(other)}; {mend}")
-        return self._equals(other) if comparison == "==" else self._differs(other)
+        return operate(comparison, self, other)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Comparable, (self._leaf,)
@@ -90,15 +91,15 @@ class SeatOf(_Handle):
         return _Comparable(leaves.SeatNumber(guest=self.guest, of="place"))
 
     def __getitem__(self, attribute: str) -> Expression:
-        return _Comparable(leaves.SeatAttribute(guest=self.guest, key=attribute))
+        return _Comparable(leaves.SeatAttribute(guest=self.guest, key=as_text(attribute)))
 
     def among(self, seats: Any) -> Constraint:
         """It is one of those that a selector names."""
-        return leaves.SeatAmong(guest=self.guest, seats=seats)
+        return leaves.SeatAmong.parse({"guest": self.guest, "seats": seats})
 
     def related(self, other: "str | Guest | SeatOf", via: Any = "adjacent") -> Constraint:
         """It is related to another guest's seat."""
-        return leaves.SeatsRelated(guest=self.guest, other=seat_of(other).guest, via=via)
+        return leaves.SeatsRelated.parse({"guest": self.guest, "other": seat_of(other).guest, "via": via})
 
     def __repr__(self) -> str:
         return f"seat_of({self.guest!r})"
@@ -112,7 +113,7 @@ class GuestAt(_Handle):
     _offers = "a trait in brackets, .taken or .among(guests)"
 
     def __getitem__(self, trait: str) -> Expression:
-        return _Comparable(leaves.GuestTrait(seat=self.seat, key=trait))
+        return _Comparable(leaves.GuestTrait(seat=self.seat, key=as_text(trait)))
 
     @property
     def taken(self) -> Constraint:
@@ -120,7 +121,7 @@ class GuestAt(_Handle):
 
     def among(self, guests: Any) -> Constraint:
         """They are one of those whom a selector names."""
-        return leaves.GuestAmong(seat=self.seat, guests=guests)
+        return leaves.GuestAmong.parse({"seat": self.seat, "guests": guests})
 
     def __repr__(self) -> str:
         return f"guest_at({self.seat!r})"

@@ -2,12 +2,14 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Any, Literal, NoReturn, Self
+from dataclasses import field
+from typing import Any, ClassVar, Literal, NoReturn, Self
 
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.fields import Text, fold
 from seatwise.models.core.constraints.base import NestedConstraint, Operands
 from seatwise.models.core.notation import COMPARISON, Notation
+from seatwise.models.core.record import record
 from seatwise.models.core.terms import UNKNOWN_BOUNDS, Bounds, Placeholder
 from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Reading
 from seatwise.models.seating.formulas.tables import Tables
@@ -19,6 +21,8 @@ Equality = Literal["==", "!="]
 
 
 class Leaf(Placeholder):
+    __slots__ = ()
+
     @abstractmethod
     def reading(self, tables: Tables) -> Reading:
         """Its meaning in a room. Raises InputError unless all that it names exists."""
@@ -46,7 +50,8 @@ class Leaf(Placeholder):
 class ByGuest(Leaf):
     """It asks about the seat that one guest holds."""
 
-    guest: Text
+    __slots__ = ()
+    guest: str
 
     def named_guests(self) -> tuple[str, ...]:
         return (self.guest,)
@@ -55,14 +60,16 @@ class ByGuest(Leaf):
 class BySeat(Leaf):
     """It asks about the guest who holds one seat."""
 
-    seat: Text
+    __slots__ = ()
+    seat: str
 
     def named_seats(self) -> Iterable[Selector]:
         return [(self.seat,)]
 
 
 class Number(Leaf):
-    function: str
+    __slots__ = ()
+    function: ClassVar[str]
 
     @property
     def bounds(self) -> Bounds:
@@ -76,7 +83,8 @@ class Number(Leaf):
 class Keyed(Number):
     """A trait or an attribute. It may be text if it is only compared with others, for equality."""
 
-    key: Text
+    __slots__ = ()
+    key: str
 
     @abstractmethod
     def reading(self, tables: Tables, as_text: bool = False) -> Reading: ...
@@ -87,19 +95,21 @@ class Keyed(Number):
 
 
 class Condition(Leaf, NestedConstraint):
+    __slots__ = ()
+
     def test(self, values: Sequence[int]) -> NoReturn:
         raise self.misplaced()
 
     def decompose(self, operands: Operands) -> NoReturn:
         raise self.misplaced()
 
-    __eq__, __ne__, __hash__ = NestedConstraint.__eq__, NestedConstraint.__ne__, NestedConstraint.__hash__
 
-
+@record
 class SeatNumber(Number, ByGuest):
     """The row, column, table or place of a guest's seat, from 1."""
 
-    function: Literal["seat_number"] = "seat_number"
+    function = "seat_number"
+    guest: Text
     of: Literal["row", "column", "table", "place"]
 
     def reading(self, tables: Tables) -> Reading:
@@ -109,10 +119,13 @@ class SeatNumber(Number, ByGuest):
         return Notation(f"seat_of({self.guest!r}).{self.of}")
 
 
+@record
 class SeatAttribute(Keyed, ByGuest):
     """An attribute of a guest's seat."""
 
-    function: Literal["seat_attribute"] = "seat_attribute"
+    function = "seat_attribute"
+    guest: Text
+    key: Text
 
     def reading(self, tables: Tables, as_text: bool = False) -> Reading:
         return OfSeat(tables.guest(self.guest), tables.attribute(self.key, as_text))
@@ -124,13 +137,15 @@ class SeatAttribute(Keyed, ByGuest):
         return Notation(f"seat_of({self.guest!r})[{self.key!r}]")
 
 
+@record
 class SeatIs(Condition, ByGuest):
     """An attribute of a guest's seat is this text, or has a value and is not."""
 
-    constraint: Literal["seat_is"] = "seat_is"
+    constraint = "seat_is"
+    guest: Text
     key: Text
     comparison: Equality = "=="
-    text: Text
+    text: Text = field(kw_only=True)
 
     def reading(self, tables: Tables) -> Reading:
         return OfSeat(tables.guest(self.guest), tables.attribute_is(self.key, self.text, self.comparison == "=="))
@@ -139,10 +154,12 @@ class SeatIs(Condition, ByGuest):
         return Notation(f"seat_of({self.guest!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
 
 
+@record
 class SeatAmong(Condition, ByGuest):
     """A guest is on one of these seats."""
 
-    constraint: Literal["seat_among"] = "seat_among"
+    constraint = "seat_among"
+    guest: Text
     seats: SelectorField
 
     def reading(self, tables: Tables) -> Reading:
@@ -155,10 +172,12 @@ class SeatAmong(Condition, ByGuest):
         return Notation(f"seat_of({self.guest!r}).among({stored_selector(self.seats)!r})")
 
 
+@record
 class SeatsRelated(Condition, ByGuest):
     """Two guests hold related seats."""
 
-    constraint: Literal["related"] = "related"
+    constraint = "related"
+    guest: Text
     other: Text
     via: ViaField = ("adjacent",)
 
@@ -175,10 +194,13 @@ class SeatsRelated(Condition, ByGuest):
         return Notation(f"seat_of({self.guest!r}).related({self.other!r}{option})")
 
 
+@record
 class GuestTrait(Keyed, BySeat):
     """A trait of a seat's guest."""
 
-    function: Literal["guest_trait"] = "guest_trait"
+    function = "guest_trait"
+    seat: Text
+    key: Text
 
     def reading(self, tables: Tables, as_text: bool = False) -> Reading:
         return OfGuest(tables.seat(self.seat), tables.trait(self.key, as_text))
@@ -196,13 +218,15 @@ class GuestTrait(Keyed, BySeat):
         return Notation(f"guest_at({self.seat!r})[{self.key!r}]")
 
 
+@record
 class GuestIs(Condition, BySeat):
     """A trait of a seat's guest has this text among its values, or has values and not this."""
 
-    constraint: Literal["guest_is"] = "guest_is"
+    constraint = "guest_is"
+    seat: Text
     key: Text
     comparison: Equality = "=="
-    text: Text
+    text: Text = field(kw_only=True)
 
     def reading(self, tables: Tables) -> Reading:
         return OfGuest(tables.seat(self.seat), tables.trait_is(self.key, self.text, self.comparison == "=="))
@@ -214,10 +238,12 @@ class GuestIs(Condition, BySeat):
         return Notation(f"guest_at({self.seat!r})[{self.key!r}] {self.comparison} {self.text!r}", COMPARISON)
 
 
+@record
 class GuestAmong(Condition, BySeat):
     """A seat holds one of these guests; without `guests`, anyone."""
 
-    constraint: Literal["guest_among"] = "guest_among"
+    constraint = "guest_among"
+    seat: Text
     guests: SelectorField | None = None
 
     def reading(self, tables: Tables) -> Reading:
@@ -232,3 +258,6 @@ class GuestAmong(Condition, BySeat):
     def write(self, operands: Sequence[Notation]) -> Notation:
         asked = "taken" if self.guests is None else f"among({stored_selector(self.guests)!r})"
         return Notation(f"guest_at({self.seat!r}).{asked}")
+
+
+LEAVES = SeatNumber, SeatAttribute, GuestTrait, SeatIs, SeatAmong, SeatsRelated, GuestIs, GuestAmong

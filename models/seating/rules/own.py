@@ -15,12 +15,12 @@ from seatwise.models.core import Constraint, Variable, stored
 from seatwise.models.core.constraints.base import BRIEF
 from seatwise.models.core.constraints.comparison import Comparison
 from seatwise.models.core.constraints.logic import And, all_of, as_constraint, conditions_in
-from seatwise.models.core.expression import as_term, is_collection
+from seatwise.models.core.expression import as_term
 from seatwise.models.core.functions.lookup import Call
+from seatwise.models.core.operators import is_collection
 from seatwise.models.core.terms import Node, Term, are_alike, bounds_of, parts_of, substitute, text
 from seatwise.models.problem.verdict import Violation
-from seatwise.models.seating.formulas import kinds
-from seatwise.models.seating.formulas.binding import Binder, Formula, stray_variable
+from seatwise.models.seating.formulas.binding import KINDS, Binder, Formula, stray_variable
 from seatwise.models.seating.formulas.leaves import Leaf, SeatsRelated
 from seatwise.models.seating.formulas.prospects import may_come_true
 from seatwise.models.seating.formulas.readings import OfGuest, guests_named
@@ -59,7 +59,7 @@ class OwnRule(BaseRule):
             if isinstance(written, str) and "expressions" not in data and not written.lstrip("-").isdigit():
                 mend = "write it in Python with sw.seat_of and sw.guest_at, and save the problem to see its form"
                 raise InputError(f"text such as {quote(written)} is never evaluated; {mend}", (cls.holder,))
-            reader = stored.Reader(data := dict(data), more=kinds.FUNCTIONS | kinds.CONDITIONS)
+            reader = stored.Reader(data := dict(data), more=KINDS)
             with within(cls.holder):
                 data[cls.holder] = reader.term(written)
         return build(data)

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 
 from seatwise.models.common.bits import mask_of
-from seatwise.models.core import Count
+from seatwise.models.core import Count, Variable
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.counting.frontier.sampleable import MEMORY, SampleableJob, from_pieces, rises, weighted
 from seatwise.solvers.counting.frontier.steps import PRESENT, compile_steps
@@ -203,9 +203,8 @@ class Sweeps(SampleableJob):
         late = mask_of(self.split_values) & ~mask_of(early)
         network = self.network.narrowed(first, ~late).narrowed(second, ~mask_of(early))
         # Implied by the cardinalities, but it drops a state as soon as the first half has no room for them.
-        all_in = Count.model_construct(
-            variables=(None,) * len(first), values=[network.domains[0][v] for v in early], min=len(early)
-        )
+        stand_ins = (Variable(name="any", domain=network.domains[0]),) * len(first)
+        all_in = Count(variables=stand_ins, values=[network.domains[0][v] for v in early], min=len(early))
         network = replace(network, others=[*network.others, (all_in, first)])
         return Sweep(network, order, run, self.whole.memory)
 

@@ -7,8 +7,8 @@ from seatwise.models.common import limits
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.core import Relation, Table, Variable
 from seatwise.models.core.constraints.comparison import Comparison
-from seatwise.models.core.evaluation import as_values
 from seatwise.models.core.terms import Node, Term, fold, operands_of, parts_of
+from seatwise.models.core.variable import as_values
 from seatwise.models.seating.formulas.binding import Formula, only_equates
 from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Values
 from seatwise.models.seating.room import Room, partition
@@ -60,7 +60,7 @@ class Simplified:
 
     def _variable(self, reading: Lookup) -> Variable:
         if reading not in self._variables:
-            variable = Variable._trusted(name=f"#{len(self._variables)}", domain=self._domain(reading.values))
+            variable = Variable(name=f"#{len(self._variables)}", domain=self._domain(reading.values))
             self._variables[reading], self._readings[variable] = variable, reading
         return self._variables[reading]
 

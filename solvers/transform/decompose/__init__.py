@@ -37,4 +37,6 @@ def _flattened(model: Model, native: Set[type] | None, run: Run, table_rows: int
     for constraint in model.constraints:
         flattener.post(constraint)
     gain = None if model.gain is None else flattener.objective(model.gain)
-    return Model._trusted(variables=tuple(flattener.variables), constraints=tuple(flattener.constraints), maximize=gain)
+    return Model.model_construct(
+        variables=tuple(flattener.variables), constraints=tuple(flattener.constraints), maximize=gain
+    )

@@ -80,7 +80,7 @@ class Flattener:
     def _simplified(self, constraint: Constraint, native: Set[type]) -> Iterable[Any]:
         """Conditions that are one step nearer to native ones."""
         if not isinstance(constraint, And) and (found := self._table(constraint)):
-            return [Table._trusted(variables=found[0], relation=found[1].holding)]
+            return [Table(variables=found[0], relation=found[1].holding)]
         if needs_guard(constraint):
             return [self._totality.guarded(constraint)]
         match constraint:
@@ -89,10 +89,10 @@ class Flattener:
             case Comparison():
                 return [self._compared(constraint)]
             case Implies(conclusion=last) if Enforced in native and _is_sum(last):
-                return [Enforced._trusted(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
+                return [Enforced(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
             case Or() if Enforced in native and any(map(_is_sum, constraint.conditions)):
                 *others, last = map(self._as_linear, sorted(constraint.conditions, key=_is_sum))
-                return [Enforced._trusted(premises=tuple(other.opposite for other in others), term=last)]
+                return [Enforced(premises=tuple(other.opposite for other in others), term=last)]
             case Applied(template=template) if template.kind in native:
                 return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
         return constraint.decompose(list(map(Expression.of, constraint.operands)))
@@ -116,9 +116,9 @@ class Flattener:
             if is_new and isinstance(function, Node) and not isinstance(result, Node):
                 if found := self._table(function):
                     scope = (*found[0], self._variable(Expression.of(result)))
-                    return Table._trusted(variables=scope, relation=found[1].graph)
+                    return Table(variables=scope, relation=found[1].graph)
                 operands = [self._operand(self._linear(operand)) for operand in function.operands]
-                return Definition._trusted(result=result, term=function.with_operands(operands))
+                return Definition(result=result, term=function.with_operands(operands))
         return None
 
     def _table(self, node: Node) -> tuple[tuple[Variable, ...], Tabulated] | None:
@@ -162,7 +162,7 @@ class Flattener:
             return Expression.of(table.image[0])
         if (key := (id(table), *scope)) not in self._helpers:
             self._helpers[key] = self._helper(table.image)
-            self.constraints.append(Table._trusted(variables=(*scope, self._helpers[key]), relation=table.graph))
+            self.constraints.append(Table(variables=(*scope, self._helpers[key]), relation=table.graph))
         return Expression.of(self._helpers[key])
 
     def _result(self, function: Function, operands: list[Expression]) -> Expression:
@@ -173,7 +173,7 @@ class Flattener:
             is_flat = all(map(operator.is_, plain, function.operands))
             flat = function if is_flat else function.with_operands(plain)
             helper = self._helpers[key] = self._helper(self._tabulator.values(function, flat))
-            self.post(Definition._trusted(result=helper, term=flat))
+            self.post(Definition(result=helper, term=flat))
         return Expression.of(helper)
 
     def _flag(self, linear: Linear) -> Expression:
@@ -189,8 +189,8 @@ class Flattener:
             comparison, constant = ("==", constant) if comparison == "!=" else ("<=", constant - 1)
         if (flag := self._helpers.get(key := (linear.variables, linear.coefficients, comparison, constant))) is None:
             flag = self._helpers[key] = self._helper(range(2))
-            plain = Linear.of(list(zip(linear.variables, linear.coefficients, strict=True)), comparison, constant)
-            self.post(Reified._trusted(result=flag, term=plain))
+            plain = Linear.of(linear.variables, linear.coefficients, comparison, constant)
+            self.post(Reified(result=flag, term=plain))
         return Expression({flag: -1}, 1) if opposed else Expression.of(flag)
 
     def _operand(self, linear: Expression) -> int | Variable:
@@ -202,11 +202,13 @@ class Flattener:
         if (helper := self._helpers.get(key := (*(weighted := linear.weighted), linear.constant))) is None:
             helper = self._helpers[key] = self._helper(values_of(term))
             if weighted:
-                self.constraints.append(Linear.of([*weighted, (helper, -1)], "==", -linear.constant))
+                self.constraints.append(
+                    Linear.of([*linear.terms, helper], [*linear.terms.values(), -1], "==", -linear.constant)
+                )
         return helper
 
     def _helper(self, domain: Sequence[int]) -> Variable:
-        self.variables.append(Variable._trusted(name=next(self._names), domain=domain, helper=True))
+        self.variables.append(Variable(name=next(self._names), domain=domain, helper=True))
         return self.variables[-1]
 
 

@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import product
 
 from seatwise.models.core import AllDifferent, Costs, Model, Relation, Variable
-from seatwise.models.core.evaluation import MOST_TRIED, Program, as_values, values_of
+from seatwise.models.core.evaluation import MOST_TRIED, Program, values_of
 from seatwise.models.core.terms import Node
+from seatwise.models.core.variable import as_values
 
 ALLOWANCE = 3_000_000  # steps of evaluation for one Model: about a second
 

@@ -22,6 +22,7 @@ from seatwise.cli import (
 )
 from seatwise.cli.arguments import Parser, flag
 from seatwise.cli.replies import Exit
+from seatwise.models.formats.doubts import DoubtError
 
 MODULES = (solving, counting, checking, certifying, advising, comparing, describing, starting, compiling)
 _EPILOG = """\
@@ -58,6 +59,9 @@ def _run(argv: Sequence[str] | None) -> int:
         return int(options.run(options))
     except SystemExit as done:  # from argparse
         return int(done.code or 0)
+    except DoubtError as error:
+        terminal.warn(*str(error).split("\n"))
+        return Exit.BAD_INPUT
     except InputError as error:
         if not error.file and len(error.where) == 1 and str(error.where[0]) in options:
             error.where = (flag(str(error.where[0])),)

@@ -71,9 +71,9 @@ def write(text: str) -> None:
     print(text, end="", flush=True)
 
 
-def warn(message: str) -> None:
+def warn(message: str, *more_lines: str) -> None:
     if sys.stderr:
-        print(f"seatwise: {safe(message)}", file=sys.stderr, flush=True)
+        print(f"seatwise: {safe(message)}", *map(safe, more_lines), sep="\n", file=sys.stderr, flush=True)
 
 
 def flush() -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping
 
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.readers.lists.guests import PARTY
 from seatwise.models.seating import Seating
+from seatwise.models.seating.guests import PARTY
 from seatwise.models.seating.rules import Together
 
 _KIN = PARTY, "family", "household"  # traits that make a party, whether or not a rule reads them

@@ -58,9 +58,9 @@ class PlanFile:
 def _fitting_guests(problem: Seating, plan: Mapping[str, str], pins: Set[str], remarks: list[str]) -> Draft:
     room, roster = problem.room, problem.roster
     seated: Counter[str] = Counter()
-    kept = {}
+    kept, own_name = {}, roster.names_in_plan(plan.values())
     for seat in sorted(plan, key=lambda seat: seat not in pins):  # of a guest's seats, the pinned stay
-        name = roster.name(plan[seat])
+        name = own_name(plan[seat])
         if name not in roster.index:
             misfit = "is absent" if name in roster.absent else "is no longer on the list"
         elif seat not in room.index:

@@ -57,10 +57,11 @@ def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:
         return Plan(room, roster, dict(zip(seats, guests, strict=True))), []
     guest_at: dict[int, int] = {}
     violations: list[Violation] = []
+    own_name = roster.names_in_plan(solution.values())
     for key, value in solution.items():
         if is_blank(value):
             continue
-        seat_name, name = as_text(key), roster.name(as_text(value))
+        seat_name, name = as_text(key), own_name(as_text(value))
         if name in roster.absent:
             message = f"{name} is absent, but has {seat_name}; `repair` frees the seat"
             violations.append(Violation("absent", message, (seat_name,), (name,)))

@@ -41,3 +41,8 @@ def visible(cell: str) -> str:
 def is_nothing(cell: str) -> bool:
     """Whether it is a word that people type in place of a blank."""
     return bool(re.fullmatch(r"(?:no|none|nobody|no one|nothing|n/a|[-–—]+)\.?", fold(cell)))
+
+
+def is_placeholder(value: str) -> bool:
+    """As `is_nothing`, but `no` is an answer like any other."""
+    return bool(re.fullmatch(r"none\.?|n ?/ ?a\.?|n\.a\.?|not applicable|[-–—]+", fold(value)))

@@ -80,7 +80,8 @@ def _first_fault(error: ValidationError) -> InputError:
     fault = error.errors(include_url=False)[0]
     where, given = tuple(fault["loc"]), fault["input"]
     if isinstance(inner := fault.get("ctx", {}).get("error"), InputError):
-        return inner if inner.file else InputError(inner.cause, where + inner.where)
+        inner.where = inner.where if inner.file else where + inner.where
+        return inner
     match fault["type"]:
         case "missing" if is_list(given):
             return InputError(f"{quote(given)} is too short; add the missing item", where[:-1])

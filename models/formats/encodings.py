@@ -1,14 +1,20 @@
 """From bytes to text, in whatever encoding people's programs saved them."""
 
 import codecs
+import re
 
-from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.formats.disk import FileName
 from seatwise.models.formats.notes import note
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-# These spell other scripts in ASCII, so a plain name such as ~{ab~} could be taken for one of them.
-_SEVEN_BIT = ("utf-7", "hz", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext", "iso2022_kr")
+# Unicode, the Windows code pages and Mac Roman. Among all that it knows, chardet takes Russian for Kazakh.
+_LIKELY = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("gb18030", "big5hkscs", "mac-roman"),
+)
+_MOST_SHOWN = 1000  # cells that are not ASCII
 
 
 def decode(data: bytes, file: FileName, encoding: str | None, mend: str) -> str:
@@ -28,11 +34,10 @@ def decode(data: bytes, file: FileName, encoding: str | None, mend: str) -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise InputError("this is not text (it holds a zero byte); save the file as UTF-8 text", line=line)
     if not (given or encoding.startswith("utf") or text.isascii()):
-        at = next(at for at, letter in enumerate(text) if not letter.isascii())
-        start = max(text.rfind("\n", 0, at) + 1, at - 30)  # a long line is cut, but never before its accent
-        shown = quote(text[start : start + 100].partition("\n")[0])
-        remark = f"the encoding was guessed as {encoding}, which gives {shown}; if that is wrong, {mend}"
-        note(remark, file, text.count("\n", 0, at) + 1)
+        cells = dict.fromkeys(cell.strip(' "') for cell in re.split(r"[\n,;\t|]", text) if not cell.isascii())
+        remark = f"the encoding was guessed as {encoding}, which gives {listing(map(quote, cells), _MOST_SHOWN)}"
+        first = next(number for number, line in enumerate(text.split("\n"), 1) if not line.isascii())
+        note(f"{remark}; if that is wrong, {mend}", file, first)
     return text
 
 
@@ -40,5 +45,7 @@ def _guess(data: bytes) -> str:
     """chardet names no encoding for text with control characters, which Seatwise itself writes as UTF-8."""
     import chardet
 
-    guess = chardet.detect(data, prefer_superset=True, max_bytes=len(data) or 1, exclude_encodings=_SEVEN_BIT)
+    guess = chardet.detect(
+        data, prefer_superset=True, max_bytes=len(data) or 1, include_encodings=_LIKELY, no_match_encoding="utf-8"
+    )
     return codecs.lookup(guess["encoding"] or "utf-8").name

@@ -95,7 +95,7 @@ class Column:
             raise InputError(f"expected a number, not {quote(text)}", (key,))
         return number
 
-    def doubts(self, wanted: Wanted) -> Iterator[str]:
+    def remarks(self, wanted: Wanted) -> Iterator[str]:
         """Where a selector that is no error may still miss some whom it was meant for."""
         if isinstance(wanted, Criterion):
             if wanted.is_range and (words := [value for value in self.holders if value not in self.numbers]):

@@ -1,13 +1,19 @@
 """Where the data of a problem file names another file."""
 
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from seatwise.models.seating.problem import Seating
+from seatwise.models.formats.sheet_options import SheetFile
+from seatwise.models.seating.guests import Roster
 
 Link = tuple[Any, Any]  # a mapping or a list, and the key or position at which it holds a path
-Setting = Callable[[], "Seating"]  # gives the problem without its rules, whose seats and guests a file may name
+
+
+class Setting(NamedTuple):
+    """The problem without its rules, whose seats and guests a file may name. It is built only if one does."""
+
+    roster: Callable[[], Roster]
+    read_plan: Callable[[SheetFile], Mapping[str, str]]
 
 
 def link_at(holder: Any, key: str | int) -> Iterator[Link]:

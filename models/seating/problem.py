@@ -1,27 +1,41 @@
 """A seating problem: a layout, guests and rules."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.common.fields import Scalar, Text, as_text, as_texts, is_blank, is_list, names_a_file
+from seatwise.models.common.spelling import is_placeholder
 from seatwise.models.common.value import parse_tagged
 from seatwise.models.core.operators import Operators
+from seatwise.models.formats.doubts import asking
 from seatwise.models.formats.notes import listening
+from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.problem.base import Problem
-from seatwise.models.seating.guests import Guest, Roster
-from seatwise.models.seating.guests.attendance import Origin, remarks, roster_of, told_apart
+from seatwise.models.seating.guests import Guest, Roster, too_many_guests
+from seatwise.models.seating.guests.attendance import (
+    Origin,
+    TraitUse,
+    absentees,
+    grouped,
+    remarks,
+    roster_of,
+    told_apart,
+)
+from seatwise.models.seating.links import Setting
 from seatwise.models.seating.printing import Printing
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.room.layout import Layout
 from seatwise.models.seating.rules import RULES, Allowed, Rule
-from seatwise.models.seating.rules.linked import inlined
+from seatwise.models.seating.rules.linked import inlined, trait_use
 from seatwise.models.seating.rules.synonyms import rule_meant
+
+_SAVED_KEYS = ("format", "kind", "layout", "guests", "duplicates_by", "absent", "rules", "print")
 
 
 def _as_rule(value: object) -> Rule:
@@ -33,9 +47,9 @@ def _as_rule(value: object) -> Rule:
     return parse_tagged(value, "rule", RULES)
 
 
-def _absent(data: Mapping[str, Any]) -> tuple[str, ...]:
-    with within("absent"):
-        return _as_names(data.get("absent"))
+def _names(data: Mapping[str, Any], key: str) -> tuple[str, ...]:
+    with within(key):
+        return _as_names(data.get(key))
 
 
 def _duplicates_by(data: Mapping[str, Any]) -> str | None:
@@ -47,18 +61,74 @@ def _as_names(value: object) -> tuple[str, ...]:
     return () if is_blank(value) else as_texts(value)
 
 
+_Names = Annotated[tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | None)]
+
+
 def _or_empty(value: object) -> object:
     return {} if value is None else value
 
 
-def _with_guest_list(data: Mapping[str, Any]) -> tuple[Mapping[str, Any], Origin]:
-    from seatwise.models.readers.lists.guests import GuestList, read_guests
+class _Exact(tuple[str, ...]):
+    """An `absent` that says that its problem has been interpreted already."""
 
-    with within("guests"):
-        source = GuestList.named(data["guests"])
-    sheet = read_guests(source.replace(duplicates_by=source.duplicates_by or _duplicates_by(data)))
-    read = {"guests": sheet.guests, "absent": (*_absent(data), *sheet.absent), "duplicates_by": sheet.duplicates_by}
-    return {**data, **read}, sheet.origin
+
+def _was_saved(data: Mapping[str, Any]) -> bool:
+    """Whether it is as `to_dict` gives it. A saved problem means just what it says, in every release."""
+    if list(data) != [key for key in _SAVED_KEYS if key in data] or not {"format", "rules"} <= data.keys():
+        return False
+    guests = data.get("guests")
+    return isinstance(guests, list) and all(isinstance(it, dict) and next(iter(it), None) == "name" for it in guests)
+
+
+def _in_lists(data: Mapping[str, Any]) -> dict[str, Any]:
+    """With the guests and the rules as tuples, where they are lists of any sort."""
+    guests: Any = data.get("guests")
+    if hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
+        data = {**data, "guests": guests.convert_dtypes().to_dict("records")}  # a blank had made whole numbers floats
+    return {key: tuple(it) if key in ("guests", "rules") and is_list(it) else it for key, it in data.items()}
+
+
+def _trait_use(data: Mapping[str, Any]) -> TraitUse:
+    return trait_use(data["rules"] if is_list(data.get("rules")) else ())
+
+
+def _with_guests(data: Mapping[str, Any]) -> tuple[Mapping[str, Any], Origin]:
+    """The guests, from their sheet if one is named, and who of them is absent."""
+    if isinstance(data.get("absent"), _Exact) or _was_saved(data):
+        return _in_lists(data), Origin()
+    use = _trait_use(data := _in_lists(data))
+    if not names_a_file(data.get("guests")):
+        return _as_meant(data, use, (), Origin()), Origin()
+    from seatwise.models.readers.lists.guests import read_guests
+
+    with asking("guests"):
+        sheet = read_guests(data["guests"], _duplicates_by(data), _names(data, "unlisted"), use)
+    data = {**data, "guests": sheet.guests, "duplicates_by": sheet.duplicates_by}
+    return _as_meant(data, use, sheet.absent, sheet.origin), sheet.origin
+
+
+def _as_meant(data: Mapping[str, Any], use: TraitUse, settled: Sequence[str], origin: Origin) -> dict[str, Any]:
+    """Interpret what people type: placeholders in traits, and the names in `absent` other than the `settled`."""
+    typed, unlisted, by = _names(data, "absent"), _names(data, "unlisted"), _duplicates_by(data)
+    meant = {**data, "absent": _Exact(dict.fromkeys((*typed, *settled))), "unlisted": ()}
+    if not (use.grouping or unlisted or set(typed).difference(settled)) or not is_list(data.get("guests")):
+        return meant
+    try:
+        guests = list(map(Guest._parse, data["guests"]))
+        everyone = roster_of(told_apart(guests, by) if by else guests, (), by)
+    except InputError:  # validation says where the fault is
+        return meant
+    if listed := [name for name in unlisted if name in everyone.index]:
+        raise InputError(f"{quote(listed[0])} is on the list; if they do not come, use `absent`", ("unlisted",))
+    absent = absentees(everyone, typed, (*settled, *unlisted), origin.hosts)
+    return meant | {"guests": grouped(everyone.guests, use, origin.hosts), "absent": _Exact(absent)}
+
+
+def _read_plan(problem: "Seating", plan: SheetFile) -> Mapping[str, str]:
+    from seatwise.models.storage.solutions import load_solution
+
+    solution: Mapping[str, str] = load_solution(problem, plan.file, **plan.model_dump(exclude={"file"}))
+    return solution
 
 
 class Seating(Problem):
@@ -68,9 +138,8 @@ class Seating(Problem):
     layout: Layout
     guests: tuple[Guest, ...]
     rules: tuple[Annotated[Rule, Field(discriminator="rule"), BeforeValidator(_as_rule)], ...] = ()
-    absent: Annotated[
-        tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | None)
-    ] = Field(default=(), description="Guests who get no seat. Rules may still name them.")
+    absent: _Names = Field(default=(), description="Guests who get no seat. Rules may still name them.")
+    unlisted: _Names = Field(default=(), description="Absent guests whose rows are gone. They join `absent`.")
     duplicates_by: Text | None = Field(default=None, description="The trait that tells namesakes apart: 'Ann (Oak)'.")
     print: Annotated[Printing, BeforeValidator(_or_empty, json_schema_input_type=Printing | None)] = Field(
         default_factory=Printing
@@ -82,16 +151,19 @@ class Seating(Problem):
         """Read the files that are named and tabulate the functions, so that the problem stands alone."""
         if not isinstance(data, Mapping):
             return data
-        guests: Any = data.get("guests")
         rules: Any = () if data.get("rules") is None else data["rules"]
-        if hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
-            guests = guests.convert_dtypes().to_dict("records")  # a blank had made whole numbers floats
-        if not is_list(guests) or not is_list(rules):
+        if not is_list(data.get("guests")) or not is_list(rules):
             return data
-        data = {**data, "guests": tuple(guests)}
-        setting = cache(lambda: cls._parse({**data, "rules": ()}))
-        tabulated = (Allowed.from_function(rule, setting().listed) if callable(rule) else rule for rule in rules)
+        bare = cache(lambda: cls._parse({**data, "rules": (), "absent": _Exact(_names(data, "absent"))}))
+        setting = Setting(lambda: bare().roster, lambda plan: _read_plan(bare(), plan))
+        tabulated = (Allowed.from_function(rule, bare().listed) if callable(rule) else rule for rule in rules)
         return {**data, "rules": [inlined(number, rule, setting) for number, rule in enumerate(tabulated)]}
+
+    @field_validator("layout", mode="wrap")
+    @classmethod
+    def _place_doubts(cls, layout: Any, build: Callable[[Any], Layout]) -> Layout:
+        with asking("layout"):
+            return build(layout)
 
     @model_validator(mode="after")
     def _resolve_names(self) -> Self:
@@ -115,7 +187,7 @@ class Seating(Problem):
         with within("guests"):
             roster = roster_of(listed, self.absent, self.duplicates_by)
             if roster.headcount > limits.GUESTS:
-                raise InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
+                raise too_many_guests()
         if self.duplicates_by and listed:
             with within("duplicates_by"):
                 roster.trait(self.duplicates_by)
@@ -126,17 +198,17 @@ class Seating(Problem):
     def _keep_notes(cls, data: Any, build: Callable[[Any], Self]) -> Self:
         heard: list[str] = []
         origin = None
-        with listening(heard.append):
-            if isinstance(data, Mapping) and names_a_file(data.get("guests")):
-                data, origin = _with_guest_list(data)
+        with listening(heard.append), asking():
+            if isinstance(data, Mapping):
+                data, origin = _with_guests(data)
             return build(data)._noting(heard, origin)
 
     def _noting(self, earlier: Iterable[str], origin: Origin | None = None) -> Self:
         """Put these notes before its own. They are kept beside the fields, as a cached property is."""
         kept = vars(self)
-        kept.update(
-            _heard=tuple(dict.fromkeys((*earlier, *kept.get("_heard", ())))), _origin=kept.get("_origin") or origin
-        )
+        kept["_heard"] = tuple(dict.fromkeys((*earlier, *kept.get("_heard", ()))))
+        if "_origin" not in kept or not kept["_origin"].places:
+            kept["_origin"] = origin or Origin()
         return self
 
     @cached_property
@@ -156,7 +228,23 @@ class Seating(Problem):
                 given = told_apart(given, self.duplicates_by) if self.duplicates_by else given
                 away = {*self.absent} & {*_as_names(changes.get("absent", self.absent))} - {g.name for g in given}
                 changes["guests"] = [*given, *(guest for guest in self.listed if guest.name in away)]
-        return super().replace(**changes)._noting(vars(self)["_heard"], vars(self)["_origin"])
+        heard, origin = list(vars(self)["_heard"]), vars(self)["_origin"]
+        if not names_a_file(guests):
+            data = _in_lists(
+                {"rules": self.rules, "absent": self.absent, "duplicates_by": self.duplicates_by, **changes}
+            )
+            use, before = _trait_use(data), trait_use(self.rules).grouping
+            # A group that it has under a placeholder was saved so, and stays one.
+            kept = [
+                it
+                for it in before
+                if guests is self.listed or any(map(is_placeholder, self.roster.holders.get(it, ())))
+            ]
+            settled = set(self.absent).intersection(absent := _names(data, "absent"))
+            with listening(heard.append), asking():
+                use = use._replace(grouping=set(use.grouping).difference(kept))
+                changes = _as_meant(data | {"absent": absent}, use, [it for it in absent if it in settled], origin)
+        return super().replace(**changes)._noting(heard, origin)
 
     @property
     def listed(self) -> tuple[Guest, ...]:

@@ -10,10 +10,11 @@ from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import Text, Texts, fold, tidy
 from seatwise.models.common.spelling import speller
 from seatwise.models.formats.notes import note
+from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.readers.charts import ChartReader
 from seatwise.models.readers.charts.tables import table_labels
-from seatwise.models.readers.lists.names import NAME_TITLES, name_columns, name_parts, titled
-from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, headed
+from seatwise.models.readers.lists.names import NAME_TITLES, name_columns
+from seatwise.models.readers.sheets.sheet import Row, Sheet, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room import Room, Table, row_name
@@ -68,8 +69,8 @@ def pinned_rows(sheet: Sheet) -> set[int]:
 
 def _entries(problem: Seating, sheet: Sheet, source: SolutionSheet) -> Iterator[_Entry]:
     places, spell = _Places(problem.room, sheet, source), speller(problem.roster.known_names)
-    in_parts = None if source.name_column or sheet.column(*NAME_TITLES) is not None else name_parts(sheet.header.cells)
-    columns = name_columns(sheet, source, source.name_column or in_parts)
+    whole = [title for title in NAME_TITLES if sheet.count(title)][:1]
+    columns = name_columns(sheet, source.name_column or whole)
     placeless, placed = [], Counter[str | Table]()
     for row in sheet.records():
         place, parts = places.of(row), [cell for column in columns if (cell := sheet.cell(row, column))]
@@ -92,7 +93,7 @@ class _Places:
 
     def __init__(self, room: Room, sheet: Sheet, source: SolutionSheet) -> None:
         self.room, self.sheet, self.spell = room, sheet, speller(room.seats)
-        self.seat_column = titled(sheet, source.seat_column) if source.seat_column else sheet.column("seat")
+        self.seat_column = sheet.titled(source.seat_column) if source.seat_column else sheet.column("seat")
         self.tables_in = cache(self._tables_in)
 
     def of(self, row: Row) -> str | Table:

@@ -1,5 +1,6 @@
 """Problems from files and dicts, and back."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,8 @@ def load(path: FileName) -> Queens | Seating | Model:
     with uncollected(), listening(heard.append), document(path) as data:
         for holder, key in _links(data):
             holder[key] = str(Path(path).parent / holder[key])
+        if isinstance(data, dict) and "format" in data and re.search(rb"(?m)^#", read_bytes(path)):
+            data["format"] = data.pop("format")  # `save` writes no comment, and a Seating knows its work by the order
         problem = parse(data)
     if isinstance(problem, Seating):
         return problem._noting(heard)

@@ -10,10 +10,10 @@ from seatwise.models.core import Costs, CostTable, Objective, Relation, Variable
 from seatwise.models.core.record import file_form
 from seatwise.models.core.stored import CONSTRAINTS, FUNCTIONS
 from seatwise.models.core.terms import Node, fields_holding
+from seatwise.models.formats.sheet_options import ListFile
 from seatwise.models.problem.base import FORMAT
-from seatwise.models.readers.lists.guests import GuestList
+from seatwise.models.readers.lists.options import GuestList
 from seatwise.models.readers.lists.seats import SeatList
-from seatwise.models.readers.sheets.sheet import SheetFile
 from seatwise.models.seating.formulas.binding import KINDS as OWN_KINDS
 from seatwise.models.seating.rules import RULES, Require, Reward
 from seatwise.models.storage.problems import KINDS
@@ -49,7 +49,7 @@ _RELATION = _either(_STRING, _ROWS)
 
 
 def schema() -> Schema:
-    classes: list[type[Value]] = [*KINDS.values(), file_form(Variable), *map(file_form, NODES), GuestList, SheetFile]
+    classes: list[type[Value]] = [*KINDS.values(), file_form(Variable), *map(file_form, NODES), GuestList, ListFile]
     classes += [SeatList]
     parts = models_json_schema([(cls, "validation") for cls in classes])[1]["$defs"]
     _widen_seating(parts)
@@ -92,7 +92,7 @@ def _widen_seating(parts: Schema) -> None:
     layout = parts["Layout"]["properties"]
     layout["seats"] = _either(layout["seats"], _STRING, _ref("SeatList"))
     affinity = parts["Affinity"]["properties"]
-    affinity["pairs"] = _either(affinity["pairs"], _STRING, _ref("SheetFile"))
+    affinity["pairs"] = _either(affinity["pairs"], _STRING, _ref("ListFile"))
 
 
 def _store_model(parts: Schema) -> None:

@@ -14,12 +14,12 @@ from seatwise.models.formats.disk import FileName, as_file_name, in_file, on_lin
 from seatwise.models.formats.documents import document, document_bytes
 from seatwise.models.formats.notes import note
 from seatwise.models.formats.saving import save_file
+from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.problem.base import FORMAT, Problem, check_format
 from seatwise.models.problem.solutions import pins_of, with_pins
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
-from seatwise.models.readers.lists.names import titled
-from seatwise.models.readers.sheets.sheet import SheetFile, headed
+from seatwise.models.readers.sheets.sheet import headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.readers.sheets.writing import holds_just, sheet_bytes
 from seatwise.models.seating import Seating
@@ -89,7 +89,7 @@ def load_solution(
         file=as_file_name(path),
         encoding=encoding,
         separator=separator,
-        sheet=sheet,
+        sheet=(sheet,) if isinstance(sheet, str) else sheet,
         header_row=header_row,
         seat_column=seat_column,
         name_column=None if name_column is None else (name_column,),
@@ -160,7 +160,7 @@ def _from_sheet(form: _Form, entries: Iterable[Entry]) -> Any:
 def _listed(form: _Form, source: SheetFile) -> Iterator[Entry]:
     """From each row that has both a key and a value."""
     sheet = read_sheet(source, headed(*([title] for title in form.titles)))
-    columns, pinned = [titled(sheet, title) for title in form.titles], pinned_rows(sheet)
+    columns, pinned = [sheet.titled(title) for title in form.titles], pinned_rows(sheet)
     for row in sheet.records():
         key, value = (sheet.cell(row, column) for column in columns)
         if key and value:

@@ -67,14 +67,14 @@ class SeatingChange(Change):
             self.intact = verdict if verdict.ok else check(problem, verdict.solution)
 
     def _by_name(self, solution: Mapping[Any, Any]) -> dict[str, list[tuple[str, int | None]]]:
-        seats_of = defaultdict(list)
+        seats_of, own_name = defaultdict(list), self.problem.roster.names_in_plan(solution.values())
         for key, name in solution.items():
             if not is_blank(name):
                 try:
                     seat = self.problem.room.seat(as_text(key))
                 except InputError:
                     seat = None
-                seats_of[self.problem.roster.name(as_text(name))].append((as_text(key), seat))
+                seats_of[own_name(as_text(name))].append((as_text(key), seat))
         return seats_of
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:

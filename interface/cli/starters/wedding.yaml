@@ -16,8 +16,10 @@ guests:
   duplicates: last
   # The other rows get no seat, but rules may still name them.
   where: {coming: yes}
-  # Companions get a seat, the row's traits and, with their host, the trait `party`.
+  # Companions get a seat. They share `party` and `household` with their host, and what is named here.
   plus_column: bringing
+  companions_share: [side]
+  companion_traits: {meal: their meal}
   traits: [side, role, household, age, meal]
 
 # Late cancellations go here. `seatwise repair FILE plan.xlsx` then moves as few as it can.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,9 +11,12 @@ from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import as_stored, tidy
 from seatwise.models.common.spelling import Spell, speller
-from seatwise.models.formats.disk import in_file, on_line
-from seatwise.models.readers.sheets.sheet import Row, Sheet, SheetFile, title_key
-from seatwise.models.readers.sheets.sheet_formats import read_sheet
+from seatwise.models.formats.disk import in_file
+from seatwise.models.formats.doubts import Place
+from seatwise.models.formats.sheet_options import ListFile
+from seatwise.models.readers.sheets.records import records
+from seatwise.models.readers.sheets.sheet import Row, Sheet, title_key
+from seatwise.models.readers.sheets.sheet_formats import read_sheets
 from seatwise.models.seating.guests import Roster
 
 _POINTS = ("points", "score", "affinity", "weight", "value")
@@ -25,26 +29,42 @@ class _Entry(NamedTuple):
     row: int
 
 
-def read_affinities(source: SheetFile, roster: Roster | None = None) -> list[tuple[str, str, int]]:
-    """With a roster, a misspelt name is caught here, where its row is known."""
+def read_affinities(given: object, roster: Roster | None) -> list[tuple[str, str, int]]:
+    """From a path, or `file` and options. With a roster, a misspelt name is caught here, where its row is known."""
+    source, known = ListFile.named(given), set(roster.known_names if roster else ())
     with in_file(source.file):
-        known = set(roster.known_names if roster else ())
-        sheet = read_sheet(source, partial(_first_wide_row, known=known))
-        columns = sorted({i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell})
-        side = [tidy(sheet.cell(row, columns[0])) for row in sheet.rows]
-        spell = speller(known if roster else side)
-        read = _matrix if _is_matrix(sheet, columns, spell) else partial(_list, known=known)
-        pairs: dict[frozenset[str], _Entry] = {}
-        for entry in read(sheet, columns, spell):
-            a, b = entry.a, entry.b
-            with on_line(entry.row):
+        sheets = read_sheets(source, partial(_first_wide_row, known=known))
+        pairs: dict[frozenset[str], tuple[_Entry, Place]] = {}
+        for sheet in sheets:
+            for entry in _entries(sheet, source, known):
+                a, b, place = entry.a, entry.b, Place(source.file, entry.row, sheet.title)
                 if first := pairs.get(frozenset((a, b))):
-                    cause = f"{quote(a)} and {quote(b)} are paired in row {first.row} too"
-                    raise InputError(f"{cause} (order does not matter); keep one")
-                if roster and (one := roster.find(a)) == roster.find(b) and one is not None and roster.copies[one] == 1:
-                    continue  # a matrix's diagonal: nobody sits beside themselves
-            pairs[frozenset((a, b))] = entry
-        return [(a, b, points) for a, b, points, _ in pairs.values()]
+                    cause = f"{quote(a)} and {quote(b)} are paired in {first[1]} too"
+                    raise place.error(f"{cause} (order does not matter); keep one")
+                try:
+                    if (
+                        roster
+                        and (one := roster.find(a)) == roster.find(b)
+                        and one is not None
+                        and roster.copies[one] == 1
+                    ):
+                        continue  # a matrix's diagonal: nobody sits beside themselves
+                except InputError as error:
+                    raise place.error(error.cause) from None
+                pairs[frozenset((a, b))] = entry, place
+        return [(a, b, points) for (a, b, points, _), _ in pairs.values()]
+
+
+def _entries(sheet: Sheet, source: ListFile, known: set[str]) -> Iterator[_Entry]:
+    columns = sorted({i for row in (sheet.header, *sheet.rows) for i, cell in enumerate(row.cells) if cell})
+    spell = speller(known or [tidy(sheet.cell(row, columns[0])) for row in sheet.rows])
+    if _is_matrix(sheet, columns, spell):
+        return _matrix(sheet, source, columns, spell)
+    return _list(sheet, source, columns, spell, known)
+
+
+def _counted(sheet: Sheet, source: ListFile, columns: Sequence[int]) -> list[Row]:
+    return [record.row for record in records(sheet, source, columns) if not record.is_skipped]
 
 
 def _is_pair(row: Row, known: set[str]) -> bool:
@@ -71,7 +91,7 @@ def _is_matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> bool:
     return not side.isdisjoint(top) and not starts_with_a_pair
 
 
-def _list(sheet: Sheet, columns: Sequence[int], spell: Spell, known: set[str]) -> Iterator[_Entry]:
+def _list(sheet: Sheet, source: ListFile, columns: Sequence[int], spell: Spell, known: set[str]) -> Iterator[_Entry]:
     if len(columns) < 3:
         cause = "expected two names and their points in each row, or a matrix with names on its top and side"
         raise InputError(f"{cause}; add what is missing", line=sheet.header.number)
@@ -80,17 +100,22 @@ def _list(sheet: Sheet, columns: Sequence[int], spell: Spell, known: set[str]) -
     a, b = [column for column in columns if column != points][:2]
     title = sheet.cell(sheet.header, points)
     has_header = title_key(title) in _POINTS or not (re.search(r"^\W*\d", title) or _is_pair(sheet.header, known))
-    for row in sheet.records() if has_header else (sheet.header, *sheet.rows):
+    whole = (
+        sheet
+        if has_header
+        else replace(sheet, header=Row(0, [""] * len(sheet.header.cells)), rows=[sheet.header, *sheet.rows])
+    )
+    for row in _counted(whole, source, [a, b, points]):
         if len(row.cells) > len(sheet.header.cells):
             cause = f"{quote(row.cells[-1])} is past the last column; remove it, or give the column a title"
             raise InputError(cause, line=row.number)
         yield _Entry(spell(_name(sheet, row, a)), spell(_name(sheet, row, b)), _points(sheet, row, points), row.number)
 
 
-def _matrix(sheet: Sheet, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
+def _matrix(sheet: Sheet, source: ListFile, columns: Sequence[int], spell: Spell) -> Iterator[_Entry]:
     top = {column: spell(_name(sheet, sheet.header, column)) for column in columns[1:]}
     cells: dict[tuple[str, str], _Entry] = {}
-    for row in sheet.records():
+    for row in _counted(sheet, source, columns[:1]):
         a = spell(_name(sheet, row, columns[0]))
         for column in filter(top.__contains__, range(len(row.cells))):
             b, cell = top[column], sheet.cell(row, column)

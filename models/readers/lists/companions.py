@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import as_stored, fold, tidy
+from seatwise.models.readers.lists.replies import NO, YES
 
-_YES = r"yes|y|true|x|ja|oui|sí|si|sì|sim|[✓✔☑✅]\ufe0f?"
-_NO = r"no|n|false|none|nobody|no one|nope|n/?a|nein|non|não|nee|just me|only me|[-–—☐]+"
+_NO = rf"{NO}|none|nobody|no one|n/?a|just me|only me|kein\w*|aucun\w*|ningun\w*|[-–—]+"
 _NAMELESS = (
     r"(?:my |a |and )?(?:guest|plus[ -]?(?:one|1)|partner|wife|husband|spouse|(?:girl|boy)?friend|date|child|baby)"
     r"|tb[acd]|unknown|maybe|not sure(?: yet)?|\?+"
@@ -24,7 +24,7 @@ _REFUSAL = re.compile(
 _SENTENCE = re.compile(r"(?:i|we)(?:['’]\w+)? |.*\b(?:sorry|thanks|thank you|please|bringing|would)\b")
 _INTRODUCTION = re.compile(rf"\b(?=my )(?:{_NAMELESS})[,:]? (?:[-–—] )?(?=(?-i:[^\W\d_a-z]))", re.IGNORECASE)
 _SUFFIX = r"\s*(?i:jr|sr|ii|iii|iv|ph\.?d|md|esq)\b"
-_CONSENT = re.compile(rf"(?:{_YES})(?: please)?[.!]?|yes(?: please)? ?[-–—,.!:(] ?(.*?)\)?", re.IGNORECASE)
+_CONSENT = re.compile(rf"(?:{YES})(?: please)?[.!]?|yes(?: please)? ?[-–—,.!:(] ?(.*?)\)?", re.IGNORECASE)
 
 
 class Company(NamedTuple):
@@ -32,14 +32,6 @@ class Company(NamedTuple):
 
     size: int
     names: tuple[str, ...] = ()  # of the first few
-
-
-def is_yes(cell: str) -> bool:
-    return bool(re.fullmatch(_YES, fold(cell)))
-
-
-def is_no(cell: str) -> bool:
-    return bool(_REFUSAL.fullmatch(fold(tidy(cell))))
 
 
 def number_in(cell: str) -> int | None:
@@ -60,7 +52,7 @@ def heads_in(cell: str) -> int | None:
 
 def company_in(cell: str, separators: str) -> Company:
     """From a number, a yes or a no, or names."""
-    if not cell or is_no(cell):
+    if not cell or _REFUSAL.fullmatch(fold(tidy(cell))):
         return Company(0)
     if (size := number_in(cell)) is not None:
         return Company(size)

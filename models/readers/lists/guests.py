@@ -1,47 +1,24 @@
 """Guests from a sheet: a row for each, with a column for the name and one for each trait."""
 
-import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
-from typing import Literal, NamedTuple
-
-from pydantic import Field
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError, counted, listing, quote, within
-from seatwise.models.common.fields import Shown, Text, Texts, fold, tidy
-from seatwise.models.formats.disk import in_file, on_line
-from seatwise.models.formats.notes import note
-from seatwise.models.readers.lists.companions import Company, company_in, heads_in, names_several
-from seatwise.models.readers.lists.names import find_header, name_columns, titled
-from seatwise.models.readers.lists.times import newest_first
-from seatwise.models.readers.lists.unused_columns import unused_columns
-from seatwise.models.readers.sheets.sheet import Row, Separator, Sheet, SheetFile, headed, title_key
-from seatwise.models.readers.sheets.sheet_formats import read_sheet
-from seatwise.models.seating.guests import Guest, Roster, trait_values
-from seatwise.models.seating.guests.attendance import Origin, mark_of, told_apart
-from seatwise.models.seating.guests.lookalikes import loosely
-from seatwise.models.seating.selectors import SelectorField
-
-PARTY = "party"
-
-
-class GuestList(SheetFile):
-    """A CSV, TSV or xlsx file of guests."""
-
-    name_column: Texts | None = Field(default=None, description="One column, or several to join with spaces.")
-    traits: Texts | None = Field(default=None, description="The columns to read as traits; all if left out.")
-    lists: Texts = Field(default=(), description="The columns whose cells hold several values.")
-    list_separator: Separator | None = Field(default=None, description="Any of , ; | if left out.")
-    duplicates: Literal["error", "number", "copies", "last"] = Field(
-        default="error",
-        description="Rows with one name: call the second 'Ann (2)', make them copies, or keep the last.",
-    )
-    duplicates_by: Text | None = Field(default=None, description="The column that tells namesakes apart: 'Ann (Oak)'.")
-    where: SelectorField | None = Field(default=None, description="The rows of those who come; the others are absent.")
-    heads_column: Text | None = Field(default=None, description="The size of each row's party.")
-    plus_column: Text | None = Field(default=None, description="Companions: a number, yes or no, or their names.")
+from seatwise.models.common.errors import InputError, counted, quote, unknown, within
+from seatwise.models.common.fields import fold, tidy
+from seatwise.models.formats.disk import in_file
+from seatwise.models.readers.lists import repeats, replies
+from seatwise.models.readers.lists.names import NAME_TITLES, find_header, likelihood, name_columns, name_parts
+from seatwise.models.readers.lists.options import GuestList
+from seatwise.models.readers.lists.parties import Parties, question_sizes
+from seatwise.models.readers.lists.repeats import Entry
+from seatwise.models.readers.lists.values import question_traits
+from seatwise.models.readers.sheets.records import Record, records, refuse_strays, titles_of, values_in, who
+from seatwise.models.readers.sheets.sheet import Sheet, headed, title_key
+from seatwise.models.readers.sheets.sheet_formats import read_sheets
+from seatwise.models.seating.guests import PARTY, Guest, Roster, too_many_guests
+from seatwise.models.seating.guests.attendance import Origin, TraitUse
 
 
 class Listed(NamedTuple):
@@ -53,281 +30,161 @@ class Listed(NamedTuple):
     origin: Origin
 
 
-class _Entry(NamedTuple):
-    guest: Guest
-    row: Row
-    comes: bool = True
-
-
-def read_guests(source: GuestList) -> Listed:
-    find = headed(*([title] for title in source.name_column)) if source.name_column else find_header
+def read_guests(given: object, duplicates_by: str | None, unlisted: Collection[str], use: TraitUse) -> Listed:
+    """From a path, or `file` and options. The rest is what the problem says of its guests."""
+    with within("guests"):
+        source = GuestList.named(given)
+    source = source.replace(duplicates_by=source.duplicates_by or duplicates_by)
+    finders = [headed(*([title] for title in source.name_column)), find_header] if source.name_column else [find_header]
     with in_file(source.file):
-        return _Reader(read_sheet(source, find), source).read()
+        return _Reader(read_sheets(source, *finders, likelihood=likelihood), source).read(unlisted, use)
 
 
 class _Reader:
-    """Each step takes the entries of the one before, and notes whom it adds or leaves out."""
+    """Columns go by their titles, as the sheets of one list may have them in different places."""
 
-    def __init__(self, sheet: Sheet, source: GuestList) -> None:
-        self.sheet, self.source, self.rows = sheet, source, sheet.records()
-        if len(self.rows) > limits.GUESTS:
-            raise _too_many()
-        self.names = name_columns(sheet, source, source.name_column)
-        self.traits = _trait_columns(sheet, self.rows, source, self.names)
-        if len(self.rows) * len(self.traits) > limits.NODES:
-            raise InputError(f"there are too many columns; {source.mend('traits', '[those to read]')}")
-        self.lists = {titled(sheet, title) for title in source.lists}
-        self.between = re.compile(f"[{re.escape(source.list_separator or ',;|')}\n]")
-        self.heads = titled(sheet, source.heads_column) if source.heads_column else None
-        self.plus = titled(sheet, source.plus_column) if source.plus_column else None
-        keys = source.where if isinstance(source.where, Mapping) else ()
-        self.asked = {key: titled(sheet, key) for key in keys if fold(key) != "name"}
-        self.deciding = {column for column in (self.heads, self.plus, *self.asked.values()) if column is not None}
+    def __init__(self, sheets: Sequence[Sheet], source: GuestList) -> None:
+        self.source, self.header = source, sheets[0].place(sheets[0].header)
+        if sum(len(sheet.rows) for sheet in sheets) > 2 * limits.GUESTS:
+            raise too_many_guests()
+        self.naming = {id(sheet): self._name_columns(sheet, len(sheets)) for sheet in sheets}
+        self.records = [record for sheet in sheets for record in records(sheet, source, self.naming[id(sheet)])]
+        if len(self.records) > limits.GUESTS:
+            raise too_many_guests()
+        self.titles = {title_key(title): title for title in titles_of(sheets)}
+        names = {title_key(sheet.header.cells[column]) for sheet in sheets for column in self.naming[id(sheet)]}
+        self.lists = set(self._titled(*source.lists))
+        self.asked = (
+            {key: it for key, it in source.where.items() if fold(key) != "name"}
+            if isinstance(source.where, Mapping)
+            else {}
+        )
+        for sheet in sheets:  # a sheet without the column would lose all of its guests
+            for key in self.asked:
+                sheet.titled(key)
+        sizing = self._titled(*source.heads_column, *source.plus_column)
+        self.deciding = [*sizing, *self._titled(*self.asked)]
+        theirs = self._titled(*source.companion_traits.values())
+        if (theirs or source.companions_share) and not sizing:
+            raise InputError("there are no companions to give traits to; add `plus_column` or `heads_column`")
+        self.ignored = set(self._titled(*source.ignore))
+        settled = {*names, *(NAME_TITLES if name_parts(list(self.titles.values())) else ())}  # by `name_column`
+        self.unused = [
+            t
+            for key, t in self.titles.items()
+            if key not in settled and t not in (*self.deciding, *theirs, *self.ignored)
+        ]
 
-        self.has_parties = self.heads is not None or self.plus is not None
-        party = sheet.column(PARTY) if self.has_parties else None
-        self.names_parties = self.has_parties and party in (None, self.heads, self.plus)
-        if self.names_parties:
-            self.traits = {title: column for title, column in self.traits.items() if column != party}
-        elif party is not None:
-            self._as_trait(party)
+        if source.traits is None:
+            refuse_strays(self.records, f", or {source.mend('traits', '[those to read]')}")
+            own = set(map(title_key, source.companion_traits))
+            self.traits = [t for key, t in self.titles.items() if key not in names and (t not in theirs or key in own)]
+        else:
+            self.traits = self._titled(
+                *source.traits, *source.lists, *(key for key in ("copies",) if key in self.titles)
+            )
+        self.shared = self._titled(*(trait for trait in source.companions_share if fold(trait) != PARTY))
+        party = self.titles.get(PARTY) if sizing else None
+        self.names_parties = bool(sizing) and party in (None, *sizing)
         self.by = source.duplicates_by
+        further = [*self.shared, *([party] if party else [])]
         if self.by and not (self.names_parties and fold(self.by) == PARTY):
-            self.by = self._as_trait(titled(sheet, self.by))
+            further.append(by := self._titled(self.by)[0])
+            if title_key(by) in ("name", "copies"):
+                raise InputError(f"{quote(by)} cannot tell namesakes apart; choose another column", ("duplicates_by",))
+            self.by = by
+        self.traits = [t for t in dict.fromkeys((*self.traits, *further)) if not (self.names_parties and t == party)]
+        if source.traits is None:  # `name_column` has said that the names are elsewhere
+            self.traits = [title for title in self.traits if title_key(title) != "name"]
+        elif "name" in map(title_key, self.traits):
+            raise self.header.error("`name` cannot be a trait; rename that column, or add it to `name_column`")
+        if len(self.records) * len(self.traits) > limits.NODES:
+            raise InputError(f"there are too many columns; {source.mend('traits', '[those to read]')}")
 
-    def _as_trait(self, column: int) -> str:
-        if title_key(title := tidy(self.sheet.header.cells[column])) in ("name", "copies"):
-            raise InputError(f"{quote(title)} cannot tell namesakes apart; choose another column", ("duplicates_by",))
-        self.traits[title] = column
-        return title
+    def _name_columns(self, sheet: Sheet, sheets: int) -> list[int]:
+        """Of several sheets, `name_column` may be for only some."""
+        chosen = self.source.name_column
+        is_for_others = chosen and sheets > 1 and not all(map(sheet.count, chosen)) and find_header([sheet.header])
+        return name_columns(sheet, None if is_for_others else chosen, self.source.plus_column)
 
-    def read(self) -> Listed:
-        entries = self._entries()
-        if self.source.duplicates == "last":
-            entries = self._latest(entries)
-        entries = self._chosen(self._distinct(entries))
-        if self.has_parties:
-            entries = self._with_companions(entries)
-        self._note_couples(entries)
-        seated = [entry.row for entry in entries if entry.comes]
-        for remark in unused_columns(self.sheet.header, seated, {*self.names, *self.deciding}, self.source):
-            self._note(remark, self.sheet.header)
+    def _titled(self, *titles: str) -> list[str]:
+        """As the header spells them."""
+        for title in titles:
+            if title_key(title) not in self.titles:
+                raise self.header.error(unknown("column", title, self.titles.values()).cause)
+        return [self.titles[title_key(title)] for title in titles]
+
+    def read(self, unlisted: Collection[str], use: TraitUse) -> Listed:
+        source = self.source
+        entries = repeats.spelt_alike(self._entries())
+        if source.duplicates == "last":
+            entries = repeats.latest(entries, self.by, self.unused, source)
+        entries = self._chosen(repeats.distinct(entries, self.by, self.deciding, source, unlisted))
+        repeats.question_lookalikes(entries, source)
+        parties = Parties(source, self.shared, self.names_parties)
+        if source.heads_column or source.plus_column:
+            entries = parties.joined(entries)
+        sizes = question_sizes([title for title in self.unused if fold(title) not in use.grouping], entries, source)
+        seated = list(dict.fromkeys(entry.record for entry in entries if entry.comes))
+        for title in self.unused:
+            if title not in sizes:
+                replies.question_unused(title, seated, source)
+        places = {entry.guest.name: entry.record.place for entry in entries}
+        question_traits([entry.guest for entry in entries if entry.comes], places, use, source)
         return Listed(
             guests=tuple(entry.guest for entry in entries),
             absent=tuple(entry.guest.name for entry in entries if not entry.comes),
             duplicates_by=self.by,
-            origin=Origin(self.source.file, {entry.guest.name: entry.row.number for entry in entries}),
+            origin=Origin(places, parties.hosts),
         )
 
-    def _note(self, remark: str, row: Row) -> None:
-        note(remark, self.source.file, row.number)
-
-    def _guest(self, name: str, row: Row, columns: Mapping[str, int]) -> Guest:
-        fields: dict[str, object] = {"name": name}
-        for title, column in columns.items():
-            cell = self.sheet.cell(row, column)
-            is_several = column in self.lists and not isinstance(cell, Shown)  # 1,250 is one number
-            fields[title] = list(map(tidy, self.between.split(cell))) if is_several else tidy(cell)
-        with on_line(row.number):
-            return Guest._parse(fields)
-
-    def _entries(self) -> list[_Entry]:
-        entries = [_Entry(self._guest(_name(self.sheet, row, self.names), row, self.traits), row) for row in self.rows]
+    def _entries(self) -> list[Entry]:
+        """Those of skipped rows are absent, so that rules may still name them. Nothing in them is an error."""
+        entries = []
+        for record in self.records:
+            if record.is_skipped:
+                with suppress(InputError):
+                    entries.append(Entry(self._guest(record.name, record, self.traits), record, comes=False))
+                continue
+            for column in self.naming[id(record.sheet)]:
+                record.sheet.cell(record.row, column)  # it may show an error
+            if not record.name:
+                raise record.place.error("this row has no name; give it one, or delete the row")
+            entries.append(Entry(self._guest(record.name, record, self.traits), record))
         if not entries:
-            cause = "there are no guests below this header; add a row for each"
-            raise InputError(cause, line=self.sheet.header.number)
-        if fold(entries[-1].guest.name).rstrip(":") in ("total", "totals", "grand total"):
-            cause = "this looks like a total; delete the row, or move it up if it is a guest"
-            raise InputError(cause, line=self.rows[-1].number)
+            raise self.header.error("there are no guests below this header; add a row for each")
+        if skipped := [entry.record for entry in entries if not entry.comes]:
+            skipped[0].place.note(f"{counted(len(skipped), 'row')} hidden or struck through, so absent: {who(skipped)}")
         return entries
 
-    def _latest(self, entries: Sequence[_Entry]) -> list[_Entry]:
-        """Each in the place of the first, so that a later reply does not reorder the list."""
-        kept: dict[tuple[str, str], _Entry] = {}
-        replaced = []
-        for entry in entries:
-            if (key := (entry.guest.name, fold(mark_of(entry.guest, self.by)))) in kept:
-                replaced.append(kept[key])
-            kept[key] = entry
-        if replaced:
-            self._note(f"{counted(len(replaced), 'row')} left out for a later one: {_who(replaced)}", replaced[0].row)
-            if title := newest_first(self.sheet.header, self.rows):
-                cause = f"by {quote(title)} the newest rows come first, so `duplicates: last` keeps the oldest answers"
-                self._note(f"{cause}; sort the sheet from oldest to newest", self.sheet.header)
-        return list(kept.values())
-
-    def _distinct(self, entries: Sequence[_Entry]) -> list[_Entry]:
-        guests = [entry.guest for entry in entries]
-        guests = told_apart(guests, self.by) if self.by else guests
-        kept: dict[str, _Entry] = {}
-        typed = {guest.name for guest in guests}
-        numbers = {name: count(2) for name in typed}
-        for guest, (_, row, _) in zip(guests, entries, strict=True):
-            entry, name = _Entry(guest, row), guest.name
-            with on_line(row.number):
-                if (first := kept.setdefault(name, entry)) is entry:
-                    continue
-                if self.source.duplicates == "number":
-                    name = next(new for n in numbers[name] if (new := f"{guest.name} ({n})") not in typed)
-                    kept[name] = _Entry(guest.replace(name=name), row)
-                elif self.source.duplicates == "copies" and self._looks(entry) == self._looks(first):
-                    kept[name] = first._replace(guest=first.guest.replace(copies=first.guest.copies + guest.copies))
-                else:
-                    raise self._namesakes(first, entry)
-        return list(kept.values())
-
-    def _looks(self, entry: _Entry) -> list[set[str]]:
-        values = [*entry.guest.traits.values(), *(self.sheet.cell(entry.row, column) for column in self.deciding)]
-        return [set(map(fold, trait_values(value))) for value in values]
-
-    def _namesakes(self, first: _Entry, second: _Entry) -> InputError:
-        differing = " with different traits" if self.source.duplicates == "copies" else ""
-        return InputError(
-            f"two guests{differing} are named {quote(first.guest.name)}, in row {first.row.number} and row"
-            f" {second.row.number}; if one person answered twice, {self.source.mend('duplicates', 'last')};"
-            " if they are two, rename one, or give `duplicates_by: COLUMN` or `duplicates: number`"
-        )
-
-    def _chosen(self, entries: list[_Entry]) -> list[_Entry]:
-        if self.source.where is None:
-            return entries
-        roster = Roster([self._guest(entry.guest.name, entry.row, self.asked) for entry in entries])
-        with within("where"):
-            chosen = f"{roster.select(self.source.where):0{len(entries)}b}"[::-1]
-        for doubt in roster.doubts(self.source.where):
-            self._note(doubt, self.sheet.header)
-        entries = [entry._replace(comes=bit == "1") for entry, bit in zip(entries, chosen, strict=True)]
-        if left := sorted((entry for entry in entries if not entry.comes), key=lambda entry: entry.row.number):
-            cells = (tidy(self.sheet.cell(entry.row, column)) for entry in left for column in self.asked.values())
-            values = listing(quote(cell) if cell else "blank" for cell in dict.fromkeys(cells))
-            having = f" (with {values})" if values else ""
-            self._note(f"`where` leaves out {counted(len(left), 'row')}{having}, as absent: {_who(left)}", left[0].row)
-            self._note_near_misses(left)
-        return entries
-
-    def _note_near_misses(self, left: Sequence[_Entry]) -> None:
-        """Such as `Yes!`, where `yes` is wanted."""
-        where = self.source.where
-        for key, column in self.asked.items():
-            if isinstance(where, Mapping) and isinstance(wanted := where[key], tuple):
-                exact, loose = set(map(fold, wanted)), {loosely(value): value for value in wanted if loosely(value)}
-                rows = {tidy(self.sheet.cell(entry.row, column)): entry.row for entry in reversed(left)}
-                for cell, row in rows.items():
-                    if fold(cell) not in exact and not cell[:1].isdigit() and (meant := loose.get(loosely(cell))):
-                        self._note(
-                            f"{quote(cell)} is like {quote(meant)}, but `where` leaves it out; spell them alike", row
-                        )
-
-    def _note_couples(self, entries: Sequence[_Entry]) -> None:
-        seats = Counter(entry.row.number for entry in entries if entry.comes)
-        alone = (entry for entry in entries if entry.comes and seats[entry.row.number] == entry.guest.copies == 1)
-        if couples := [entry for entry in alone if names_several(entry.guest.name)]:
-            cause = f"a name that looks like several people gets one seat: {_who(couples)}"
-            self._note(f"{cause}; give each a row, or give the party's size in a `heads_column`", couples[0].row)
-
-    def _company(self, entry: _Entry) -> Company | None:
-        """None for a head count of 0. What those who do not come have typed is never an error."""
-        commas = "" if "," in entry.guest.name else ","  # `Lee, Ann` brings `Lee, Bo`
+    def _guest(self, name: str, record: Record, titles: Collection[str]) -> Guest:
+        fields: dict[str, object] = {"name": name}
+        for title in titles:
+            cell = record.glance(title) if record.is_skipped else record[title]
+            is_list = self.lists and self.titles[title_key(title)] in self.lists
+            fields[title] = values_in(cell, self.source.list_separator) if is_list else tidy(cell)
         try:
-            with on_line(entry.row.number):
-                heads = None if self.heads is None else heads_in(self.sheet.cell(entry.row, self.heads))
-                cell = "" if self.plus is None else self.sheet.cell(entry.row, self.plus)
-                company = company_in(cell, self.source.list_separator or f";|{commas}")
-        except InputError:
-            if entry.comes:
-                raise
-            return Company(0)
-        if heads and company.size >= heads and entry.comes:
-            cause = f"the head count is {heads}, but {quote(cell)} makes a party of {company.size + 1}"
-            self._note(f"{cause}, and all of them are seated; correct one of the two", entry.row)
-        return None if heads == 0 else company._replace(size=max(company.size, (heads or 1) - 1))
+            return Guest._parse(fields)
+        except InputError as error:
+            raise record.place.error(error.cause, error.where) from None
 
-    def _with_companions(self, entries: Sequence[_Entry]) -> list[_Entry]:
-        companies = list(map(self._company, entries))
-        if len(entries) + sum(company.size for company in companies if company) > limits.GUESTS:
-            raise _too_many()
-        hosts = {entry.guest.name: entry for entry in entries}
-        named = Counter(name for company in companies if company for name in company.names)
-        everyone, added, nobody = dict[str, _Entry](), [], []
-        for entry, company in zip(entries, companies, strict=True):
-            host = self._in_a_party(entry.guest, company)
-            everyone[host.name] = _Entry(host, entry.row, entry.comes and company is not None)
-            nobody += [entry] if entry.comes and company is None else []
-            for name in self._companions(entry, company or Company(0), hosts, named):
-                if other := hosts.get(name) or everyone.get(name):
-                    cause = f"the companion {quote(name)} has the name of a guest in row {other.row.number}"
-                    raise InputError(f"{cause}; rename one, or count them only once", line=entry.row.number)
-                everyone[name] = entry._replace(guest=host.replace(name=name))
-                added += [everyone[name]] if entry.comes else []
-        if nobody:
-            self._note(f"a head count of 0 leaves out {counted(len(nobody), 'row')}: {_who(nobody)}", nobody[0].row)
-        if added:
-            self._note(f"{counted(len(added), 'companion')} added: {_who(added)}", added[0].row)
-        return list(everyone.values())
-
-    def _in_a_party(self, host: Guest, company: Company | None) -> Guest:
-        """A blank in the sheet's own column would let `together` part a host from their companions."""
-        if not self.names_parties and (host[PARTY] or not company or not company.size):
-            return host
-        return host.replace(**{next((key for key in host.traits if fold(key) == PARTY), PARTY): host.name})
-
-    def _companions(
-        self, entry: _Entry, company: Company, hosts: Mapping[str, _Entry], named: Counter[str]
-    ) -> Iterator[str]:
-        host = entry.guest.name
-        for name in company.names:
-            if name not in hosts:
-                yield name if named[name] == 1 else f"{name} ({host})"
-            if entry.comes and name in hosts:
-                cause = f"the companion {quote(name)} also has row {hosts[name].row.number}, and only that row counts"
-                self._note(f"{cause}; if they are two people, rename one", entry.row)
-            elif entry.comes and named[name] > 1:
-                cause = f"{quote(name)} is named as a companion more than once, and counts as a guest of each row"
-                self._note(f"{cause}; if that is one person, name them once", entry.row)
-        yield from (f"{host} +{number}" for number in range(len(company.names) + 1, company.size + 1))
-
-
-def _too_many() -> InputError:
-    return InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
-
-
-def _who(entries: Sequence[_Entry]) -> str:
-    return listing(f"{quote(entry.guest.name)} (row {entry.row.number})" for entry in entries)
-
-
-def _name(sheet: Sheet, row: Row, columns: Sequence[int]) -> str:
-    if not (name := tidy(" ".join(sheet.cell(row, column) for column in columns))):
-        raise InputError("this row has no name; give it one, or delete the row", line=row.number)
-    return name
-
-
-def _trait_columns(sheet: Sheet, rows: Sequence[Row], source: GuestList, names: list[int]) -> dict[str, int]:
-    header = sheet.header
-    if source.traits is None:
-        _refuse_strays(sheet, rows, source)
-        if len(header.cells) > limits.COLUMNS:
-            raise InputError(f"more than {limits.COLUMNS:,} columns; delete some", line=header.number)
-        columns = [titled(sheet, cell) for i, cell in enumerate(header.cells) if cell and i not in names]
-    else:
-        columns = [titled(sheet, title) for title in (*source.traits, *source.lists)]
-        if (copies := sheet.column("copies")) is not None:
-            columns.append(copies)
-    if any(title_key(header.cells[column]) == "name" for column in columns):
-        cause = "`name` cannot be a trait; rename that column, or add it to `name_column`"
-        raise InputError(cause, line=header.number)
-    return {tidy(header.cells[column]): column for column in columns}
-
-
-def _refuse_strays(sheet: Sheet, rows: Sequence[Row], source: GuestList) -> None:
-    """A value under no title often means that a comma in a name has shifted its row."""
-    titles = sheet.header.cells
-    numbering = [row.cells[0] for row in rows]
-    is_numbered = not titles[0] and any(numbering == [str(i + n) for i in range(len(rows))] for n in (0, 1))
-    for row in rows:
-        for column, cell in enumerate(row.cells):
-            if cell and not (titles[column : column + 1] or [""])[0] and (column or not is_numbered):
-                raise InputError(
-                    f"{quote(cell)} is in column {column + 1}, which has no title; give it one, put quotes"
-                    f" round a value that holds the separator, or {source.mend('traits', '[those to read]')}",
-                    line=row.number,
+    def _chosen(self, entries: list[Entry]) -> list[Entry]:
+        if (where := self.source.where) is None:
+            return entries
+        guests = [self._guest(entry.guest.name, entry.record, self.asked) for entry in entries]
+        read = {entry.guest.name: entry.record for entry in entries if entry.comes}
+        places = {name: record.place for name, record in read.items()}
+        for key, wanted in self.asked.items():
+            is_plain = not {*self._titled(key)} & (self.lists | self.ignored)
+            if not (is_plain and replies.question_where(key, wanted, list(read.values()), self.source)):
+                question_traits(
+                    [it for it in guests if it.name in read], places, TraitUse([{key: wanted}]), self.source
                 )
+        with within("where"):
+            chosen = f"{Roster(guests).select(where):0{len(entries)}b}"[::-1]
+        left = [entry.record for entry, bit in zip(entries, chosen, strict=True) if entry.comes and bit == "0"]
+        if left := sorted(left, key=lambda record: record.row.number):
+            cells = [cell for key in self.asked for cell in replies.cells_under(key, left)]
+            having = f" (with {replies.shown(cells)})" if cells else ""
+            left[0].place.note(f"`where` leaves out {counted(len(left), 'row')}{having}, as absent: {who(left)}")
+        return [entry._replace(comes=entry.comes and bit == "1") for entry, bit in zip(entries, chosen, strict=True)]

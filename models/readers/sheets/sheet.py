@@ -1,52 +1,21 @@
-"""A CSV file or a worksheet as numbered rows of text, and the options for reading one."""
+"""A CSV file or a worksheet as numbered rows of text."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import Annotated, Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
-from pydantic import BeforeValidator, Field
-
-from seatwise.models.common.errors import InputError, quote
-from seatwise.models.common.fields import WHOLE, Text, fold, tidy
+from seatwise.models.common.errors import quote, unknown
+from seatwise.models.common.fields import fold, tidy
 from seatwise.models.common.spelling import visible
-from seatwise.models.common.value import Value
-from seatwise.models.formats.disk import as_file_name
+from seatwise.models.formats.doubts import Place
 
 HEAD = 100  # rows within which the header is looked for
 _RULED = re.compile(r"([-=_]{3,}|```)?")
-
-
-def _as_separator(value: object) -> str:
-    separator = "\t" if value in ("tab", "\\t") else value
-    if not isinstance(separator, str) or len(separator) != 1 or separator in '"\r\n':
-        raise InputError(f"expected one character in quotes, or the word tab, not {quote(value)}")
-    return separator
-
-
-Separator = Annotated[str, BeforeValidator(_as_separator)]
-
-
-class SheetFile(Value):
-    """A CSV or TSV file, or a workbook. The options are needed only where the file is ambiguous."""
-
-    file: Annotated[str, BeforeValidator(as_file_name)]
-    encoding: Text | None = Field(default=None, description="Such as utf-8, cp1252 or cp949.")
-    separator: Separator | None = Field(default=None, description="One character, or tab.")
-    sheet: Text | None = Field(default=None, description="The name of the worksheet.")
-    header_row: Annotated[int, Field(ge=1), WHOLE] | None = Field(default=None, description="From 1.")
-
-    @classmethod
-    def named(cls, source: Any) -> Self:
-        """From a path, or from `file` and options."""
-        return cls._parse(dict(source) if isinstance(source, Mapping) else {"file": source})
-
-    def mend(self, option: str, value: str) -> str:
-        """How the user would set an option."""
-        return f"in place of the file's name write {{file: ..., {option}: {value}}}"
 
 
 class Row(NamedTuple):
@@ -59,6 +28,9 @@ class Row(NamedTuple):
         while trimmed and not trimmed[-1]:
             trimmed.pop()
         return cls(number, trimmed)
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
 
     @property
     def filled(self) -> int:
@@ -74,30 +46,55 @@ class Row(NamedTuple):
 HeaderFinder = Callable[[Sequence[Row]], Row | None]
 
 
-@dataclass(frozen=True)
+Cell = tuple[int, int]  # a row's number, and a column from 0
+
+
+@dataclass
+class Marks:
+    """What a workbook shows beside its values."""
+
+    faults: dict[Cell, str] = field(default_factory=dict)
+    hidden: set[int] = field(default_factory=set)
+    struck: set[Cell] = field(default_factory=set)
+    wide: dict[int, range] = field(default_factory=dict)  # by row, the columns of its widest merged cell
+
+
+@dataclass(frozen=True, eq=False)
 class Sheet:
     """The header and the rows below it, without blank ones."""
 
     header: Row
     rows: Sequence[Row]
-    faults: Mapping[tuple[int, int], str] = field(default_factory=dict)  # by row number and column
+    file: str
+    title: str | None = None  # only if several are read
+    look: Marks = field(default_factory=Marks)
     counts_lines: bool = False  # so that a line break in a cell takes a row's number
 
     def cell(self, row: Row, column: int) -> str:
         """A cell that cannot be read is an error only here, when it is wanted."""
-        if self.faults and (fault := self.faults.get((row.number, column))):
-            raise InputError(fault, line=row.number)
-        return row.cells[column] if column < len(row.cells) else ""
+        if self.look.faults and (fault := self.look.faults.get((row.number, column))):
+            raise self.place(row).error(fault)
+        return row.cell(column)
+
+    def place(self, row: Row) -> Place:
+        return Place(self.file, row.number, self.title)
 
     def column(self, *titles: str) -> int | None:
         """The column under the first of these titles that the header has."""
-        keys = self._titles
         for title in titles:
-            if keys.count(key := title_key(title)) > 1:
-                raise InputError(f"two columns are headed {quote(title)}; rename one", line=self.header.number)
-            if key in keys:
-                return keys.index(key)
+            if len(columns := self._columns.get(title_key(title), ())) > 1:
+                raise self.place(self.header).error(f"two columns are headed {quote(title)}; rename one")
+            if columns:
+                return columns[0]
         return None
+
+    def count(self, title: str) -> int:
+        return len(self._columns.get(title_key(title), ()))
+
+    def titled(self, title: str) -> int:
+        if (column := self.column(title)) is None:
+            raise self.place(self.header).error(unknown("column", title, filter(None, self.header.cells)).cause)
+        return column
 
     def records(self) -> list[Row]:
         """The rows, less ruled lines and repeats of the header, as printed lists have."""
@@ -116,14 +113,22 @@ class Sheet:
             return False
         if (keys := list(map(title_key, row.cells))) != self._titles and sorted(keys) == sorted(self._titles):
             cause = f"these are the titles of row {header.number} in another order; put the columns in one order"
-            raise InputError(cause, line=row.number)
+            raise self.place(row).error(cause)
         return keys == self._titles
 
     @cached_property
     def _titles(self) -> list[str]:
         return [title_key(cell) for cell in self.header.cells]
 
+    @cached_property
+    def _columns(self) -> dict[str, list[int]]:
+        columns = defaultdict(list)
+        for column, key in enumerate(self._titles):
+            columns[key].append(column)
+        return columns
 
+
+@lru_cache(maxsize=4096)  # each cell of a list is found by its title
 def title_key(title: str) -> str:
     """The form in which column titles are compared."""
     if title.isascii():  # every cell of the first rows is tried as a title

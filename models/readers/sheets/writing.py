@@ -8,9 +8,10 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from seatwise.models.formats.disk import FileName, read_bytes, unwritable
+from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.problem.base import FORMAT
 from seatwise.models.readers.sheets.delimited import escaped
-from seatwise.models.readers.sheets.sheet import SheetFile, headed
+from seatwise.models.readers.sheets.sheet import headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 
 Rows = Iterable[Sequence[str | int | None]]

@@ -1,8 +1,9 @@
 """Guests, their traits, and looking them up."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import ConfigDict, Field, model_validator
@@ -10,13 +11,15 @@ from pydantic import ConfigDict, Field, model_validator
 from seatwise.models.common import limits
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, unknown, within
-from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list
+from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list, tidy
 from seatwise.models.common.value import Value
+from seatwise.models.formats.doubts import Place, doubt
 from seatwise.models.seating.columns import Column
 from seatwise.models.seating.numerals import denotes
 from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 
 Trait = str | tuple[str, ...] | None
+PARTY = "party"  # the trait that a host shares with their companions
 
 
 class Guest(Value):
@@ -62,6 +65,10 @@ class Guest(Value):
         traits = self.model_extra or {}
         found: Trait = traits.get(trait) or next((it for key, it in traits.items() if fold(key) == fold(trait)), None)
         return found
+
+
+def too_many_guests() -> InputError:
+    return InputError(f"more than {limits.GUESTS:,} guests; shorten the list")
 
 
 def trait_values(trait: Trait) -> tuple[str, ...]:
@@ -126,8 +133,39 @@ class Roster:
         return [*self.names, *self.absent, *self.aliases]
 
     def name(self, name: str) -> str:
-        """The guest's own, if this is an alias."""
-        return name if name in self.index or name in self.absent else self.aliases.get(name, name)
+        """The guest's own, if this is an alias, or differs from only one name in case or spacing alone."""
+        if name in self.index or name in self.absent:
+            return name
+        fitting = {self.aliases[name]} if name in self.aliases else self._by_loose_name.get(fold(tidy(name)), set())
+        return next(iter(fitting)) if len(fitting) == 1 else name
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, set[str]]:
+        owners = defaultdict(set)
+        for name in self.known_names:
+            is_own = name in self.index or name in self.absent
+            owners[fold(tidy(name))].add(name if is_own else self.aliases[name])
+        return owners
+
+    def names_in_plan(self, names: Iterable[object]) -> Callable[[str], str]:
+        """Like `name`, for a plan with these names. Numbers in them may have shifted since it was made."""
+        own = dict.fromkeys(self.name(as_text(name)) for name in names if not is_blank(name))
+        renumbered: dict[str, str] = {}
+        for name in (name for name in own if name not in self.index and name not in self.absent):
+            if numbered := re.fullmatch(r"(.+) \(([1-9]\d?)\)", name):
+                self._question_numbers(numbered[1], int(numbered[2]))
+            elif nameless := re.fullmatch(r"(.+ \+)([1-9]\d?)", name):  # one host's are all alike
+                lower = (self.name(f"{nameless[1]}{number}") for number in range(1, int(nameless[2])))
+                free = (it for it in lower if it in self.index and it not in own and it not in renumbered.values())
+                renumbered[name] = next(free, name)
+        return lambda name: renumbered.get(found := self.name(name), found)
+
+    def _question_numbers(self, name: str, missing: int) -> None:
+        """Whichever namesake's row is deleted, it is the highest number that goes."""
+        names = [self.name(name), *(f"{name} ({number})" for number in range(2, 100))]
+        known = [it in self.index or it in self.absent for it in names]
+        if any(it in self.index for it in names[:missing]) and not any(known[missing:]):
+            doubt("renumbered", Place(), name=quote(names[missing - 1]), each=[[it] for it in names[:missing]])
 
     def is_absent(self, name: str) -> bool:
         return self.name(name) in self.absent
@@ -146,8 +184,6 @@ class Roster:
 
     def pairs(self, pairs: Iterable[tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
         """Those of which both come, under their own names and with whatever is said of them."""
-        if not self.absent and not self.aliases:
-            return iter(pairs)
         named = ((self.name(a), self.name(b), *rest) for a, b, *rest in pairs)
         return (pair for pair in named if pair[0] not in self.absent and pair[1] not in self.absent)
 
@@ -207,11 +243,11 @@ class Roster:
                     raise InputError(f"{name} has several values of {quote(column.name)}; give each guest one")
         return found
 
-    def doubts(self, selector: Selector | None) -> Iterator[str]:
+    def remarks(self, selector: Selector | None) -> Iterator[str]:
         """Where a selector may miss some whom it was meant for."""
         for key, wanted in selector.items() if isinstance(selector, Mapping) else ():
             if fold(key) != "name":
-                yield from (self._with_absent or self).column(key).doubts(wanted)
+                yield from (self._with_absent or self).column(key).remarks(wanted)
 
     def _at(self, position: int, name: str) -> int:
         if (own := self.name(name)) in self.index:

@@ -24,6 +24,7 @@ from seatwise.models.common.fields import (
     names_a_file,
 )
 from seatwise.models.common.value import Value
+from seatwise.models.formats.doubts import asking
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.room.forms import grid_room, named_room, ring_room, several_rooms, tables_room
 from seatwise.models.seating.room.traits import SeatTraits, with_traits
@@ -101,11 +102,10 @@ class Layout(Value, Displayable):
         """Read a sheet of seats, so that the layout stands alone."""
         if not isinstance(data, Mapping) or not names_a_file(data.get("seats")):
             return data
-        from seatwise.models.readers.lists.seats import SeatList, read_seats
+        from seatwise.models.readers.lists.seats import read_seats
 
-        with within("seats"):
-            source = SeatList.named(data["seats"])
-        read = read_seats(source, need_positions=data.get("edges") is None and data.get("positions") is None)
+        with asking("seats"):
+            read = read_seats(data["seats"], need_positions=data.get("edges") is None and data.get("positions") is None)
         if "positions" in read and data.get("positions") is not None:
             raise InputError("the sheet of seats has `x` and `y` already; remove this", ("positions",))
         more = data.get("traits") or ()
@@ -119,7 +119,7 @@ class Layout(Value, Displayable):
             return data
         rooms, folded, size = {}, set(), 0
         for key, given in data.items():
-            with within(str(key)):
+            with within(str(key)), asking("rooms", key):
                 if fold(name := as_text(key)) in folded:
                     raise InputError(f"two rooms are named {quote(name)}; rename one")
                 folded.add(fold(name))

@@ -10,9 +10,11 @@ from seatwise.models.common.bits import mask_of
 from seatwise.models.common.errors import InputError, counted, listing, quote, within
 from seatwise.models.common.fields import FrozenDict, Scalar, Text, as_text, as_texts, is_blank
 from seatwise.models.common.value import Value
+from seatwise.models.formats.doubts import Place, doubt
 from seatwise.models.formats.notes import note
-from seatwise.models.readers.sheets.sheet import SheetFile
+from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.seating.guests import Roster
+from seatwise.models.seating.guests.lookalikes import near_misses
 from seatwise.models.seating.links import Setting
 from seatwise.models.seating.room import Room
 
@@ -65,14 +67,15 @@ def stored_plan(plan: EarlierPlan) -> Any:
 def read_plan(plan: EarlierPlan, setting: Setting) -> Seated:
     if not isinstance(plan, PlanFile):
         return plan
-    from seatwise.models.storage.solutions import load_solution
-
-    seating = setting()
-    solution = load_solution(seating, plan.file, **plan.model_dump(exclude={"file"}))
-    known = set(seating.roster.known_names)
-    if strangers := [name for name in dict.fromkeys(solution.values()) if name not in known]:
+    solution, roster = setting.read_plan(plan), setting.roster()
+    own_name = roster.names_in_plan(solution.values())
+    known, names = set(roster.known_names), dict.fromkeys(map(own_name, solution.values()))
+    if strangers := [name for name in names if name not in known]:
         note(f"passed over {counted(len(strangers), 'name')} not on the list: {listing(strangers)}", plan.file)
-    return _seated(solution)
+    for name, near in near_misses(strangers, [name for name in roster.names if name not in names]):
+        meant = listing(map(quote, near), last="or")
+        doubt("earlier plan", Place(plan.file), name=quote(name), near=meant, name_only=[name])
+    return _seated({seat: name if name in known else own_name(name) for seat, name in solution.items()})
 
 
 def sitters(plan: EarlierPlan, room: Room, roster: Roster) -> Iterator[tuple[int, int]]:

@@ -1,13 +1,18 @@
-"""The files that rules name. Each field's Reference says where their paths stand, and reads them."""
+"""What rules need before they are validated: the files that they name, and the traits that they read."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, cast
 
 from seatwise.models.common.errors import InputError, within
+from seatwise.models.common.fields import as_texts, fold
+from seatwise.models.formats.doubts import asking
+from seatwise.models.seating.guests.attendance import TraitUse
 from seatwise.models.seating.links import Link, Setting
 from seatwise.models.seating.rules import RULES
 from seatwise.models.seating.rules.base import BaseRule
-from seatwise.models.seating.rules.references import Reference
+from seatwise.models.seating.rules.references import Reference, ToGuests, ToTraits
+from seatwise.models.seating.selectors import Wanted, as_selector
 
 
 def links_of(rule: Any) -> Iterator[Link]:
@@ -21,16 +26,31 @@ def inlined(number: int, rule: Any, setting: Setting) -> Any:
     changes = {}
     for key, reference, value in _fields(rule):
         try:
-            with within("rules", number, key):
+            with within("rules", number, key), asking("rules", number, key):
                 read = reference.read(value, setting)
         except InputError:
-            setting()  # a fault of the layout or the guests is not this rule's
+            setting.roster()  # a fault of the layout or the guests is not this rule's
             raise
         if read is not value:
             changes[key] = read
     if not changes:
         return rule
     return rule.replace(**changes) if isinstance(rule, BaseRule) else {**rule, **changes}
+
+
+def trait_use(rules: Iterable[Any]) -> TraitUse:
+    """Of rules that may not be validated yet. What is faulty in them is left for validation to refuse."""
+    selectors, grouping, together = [], set[str](), set[str]()
+    for rule in rules:
+        kind = rule.get("rule") if isinstance(rule, Mapping) else getattr(rule, "rule", None)
+        for _, reference, value in _fields(rule):
+            with suppress(InputError):
+                if isinstance(reference, ToGuests) and isinstance(value, Mapping):
+                    selectors.append(cast(Mapping[str, Wanted], as_selector(value)))
+                elif isinstance(reference, ToTraits) and value is not None and kind not in ("share", "order"):
+                    grouping.update(traits := list(map(fold, as_texts(value))))
+                    together.update(traits if kind == "together" else ())
+    return TraitUse(selectors, grouping, together)
 
 
 def _fields(rule: Any) -> list[tuple[str, Reference, Any]]:

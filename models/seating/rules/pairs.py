@@ -13,6 +13,7 @@ from seatwise.models.common import limits
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, counted, listing
 from seatwise.models.common.fields import WHOLE, Text, names_a_file
+from seatwise.models.formats.doubts import asking
 from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.plan import Plan
@@ -21,7 +22,7 @@ from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in
 from seatwise.models.seating.rules.earlier_plans import sitters
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.plan_references import PlansField
-from seatwise.models.seating.rules.references import RelationField, ToAffinities, ToPairs, TraitsField
+from seatwise.models.seating.rules.references import RelationField, ToAffinities, ToPairs, TraitsField, affinities_in
 
 Points = Annotated[int, Field(ge=-limits.POINTS, le=limits.POINTS), WHOLE]
 
@@ -195,12 +196,8 @@ class Affinity(BaseRule):
     @field_validator("pairs", mode="before")
     @classmethod
     def _read_sheet(cls, pairs: Any) -> Any:
-        if not names_a_file(pairs):
-            return pairs
-        from seatwise.models.readers.lists.affinities import read_affinities
-        from seatwise.models.readers.sheets.sheet import SheetFile
-
-        return read_affinities(SheetFile.named(pairs))
+        with asking("pairs"):
+            return affinities_in(pairs) if names_a_file(pairs) else pairs
 
     @property
     def hard(self) -> bool:

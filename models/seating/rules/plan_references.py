@@ -1,12 +1,14 @@
 """The fields that refer to earlier plans."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
 
 from seatwise.models.common.errors import InputError, counted, within
 from seatwise.models.common.fields import is_list
+from seatwise.models.formats.doubts import asking
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.links import Link, Setting, link_at
 from seatwise.models.seating.room import Room
@@ -49,7 +51,11 @@ class ToPlans(Reference):
         return (link for number in range(len(plans)) for link in link_at(plans, number))
 
     def read(self, value: Any, setting: Setting) -> Plans:
-        return tuple(read_plan(plan, setting) for plan in _as_plans(value))
+        plans = []
+        for number, plan in enumerate(_as_plans(value)):
+            with asking(number) if is_list(value) else nullcontext():
+                plans.append(read_plan(plan, setting))
+        return tuple(plans)
 
 
 class ToSeatsOrFormerSeat(ToSeats):
@@ -72,7 +78,8 @@ class ToSeatsOrFormerSeat(ToSeats):
     def read(self, value: Any, setting: Setting) -> Any:
         if _names_a_plan(value):
             value = _as_seats(value)
-        return FormerSeat(plan=read_plan(value.plan, setting)) if isinstance(value, FormerSeat) else value
+        with asking("plan"):
+            return FormerSeat(plan=read_plan(value.plan, setting)) if isinstance(value, FormerSeat) else value
 
 
 def _renamed(plan: EarlierPlan, roster: Roster, names: Renaming) -> Seated:

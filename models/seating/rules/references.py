@@ -115,8 +115,8 @@ class ToTrait(ToTraits):
 class ToGuests(Reference):
     def resolve(self, value: Selector | None, room: Room, roster: Roster) -> None:
         roster.select(value)
-        for doubt in roster.doubts(value):
-            tell(doubt)
+        for remark in roster.remarks(value):
+            tell(remark)
 
     def rename(self, value: Selector | None, roster: Roster, names: Renaming) -> Selector | None:
         if value is None or not roster.select(value):
@@ -165,12 +165,13 @@ class ToAffinities(ToPairs):
         return link_at(rule, key)
 
     def read(self, value: Any, setting: Setting) -> Any:
-        if not names_a_file(value):
-            return value
-        from seatwise.models.readers.lists.affinities import read_affinities
-        from seatwise.models.readers.sheets.sheet import SheetFile
+        return affinities_in(value, setting.roster()) if names_a_file(value) else value
 
-        return read_affinities(SheetFile.named(value), setting().roster)
+
+def affinities_in(file: object, roster: Roster | None = None) -> Pairs:
+    from seatwise.models.readers.lists.affinities import read_affinities
+
+    return read_affinities(file, roster)
 
 
 GuestsField = Annotated[SelectorField | None, ToGuests()]

@@ -2,18 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
 from seatwise.editor.parties import seats_around
 from seatwise.models.checker import check
-from seatwise.models.common.errors import counted
+from seatwise.models.common.errors import counted, listing
+from seatwise.models.problem.base import Problem, for_kind
+from seatwise.models.problem.solutions import pins_of
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.pictures.board import square_at
+from seatwise.solvers.advice.starts import entries
 
 QUEEN = "The queen"
 
@@ -29,6 +32,11 @@ class Draft(ABC):
     problem: Any
     held: Mapping[str, str]
     pinned: frozenset[str] = frozenset()
+
+    @classmethod
+    @abstractmethod
+    def fitting(cls, problem: Any, plan: Mapping[Any, Any], pins: Set[Any], remarks: list[str]) -> Self:
+        """As much of a plan as fits the problem. A remark is added for each part that does not."""
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -66,6 +74,10 @@ class Draft(ABC):
     def completed(self, rest: Mapping[Any, Any]) -> Self:
         """With these guests added by seat, or these queens' columns by row."""
 
+    def outcome(self, before: "Draft") -> str:
+        """What has changed since then, in words, if the picture could leave a doubt."""
+        return ""
+
     def _solution(self) -> Any:
         return self.held
 
@@ -77,6 +89,26 @@ class Draft(ABC):
 
 class SeatingDraft(Draft):
     problem: Seating
+
+    @classmethod
+    def fitting(cls, problem: Seating, plan: Mapping[str, str], pins: Set[str], remarks: list[str]) -> Self:
+        room, roster = problem.room, problem.roster
+        seated: Counter[str] = Counter()
+        kept, own_name = {}, roster.names_in_plan(plan.values())
+        for seat in sorted(plan, key=lambda seat: seat not in pins):  # of a guest's seats, the pinned stay
+            name = own_name(plan[seat])
+            if name not in roster.index:
+                misfit = "is absent" if name in roster.absent else "is no longer on the list"
+            elif seat not in room.index:
+                misfit = "has no seat now, as that seat is gone"
+            elif seated[name] == roster.copies[roster.index[name]]:
+                misfit = "has enough seats without it"
+            else:
+                kept[seat], seated[name] = name, seated[name] + 1
+                continue
+            remarks.append(f"{name} ({seat}{', pinned' if seat in pins else ''}) {misfit}")
+        remarks += [f"the pin on {seat} holds nobody" for seat in sorted(pins) if seat not in plan]
+        return cls(problem, kept, frozenset(pins).intersection(kept))
 
     def move(self, source: str, target: str) -> Self:
         """Move a guest, who swaps with any guest on the target."""
@@ -106,11 +138,31 @@ class SeatingDraft(Draft):
     def completed(self, rest: Mapping[str, str]) -> Self:
         return replace(self, held={**self.held, **rest})
 
+    def outcome(self, before: Draft) -> str:
+        """Those who lost their seats come first, so that it cannot be missed."""
+        unseated = list(Counter(before.held.values()) - Counter(self.held.values()))
+        placed = [f"{name} to {seat}" for seat, name in self.held.items() if before.held.get(seat) != name]
+        lost = f"{listing(unseated, 5)} {'have' if unseated[1:] else 'has'} no seat now. " if unseated else ""
+        return (lost + (f"Moved {listing(placed, 6)}." if placed else "")).strip()
+
 
 class QueensDraft(Draft):
     """Like a solution, it has at most one queen in a row."""
 
     problem: Queens
+
+    @classmethod
+    def fitting(cls, problem: Queens, plan: Mapping[int, int], pins: Set[int], remarks: list[str]) -> Self:
+        given = dict(problem.placed)
+        kept = {}
+        for row, column in plan.items():
+            if not (0 <= row < problem.n and 0 <= column < problem.n):
+                remarks.append(f"the queen on {square_name(row, column)} is off the board")
+            elif given.get(row, column) != column:
+                remarks.append(f"the queen on {square_name(row, column)} gives way to the problem's own")
+            else:
+                kept[row] = column
+        return cls.of(problem, kept, frozenset(pins).intersection(kept))
 
     @classmethod
     def of(cls, problem: Queens, columns: Mapping[int, int | None], pins: Iterable[int] = ()) -> Self:
@@ -149,3 +201,10 @@ class QueensDraft(Draft):
         columns = self._solution()
         self._must_be_free(*(square_name(row, columns[row]) for row in changes if row in columns))
         return replace(self, held=self.of(self.problem, {**columns, **changes}).held)
+
+
+_DRAFTS: dict[type, type[Draft]] = {Seating: SeatingDraft, Queens: QueensDraft}
+
+
+def draft_of(problem: Problem, solution: Any, remarks: list[str]) -> Draft:
+    return for_kind(_DRAFTS, problem).fitting(problem, entries(solution), pins_of(solution), remarks)

@@ -13,8 +13,8 @@ import anywidget
 import traitlets
 from IPython.display import DisplayHandle, display
 
-from seatwise.editor.draft import Draft, QueensDraft, Refusal, SeatingDraft
-from seatwise.editor.gestures import changed, outcome
+from seatwise.editor.draft import Draft, Refusal, draft_of
+from seatwise.editor.gestures import changed
 from seatwise.editor.plan_file import PlanFile
 from seatwise.editor.view import Painter, still
 from seatwise.models.common.errors import InputError, quote
@@ -112,7 +112,7 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
                     message = self._solve(draft if action == "complete" else draft.cleared())
             else:
                 self._keep(changed(draft, action, source, target))
-                message = outcome(draft, self._draft)
+                message = self._draft.outcome(draft)
         except (Refusal, InputError) as refusal:
             message = str(refusal)
         except KeyboardInterrupt:
@@ -137,7 +137,7 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
             return ""
         left, self._draft = self._draft, ahead.pop()
         behind.append(replace(left))  # without its verdict, which is far larger than itself
-        return outcome(left, self._draft)
+        return self._draft.outcome(left)
 
     def _save(self) -> None:
         if self._file is None:
@@ -201,9 +201,7 @@ class Editor(anywidget.AnyWidget):  # type: ignore[misc]
 def _first_draft(problem: Seating | Queens, solution: Any) -> Draft:
     given = getattr(solution, "solution", solution)  # a result or a verdict stands for its solution
     verdict = read_start(problem, {} if given is None else given)
-    if isinstance(problem, Queens):
-        return QueensDraft.of(problem, dict(enumerate(verdict.solution)), pins_of(given))
-    return SeatingDraft(problem, verdict.solution, pins_of(given).intersection(verdict.solution))
+    return draft_of(problem, with_pins(verdict.solution, pins_of(given)), [])
 
 
 def _starts_afresh(action: str, before: Draft, after: Draft) -> bool:

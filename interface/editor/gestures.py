@@ -1,10 +1,8 @@
-"""Turns what the browser reports into a change of the draft, and says what the change did."""
+"""Turns what the browser reports into a change of the draft."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from seatwise.editor.draft import QUEEN, Draft, SeatingDraft
-from seatwise.models.common.errors import listing
+from seatwise.editor.draft import QUEEN, Draft
 
 SEAT, GUEST = "seat:", "guest:"  # the two kinds of spot; a guest may be named like a seat
 
@@ -31,16 +29,6 @@ def changed(draft: Draft, action: str, source: str | Sequence[str] | None, targe
         case "move" if target and len(places) == len(keys) == 1:  # onto a guest who waits, and who takes the seat
             return draft.put(target.removeprefix(GUEST), places[0])
     return draft
-
-
-def outcome(before: Draft, after: Draft) -> str:
-    """Who went where. Those who lost their seats come first, so that it cannot be missed."""
-    if not isinstance(after, SeatingDraft):
-        return ""
-    unseated = list(Counter(before.held.values()) - Counter(after.held.values()))
-    placed = [f"{name} to {seat}" for seat, name in after.held.items() if before.held.get(seat) != name]
-    lost = f"{listing(unseated, 5)} {'have' if unseated[1:] else 'has'} no seat now. " if unseated else ""
-    return (lost + (f"Moved {listing(placed, 6)}." if placed else "")).strip()
 
 
 def _named(kind: str, keys: Sequence[str]) -> list[str]:

@@ -14,10 +14,11 @@ from seatwise.models.seating import Seating
 from seatwise.pictures import formats
 from seatwise.pictures.chart import Chart
 from seatwise.pictures.contents import sheet_of
+from seatwise.pictures.kinds import drawn
 from seatwise.pictures.markup import Markup, join, printable, tag
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Box, Drawing
-from seatwise.pictures.sheet import Section, Sheet, drawn
+from seatwise.pictures.sheet import Section, Sheet
 
 # With no kernel, JupyterLab writes "model not found" where the widget was.
 _HIDE_ERROR = Markup(

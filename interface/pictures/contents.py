@@ -11,12 +11,13 @@ from seatwise.models.common.errors import InputError, counted, listing, quote
 from seatwise.models.core import Model
 from seatwise.models.problem.solutions import Assignment, Columns
 from seatwise.models.problem.verdict import Verdict
-from seatwise.models.queens import Queens, square_name
+from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room.layout import Layout
+from seatwise.pictures.kinds import kind_of, size_of
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.sheet import Section, Sheet, Tone
-from seatwise.pictures.wording import duration, effort, number_of_solutions, numbered, rules_of, size_of
+from seatwise.pictures.wording import duration, effort, number_of_solutions, numbered, rules_of
 from seatwise.solvers.advice.results import Explanation, Hint, Repair
 from seatwise.solvers.compare import CompareResult, Trial, tables
 from seatwise.solvers.count.api import CountResult
@@ -111,13 +112,7 @@ def _repair(repair: Repair) -> Sheet:
     problem, scene = repair.problem, sheet.scenes[0]
     if repair.solution is None:
         return sheet
-    if isinstance(problem, Seating):
-        starred = {str(move.new) for move in repair.moves}
-        scene = replace(scene, starred=starred, starred_guests=repair.arrived)
-    elif isinstance(problem, Queens):
-        scene = replace(scene, starred={square_name(int(move.who.split()[-1]), int(move.new)) for move in repair.moves})
-    else:
-        scene = replace(scene, starred={move.who for move in repair.moves})
+    scene = replace(scene, starred=set(map(kind_of(problem).moved_to, repair.moves)), starred_guests=repair.arrived)
     changes = [
         *(("★", f"{move.who}: {move.old} → {move.new}") for move in repair.moves),
         *(("+", f"{name} is placed") for name in repair.arrived),
@@ -154,7 +149,7 @@ def _sample(sample: Sample) -> Sheet:
 @sheet_of.register
 def _explanation(explanation: Explanation) -> Sheet:
     problem, status = explanation.problem, explanation.status
-    starred = explanation.guests if isinstance(problem, Model) else explanation.seats
+    starred = kind_of(problem).at_fault(explanation)
     everyone = isinstance(problem, Seating) and len(explanation.guests) == len(problem.guests) > 4
     scene = Scene(problem, starred=set(starred), starred_guests=() if everyone else set(explanation.guests))
     minimal = "a minimal conflict" if explanation.minimal else "the conflict may not be minimal"
@@ -174,15 +169,17 @@ def _hint(hint: Hint) -> Sheet:
             verdict = check(problem, {**hint.seated, empty[0]: verdict.unseated[0]})
     violations = [v for v in verdict.violations if verdict.complete or not v.shortfall]
     scene, note = Scene(problem, verdict.solution, violations), hint.reason
-    row, column = ("row ", "column ") if isinstance(problem, Queens) else ("", "")
+    kind = kind_of(problem)
     if hint.move:
         where, what = hint.move
-        starred = square_name(where, what) if isinstance(problem, Queens) else where
-        scene = replace(scene, starred={starred}, starred_guests={what} if _is_single(problem, what) else ())
-        move = f"{what} on {where}" if isinstance(problem, Seating) else f"{row}{where} takes {column}{what}"
-        note = f"★ A safe move: {move}. {note or ''}".strip()
+        scene = replace(
+            scene, starred={kind.spot(where, what)}, starred_guests={what} if _is_single(problem, what) else ()
+        )
+        note = f"★ A safe move: {kind.entry.format(where, what)}. {note or ''}".strip()
     title = {"good": "Can be completed", "bad": "Cannot be completed", "open": "Unknown"}[tone]
-    choices = [(f"{row}{where}", listing(what, len(what), "or")) for where, what in hint.candidates.items() if what]
+    choices = [
+        (kind.key.format(where), listing(what, len(what), "or")) for where, what in hint.candidates.items() if what
+    ]
     sections = [*_faults(scene), Section("Candidates" if hint.exact else "Candidates found so far", choices)]
     sheet = Sheet(title, tone, [size_of(problem), effort(hint.stats)], note, [scene], sections)
     return sheet if hint.exact or tone != "good" else _partial(sheet, "with a partial list of candidates")

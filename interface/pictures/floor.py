@@ -76,14 +76,14 @@ def _floor(layout: Layout, room: Room, spacing: Spacing) -> Floor:
     areas = list(areas_of(layout))
     if not areas[0].name:
         return _room(areas[0], spacing)
-    floor, rooms = Floor(), [_room(area, spacing) for area in areas]
+    floor, parts = Floor(), [_room(area, spacing) for area in areas]
     sizes = [
-        (max(room.width, _name_width(area.name, NAME_SIZE) + 2 * MARGIN), HEADING + room.height)
-        for area, room in zip(areas, rooms, strict=True)
+        (max(part.width, _name_width(area.name, NAME_SIZE) + 2 * MARGIN), HEADING + part.height)
+        for area, part in zip(areas, parts, strict=True)
     ]
-    for area, room, box in zip(areas, rooms, _in_rows(floor, sizes, MARGIN), strict=True):
+    for area, part, box in zip(areas, parts, _in_rows(floor, sizes, MARGIN), strict=True):
         floor.rooms.append(Walls(area.name, box))
-        floor.add(room, box.x, box.y + HEADING)
+        floor.add(part, box.x, box.y + HEADING)
     return floor
 
 

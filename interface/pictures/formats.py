@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import starmap
 
-from seatwise.models.seating import Seating
+from seatwise.pictures.kinds import drawn, is_too_large_to_name
 from seatwise.pictures.markup import Content, Markup, join, number, tag
 from seatwise.pictures.shapes import Box, Drawing, rect
-from seatwise.pictures.sheet import MOST_NAMED, Sheet, drawn
+from seatwise.pictures.sheet import Sheet
 from seatwise.pictures.theme import STYLE
 
 MOST_LISTED = 12  # lines of a list; the rest are folded away
@@ -23,7 +23,7 @@ def as_output(sheet: Sheet) -> str:
     drawings = [drawn(scene, brief=True) for scene in sheet.scenes]
     shrink = 0.7 if len(drawings) > 1 else 1
     images = [_image(drawing, f"{sheet.title}: {sheet.summary}", shrink) for drawing in drawings]
-    nameless = any(isinstance(s.problem, Seating) and len(s.problem.room.seats) > MOST_NAMED for s in sheet.scenes)
+    nameless = any(is_too_large_to_name(scene.problem) for scene in sheet.scenes)
     advice = "Too many seats to name here: seatwise.draw(..., 'chart.html') writes the whole chart."
     return _as_text(
         heading(sheet),

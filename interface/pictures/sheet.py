@@ -4,18 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from seatwise.models.core import Model
-from seatwise.models.queens import Queens
-from seatwise.models.seating import Seating
-from seatwise.pictures.board import draw_board
-from seatwise.pictures.chart import draw_chart, draw_overview
 from seatwise.pictures.scene import Scene
-from seatwise.pictures.shapes import Drawing
-from seatwise.pictures.tiles import draw_tiles
 
 Tone = Literal["plain", "good", "bad", "open"]
 _SIGNS = {"plain": "", "good": "✓ ", "bad": "✕ ", "open": "… "}
-MOST_NAMED = 500  # seats in a notebook, where a picture is stored with every run
 
 
 @dataclass(frozen=True)
@@ -42,16 +34,3 @@ class Sheet:
     @property
     def summary(self) -> str:
         return " · ".join(filter(None, self.facts))
-
-
-def drawn(scene: Scene, *, brief: bool = False) -> Drawing:
-    """With `brief`, a very large room is drawn without its names."""
-    match problem := scene.problem:
-        case Queens():
-            return draw_board(problem, scene)
-        case Seating() if brief and len(problem.room.seats) > MOST_NAMED:
-            return draw_overview(problem, scene)
-        case Seating():
-            return draw_chart(problem, scene)
-    assert isinstance(problem, Model)
-    return draw_tiles(problem, scene)

@@ -3,27 +3,13 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
-from seatwise.models.common.errors import counted, listing
-from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
-from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Guest
-from seatwise.models.seating.rules import Rule
-from seatwise.models.seating.selectors import Via, Within
+from seatwise.pictures.kinds import kind_of
 from seatwise.pictures.sheet import Section
 from seatwise.solvers.count.api import CountResult
 from seatwise.solvers.runtime.run import Stats
-
-
-def size_of(problem: Problem) -> str:
-    match problem:
-        case Queens():
-            return counted(problem.n, "queen")
-        case Seating():
-            return f"{counted(problem.roster.headcount, 'guest')}, {counted(len(problem.room.seats), 'seat')}"
-    assert isinstance(problem, Model)
-    return f"{counted(len(problem.variables), 'variable')}, {counted(len(problem.constraints), 'constraint')}"
 
 
 def effort(stats: Stats) -> str:
@@ -55,21 +41,5 @@ def numbered(problem: Seating, order: Iterable[object]) -> tuple[Seating, dict[s
 
 def rules_of(problem: Problem, heading: str, positions: Iterable[int] | None = None) -> Section:
     """A seating's rules or a Model's constraints, each under its position in the problem."""
-    lines: list[str] = []
-    if isinstance(problem, Seating):
-        lines = [_rule(rule) for rule in problem.rules]
-    elif isinstance(problem, Model):
-        lines = [constraint.in_brief() for constraint in problem.constraints]
+    lines = kind_of(problem).rules(problem)
     return Section(heading, [(str(i), lines[i]) for i in (range(len(lines)) if positions is None else positions)])
-
-
-def _rule(rule: Rule) -> str:
-    extras = [f"via {_relations(via)}" for via in rule.named_relations() if via != ("adjacent",)]
-    if rule.weight:
-        extras.append(f"a wish of weight {rule.weight}")
-    words = f"{rule.rule}: {rule.describe()}"
-    return f"{words} ({'; '.join(extras)})" if extras else words
-
-
-def _relations(via: Via) -> str:
-    return listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")

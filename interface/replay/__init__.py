@@ -1,11 +1,13 @@
 """A replay of the textbook search, with a slider. It is plain HTML, so it needs no kernel once it is made."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.common.errors import counted
-from seatwise.models.problem.base import Problem
+from seatwise.models.core import Model
+from seatwise.models.problem.base import Problem, for_kind
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.fixed_order import Order
@@ -68,18 +70,20 @@ def replay(problem: Problem, *, order: Order | None = None, limit: int = 250, ti
 
 
 def _after(problem: Problem, frame: Frame, step: Step, placements: int) -> Frame:
-    name, value = step.variable or "", step.value or 0
-    where: str | int = name
-    what: str | int | None = value
-    spot, words = name, f"{name} = {value}"
-    if isinstance(problem, Queens):
-        where = int(name.removeprefix("q"))
-        spot, words = square_name(where, value), f"a queen on row {where}, column {value}"
-    elif isinstance(problem, Seating):
-        names = problem.roster.names
-        what = names[value] if value < len(names) else None
-        words = f"{what or 'nobody'} on {name}"
+    from seatwise.pictures.kinds import kind_of
+
+    kind = kind_of(problem)
+    where, what = for_kind(_ENTRIES, problem)(problem, step.variable or "", step.value or 0)
+    spot, words = kind.spot(where, what), kind.entry.format(where, "nobody" if what is None else what)
     placed = {key: held for key, held in frame.placed.items() if key != where}
     if step.action == "remove":
         return Frame(placed, f"Dead end: take back {words}.", spot)
     return Frame(placed if what is None else placed | {where: what}, f"Placement {placements}: {words}.", spot)
+
+
+# A variable of the lowered Model and its value, as a key and a value of the problem's own solution.
+_ENTRIES: dict[type, Callable[[Any, str, int], tuple[Any, Any]]] = {
+    Seating: lambda problem, seat, guest: (seat, names[guest] if guest < len(names := problem.roster.names) else None),
+    Queens: lambda _, queen, column: (int(queen.removeprefix("q")), column),
+    Model: lambda _, variable, value: (variable, value),
+}

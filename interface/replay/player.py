@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from seatwise.models.checker import check
 from seatwise.pictures import formats
+from seatwise.pictures.kinds import drawn
 from seatwise.pictures.markup import Markup, printable, tag
 from seatwise.pictures.scene import Scene
-from seatwise.pictures.sheet import Sheet, drawn
+from seatwise.pictures.sheet import Sheet
 
 if TYPE_CHECKING:
     from seatwise.replay import Replay

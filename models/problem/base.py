@@ -1,22 +1,32 @@
 """The base of every kind of problem, and the version of its file format."""
 
 import os
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, TypeVar
 
 from pydantic import field_validator
 
 from seatwise.models.common.display import Displayable
-from seatwise.models.common.errors import InputError
+from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import WHOLE
 from seatwise.models.common.value import Value
 
 FORMAT = 1
+T = TypeVar("T")
 
 
 def check_format(version: int) -> int:
     if version != FORMAT:
         raise InputError(f"this release reads format {FORMAT}, not {version}; upgrade Seatwise")
     return version
+
+
+def for_kind(table: Mapping[type, T], problem: object) -> T:
+    """The row for this problem, in a table with one for each kind."""
+    for kind, row in table.items():
+        if isinstance(problem, kind):
+            return row
+    raise InputError(f"expected a problem, not {quote(problem)}; make one with load() or parse()")
 
 
 class Problem(Value, Displayable):

@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from seatwise.models.checker import check, not_a_problem
+from seatwise.models.checker import check
 from seatwise.models.common.errors import SHEET_SUFFIXES, InputError, listing, quote, within
 from seatwise.models.common.fields import as_integer, as_text, is_blank
 from seatwise.models.common.spelling import speller
@@ -15,7 +15,7 @@ from seatwise.models.formats.documents import document, document_bytes
 from seatwise.models.formats.notes import note
 from seatwise.models.formats.saving import save_file
 from seatwise.models.formats.sheet_options import SheetFile
-from seatwise.models.problem.base import FORMAT, Problem, check_format
+from seatwise.models.problem.base import FORMAT, Problem, check_format, for_kind
 from seatwise.models.problem.solutions import pins_of, with_pins
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
@@ -36,31 +36,36 @@ class _Form(NamedTuple):
     titles: tuple[str, str]
     read_key: _Read
     read_value: _Read
-    keys: Iterable[Any]  # each has a row in a sheet, even if it is empty
+    rows: Callable[[Verdict], list[tuple[Any, Any]]]  # what is still empty has one too, to be filled in by hand
+    read_sheet: Callable[[SolutionSheet], Iterable[Entry]] | None = None  # if it takes more than the two columns
     length: int | None = None  # of a solution that is a list
 
 
 def _seating_form(problem: Seating) -> _Form:
-    seats = problem.room.seats
-    return _Form(("seat", "name"), _lenient(seats), _lenient(problem.roster.known_names), seats)
+    seats, names = problem.room.seats, problem.roster.known_names
+
+    def rows(verdict: Verdict) -> list[tuple[Any, Any]]:
+        return [(seat, verdict.solution.get(seat, "")) for seat in seats] + [("", name) for name in verdict.unseated]
+
+    return _Form(("seat", "name"), _lenient(seats), _lenient(names), rows, partial(seated_in, problem))
 
 
 def _queens_form(problem: Queens) -> _Form:
-    return _Form(("row", "column"), as_integer, as_integer, range(problem.n), problem.n)
+    return _Form(("row", "column"), as_integer, as_integer, lambda v: list(enumerate(v.solution)), length=problem.n)
 
 
 def _model_form(model: Model) -> _Form:
-    return _Form(("variable", "value"), _lenient(model.position), as_integer, ())
+    def rows(verdict: Verdict) -> list[tuple[Any, Any]]:
+        return [*verdict.solution.items(), *((name, None) for name in verdict.unseated)]
+
+    return _Form(("variable", "value"), _lenient(model.position), as_integer, rows)
 
 
 _FORMS: dict[type, Callable[[Any], _Form]] = {Seating: _seating_form, Queens: _queens_form, Model: _model_form}
 
 
 def _form(problem: Problem) -> _Form:
-    for kind, form in _FORMS.items():
-        if isinstance(problem, kind):
-            return form(problem)
-    raise not_a_problem(problem)
+    return for_kind(_FORMS, problem)(problem)
 
 
 def _lenient(names: Iterable[str]) -> _Read:
@@ -94,14 +99,12 @@ def load_solution(
         seat_column=seat_column,
         name_column=None if name_column is None else (name_column,),
     )
-    if (seat_column or name_column) and not isinstance(problem, Seating):
-        raise InputError("only a seating has seat and name columns; leave the option out")
     form = _form(problem)
+    if (seat_column or name_column) and not form.read_sheet:
+        raise InputError("only a seating has seat and name columns; leave the option out")
     if _is_sheet(path):
         with in_file(path):
-            return _from_sheet(
-                form, seated_in(problem, source) if isinstance(problem, Seating) else _listed(form, source)
-            )
+            return _from_sheet(form, form.read_sheet(source) if form.read_sheet else _listed(form, source))
     if given := [option for option, value in source if value is not None and option != "file"]:
         raise InputError(f"`{given[0]}` is for CSV and xlsx files; leave it out", file=str(path))
     with document(path) as data:
@@ -199,20 +202,14 @@ def _misfits(verdict: Verdict) -> list[str]:
 
 
 def solution_bytes(verdict: Verdict, path: FileName, pins: Pins, fields: Mapping[str, object]) -> bytes:
-    form, placed = _form(verdict.problem), _placed(verdict.solution)
-    marked = [key for key in placed if key in (pins or ())]
+    marked = dict.fromkeys(key for key in _placed(verdict.solution) if key in pins) if pins else {}
     if not _is_sheet(path):
-        return _document_bytes(verdict.solution, None if pins is None else marked, fields, path)
-    # Empty seats and unseated guests get rows too, to be filled in by hand.
-    rows: list[tuple[Any, ...]]
-    if isinstance(verdict.problem, Seating):
-        rows = [*((seat, placed.get(seat, "")) for seat in form.keys), *(("", name) for name in verdict.unseated)]
-    else:
-        rows = [(key, placed.get(key)) for key in form.keys or (*placed, *verdict.unseated)]
+        return _document_bytes(verdict.solution, None if pins is None else list(marked), fields, path)
+    form = _form(verdict.problem)
     if pins is None:
-        return sheet_bytes([form.titles, *rows], path)
-    is_marked = set(marked).__contains__
-    return sheet_bytes([(*form.titles, PINNED), *((*row, "yes" if is_marked(row[0]) else "") for row in rows)], path)
+        return sheet_bytes([form.titles, *form.rows(verdict)], path)
+    rows = ((key, value, "yes" if key in marked else "") for key, value in form.rows(verdict))
+    return sheet_bytes([(*form.titles, PINNED), *rows], path)
 
 
 def _document_bytes(solution: Any, pins: list[Any] | None, fields: Mapping[str, object], path: FileName) -> bytes:

@@ -1,6 +1,6 @@
 """The views that get printed. Unless one is the report, a seating's file is made from a `Handout` alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -21,6 +21,12 @@ from seatwise.pictures.views.report import report
 from seatwise.solvers.advice.results import Explanation
 from seatwise.solvers.compare import CompareResult
 from seatwise.solvers.count.sampling import Sample
+
+_OF_A_PLAN: dict[str, Callable[[Handout], Iterable[Part]]] = {
+    "list": lists.by_name,
+    "tables": lists.by_place,
+    "cards": place_cards,
+}
 
 
 def written(value: object, form: Literal["svg", "html"], views: Sequence[str], turned: bool | None) -> str:
@@ -52,7 +58,7 @@ def _for_guests(view: str, handout: Handout, papers: Sequence[Paper]) -> Iterabl
     if view == "chart":
         return chart(handout, papers)
     if handout.is_plan:
-        return {"list": lists.by_name, "tables": lists.by_place, "cards": place_cards}[view](handout)
+        return _OF_A_PLAN[view](handout)
     if not handout.remark:  # a result says why it has no plan
         raise InputError(f"`{view}` needs a solution; solve the problem first", ("view",))
     return ()

@@ -9,10 +9,9 @@ from seatwise.pictures.lettering import wrap
 from seatwise.pictures.markup import Markup, join, tag
 from seatwise.pictures.shapes import MARGIN, Drawing, lines, moved, text
 from seatwise.pictures.views.headings import heading
-from seatwise.pictures.views.parts import CELL_PADDING, PORTRAIT, Block, Listing, Page, Part
+from seatwise.pictures.views.parts import CELL_PADDING, NARROWEST, PORTRAIT, Block, Listing, Page, Part
 
 GAP = 24
-NARROWEST = 440  # of a heading
 Strip = tuple[Markup, float]  # something that is drawn from the origin down, with its height
 
 

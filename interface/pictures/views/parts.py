@@ -10,6 +10,7 @@ from seatwise.pictures.shapes import Drawing
 
 LEAST_SIZE = 12  # of any text, in pixels: 9 pt
 CELL_PADDING = 10
+NARROWEST = 440  # of a page with a small diagram
 _WIDEST = {"name": 250, "place": 180, "plain": 200, "prose": 700}  # of a column; longer text wraps
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import trait_values
 from seatwise.pictures.handout import Handout, in_words
+from seatwise.pictures.kinds import drawn
 from seatwise.pictures.shapes import Drawing, moved
-from seatwise.pictures.sheet import Section, Sheet, drawn
+from seatwise.pictures.sheet import Section, Sheet
 from seatwise.pictures.views.chart import chart
-from seatwise.pictures.views.parts import Block, Listing, Page, Paper, Part, dotted
+from seatwise.pictures.views.parts import NARROWEST, Block, Listing, Page, Paper, Part, dotted
 from seatwise.pictures.wording import rules_of
 
 PRIVATE = "Report, for the organiser only"
@@ -30,7 +31,7 @@ def report(sheet: Sheet, handout: Handout | None, papers: Sequence[Paper]) -> It
 
 def _fitted(drawing: Drawing, paper: Paper) -> Page:
     """With margins, so that it fits the page when it is stretched to the paper's width."""
-    width = max(drawing.width, drawing.height * paper.width / (paper.height - HEADING))
+    width = max(NARROWEST, drawing.width, drawing.height * paper.width / (paper.height - HEADING))
     return Page(Drawing(width, drawing.height, moved(((width - drawing.width) / 2, 0), drawing.body)), paper, False)
 
 

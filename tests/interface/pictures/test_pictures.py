@@ -22,11 +22,10 @@ from seatwise.models.storage.ferry import TRAITS
 from seatwise.pictures import glyphs
 from seatwise.pictures.board import attacked
 from seatwise.pictures.contents import sheet_of
+from seatwise.pictures.kinds import drawn, size_of
 from seatwise.pictures.lettering import width_of, wrap
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Box
-from seatwise.pictures.sheet import drawn
-from seatwise.pictures.wording import size_of
 from seatwise.solvers.cross_check.results import Difference
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 
 import seatwise as sw
 from seatwise.models.common.errors import quote
+from seatwise.solvers.backends import Solver
 
 
-def backends_of(words: list[str]) -> dict[str, sw.Backend | str]:
+def backends_of(words: list[str]) -> dict[str, Solver | str]:
     """By the word for each. Commas part backends too, except in options."""
     return {word: _backend(word) for word in _split(words)}
 
 
-def backend_argument(word: str) -> sw.Backend | str:
+def backend_argument(word: str) -> Solver | str:
     try:
         return _backend(word)
     except sw.InputError as error:
@@ -27,7 +28,7 @@ def _split(words: list[str]) -> Iterator[str]:
         yield from [*names[:-1], "".join(names[-1:]) + colon + options] if colon else names
 
 
-def _backend(word: str) -> sw.Backend | str:
+def _backend(word: str) -> Solver | str:
     name, *settings = word.split(":")
     options: dict[str, object] = {}
     for setting in settings:

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from seatwise.models.problem.base import Problem
-from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.backends.local_search import LocalSearch
+from seatwise.solvers.backends import Solver, as_solver
+from seatwise.solvers.backends.anneal import Anneal
 from seatwise.solvers.prechecks import Reason, find_reason, simple_reason
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
@@ -23,22 +22,22 @@ BACK_OFF = 4
 
 
 class Subsolver:
-    def __init__(self, run: Run, backend: str | Backend) -> None:
+    def __init__(self, run: Run, backend: str | Solver) -> None:
         self.run = run
-        self.backend = backend if backend == "auto" else as_backend(backend)
+        self.backend = backend if backend == "auto" else as_solver(backend)
         self.name = self.backend if isinstance(self.backend, str) else self.backend.name
         self.interrupted = False
         self._searches = 0
 
     def require_proofs(self, call: str) -> None:
-        if isinstance(self.backend, LocalSearch):
+        if isinstance(self.backend, Anneal):
             raise Unsupported(f"{call} needs proofs, and {self.name} gives none; use auto, backtracker or cpsat")
 
-    def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None) -> Result:
+    def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None, start: Any = None) -> Result:
         part = self.run.part(None if seconds == math.inf else seconds)
         if reason := self.find_reason(problem):
             return Result(problem=problem, status="impossible", reason=reason.text, stats=part.stats(self.name))
-        result = solve_within(part, problem, backend or self.backend)
+        result = solve_within(part, problem, backend or self.backend, start=start)
         self._searches += 1
         if result.stats.nodes is not None:
             self.run.nodes = (self.run.nodes or 0) + result.stats.nodes

@@ -8,10 +8,14 @@ from importlib.util import find_spec
 from typing import Any, NamedTuple, cast
 
 from seatwise.models.common.errors import InputError, needs_extra, quote, unknown
+from seatwise.solvers.backends.anneal import ONLY_PLANS, Anneal
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.clock import current_clock
 
 ENTRY_POINTS = "seatwise.backends"
+
+Solver = Backend | Anneal  # whatever `backend=` takes, beside a name
 
 
 class BuiltIn(NamedTuple):
@@ -43,7 +47,7 @@ def installed_panel() -> list[str]:
     return [name for name in PANEL if BUILT_IN[name].is_installed]
 
 
-def backend(name: str, /, **options: Any) -> Backend:
+def backend(name: str, /, **options: Any) -> Solver:
     """The backend of that name, built in or from another package's entry point, with its options set."""
     if name == "auto":
         raise InputError("auto is a choice among the backends, and cannot serve here; name one of them")
@@ -61,12 +65,7 @@ def backend(name: str, /, **options: Any) -> Backend:
         accepted = inspect.signature(make).parameters
         if option not in accepted and not any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
             raise unknown(f"{name} option", option, accepted)
-    return as_backend(make(**options))
-
-
-def survey() -> Backend:
-    """It serves `auto` alone, so it has no name in the list."""
-    return as_backend(_load(BuiltIn("survey", "Survey", exact=False))())
+    return as_solver(make(**options))
 
 
 def require(name: str, purpose: str) -> None:
@@ -81,15 +80,22 @@ def _load(entry: BuiltIn) -> Any:
         return getattr(import_module(f"{__name__}.{entry.module}"), entry.attribute)
 
 
-def as_backend(choice: str | Backend) -> Backend:
+def as_solver(choice: str | Solver) -> Solver:
     if isinstance(choice, str):
         return backend(choice)
-    if not isinstance(choice, Backend):
+    if not isinstance(choice, Solver):
         raise InputError(f"expected a backend's name or a Backend instance, not {quote(choice)}", ("backend",))
     return choice
 
 
-def options_of(backend: Backend) -> dict[str, Any]:
+def as_backend(choice: str | Solver) -> Backend:
+    """For a call that lists, counts or proves."""
+    if not isinstance(solver := as_solver(choice), Backend):
+        raise Unsupported(ONLY_PLANS)
+    return solver
+
+
+def options_of(backend: Solver) -> dict[str, Any]:
     """Those that are not at their defaults, as far as they can be told: a dataclass's fields."""
     fields = dataclasses.fields(cast(Any, backend)) if dataclasses.is_dataclass(type(backend)) else ()
     values = ((field, getattr(backend, field.name)) for field in fields if field.init and field.name != "name")

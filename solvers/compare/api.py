@@ -15,6 +15,7 @@ from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.common.fields import is_list
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import as_backend, installed_panel, options_of
+from seatwise.solvers.backends import Solver, as_solver
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.compare.remote import on_pool
 from seatwise.solvers.compare.results import Ask, CompareResult, Trial
@@ -29,7 +30,7 @@ from seatwise.solvers.runtime.run import Run, whole_option
 def compare(
     problems: Problem | Iterable[Problem | tuple[Any, Problem]] | Mapping[Any, Problem],
     *,
-    backends: Iterable[str | Backend] | Mapping[str, str | Backend] | None = None,
+    backends: Iterable[str | Solver] | Mapping[str, str | Solver] | None = None,
     ask: Ask = "solve",
     repeats: int = 1,
     warm_up: bool = True,
@@ -129,17 +130,17 @@ def _entries(problems: Any) -> Iterator[Entry]:
         yield Entry(label, size, problem)
 
 
-def _panel(backends: Any) -> dict[str, Backend | str]:
+def _panel(backends: Any) -> dict[str, Solver | str]:
     named = isinstance(backends, Mapping)
     choices = list(backends.values() if named else backends) if named or is_list(backends) else []
     if not choices:
         raise InputError(f"expected a list of backends, not {quote(backends)}", ("backends",))
-    solvers = [choice if choice == "auto" else as_backend(choice) for choice in choices]
+    solvers = [choice if choice == "auto" else as_solver(choice) for choice in choices]
     labels = map(str, backends) if named else map(_described, solvers)
     return dict(zip(map(_Labels().unique, labels), solvers, strict=True))
 
 
-def _described(backend: Backend | str) -> str:
+def _described(backend: Solver | str) -> str:
     """Its name, and the options that are not at their defaults."""
     if isinstance(backend, str):
         return backend

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import installed_panel
+from seatwise.solvers.backends import Solver, as_solver
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.compare.agreement import Claim, judge
 from seatwise.solvers.compare.results import Ask, Status, Trial
@@ -44,7 +45,7 @@ class Outcome(NamedTuple):
 class Protocol:
     """How each problem is tried."""
 
-    panel: Mapping[str, Backend | str]
+    panel: Mapping[str, Solver | str]
     ask: Ask
     repeats: int
     warm_up: bool
@@ -78,7 +79,7 @@ class Protocol:
     @property
     def _referee(self) -> str | None:
         """A backend that takes no part, to break a tie between counts."""
-        taking_part = {choice.name if isinstance(choice, Backend) else "backtracker" for choice in self.panel.values()}
+        taking_part = {choice.name if isinstance(choice, Solver) else "backtracker" for choice in self.panel.values()}
         return next((name for name in installed_panel() if name not in taking_part), None)
 
     def _judged(self, trials: list[Trial], claims: Mapping[str, Claim]) -> list[Trial]:
@@ -86,7 +87,7 @@ class Protocol:
         return [replace(trial, **judgements[trial.backend]._asdict()) for trial in trials]
 
     def _runs(
-        self, problem: Problem, backend: Backend | str, run: Run, on_poll: Callable[[], None]
+        self, problem: Problem, backend: Solver | str, run: Run, on_poll: Callable[[], None]
     ) -> tuple[list[Outcome], list[Outcome]]:
         """The warm-up, if any; and the timed runs, up to the first that does not finish."""
         warm_up = [self._once(problem, backend, min(self._limit, WARM_UP), run, on_poll)] if self.warm_up else []
@@ -98,7 +99,7 @@ class Protocol:
         return warm_up, timed
 
     def _once(
-        self, problem: Problem, backend: Backend | str, limit: float, run: Run, on_poll: Callable[[], None]
+        self, problem: Problem, backend: Solver | str, limit: float, run: Run, on_poll: Callable[[], None]
     ) -> Outcome:
         def poll() -> None:
             run.check()
@@ -120,7 +121,7 @@ class Protocol:
             return Outcome("error", Claim(fault=fault), note=f"{type(error).__name__}: {error}")
         return answered.result()
 
-    def _ask(self, problem: Problem, backend: Backend | str, run: Run) -> Outcome:
+    def _ask(self, problem: Problem, backend: Solver | str, run: Run) -> Outcome:
         # A count that is watched is split to tell the time left, and so would take longer on a terminal.
         with unwatched(), calling_kernels(WaitFor.BACKEND, run, is_timed=True):
             if self.ask == "solve":

@@ -10,6 +10,7 @@ from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends import Solver, as_solver
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.count.pieces import in_pieces
@@ -21,7 +22,7 @@ from seatwise.solvers.runtime.executors import AnyExecutor, Lost, Pool, as_pool
 from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
 from seatwise.solvers.runtime.progress import noting
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats
-from seatwise.solvers.solve.auto import with_stand_in
+from seatwise.solvers.solve.stand_in import with_stand_in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,7 @@ class CountResult(Displayable):
 def count(
     problem: Problem,
     *,
-    backend: str | Backend = "auto",
+    backend: str | Solver = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
     up_to_symmetry: bool = False,
@@ -61,7 +62,7 @@ def count(
 def count_within(
     run: Run,
     problem: Problem,
-    backend: str | Backend = "auto",
+    backend: str | Solver = "auto",
     up_to_symmetry: bool = False,
     checkpoint: FileName | None = None,
     executor: "AnyExecutor | None" = None,
@@ -69,7 +70,7 @@ def count_within(
     """As `count`, within a run that may be part of a larger task."""
     pool = None if executor is None else as_pool(executor, run)
 
-    def by(solver: str | Backend, run: Run) -> CountResult:
+    def by(solver: str | Solver, run: Run) -> CountResult:
         return _count(run, problem, as_backend(solver), up_to_symmetry, checkpoint, pool)
 
     def by_cpsat(part: Run) -> CountResult:

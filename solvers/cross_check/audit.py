@@ -10,6 +10,7 @@ from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.digest import digest
+from seatwise.solvers.backends import as_backend
 from seatwise.solvers.backends import backend as named_backend
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.base import Backend
@@ -77,7 +78,7 @@ def remake(
     if header.problem != digest(problem):
         raise InputError("is the checkpoint of another problem; name the one that it counts", file=str(path))
     in_panel = (b for b in panel.values() if (b.name, stored_options(b)) == (header.backend, header.options))
-    maker = next(in_panel, None) or named_backend(header.backend, **header.options)
+    maker = next(in_panel, None) or as_backend(named_backend(header.backend, **header.options))
     if has_free_helpers(problem):
         maker = Projecting(maker)
     model = lower(problem, "count", by_seat=maker.by_seat).model

@@ -39,7 +39,7 @@ def _as_it_is(model: Model) -> Lowered:
         model,
         model.named,
         score_bound=lambda gain: model.sense * gain,
-        encode=lambda solution: [solution[x.name] for x in model.variables if not x.helper],
+        encode=lambda solution: {model.position[name]: value for name, value in solution.items()},
     )
 
 

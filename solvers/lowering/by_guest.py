@@ -176,9 +176,10 @@ class ByGuest(Viewpoint):
         # A faulty backend may overfill a place; the checker then sees a guest without a seat.
         return {next(free[p], self.places.seats[p][0]): guest for guest, p in seated if p != self.nowhere}
 
-    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
-        values, waiting = [self.nowhere] * len(self.units), list(map(iter, self.units_of))
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> dict[int, int]:
+        values, waiting = {}, list(map(iter, self.units_of))
         for place, seats in enumerate(self.places.seats):  # in order, as a guest's copies must be
             for seat in filter(guest_at.__contains__, seats):
-                values[next(waiting[guest_at[seat]])] = place
+                if (unit := next(waiting[guest_at[seat]], None)) is not None:
+                    values[unit] = place
         return values

@@ -153,6 +153,7 @@ class BySeat(Viewpoint):
         # A faulty backend may give a kind too many seats; the checker then sees a guest seated twice.
         return {seat: next(waiting[kind], self.kinds[kind][0]) for seat, kind in taken if kind != self.empty}
 
-    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> dict[int, int]:
         kind_of = {guest: number for number, kind in enumerate(self.kinds) for guest in kind}
-        return [kind_of[guest_at[seat]] if seat in guest_at else self.empty for seat in range(len(self.variables))]
+        rest = range(len(self.variables)) if len(guest_at) >= self.roster.headcount else ()
+        return dict.fromkeys(rest, self.empty) | {seat: kind_of[guest] for seat, guest in guest_at.items()}

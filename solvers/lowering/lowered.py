@@ -22,6 +22,7 @@ class Lowered:
     multiplicity: int = 1
     score_bound: Callable[[int], int | None] = lambda gain: gain  # from a bound on the Model's gain
     gain_counts_unseated: bool = False  # the gain is just minus the number of guests who are left out
-    # For the goals list and count: a valid solution as values of the variables that are not helpers.
-    encode: Callable[[Any], list[int]] = list
+    # Any solution, whole or not, as values by position for those decisions that it settles. Only for the goals list
+    # and count is a valid solution sure to stay valid.
+    encode: Callable[[Any], dict[int, int]] = lambda solution: {}
     by_seat: bool = False  # the Model's first variables are the seats

@@ -32,7 +32,12 @@ def lower_queens(problem: Queens, goal: Goal) -> Lowered:
         placing = Objective(tables=tuple(CostTable(variables=(q,), costs=on_board) for q in rows))
     constraints = tuple(_constraints(problem, rows, goal == "partial"))
     model = Model(variables=rows, constraints=constraints, maximize=placing)
-    return Lowered(model, lambda values: [c if c < n else None for c in values[:n]], score_bound=lambda _: None)
+    return Lowered(
+        model,
+        lambda values: [c if c < n else None for c in values[:n]],
+        score_bound=lambda _: None,
+        encode=lambda columns: {row: column for row, column in enumerate(columns) if column is not None},
+    )
 
 
 def _columns(problem: Queens, row: int, partial: bool) -> Sequence[int]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Table, Variable
 from seatwise.models.core.expression import Expression
@@ -59,9 +60,10 @@ class Viewpoint(ABC):
         objective = self._objective()
         variables, constraints = tuple(self._declared.values()), tuple(self.constraints)
         model = Model.model_construct(variables=variables, constraints=constraints, maximize=objective)
+        lowered = Lowered(model, self._decode, encode=self._encode, by_seat=self.by_seat)
         if self.partial:
-            return Lowered(model, self._decode, score_bound=lambda _: None, gain_counts_unseated=not self.scored)
-        return Lowered(model, self._decode, self.multiplicity, encode=self._encode, by_seat=self.by_seat)
+            return replace(lowered, score_bound=lambda _: None, gain_counts_unseated=not self.scored)
+        return replace(lowered, multiplicity=self.multiplicity)
 
     @abstractmethod
     def occupancy(self, guests: int, seats: int) -> tuple[tuple[Variable, ...], list[int]]:
@@ -177,7 +179,7 @@ class Viewpoint(ABC):
     @abstractmethod
     def _guest_at(self, values: Sequence[int]) -> dict[int, int]: ...
 
-    def _decisions_in(self, guest_at: Mapping[int, int]) -> list[int]:
+    def _decisions_in(self, guest_at: Mapping[int, int]) -> dict[int, int]:
         """The inverse of `_guest_at`."""
         raise NotImplementedError
 
@@ -207,7 +209,7 @@ class Viewpoint(ABC):
     def _decode(self, values: Sequence[int]) -> dict[str, str]:
         return name_seats(self.room, self.roster, self._guest_at(values))
 
-    def _encode(self, plan: Mapping[str, str]) -> list[int]:
+    def _encode(self, plan: Mapping[str, str]) -> dict[int, int]:
         return self._decisions_in({self.room.index[seat]: self.roster.index[name] for seat, name in plan.items()})
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.advice.results import Repair
 from seatwise.solvers.advice.subsolver import Subsolver
+from seatwise.solvers.backends import Solver, as_solver
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.repair.changes import Change
 from seatwise.solvers.repair.pins import around_pins
@@ -29,7 +30,7 @@ def repair(
     solution: Any,
     *,
     pinned: Iterable[Any] | None = None,
-    backend: str | Backend = "auto",
+    backend: str | Solver = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int | None = None,

@@ -6,7 +6,7 @@ import math
 import numbers
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -52,7 +52,8 @@ class Run:
     """One search's allowance and its running notes.
 
     A backend calls `check()` at least every few tenths of a second, and may set `nodes`, `failures`,
-    `method` and `bound` (a proved upper bound on the model's `gain`).
+    `method` and `bound` (a proved upper bound on the model's `gain`). It may try the values in `start` first,
+    which go by the positions of some variables and need not be part of any solution.
     """
 
     def __init__(self, time_limit: float | None = None, workers: int | None = None, seed: int | None = None):
@@ -64,6 +65,7 @@ class Run:
         self.failures: int | None = None
         self.method: str | None = None
         self.bound: int | None = None
+        self.start: Mapping[int, int] = {}
         self._clock = current_clock()
         self._started = self._built = self._clock.now()
         self._deadline = math.inf if time_limit is None else self._started + time_limit

@@ -21,12 +21,13 @@ proof, `anneal` gets the rest: at least {p.polish_per_guest:g} s a guest, but at
 | A score or `partial`, more guests | `anneal`. Up to {p.boundable} guests, CP-SAT looks for a bound beside it, or \
 with one worker in the last {1 - p.anneal_share:.0%} of the time |
 
-A seating with a score and without `partial` is first [surveyed](scores.md#bounds) for a quick plan and a bound, in at \
-most {p.survey_share:.0%} of the
-time, and {p.short_survey:g} s up to {p.provable} guests. Up to {p.exhaustible} guests, the backtracker goes before \
-that. The search ends when a plan meets a bound.
+A seating with a score and without `partial` first gets [a quick plan and a bound](scores.md#bounds), in at \
+most {p.bounds_share:.0%} of the
+time, and {p.short_bounds:g} s up to {p.provable} guests; {p.quick_share:.0%} of that is for the plan. \
+Up to {p.exhaustible} guests, the backtracker goes before that.
+The search ends when a plan meets a bound.
 
-With no time limit it spends {p.patience:g} s on bettering a score, or {p.patience_past_provable:g} s past \
+With no time limit it spends {p.patience:g} s on improving a score, or {p.patience_past_provable:g} s past \
 {p.provable} guests. With `partial` and no score, it
 first tries for {p.whole_first:g} s to place all of more than {p.provable} guests or queens. That try, the short one \
 by `anneal` and the
@@ -35,7 +36,11 @@ race comes before even that try: {p.short_proof:g} s and {p.proof_per_guest * 10
 {p.short_share:.0%} of the time, for `anneal` and CP-SAT to prove how
 many fit.
 
-It counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
+Past {p.provable} seats, rows or variables, `repair` tries [short cuts](architecture.md#repair) before the whole problem. \
+With no time
+limit each gets {p.repair_step:g} s.
+
+`auto` counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
 solution for {p.first_listed:g} s.
 
 While [kernels are compiling](install.md#compiling), CP-SAT stands in. It solves and lists up to \

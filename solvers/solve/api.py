@@ -1,108 +1,122 @@
 """Finding one solution, the best one, or all of them."""
 
-from collections.abc import Iterator
+import math
+import numbers
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from seatwise.models.checker import not_a_problem
+from seatwise.models.checker import check, not_a_problem
+from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.problem.base import Problem
-from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends import Solver, as_backend, as_solver
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
-from seatwise.solvers.prechecks import early_reason, is_worth_reasoning_first
-from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_results
+from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.run import OutOfTime, Run, whole_option
-from seatwise.solvers.runtime.watchdog import each_enforced
-from seatwise.solvers.solve import auto
-from seatwise.solvers.solve.attempt import SolveRequest, conclude, verified
-from seatwise.solvers.solve.helpers import rescored
+from seatwise.solvers.runtime.watchdog import Enforced, each_enforced
+from seatwise.solvers.solve.attempt import Request, verified
+from seatwise.solvers.solve.helpers import checking_within, rescored
+from seatwise.solvers.solve.incumbent import Observer
 from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.results import Result
+from seatwise.solvers.solve.stand_in import listing
 
 
 def solve(
     problem: Problem,
     *,
-    backend: str | Backend = "auto",
+    backend: str | Solver = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int | None = None,
     partial: bool = False,
+    start: Any = None,
+    target: float | None = None,
+    on_solution: Callable[[Result], object] | None = None,
 ) -> Result:
     """One solution, or the best one if the problem has a score. With `partial`, seat as many as possible.
 
-    Ctrl-C returns the best solution so far, and raises KeyboardInterrupt if there is none yet.
+    `start` is a solution to begin from, whole or partial, valid or not; the result is never worse than a valid one.
+    The search stops at a score of `target` or better, or when `on_solution`, which is given each better solution,
+    returns True. Ctrl-C returns the best solution so far, and raises KeyboardInterrupt if there is none yet.
     """
-    return solve_within(Run(time_limit, workers, seed), problem, backend, partial)
+    run = Run(time_limit, workers, seed)
+    return solve_within(run, problem, backend, partial, start=start, observer=_observer(run, target, on_solution))
 
 
-def solve_within(run: Run, problem: Problem, backend: str | Backend = "auto", partial: bool = False) -> Result:
-    """As `solve`, within a run that may be part of a larger task."""
+def solve_within(
+    run: Run,
+    problem: Problem,
+    backend: str | Solver = "auto",
+    partial: bool = False,
+    *,
+    start: Any = None,
+    observer: Observer | None = None,
+) -> Result:
+    """As `solve`, within a run that may be part of a larger task. Without an observer the history has gaps."""
     if not isinstance(problem, Problem):
         raise not_a_problem(problem)
-    if backend != "auto":
-        backend = as_backend(backend)
-    request = SolveRequest(problem, partial, isinstance(backend, Backend) and backend.by_seat, run)
-    portfolio, interrupted = Portfolio(request, run), False
+    if observer is not None and observer.target is not None and not problem.scored:
+        raise InputError("the problem has no score; add a wish or an objective, or leave this out", ("target",))
+    request = Request(problem, run, None if backend == "auto" else as_solver(backend), partial=partial)
+    if start is not None:
+        request.start = _read_start(problem, start, run)
+    portfolio = Portfolio(request, observer)
+    result = portfolio.search()
+    return rescored(replace(result, reason=result.reason or _why_unfinished(result, portfolio)), run)
+
+
+def _observer(run: Run, target: float | None, on_solution: Callable[[Result], object] | None) -> Observer:
+    if target is not None and (isinstance(target, bool) or not isinstance(target, numbers.Real) or math.isnan(target)):
+        raise InputError(f"expected a score, not {quote(target)}", ("target",))
+    if on_solution is None:
+        return Observer(target=target)
+    if not callable(on_solution):
+        raise InputError(f"expected a function of a Result, not {quote(on_solution)}", ("on_solution",))
+
+    def stops_at(result: Result) -> bool:
+        result = rescored(result, run)
+        with Enforced(Run()):  # the time limit never interrupts the user's own code
+            answer: Any = on_solution(result)
+        # Not just any true value, since `file.write` and its like return numbers.
+        return answer is True or (getattr(answer, "dtype", None) == "bool" and bool(answer))
+
+    return Observer(stops_at, target)
+
+
+def _read_start(problem: Problem, start: Any, run: Run) -> Any:
+    """As the checker reads it, and so without whatever the problem no longer has."""
     try:
-        with interruptible(run):
-            is_settled = backend == "auto" and auto.settles_at_once(portfolio)
-            may_fit = not is_settled and not any(attempt.fewest_unseated > 0 for attempt in portfolio.attempts)
-            if partial and may_fit and (seconds := auto.time_for_whole(problem, run)):
-                whole = solve_within(run.part(seconds), problem, backend)
-                if whole.solution is not None:
-                    return replace(whole, status="optimal")
-            if not is_settled:
-                _search(portfolio, backend)
+        with within("start"), checking_within(run):
+            return check(problem, start, partial=True).solution
     except OutOfTime:
-        pass
-    except KeyboardInterrupt:
-        if not portfolio.has_solution or not keeps_partial_results():
-            raise
-        interrupted = True
-    if request.refuted:
-        run.method = "a simple reason, without search"
-        name = backend if isinstance(backend, str) else backend.name
-        return Result(problem=problem, status="impossible", reason=request.refuted.reason, stats=run.stats(name))
-    result = conclude(request, portfolio.attempts, run, interrupted)
-    return result if result.status == "optimal" else rescored(_with_reason(result, portfolio), run)
+        return None
 
 
-def _search(portfolio: Portfolio, backend: str | Backend) -> None:
-    """Make the attempts, unless a precheck shows that they are pointless."""
-    if is_worth_reasoning_first(portfolio.request.problem) and portfolio.request.refutation():
-        return
-    if isinstance(backend, Backend):
-        portfolio.run_alone(backend)
-    else:
-        auto.follow_schedule(portfolio)
-
-
-def _with_reason(result: Result, portfolio: Portfolio) -> Result:
-    request, run = portfolio.request, portfolio.run
-    if result.solution is not None:
-        if not request.ranked:
-            return result
-        if result.stats.interrupted:
-            return replace(result, reason="not proved best, as the search was interrupted")
-        more = "a longer" if run.limited else "a"
-        return replace(result, reason=f"not proved best; give {more} time limit to search further")
-    if proof := request.refutation():
-        return replace(result, status="impossible", reason=proof.reason)
-    if result.status != "unknown":
-        return result
-    if run.remaining and portfolio.refusals:
-        return replace(result, reason="no backend could finish: " + "; ".join(portfolio.refusals.values()))
-    return replace(result, reason="the search ended with no solution and no proof; give it more time")
+def _why_unfinished(result: Result, portfolio: Portfolio) -> str | None:
+    run, incumbent = portfolio.run, portfolio.incumbent
+    if result.status == "unknown":
+        if run.remaining and portfolio.refusals:
+            return "no backend could finish: " + "; ".join(dict.fromkeys(portfolio.refusals.values()))
+        return "the search ended with no solution and no proof; give it more time"
+    if result.status != "solved" or not portfolio.request.ranked:
+        return None
+    if portfolio.interrupted:
+        return "not proved best, as the search was interrupted"
+    if incumbent.accepted is not None:
+        return "not proved best, as on_solution stopped the search"
+    if incumbent.meets_target:
+        return "not proved best, as the target was reached"
+    return f"not proved best; give {'a longer' if run.limited else 'a'} time limit to search further"
 
 
 def solutions(
     problem: Problem,
     *,
-    backend: str | Backend = "auto",
+    backend: str | Solver = "auto",
     limit: int | None = None,
     time_limit: float | None = None,
     seed: int | None = None,
@@ -119,7 +133,7 @@ def solutions(
         solver = Projecting(chosen) if has_free_helpers(problem) else chosen
         lowered = lower(problem, "list", by_seat=solver.by_seat, run=run)
         if backend == "auto" and solver is chosen:
-            solver, found = auto.listing(lowered.model, run)
+            solver, found = listing(lowered.model, run)
         else:
             found = solver.solutions(lowered.model, run)
         for values in run.in_time(found):

@@ -1,8 +1,11 @@
-"""One backend's try at one problem, and the result that some tries add up to."""
+"""What is to be solved, and one engine's try at it."""
 
 import threading
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from operator import contains
 from typing import Any
@@ -11,172 +14,217 @@ from seatwise.models.checker import check
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.seating import Seating
+from seatwise.solvers.backends import Solver
+from seatwise.solvers.backends.anneal import Anneal
 from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.backends.local_search import LocalSearch
-from seatwise.solvers.lowering import Goal, Lowered, Proof, lower
+from seatwise.solvers.lowering import Lowered, Proof, lower
 from seatwise.solvers.lowering.patterns import highest_score
 from seatwise.solvers.prechecks import refute
 from seatwise.solvers.runtime.answers import Values, WrongAnswer
+from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.runtime.watchdog import Enforced
-from seatwise.solvers.solve.results import Result
+
+BACKLOG = 1000  # solutions that may wait for the checker; past that, the oldest are dropped
+
+Merit = tuple[int, int]  # more is better
 
 
-class SolveRequest:
-    """What is to be solved. It is lowered once, when a backend first needs that."""
+class Request:
+    """A problem, and what makes one solution better: first a lower `cost`, and then the score."""
 
-    def __init__(self, problem: Problem, partial: bool, by_seat: bool, run: Run) -> None:
-        self.problem, self.partial, self.by_seat, self.run = problem, partial, by_seat, run
+    def __init__(self, problem: Problem, run: Run, solver: Solver | None = None, *, partial: bool = False) -> None:
+        self.problem, self.run, self.partial = problem, run, partial
+        self.solver = solver  # None for `auto`
+        self.name = "auto" if solver is None else solver.name
         self.ranked = partial or problem.scored  # so that a first solution is not the end
+        self.start: Any = None  # whole or partial, valid or not
         self._lowered: Lowered | None = None
         self._lowering = threading.Lock()
-        self.refuted: Proof | None = None  # by a precheck, if one has been made
-        self._prechecked = False
 
     @property
     def lowered(self) -> Lowered:
-        if self._lowered is not None:
-            return self._lowered
-        with Enforced(self.run), self._lowering:  # all attempts share it, so none may cut it short
-            if self._lowered is None:
-                goal: Goal = "partial" if self.partial else "solve"
-                self._lowered = lower(self.problem, goal, by_seat=self.by_seat, run=self.run)
-            return self._lowered
+        """It is made once, when a backend first needs it."""
+        if self._lowered is None:
+            with Enforced(self.run), self._lowering:  # all attempts share it, so the end of one does not cut it short
+                by_seat = isinstance(self.solver, Backend) and self.solver.by_seat
+                self._lowered = self._lowered or lower(
+                    self.problem, "partial" if self.partial else "solve", by_seat=by_seat, run=self.run
+                )
+        return self._lowered
 
     @property
     def is_lowered(self) -> bool:
         return self._lowered is not None
 
-    def refutation(self) -> Proof | None:
-        """A precheck's proof that there is no solution. It is looked for once."""
-        if not self._prechecked:
-            self._prechecked = True
-            with suppress(OutOfTime), Enforced(self.run):
-                self.refuted = None if self.partial else refute(self.problem)
-        return self.refuted
-
-    def ceiling(self, verdict: Verdict) -> int | None:
-        """No seating scores more, by what each wish says of itself."""
-        return self._highest_score if verdict.score is not None and verdict.complete else None
+    def cost(self, verdict: Verdict) -> int:
+        return len(verdict.unseated)
 
     @cached_property
-    def _highest_score(self) -> int | None:
+    def least_cost(self) -> int:
+        """As far as is known without a search."""
+        if self.partial and isinstance(self.problem, Seating):
+            return max(0, self.problem.roster.headcount - len(self.problem.room.seats))
+        return 0
+
+    @cached_property
+    def ceiling(self) -> int | None:
+        """No complete seating scores more, by what each wish says of itself."""
         return highest_score(self.problem) if isinstance(self.problem, Seating) else None
 
-    def merit(self, verdict: Verdict) -> tuple[int, int]:
-        """More is better."""
-        return -len(verdict.unseated), self.problem.sense * (verdict.score or 0)
+
+@dataclass
+class Finding:
+    """A solution that waits for the checker."""
+
+    seconds: float
+    solution: Any  # None once it has been dealt with
+    bound: int | None  # its finder's, at that time
 
 
-class Attempt:
-    """One thread searches; any may ask what it has found."""
+class Attempt(ABC):
+    """One thread searches; any may ask what it has found and proved."""
 
-    def __init__(self, request: SolveRequest, solver: Backend, run: Run) -> None:
-        self.request, self.solver, self.run = request, solver, run
+    def __init__(self, name: str, request: Request, run: Run) -> None:
+        self.name, self.request, self.run = name, request, run
+        self.findings: deque[Finding] = deque(maxlen=BACKLOG)  # ever better
+        self.merit: Merit | None = None  # of the best that has been checked
         self.proof: Proof | None = None  # that there is no solution, or no better one
-        self._latest: Any = None
-        self._checked: tuple[Any, Verdict | None] = None, None
 
     def search(self) -> None:
         """To the end, or quietly until the time is up."""
-        request, solver, run = self.request, self.solver, self.run
-        with suppress(OutOfTime), Enforced(run):
-            run.check()
-            if isinstance(solver, LocalSearch) and isinstance(request.problem, Seating):
-                for plan in solver.plans(request.problem, run, partial=request.partial):
-                    self._latest = plan
-                return
-            model = request.lowered.model
-            run.built()
-            for values in run.in_time(solver.solve(model, run)):
-                self._latest = tuple(values)  # the backend may go on to change its list
-            self.proof = Proof(solver.name)
+        with suppress(OutOfTime), Enforced(self.run):
+            self.run.check()
+            self._search()
 
-    @property
-    def has_solution(self) -> bool:
-        return self._latest is not None
+    @abstractmethod
+    def _search(self) -> None: ...
 
-    @property
-    def is_final(self) -> bool:
-        """Whether nothing is left for anyone to find out."""
-        return self.proof is not None or (self.has_solution and not self.request.ranked)
+    def offer(self, solution: Any) -> None:
+        self.findings.append(Finding(self.request.run.elapsed, solution, self.bound))
+
+    def verdict(self, solution: Any) -> Verdict:
+        """The checker's, on what was offered."""
+        return _accepted(self.request.problem, solution, self.name, self.request.partial)
 
     @property
     def bound(self) -> int | None:
-        if (bound := self.run.bound) is None or isinstance(self.solver, LocalSearch):
-            return bound
-        return self.request.lowered.score_bound(bound)
+        """No solution has a better score."""
+        return None
 
     @property
-    def fewest_unseated(self) -> int:
-        """No plan leaves out fewer, as far as this attempt has proved."""
-        bound = self.run.bound
-        return -bound if bound is not None and self.request.lowered.gain_counts_unseated else 0
-
-    def verdict(self) -> Verdict | None:
-        """The checker's verdict on the best solution so far."""
-        latest, request = self._latest, self.request
-        if latest is not self._checked[0]:
-            if isinstance(self.solver, LocalSearch):
-                verdict = _accepted(request.problem, latest, self.solver, request.partial)
-            else:
-                verdict = verified(request.problem, request.lowered, latest, self.solver, request.partial)
-            self._checked = latest, verdict
-        return self._checked[1]
+    def least_cost(self) -> int:
+        """No solution costs less."""
+        return 0
 
 
-def best_of(attempts: Sequence[Attempt]) -> tuple[Attempt, Verdict] | None:
-    found = [(attempt, verdict) for attempt in attempts if (verdict := attempt.verdict()) is not None]
-    return max(found, key=lambda pair: (pair[0].request.merit(pair[1]), pair[0].proof is not None), default=None)
+class ExactAttempt(Attempt):
+    """A backend, on the lowered Model. Only here are the Model's units turned into the problem's."""
+
+    def __init__(self, backend: Backend, request: Request, run: Run) -> None:
+        super().__init__(backend.name, request, run)
+        self.backend = backend
+
+    def _search(self) -> None:
+        lowered, run = self.request.lowered, self.run
+        if self.request.start is not None:
+            given = lowered.encode(self.request.start).items()
+            run.start = {x: value for x, value in given if value in lowered.model.variables[x].domain}
+        run.built()
+        for values in run.in_time(self.backend.solve(lowered.model, run)):
+            self.offer(tuple(values))  # the backend may go on to change its list
+        self.proof = Proof(self.name)
+
+    def verdict(self, solution: Values) -> Verdict:
+        return verified(self.request.problem, self.request.lowered, solution, self.backend, self.request.partial)
+
+    @property
+    def bound(self) -> int | None:
+        gain = self.run.bound
+        return None if gain is None else self.request.lowered.score_bound(gain)
+
+    @property
+    def least_cost(self) -> int:
+        gain = self.run.bound
+        return -gain if gain is not None and self.request.lowered.gain_counts_unseated else 0
 
 
-def judge(
-    request: SolveRequest, attempts: Sequence[Attempt], verdict: Verdict, proof: Proof | None = None
-) -> tuple[bool, int | None]:
-    """Whether the best solution found is known to be the best there is, and the tightest bound on the score."""
-    if not request.ranked:
-        return False, None
-    score, sense = verdict.score, request.problem.sense
-    room_is_full = isinstance(request.problem, Seating) and len(verdict.solution) == len(request.problem.room.seats)
-    if proof or (score is None and (verdict.complete or room_is_full)):
-        return True, score
-    if score is None:
-        fewest = max((attempt.fewest_unseated for attempt in attempts), default=0)
-        if fewest > len(verdict.unseated):
-            raise WrongAnswer(f"a backend claimed that {fewest} must be left out, but a plan leaves out fewer")
-        return 0 < fewest == len(verdict.unseated), None
-    bounds = [b for b in (request.ceiling(verdict), *(attempt.bound for attempt in attempts)) if b is not None]
-    bound = min(bounds, key=lambda bound: sense * bound, default=None)
-    if bound is not None and sense * bound < sense * score:
-        raise WrongAnswer(f"a backend claimed a bound of {bound}, but a solution scores {score}")
-    return bound == score, bound
+class LocalAttempt(Attempt):
+    """The local search."""
+
+    def __init__(self, request: Request, run: Run, start: Any, *, quick: bool = False) -> None:
+        super().__init__(Anneal.name, request, run)
+        self._start, self._quick = start, quick
+
+    def _search(self) -> None:
+        problem, partial = self.request.problem, self.request.partial
+        for plan in Anneal().plans(problem, self.run, partial=partial, quick=self._quick, start=self._start):
+            self.offer(plan)
 
 
-def conclude(request: SolveRequest, attempts: Sequence[Attempt], run: Run, interrupted: bool = False) -> Result:
-    """The best that any attempt found, called optimal or impossible only if one proved it."""
-    if not attempts:
-        return Result(problem=request.problem, status="unknown", stats=run.stats("auto"))
-    prover = next((attempt for attempt in attempts if attempt.proof), None)
-    found = best_of(attempts)
-    credited = found[0] if found else prover or attempts[-1]
-    run.adopt(credited.run)
-    stats = run.stats(credited.solver.name, interrupted=interrupted)
-    if found is None:
-        return Result(problem=request.problem, status="impossible" if prover else "unknown", stats=stats)
-    if prover and prover is not credited and (request.ranked or not prover.has_solution):
-        raise WrongAnswer(f"{credited.solver.name} found a solution that {prover.solver.name} had ruled out")
-    verdict = found[1]
-    optimal, bound = judge(request, attempts, verdict, prover.proof if prover else None)
-    return Result(
-        problem=request.problem,
-        status="optimal" if optimal else "solved",
-        solution=verdict.solution,
-        score=verdict.score,
-        bound=bound,
-        unseated=verdict.unseated,
-        unmet=verdict.unmet,
-        stats=stats,
-    )
+class BoundsAttempt(Attempt):
+    """Bounds on a seating's score, until one meets the best plan."""
+
+    def __init__(self, request: Request, run: Run, best: Verdict | None) -> None:
+        super().__init__(request.name, request, run)
+        self._best = best
+        self._bound: int | None = None
+
+    def _search(self) -> None:
+        with current_clock().paused():  # the import takes longer than many a search
+            from seatwise.solvers.bounds import score_bounds
+
+        problem, best = self.request.problem, self._best
+        assert isinstance(problem, Seating)
+        for bound in score_bounds(problem, None if best is None else best.solution, self.run):
+            self._bound = bound
+            if best is not None and bound == best.score:
+                return
+
+    @property
+    def bound(self) -> int | None:
+        return self._bound
+
+
+class PrecheckAttempt(Attempt):
+    """A simple reason why there is no solution. It is looked for even if no time is left."""
+
+    def __init__(self, request: Request, run: Run) -> None:
+        super().__init__(request.name, request, run)
+
+    def search(self) -> None:
+        with suppress(OutOfTime), Enforced(self.run):
+            self._search()
+
+    def _search(self) -> None:
+        self.proof = refute(self.request.problem)
+        self.run.method = "a simple reason, without search" if self.proof else None
+
+
+class Step(Attempt):
+    """A function that solves other problems, each under its own limit, and offers checked solutions of this one."""
+
+    def __init__(self, work: Callable[["Step"], None], request: Request, run: Run) -> None:
+        super().__init__(request.name, request, run)
+        self._work = work
+        self.proved_cost = 0
+
+    def _search(self) -> None:
+        with Enforced(self.request.run):  # what is found at the end of its time must still be read
+            self._work(self)
+
+    def verdict(self, solution: Verdict) -> Verdict:
+        return _valid(solution, self.name)
+
+    @property
+    def least_cost(self) -> int:
+        return self.proved_cost
+
+
+def attempt_by(solver: Solver, request: Request, run: Run) -> Attempt:
+    if isinstance(solver, Backend):
+        return ExactAttempt(solver, request, run)
+    return LocalAttempt(request, run, request.start)
 
 
 def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False) -> Verdict:
@@ -184,11 +232,14 @@ def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend
     variables = lowered.model.variables
     if len(values) != len(variables) or not all(map(contains, [x.domain for x in variables], values)):
         raise WrongAnswer(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
-    return _accepted(problem, lowered.decode(values), solver, partial)
+    return _accepted(problem, lowered.decode(values), solver.name, partial)
 
 
-def _accepted(problem: Problem, solution: Any, solver: Backend, partial: bool) -> Verdict:
-    verdict = check(problem, solution, partial=partial)
+def _accepted(problem: Problem, solution: Any, finder: str, partial: bool) -> Verdict:
+    return _valid(check(problem, solution, partial=partial), finder)
+
+
+def _valid(verdict: Verdict, finder: str) -> Verdict:
     if not verdict.ok:
-        raise WrongAnswer(f"{solver.name} gave an invalid solution: {verdict.violations[0]}")
+        raise WrongAnswer(f"{finder} gave an invalid solution: {verdict.violations[0]}")
     return verdict

@@ -1,7 +1,8 @@
 """What `solve` returns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from seatwise.models.checker.values import value_in
 from seatwise.models.common.display import Displayable
@@ -11,6 +12,15 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.solvers.runtime.run import Stats
 
 Status = Literal["solved", "optimal", "impossible", "unknown"]
+SHOWN = 3  # scores, beside a progress bar
+
+
+class Improvement(NamedTuple):
+    """A better solution or a tighter bound, and when it came."""
+
+    seconds: float
+    score: int | None
+    bound: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +35,7 @@ class Result(Displayable):
     unseated: tuple[str, ...] = ()
     unmet: tuple[Violation, ...] = ()  # the wishes that this solution does not grant
     reason: str | None = None  # why it is impossible, or why the search stopped early
+    history: tuple[Improvement, ...] = field(default=(), repr=False)
     stats: Stats
 
     def __bool__(self) -> bool:
@@ -40,6 +51,16 @@ class Result(Displayable):
 def ambiguous_truth(what: str) -> InputError:
     """For an answer whose truth could mean either that there is a solution or that there is evidence against one."""
     return InputError(f'{what} is neither true nor false; test its status, as in `.status == "impossible"`')
+
+
+def progress_in_words(history: Sequence[Improvement]) -> list[str]:
+    """The latest scores, when the best came, and its gap."""
+    firsts = [now for before, now in zip([None, *history], history, strict=False) if not before or before[1] != now[1]]
+    if not firsts or firsts[-1].score is None:
+        return []
+    scores = " -> ".join(str(each.score) for each in firsts[-SHOWN:])
+    gap = gap_in_words(history[-1].score, history[-1].bound)
+    return [f"best score {scores} at {firsts[-1].seconds:.1f} s", *([gap] if gap else [])]
 
 
 def gap_in_words(score: int | None, bound: int | None) -> str | None:

@@ -9,6 +9,7 @@ from seatwise.models.core.constraints.inverse import Inverse
 
 ROOMY = 256  # values; up to this, a Boolean for each costs little
 SLACK = 4  # a larger domain is sparse if it has this many values for each one that constraints tell apart
+WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
 _BY_VALUE = {AllDifferent, Circuit, Connected, Count, Inverse, Table}
 
 
@@ -29,6 +30,12 @@ class DirectEncoding:
             told_apart.update({x.name: len(x.domain) for x in table.variables})
         self.sparse = {name for name, size in sizes.items() if size > max(ROOMY, SLACK * told_apart[name])}
         self.by_value = {name: size for name, size in sizes.items() if name not in self.sparse}
+
+
+def booleans(model: Model) -> int:
+    """About how many CP-SAT makes: one for each value that constraints tell apart. Arithmetic needs none."""
+    sizes = DirectEncoding(model).by_value.values()
+    return sum(size if size <= WIDE else min(size, len(sizes)) for size in sizes)
 
 
 def _told_apart(constraint: Constraint) -> tuple[Sequence[Variable], int | None]:

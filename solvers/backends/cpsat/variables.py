@@ -4,10 +4,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from seatwise.solvers.backends.cpsat.formula import FALSE, TRUE, Formula, Literal, intervals, outside
+from seatwise.solvers.transform.direct import WIDE
 
 Scope = tuple[int, ...]  # positions in the model; a variable may be listed more than once
-
-WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
 
 
 class EncodedVariable:

@@ -23,7 +23,7 @@ from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.progress import Progress
 from seatwise.solvers.runtime.run import OutOfTime, Run, Stats, whole_option
-from seatwise.solvers.solve.auto import with_stand_in
+from seatwise.solvers.solve.stand_in import with_stand_in
 from seatwise.solvers.transform.decompose import decompose
 
 SOFT_LIMIT = 10.0  # seconds for counting, and as many again for varied solutions, if no time limit is given

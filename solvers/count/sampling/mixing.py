@@ -11,7 +11,7 @@ from seatwise.models.problem.base import Problem
 from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.count.sampling.chain import Chain
 from seatwise.solvers.count.sampling.seatings import dealer, decoder, quick_backend, space_of
-from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.progress import unwatched
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -60,7 +60,7 @@ class Mixer:
 
     def _from_chain(self, k: int, run: Run) -> Iterator[Any]:
         lowered = lower(self.problem, "count", run=run)
-        chain = Chain(space_of(self.problem, lowered), lowered.encode(self._start), self.random, run)
+        chain = Chain(space_of(self.problem, lowered), _decisions(lowered, self._start), self.random, run)
         decode = decoder(self.problem, lowered, self.random)
         mixing = run.part(MIXING_SHARE * run.remaining)
         chain.burn_in(mixing.part(BURN_IN_SHARE * mixing.remaining))
@@ -70,7 +70,7 @@ class Mixer:
             turn = run.part(share)
             if probes and self._search_seconds < share / 2:
                 with suppress(OutOfTime):
-                    other = lowered.encode(self._search(self._backend, turn))
+                    other = _decisions(lowered, self._search(self._backend, turn))
                     probes = math.inf if chain.jump_if_unreached(other) else probes - 1
             values = chain.draw(turn)
             self._is_well_mixed = not chain.was_cut_short and probes < math.inf
@@ -87,3 +87,7 @@ class Mixer:
         if found.solution is not None:
             self._backend, self._search_seconds = found.stats.backend, part.elapsed
         return found.solution
+
+
+def _decisions(lowered: Lowered, solution: Any) -> list[int]:
+    return [value for _, value in sorted(lowered.encode(solution).items())]

@@ -83,7 +83,7 @@ def uses() -> list[Use]:
     return [
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
-        Use("anneal", "local_search.kernels", partial(_solve, ferry(level=1), "anneal", {})),
+        Use("anneal", "local_search", partial(_solve, ferry(level=1), "anneal", {})),
         Use("anneal", "bounds.kernels", partial(_survey, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
         Use("anneal", "bounds.kernels", partial(_survey, {"ring": 4})),
         search(WIDE),

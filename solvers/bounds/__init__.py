@@ -4,19 +4,19 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
-import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from seatwise.models.seating import Seating
 from seatwise.solvers.bounds.assignments import assignment_bounds, eigenvalue_bound
-from seatwise.solvers.bounds.companies import company_bound
-from seatwise.solvers.bounds.form import Form, Ints, indicator
-from seatwise.solvers.bounds.relaxation import Relation, Relaxation
-from seatwise.solvers.bounds.tables import Tables, table_bounds
-from seatwise.solvers.bounds.tours import tour_bounds
+from seatwise.solvers.bounds.form import Form, Ints
+from seatwise.solvers.bounds.relaxation import Relation, Relaxation, can_relax
+from seatwise.solvers.bounds.table_subsets import of_small_tables
+from seatwise.solvers.bounds.tables import of_tables
+from seatwise.solvers.bounds.tours import of_a_line
 from seatwise.solvers.runtime.run import Run
 
-SET_UP, SET_UP_SEATS = 1e-6, 5e-8  # seconds to make the matrices: for each guest and seat, and for each two seats
+# Each bounds what one relation can earn, or returns None if that has not its shape. The first that applies is used.
+BY_SHAPE = (of_a_line, of_small_tables, of_tables)
 MOST_EIGENVALUES = 500  # more would take too long for one step
 EXACT = 2**52  # sums of whole numbers below this are not rounded
 _POOLS, _POOLS_LOCK = ThreadpoolController(), threading.Lock()
@@ -27,10 +27,7 @@ def score_bounds(problem: Seating, plan: Mapping[str, str] | None, run: Run) -> 
 
     There are none if no pair scores, or if the room is too large for the time.
     """
-    seats = len(problem.room.seats)
-    if run.remaining <= seats * (SET_UP * problem.roster.headcount + SET_UP_SEATS * seats):
-        return
-    if relaxation := Relaxation.of(problem):
+    if can_relax(problem, run) and (relaxation := Relaxation.of(problem)):
         for bound in bounds(relaxation, relaxation.seats_in(plan)):
             yield bound
             if not run.remaining:
@@ -65,20 +62,8 @@ def _bounds(relaxation: Relaxation, seat_of: Ints) -> Iterator[int]:
 
 
 def _of_relation(relaxation: Relaxation, relation: Relation, seat_of: Ints) -> Iterator[int] | None:
-    form = relaxation.priced([relation])
-    (layer,) = form.layers
-    if layer.line():
-        return (bound + int(form.constant) for bound in tour_bounds(layer.tour_points(), int(layer.value(seat_of))))
-    if (capacity := layer.tables()) is None:
-        return None
-    heads = indicator(relaxation.tablemates(relation), relaxation.heads)
-    size = heads.sum(1)
-    may_meet = (heads @ relaxation.barred[relation] @ heads.T == 0) & (size + size[:, None] <= capacity.max())
-    np.fill_diagonal(may_meet, False)
-    tables = Tables(heads @ relaxation.points[relation] @ heads.T, size, may_meet, capacity.tolist())
-    if (listed := company_bound(relaxation, relation, tables, heads)) is None:
-        return table_bounds(tables)
-    return chain([listed], table_bounds(tables) if capacity.min() < capacity.max() else [])
+    found = (method(relaxation, relation, seat_of) for method in BY_SHAPE)
+    return next((method for method in found if method is not None), None)
 
 
 def _of_any_room(form: Form, seat_of: Ints) -> Iterator[int]:

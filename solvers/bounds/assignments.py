@@ -33,11 +33,11 @@ def assignment_bounds(form: Form, attained: int) -> Iterator[int]:
     least, stride, fruitless = math.inf, 1.0, 0
     for _ in range(MOST_STEPS):
         ranks = [np.take_along_axis(others, np.take_along_axis(s, others, 1).argsort(1), 1) for s in shares]
-        hopes, magnitude = form.at[:, examples].copy(), abs(form.constant) + abs(form.at).max(1).sum()
+        optimistic, magnitude = form.at[:, examples].copy(), abs(form.constant) + abs(form.at).max(1).sum()
         for share, rank, close in zip(shares, ranks, closest, strict=True):
-            hopes += np.take_along_axis(share, rank, 1) @ close.T
+            optimistic += np.take_along_axis(share, rank, 1) @ close.T
             magnitude += abs(share).sum() * abs(close).max()
-        bound, kind_of = _best_assignment(hopes, supply)
+        bound, kind_of = _best_assignment(optimistic, supply)
         bound += form.constant
         yield whole(bound, float(magnitude))
         least, fruitless = min(least, bound), 0 if bound < least else fruitless + 1

@@ -24,17 +24,17 @@ class Layer(NamedTuple):
         """The points, with further heads who earn nothing, as an empty seat does."""
         return np.pad(self.points, (0, size - len(self.points)))
 
-    def line(self) -> list[int] | None:
-        """The seats in order, if they are one ring or one bench."""
+    def is_line(self) -> bool:
+        """Whether the seats are one ring or one bench."""
         degrees = self.related.sum(1)
         if len(degrees) < 4 or self.related.max() != 1 or degrees.max() > 2:
-            return None
-        line, left = [int(degrees.argmin())], np.ones(len(degrees))
+            return False
+        seat, left = degrees.argmin(), np.ones(len(degrees))
         while True:
-            left[line[-1]] = 0
-            if not (onward := self.related[line[-1]] * left).any():
-                return line if len(line) == len(degrees) else None
-            line.append(int(onward.argmax()))
+            left[seat] = 0
+            if not (onward := self.related[seat] * left).any():
+                return not left.any()
+            seat = onward.argmax()
 
     def tables(self) -> Ints | None:
         """The sizes of the groups, if the relation is like 'at the same table'."""
@@ -43,7 +43,7 @@ class Layer(NamedTuple):
         return np.unique(first, return_counts=True)[1] if (same == (first == first[:, None])).all() else None
 
     def tour_points(self) -> Floats:
-        """The points of a line as those of a round trip. A bench's ends meet at one more stop."""
+        """The points of a line as those of a tour. A bench's ends meet at one more stop."""
         seats = len(self.related)
         return self.padded(seats + int(self.related.sum() < 2 * seats))
 
@@ -74,8 +74,3 @@ def indicator(groups: Sequence[Iterable[int]], size: int) -> Floats:
     for row, group in zip(matrix, groups, strict=True):
         row[list(group)] = 1
     return matrix
-
-
-def loner_first(points: Floats) -> Ints:
-    """An order of the stops for 1-trees. Their one cycle passes the first, and should not close round a party."""
-    return np.argsort(np.where(np.eye(len(points), dtype=bool), -np.inf, points).max(1))

@@ -20,13 +20,25 @@ from seatwise.solvers.lowering.patterns import (
     source_of,
 )
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.viewpoint import name_seats
+from seatwise.solvers.runtime.run import Run
 
 MOST_HEADS = 1200
 MOST_ENTRIES = 9_000_000  # in a matrix by seats for each relation
+SET_UP, SET_UP_SEATS = 1e-6, 5e-8  # seconds to make the matrices: for each guest and seat, and for each two seats
 
 Relation = tuple[int, ...]  # by seat, a mask of seats
 OfPairs = PairScores | ForbiddenPairs | ConnectedGroup
+
+
+def can_relax(problem: Seating, run: Run) -> bool:
+    """Whether some wish is about pairs, everyone fits, and there is memory and time for the matrices."""
+    seats, heads = len(problem.room.seats), problem.roster.headcount
+    if not problem.scored or not 2 <= heads <= min(seats, MOST_HEADS):
+        return False
+    if run.remaining <= seats * (SET_UP * heads + SET_UP_SEATS * seats):
+        return False
+    found = [pattern for pattern in patterns(problem, wishes=True) if isinstance(pattern, OfPairs)]
+    return any(p.weight is not None for p in found) and len({p.via for p in found}) * seats**2 <= MOST_ENTRIES
 
 
 class Relaxation:
@@ -58,15 +70,8 @@ class Relaxation:
 
     @classmethod
     def of(cls, problem: Seating) -> "Relaxation | None":
-        """None if no pair scores, if the room is too large for matrices, or if it cannot seat everyone."""
-        seats, heads = len(problem.room.seats), problem.roster.headcount
-        if not problem.scored or not 2 <= heads <= min(seats, MOST_HEADS) or seats**2 > MOST_ENTRIES:
-            return None
-        found = patterns(problem, wishes=True)
-        vias = {p.via for p in found if isinstance(p, OfPairs)}
-        if not vias or len(vias) * seats**2 > MOST_ENTRIES:
-            return None
-        relaxation = cls(problem, found)
+        """None if no pair scores."""
+        relaxation = cls(problem, patterns(problem, wishes=True))
         return relaxation if relaxation.scoring else None
 
     @cached_property
@@ -98,11 +103,8 @@ class Relaxation:
             np.fill_diagonal(points, 0)
             layers.append(Layer(points, self._matrix(relation)))
         if relations is None:
-            return Form(layers, self.priced_seats(), constant + self.constant)
+            return Form(layers, self.at - self.price * self.barred_at, constant + self.constant)
         return Form(layers, np.zeros_like(self.at), constant)
-
-    def priced_seats(self) -> Floats:
-        return self.at - self.price * self.barred_at
 
     def tablemates(self, relation: Relation) -> list[list[int]]:
         """The heads, in units that a relation like 'at the same table' never splits."""
@@ -113,9 +115,6 @@ class Relaxation:
                     for head in party:
                         tied[head] |= mask_of(party)
         return [members(unit) for unit in blocks((1 << self.heads) - 1, tied)]
-
-    def plan(self, seat_of: Ints) -> dict[str, str]:
-        return name_seats(self.room, self.roster, dict(zip(seat_of.tolist(), self.guest_of.tolist(), strict=True)))
 
     def seats_in(self, plan: Mapping[str, str] | None) -> Ints:
         """By head, in a plan that seats everyone. Without one, any seats."""
@@ -174,7 +173,7 @@ class Relaxation:
     def _is_counted_by_pairs(self, relation: Relation, party: list[int]) -> bool:
         """Where it can form no cycle, a party has one component less for each pair of neighbours in it."""
         if len(party) > 2 and relation not in self._lines:
-            self._lines[relation] = bool(Layer(self.points[relation], self._matrix(relation)).line())
+            self._lines[relation] = Layer(self.points[relation], self._matrix(relation)).is_line()
         return len(party) == 2 or (self._lines[relation] and len(party) < self.seats)
 
 

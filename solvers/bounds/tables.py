@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from seatwise.solvers.bounds.form import Flags, Floats
+from seatwise.solvers.bounds.form import Flags, Floats, Ints, indicator
+from seatwise.solvers.bounds.relaxation import Relation, Relaxation
 from seatwise.solvers.bounds.rounding import whole
 
 PERIOD = 10  # steps between bounds
@@ -25,11 +26,28 @@ class Tables(NamedTuple):
     size: Floats  # heads, by unit
     may_meet: Flags  # false on the diagonal
     capacity: list[int]  # by table
+    heads: Floats  # by unit and head, whether it is one of its own
+
+    @classmethod
+    def of(cls, relaxation: Relaxation, relation: Relation) -> "Tables | None":
+        """None unless the relation is like 'at the same table'."""
+        if (capacity := relaxation.priced([relation]).layers[0].tables()) is None:
+            return None
+        heads = indicator(relaxation.tablemates(relation), relaxation.heads)
+        size = heads.sum(1)
+        may_meet = (heads @ relaxation.barred[relation] @ heads.T == 0) & (size + size[:, None] <= capacity.max())
+        np.fill_diagonal(may_meet, False)
+        return cls(heads @ relaxation.points[relation] @ heads.T, size, may_meet, capacity.tolist(), heads)
 
     @property
     def least_load(self) -> int:
         """All the spare seats may be at the smallest table."""
         return min(self.capacity) - (sum(self.capacity) - int(self.size.sum()))
+
+
+def of_tables(relaxation: Relaxation, relation: Relation, seat_of: Ints) -> Iterator[int] | None:
+    tables = Tables.of(relaxation, relation)
+    return None if tables is None else table_bounds(tables)
 
 
 def table_bounds(tables: Tables) -> Iterator[int]:

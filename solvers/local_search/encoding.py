@@ -1,130 +1,131 @@
-"""Turns a seating's patterns into an Instance, and the units' places back into a plan."""
+"""A seating as units and places, with the counters and hints that the terms ask for."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from heapq import nlargest
+from functools import cached_property
 from itertools import chain
-from statistics import median
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from seatwise.models.common.bits import blocks, mask_of, members
 from seatwise.models.seating import Seating
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.jit.bitops import Ints
-from seatwise.solvers.local_search.circuits import CircuitBuilder, swings
-from seatwise.solvers.local_search.kernels.balances import encode_balances
-from seatwise.solvers.local_search.kernels.instance import (
-    BROKEN,
-    NO_CEILING,
-    OR_EMPTY,
-    SCORE,
-    Circuit,
-    Instance,
-    Lists,
-    Orders,
-    Small,
-    as_lists,
-)
-from seatwise.solvers.local_search.kernels.orders import encode_orders
-from seatwise.solvers.lowering.interchangeability import guest_classes, seat_classes
+from seatwise.solvers.local_search.state import NOBODY, SUSPECTS, Hints, Lists, State, as_lists, ints
+from seatwise.solvers.lowering.interchangeability import seat_classes
 from seatwise.solvers.lowering.pattern import Pattern
-from seatwise.solvers.lowering.patterns import (
-    AllowedSeats,
-    ConnectedGroup,
-    EvenSpread,
-    ForbiddenPairs,
-    GroupCount,
-    NeighbourCount,
-    OwnFormula,
-    PairScores,
-    RisingOrder,
-    patterns,
-)
+from seatwise.solvers.lowering.patterns import ConnectedGroup, patterns
 from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.lowering.structure import Arcs
 from seatwise.solvers.lowering.viewpoint import name_seats
-from seatwise.solvers.runtime.answers import Unsupported
 
-KNOWN_PATTERNS = (
-    AllowedSeats,
-    ConnectedGroup,
-    EvenSpread,
-    ForbiddenPairs,
-    GroupCount,
-    NeighbourCount,
-    OwnFormula,
-    PairScores,
-    RisingOrder,
-)
+P = TypeVar("P", bound=Pattern)
 FRIENDS_PER_RULE = 8
-FAVOURITES = 12
-FEW_PLACES = 16
-FAR_MORE = 4  # times the median
 
 
 class Encoding:
     def __init__(self, problem: Seating, partial: bool) -> None:
-        self.room, self.roster = problem.room, problem.roster
-        found = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
-        for pattern in found:
-            if type(pattern) not in KNOWN_PATTERNS:  # a subclass may mean something else
-                raise Unsupported(f"anneal does not know the rule at {pattern.source}; use auto, backtracker or cpsat")
-        self.places = Places(self.room, seat_classes(found, self.room))
+        self.room, self.roster, self.partial = problem.room, problem.roster, partial
+        self.patterns = sorted(patterns(problem, wishes=True), key=lambda pattern: pattern.weight is not None)
+        self.taken: set[type] = set()
+        self.places = Places(self.room, seat_classes(self.patterns, self.room))
         self.unseated = len(self.places.seats)
-        self._place_of_seat = {seat: place for place, seats in enumerate(self.places.seats) for seat in seats}
-        parties = [p for p in found if isinstance(p, ConnectedGroup)]
-        self.units = self._units([] if partial else parties)
-        parties += [party for p in found if isinstance(p, PairScores) for party in self._close_friends(p)]
+        self.units = self._units()  # the guest of each head
         self.units_of: list[list[int]] = [[] for _ in self.roster.names]  # one entry per copy
         for unit, heads in enumerate(self.units):
             for guest in heads:
                 self.units_of[guest].append(unit)
-        self._relations: dict[Sequence[int], int] = {}
-        self._relation_of: dict[Via | Arcs, int] = {}
+        self.relations: list[list[list[int]]] = []  # by relation and place
+        self._numbered: dict[tuple[int, ...], int] = {}
+        self._relation_of: dict[tuple[Via | Arcs, bool], int] = {}
+        self._counters: list[int] = []
+        self._weights: list[int | None] = []  # by counter
+        self.largest_weight = 1  # about the most that one move can change the score through one rule
+        self.guides: dict[int, int] = {}  # counters that are no part of the score but give it a slope, and their points
+        self.allowed_places: list[list[int]] = [[] for _ in self.units]
+        self.parties: list[list[int]] = []  # units that are best moved together. The first that has a unit counts.
         self._friends: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        self._allowed_places: list[list[int]] = [[] for _ in self.units]
-        self.groups = 0
-        weights = map(_weights, found)
-        self.largest_weight = max([1, *map(abs, chain(*weights))])
-        self.initial_costs = [0, 0, 0]  # with every unit unseated
 
-        # Pairs come first, so that the number of a relation is also its layer in their matrices.
-        kind, conflicts, points, inner = self._pairs([p for p in found if isinstance(p, ForbiddenPairs | PairScores)])
-        group_counts, group_count_terms, group = self._group_counts(
-            [p for p in found if isinstance(p, GroupCount | AllowedSeats)]
-        )
-        neighbour_counts, neighbour_terms = self._neighbour_counts([p for p in found if isinstance(p, NeighbourCount)])
-        in_parties, party_terms, party_units = self._parties([p for p in parties if len(self._heads(p.who)) > 1])
-        circuit = self._circuit([p for p in found if isinstance(p, OwnFormula)])
-        spreads = [p for p in found if isinstance(p, EvenSpread)]
-        orders = self._orders([p for p in found if isinstance(p, RisingOrder)])
-        onward, backward = self._lines()
-        self.instance = Instance(
-            size=_small(map(len, self.units)),
-            capacity=_small([*map(len, self.places.seats), 0]),
-            related=as_lists([row for masks in self._relations for row in _own_place_first((*masks, 0))]),
-            kind=kind,
-            conflicts=conflicts,
+    def take(self, *kinds: type[P]) -> list[P]:
+        """The patterns that a term answers for, the hard ones first. A subclass may mean something else."""
+        self.taken.update(kinds)
+        return [pattern for pattern in self.patterns if isinstance(pattern, kinds) and type(pattern) in kinds]
+
+    def counters(self, values: Sequence[int]) -> int:
+        """New counters, with the values that they have while nobody is seated. Returns the first."""
+        return self.constraints(0, values)
+
+    def constraints(self, weight: int | None, violations: Sequence[int] = (0,)) -> int:
+        """Likewise, but each violation takes `weight` from the score, or with None makes the plan invalid."""
+        self._counters += violations
+        self._weights += [weight] * len(violations)
+        self.largest_weight = max(self.largest_weight, abs(weight or 0))
+        return len(self._counters) - len(violations)
+
+    def relation(self, via: Via | Arcs, *, reverse: bool = False) -> int:
+        """Its number in `State.related`."""
+        if (via, reverse) not in self._relation_of:
+            if isinstance(via, Arcs):
+                masks = tuple(self.places.project(via.predecessors() if reverse else via.successors))
+            else:
+                masks = tuple(self.places.related(via))
+            if masks not in self._numbered:
+                self._numbered[masks] = len(self.relations)
+                self.relations.append([*map(members, masks), []])
+            self._relation_of[via, reverse] = self._numbered[masks]
+        return self._relation_of[via, reverse]
+
+    def heads(self, guests: int) -> Counter[int]:
+        """How many of these guests each unit has."""
+        return Counter(unit for guest in members(guests) for unit in self.units_of[guest])
+
+    def befriend(self, units: Iterable[int], others: Sequence[int], via: Via | Arcs) -> None:
+        """Have moves try to bring each of the units near some of the others."""
+        few, relation = min(FRIENDS_PER_RULE, len(others)), self.relation(via, reverse=True)
+        for first, unit in enumerate(units):
+            chosen = (others[(first + step) % len(others)] for step in range(few))
+            self._friends[unit] += [(other, relation) for other in chosen if other != unit]
+
+    def new_state(self, seed: int) -> State:
+        """With every unit unseated, once the terms are encoded."""
+        units, places, counters = len(self.units), self.unseated + 1, ints(self._counters)
+        after, before = np.arange(units + places), np.arange(units + places)
+        ring = np.append(np.arange(units), units + self.unseated)
+        after[ring], before[ring] = np.roll(ring, -1), np.roll(ring, 1)
+        points, is_hard = ints(-(weight or 0) for weight in self._weights), ints(w is None for w in self._weights)
+        shifted, origin, target = np.zeros((3, units), np.int64)
+        trail, saved, saved_by = np.zeros((3, len(counters)), np.int64)
+        return State(
+            units=units,
+            unseated=self.unseated,
+            open_places=places if self.partial else self.unseated,
+            size=ints(map(len, self.units)),
+            capacity=ints([*map(len, self.places.seats), 0]),
+            related=self._related,
+            hints=self.hints,
+            place_of=np.full(units, self.unseated),
+            load=ints([0] * self.unseated + [self.roster.headcount]),
+            after=after,
+            before=before,
+            costs=ints([0, counters @ is_hard, counters @ points]),
+            penalty=np.zeros(4),
+            counters=counters,
             points=points,
-            inner=inner,
-            group_counts=group_counts,
-            group_count_terms=group_count_terms,
-            group=group,
-            neighbour_counts=neighbour_counts,
-            neighbour_terms=neighbour_terms,
-            parties=in_parties,
-            party_terms=party_terms,
-            party_units=party_units,
-            friends=as_lists(self._friends, 2),
-            allowed_places=as_lists(self._allowed_places),
-            onward=onward,
-            backward=backward,
-            circuit=circuit,
-            balances=encode_balances(spreads, self.places, self.units_of, self.roster, partial),
-            orders=orders,
+            is_hard=is_hard,
+            hard=np.flatnonzero(is_hard),
+            weight=np.zeros(len(counters)),
+            move=np.zeros(3, np.int64),
+            shifted=shifted,
+            origin=origin,
+            target=target,
+            bill=np.zeros(2),
+            trail=trail,
+            saved=saved,
+            saved_by=saved_by,
+            suspects=np.full(SUSPECTS, NOBODY),
+            effort=np.zeros(2, np.int64),
+            rng=ints([seed]),
         )
 
     def plan(self, place_of: Ints) -> dict[str, str]:
@@ -134,156 +135,36 @@ class Encoding:
         guest_at = {next(free[place]): guest for heads, place in seated for guest in heads}
         return name_seats(self.room, self.roster, guest_at)
 
-    def place_of(self, guests: Sequence[int], seats: Sequence[int]) -> list[int]:
-        """By unit, given a seat for each copy of each guest."""
-        units, place_of = [iter(units) for units in self.units_of], [self.unseated] * len(self.units)
-        for guest, seat in zip(guests, seats, strict=True):
-            place_of[next(units[guest])] = self._place_of_seat[seat]
+    def places_in(self, plan: Mapping[str, str]) -> dict[int, int]:
+        """By unit, for those that a plan seats. Names that the seating lacks are ignored."""
+        units = dict(zip(self.roster.names, map(iter, self.units_of), strict=True))
+        place_of = {}
+        for place, seats in enumerate(self.places.seats):
+            for name in (plan.get(self.room.seats[seat]) for seat in seats):
+                if name in units and (unit := next(units[name], None)) is not None:
+                    place_of[unit] = place
         return place_of
 
-    def arrangement(self, plan: Mapping[str, str], otherwise: Sequence[int]) -> list[int]:
-        """By unit, its place in a plan, or else its place in `otherwise`."""
-        units, place_of = dict(zip(self.roster.names, map(iter, self.units_of), strict=True)), list(otherwise)
-        for number, seat in enumerate(self.room.seats):
-            if plan.get(seat) in units and (unit := next(units[plan[seat]], None)) is not None:
-                place_of[unit] = self._place_of_seat[number]
-        return place_of
-
-    def _units(self, parties: list[ConnectedGroup]) -> list[list[int]]:
-        """Parties that must share a place are one unit, and so are two such that have a guest in common."""
-        tied, copies = [0] * len(self.roster.names), self.roster.copies
-        for party in (pattern.inseparable(self.places) for pattern in parties):
-            for guest in members(party):
-                tied[guest] |= party
-        components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        singles = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
-        return [[guest for guest in members(c) for _ in range(copies[guest])] for c in components] + singles
-
-    def _close_friends(self, scores: PairScores) -> list[ConnectedGroup]:
-        """Guests whose pairs score far above the median, as groups that cost nothing but can move as one.
-
-        Moved singly, they would stop moving while the temperature is still high.
-        """
-        usual = median([points for points in scores.points.values() if points > 0] or [0])
-        tied = [0] * len(self.roster.names)
-        for (a, b), points in scores.points.items():
-            if points > FAR_MORE * usual:
-                tied[a], tied[b] = tied[a] | 1 << b, tied[b] | 1 << a
-        components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
-        return [
-            ConnectedGroup(scores.source, 0, scores.via, who)
-            for who in components
-            if who.bit_count() <= FRIENDS_PER_RULE
-        ]
-
-    def _relation(self, via: Via | Arcs) -> int:
-        """Arcs are kept reversed: a move needs the places from which a guest is counted, not those that they count."""
-        if via not in self._relation_of:
-            masks = self.places.project(via.predecessors()) if isinstance(via, Arcs) else self.places.related(via)
-            self._relation_of[via] = self._relations.setdefault(tuple(masks), len(self._relations))
-        return self._relation_of[via]
-
-    def _heads(self, guests: int) -> Counter[int]:
-        """How many of these guests each unit has."""
-        return Counter(unit for guest in members(guests) for unit in self.units_of[guest])
-
-    def _add_friends(self, units: Iterable[int], others: Sequence[int], via: Via | Arcs) -> None:
-        few = min(FRIENDS_PER_RULE, len(others))
-        for first, unit in enumerate(units):
-            chosen = (others[(first + step) % len(others)] for step in range(few))
-            self._friends[unit] += [(other, self._relation(via)) for other in chosen if other != unit]
-
-    def _pairs(self, found: list[ForbiddenPairs | PairScores]) -> tuple[Small, Small, Ints, Ints]:
-        classes = guest_classes(found, len(self.roster.names))
-        class_of = {guest: number for number, alike in enumerate(classes) for guest in alike}
-        layers = len({self._relation(pattern.via) for pattern in found})
-        conflicts = np.zeros((layers, len(classes), len(classes)), np.int32)
-        points = np.zeros(conflicts.shape, np.int64)
-        representatives = np.array([alike[0] for alike in classes])
-        for pattern in found:
-            layer = self._relation(pattern.via)
-            if isinstance(pattern, ForbiddenPairs):
-                matrix, rate = (points, -pattern.weight) if pattern.weight else (conflicts, 1)
-                for guest, foes in pattern.foes.items():
-                    if representatives[class_of[guest]] == guest:
-                        matrix[layer, class_of[guest], _flags(foes, len(class_of))[representatives]] += rate
-                continue
-            for (a, b), earned in pattern.points.items():
-                for one, other in {(a, b), (b, a)}:
-                    if classes[class_of[one]][0] == one and classes[class_of[other]][0] == other:
-                        points[layer, class_of[one], class_of[other]] += earned
-            for guest, friend in _favourites(pattern, len(class_of)):
-                self._add_friends(self.units_of[guest], self.units_of[friend], pattern.via)
-        kinds: dict[tuple[int, ...], int] = {}
-        makeups = (tuple(sorted(class_of[guest] for guest in heads)) for heads in self.units)
-        kind = _small(kinds.setdefault(makeup, len(kinds)) for makeup in makeups)
-        (conflicts, own_conflicts), (points, own_points) = (_by_unit(m, list(kinds)) for m in (conflicts, points))
-        return kind, conflicts, points, np.ascontiguousarray(np.stack([own_conflicts, own_points], -1)[:, kind])
-
-    def _group_counts(self, found: list[GroupCount | AllowedSeats]) -> tuple[Lists, Ints, Small]:
-        """AllowedSeats is a count of its guests on the other seats, which must be zero."""
-        roles: list[list[tuple[int, int]]] = [[] for _ in self.units]
-        group, terms = np.full((len(found), self.unseated + 1), -1, np.int32), []
-        for number, pattern in enumerate(found):
-            if isinstance(pattern, GroupCount):
-                groups = tuple(pattern.groups.values())
-                terms.append(_terms(pattern, 0, pattern.least, pattern.most, pattern.each_guest, pattern.or_empty))
-            else:
-                groups = (self.room.select(None) & ~pattern.seats,)
-                terms.append(_terms(pattern, each_guest=True))
-                if (places := self.places.of(pattern.seats)).bit_count() <= FEW_PLACES:
-                    for unit in self._heads(pattern.who):
-                        self._allowed_places[unit] += members(places)
-            for seats in groups:
-                group[number, _flags(self.places.of(seats), self.unseated + 1)] = self.groups
-                self.groups += 1
-            cost, rate, _, least, _, ceiling, or_empty = terms[-1]
-            self.initial_costs[cost] += 0 if or_empty else rate * min(least, ceiling) * len(groups)
-            for unit, heads in self._heads(pattern.who).items():
-                roles[unit].append((number, heads))
-        return as_lists(roles, 2), _table(terms), group
-
-    def _neighbour_counts(self, found: list[NeighbourCount]) -> tuple[Lists, Ints]:
-        roles: list[list[tuple[int, ...]]] = [[] for _ in self.units]
-        for number, p in enumerate(found):
-            who, both, others = map(self._heads, (p.who & ~p.others, p.who & p.others, p.others))
-            for unit in who + others:
-                roles[unit].append((number, who[unit], both[unit], others[unit]))
-            if p.least:
-                self._add_friends(who + both, list(others), p.via)
-        return as_lists(roles, 4), _table([_terms(p, self._relation(p.via), p.least, p.most) for p in found])
-
-    def _parties(self, found: list[ConnectedGroup]) -> tuple[Lists, Ints, Lists]:
-        roles: list[list[int]] = [[] for _ in self.units]
-        parties = [list(self._heads(pattern.who)) for pattern in found]
-        for number, (pattern, party) in enumerate(zip(found, parties, strict=True)):
-            self._add_friends(party, party, pattern.via)
-            for unit in party:
-                roles[unit].append(number)
-        return as_lists(roles), _table([_terms(p, self._relation(p.via)) for p in found]), as_lists(parties)
-
-    def _circuit(self, found: list[OwnFormula]) -> Circuit:
-        for pair in (pair for pattern in found for pair in pattern.pairs):
-            one, other = self.units_of[pair.guest], self.units_of[pair.other]
-            self._add_friends(one, other, pair.via)
-            self._add_friends(other, one, pair.via)
-        return CircuitBuilder(self.places, self.units, self.units_of).build(found)
-
-    def _orders(self, found: list[RisingOrder]) -> Orders:
-        for pattern in found:
-            tiers = [[unit for guest in tier for unit in self.units_of[guest]] for tier in pattern.tiers]
-            for earlier, tier, later in zip([[], *tiers], tiers, [*tiers[1:], []], strict=False):
-                self._add_friends(tier, [*earlier[:1], *tier[:FRIENDS_PER_RULE], *later[:1]], ("adjacent",))
-        return encode_orders(found, self.units)
-
-    def _lines(self) -> tuple[Small, Small]:
-        onward, backward = np.full((2, self.unseated + 1), -1, np.int32)
+    @cached_property
+    def hints(self) -> Hints:
+        party_of = np.full(len(self.units), -1)
+        for number, party in reversed(list(enumerate(self.parties))):
+            party_of[party] = number
+        onward, backward = np.full((2, self.unseated + 1), -1)
         adjacent = self.places.related(("adjacent",))
         for line in self.lines():
             closed = len(line) > 2 and adjacent[line[0]] >> line[-1] & 1
-            for place, following in zip(line, [*line[1:], *[line[0]] * closed], strict=False):
+            for place, following in zip(line, [*line[1:], line[0]] if closed else line[1:], strict=False):
                 onward[place], backward[following] = following, place
-        return onward, backward
+        return Hints(
+            friends=as_lists([[friend for friend, _ in own] for own in self._friends]),
+            friend_relation=ints(relation for _, relation in chain.from_iterable(self._friends)),
+            allowed_places=as_lists(self.allowed_places),
+            parties=as_lists(self.parties),
+            party_of=party_of,
+            onward=onward,
+            backward=backward,
+        )
 
     def lines(self) -> Iterator[range]:
         """The places, cut into runs of single seats that are side by side. A larger place is a run alone."""
@@ -295,59 +176,17 @@ class Encoding:
                 yield range(first, place + 1)
                 first = place + 1
 
+    @cached_property
+    def _related(self) -> Lists:
+        return as_lists(list(chain.from_iterable(self.relations)))
 
-def _weights(pattern: Pattern) -> Iterable[int]:
-    """About how much one move can change the score through it."""
-    if isinstance(pattern, PairScores):
-        return pattern.points.values()
-    if isinstance(pattern, OwnFormula):
-        return [(pattern.weight or 0) * swing for swing in swings(pattern.term)]
-    return [pattern.weight or 0]
-
-
-def _favourites(scores: PairScores, guests: int) -> Iterator[tuple[int, int]]:
-    """Each guest, and the few with whom they earn most. Where nearly every pair loses points, least is most."""
-    earnings: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for (a, b), points in scores.points.items():
-        for one, other in {(a, b), (b, a)}:
-            earnings[one].append((points, other))
-    for guest, pairs in earnings.items():
-        is_dense = guests - len(pairs) <= FAVOURITES
-        yield from ((guest, other) for points, other in nlargest(FAVOURITES, pairs) if points > 0 or is_dense)
-
-
-def _own_place_first(related: Sequence[int]) -> Iterator[list[int]]:
-    return (members(mask & 1 << place) + members(mask & ~(1 << place)) for place, mask in enumerate(related))
-
-
-def _terms(
-    pattern: Pattern, relation: int = 0, least: int = 0, most: int = 0, each_guest: bool = False, or_empty: bool = False
-) -> tuple[int, ...]:
-    """A hard rule is charged by its distance from holding, which gives the search a gradient."""
-    if pattern.weight is None:
-        return BROKEN, 1, relation, least, most, NO_CEILING, or_empty
-    return SCORE, -pattern.weight, relation, least, most, NO_CEILING if each_guest else 1, or_empty
-
-
-def _by_unit(matrix: NDArray[Any], makeups: list[tuple[int, ...]]) -> tuple[NDArray[Any], Ints]:
-    """From what guests earn together, what units do, and what each earns within itself."""
-    if makeups == [(number,) for number in range(matrix.shape[1])]:
-        return matrix, np.zeros(matrix.shape[:2], np.int64)
-    heads, firsts = list(chain(*makeups)), np.cumsum([0, *map(len, makeups[:-1])])
-    with_self = np.add.reduceat(matrix[:, heads, heads], firsts, 1)
-    for axis in (1, 2):
-        matrix = np.add.reduceat(matrix.take(heads, axis), firsts, axis, matrix.dtype)
-    return np.ascontiguousarray(matrix), (matrix.diagonal(0, 1, 2) - with_self).astype(np.int64) // 2
-
-
-def _flags(mask: int, size: int) -> NDArray[np.bool_]:
-    packed = np.frombuffer(mask.to_bytes(size // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(packed, count=size, bitorder="little").view(np.bool_)
-
-
-def _small(numbers: Iterable[int]) -> Small:
-    return np.fromiter(numbers, np.int32)
-
-
-def _table(terms: Sequence[Sequence[int]]) -> Ints:
-    return np.array(terms, np.int64).reshape(-1, OR_EMPTY + 1)
+    def _units(self) -> list[list[int]]:
+        """Parties that must share a place are one unit, and so are two such that have a guest in common."""
+        tied, copies = [0] * len(self.roster.names), self.roster.copies
+        for pattern in self.patterns:
+            if isinstance(pattern, ConnectedGroup) and not self.partial:
+                for guest in members(party := pattern.inseparable(self.places)):
+                    tied[guest] |= party
+        components = blocks(mask_of(guest for guest, ties in enumerate(tied) if ties), tied)
+        singles = [[guest] for guest, ties in enumerate(tied) if not ties for _ in range(copies[guest])]
+        return [[guest for guest in members(c) for _ in range(copies[guest])] for c in components] + singles

@@ -10,32 +10,33 @@ from numpy.typing import NDArray
 
 from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.local_search.encoding import Encoding
-from seatwise.solvers.local_search.kernels.instance import BROKEN, COST, MOST, Instance
-from seatwise.solvers.local_search.kernels.orders import ABOVE, BELOW, HIGHEST
+from seatwise.solvers.local_search.state import State
+from seatwise.solvers.local_search.terms import Terms
+from seatwise.solvers.local_search.terms.orders import ABOVE, BELOW
+from seatwise.solvers.local_search.terms.pairs import Conflicts
 
 LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation does not slow the start
 
 
-def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> list[int]:
+def first_arrangement(encoding: Encoding, terms: Terms, state: State, rng: random.Random) -> list[int]:
     """A place for each unit: those that are pinned or in an order, the largest parties side by side, the rest."""
-    instance, seats = encoding.instance, encoding.places.seats
-    size, start, allowed = instance.size.tolist(), instance.parties.start.tolist(), instance.allowed_places
+    size, party_of, seats = state.size.tolist(), state.hints.party_of.tolist(), encoding.places.seats
     place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in seats]
     parties: dict[int, list[int]] = {}
     singles = []
     shuffled = rng.sample(range(len(size)), len(size))
     for unit in shuffled:
-        allowed_places = allowed.rows[allowed.start[unit] : allowed.start[unit + 1]].tolist()
+        allowed_places = encoding.allowed_places[unit]
         if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
             place_of[unit] = allowed_places[0]
             vacant[allowed_places[0]] -= size[unit]
-    for order in range(len(instance.orders.weights)):
-        _Line(encoding, order, place_of, vacant).seat()
+    for order in range(len(terms.orders.constraint)):
+        _Line(encoding, terms, state, order, place_of, vacant).seat()
     for unit in shuffled:
         if place_of[unit] != encoding.unseated:
             continue
-        if start[unit] < start[unit + 1]:
-            parties.setdefault(int(instance.parties.rows[start[unit]]), []).append(unit)
+        if party_of[unit] >= 0:
+            parties.setdefault(party_of[unit], []).append(unit)
         elif size[unit] > 1:
             parties[~unit] = [unit]
         else:
@@ -46,48 +47,47 @@ def first_arrangement(encoding: Encoding, rng: random.Random, partial: bool) -> 
         line = next((line for line in lines if len(line) >= heads), [])
         for unit in units:
             line = line or max(lines, key=len)
-            place_of[unit] = line[-1] if line else encoding.unseated if partial else 0
+            place_of[unit] = line[-1] if line else encoding.unseated if encoding.partial else 0
             del line[-size[unit] :]
-    _fill(encoding, place_of, singles, [place for line in lines for place in reversed(line)])
+    _fill(encoding, terms.conflicts, place_of, singles, [place for line in lines for place in reversed(line)])
     return place_of
 
 
 class _Neighbours:
     """The kinds of guest seated so far."""
 
-    def __init__(self, instance: Instance, place_of: list[int]) -> None:
-        self._instance = instance
-        self._layers = [relation for relation, conflicts in enumerate(instance.conflicts) if conflicts.any()]
-        self.kinds_at: list[list[int]] = [[] for _ in instance.capacity]
-        for unit, place in enumerate(place_of):
-            self.kinds_at[place].append(instance.kind[unit])
+    def __init__(self, encoding: Encoding, conflicts: Conflicts, place_of: list[int]) -> None:
+        self._between = conflicts.between
+        self._related = [encoding.relations[relation] for relation in conflicts.relation]
+        self.kinds_at: list[list[int]] = [[] for _ in range(encoding.unseated + 1)]
+        for kind, place in zip(conflicts.kind.tolist(), place_of, strict=True):
+            self.kinds_at[place].append(kind)
 
     def conflicts(self, place: int) -> Ints:
         """Those that each kind would have at a place."""
-        instance = self._instance
-        conflicts = np.zeros(instance.conflicts.shape[1], np.int64)
-        for relation in self._layers:
-            row = relation * len(instance.capacity) + place
-            related = instance.related.rows[instance.related.start[row] : instance.related.start[row + 1]].tolist()
-            nearest = [kind for there in related for kind in self.kinds_at[there]][-LOOK_BACK:]
-            conflicts += instance.conflicts[relation, nearest].sum(0)
+        conflicts = np.zeros(self._between.shape[1], np.int64)
+        for layer, related in enumerate(self._related):
+            nearest = [kind for there in related[place] for kind in self.kinds_at[there]][-LOOK_BACK:]
+            conflicts += self._between[layer, nearest].sum(0)
         return conflicts
 
 
 class _Line:
     """Seats the units of an order one after another, in `place_of` and `vacant`."""
 
-    def __init__(self, encoding: Encoding, order: int, place_of: list[int], vacant: list[int]) -> None:
-        self._instance = instance = encoding.instance
+    def __init__(
+        self, encoding: Encoding, terms: Terms, state: State, order: int, place_of: list[int], vacant: list[int]
+    ) -> None:
+        self._counts, self._is_hard = terms.group_counts, state.is_hard
         self._place_of, self._vacant, self._unseated = place_of, vacant, encoding.unseated
-        self._size, self._kind = instance.size.tolist(), instance.kind.tolist()
-        self._ranks: list[int] = instance.orders.ranks[order, :, HIGHEST].tolist()
-        self._is_wish = bool(instance.orders.weights[order])
+        self._size, self._kind = state.size.tolist(), terms.conflicts.kind.tolist()
+        self._ranks: list[int] = terms.orders.highest[order].tolist()
+        self._is_wish = not state.is_hard[terms.orders.constraint[order]]
         ordered = [unit for unit, rank in enumerate(self._ranks) if rank != BELOW]
         self._wished = {} if self._is_wish else self._unpin([u for u in ordered if place_of[u] != self._unseated])
-        self._neighbours = _Neighbours(instance, place_of)
+        self._neighbours = _Neighbours(encoding, terms.conflicts, place_of)
         self._units = sorted(ordered, key=lambda unit: (self._ranks[unit], self._wished.get(unit, self._unseated)))
-        self._open = _open_places(instance, [unit for unit in self._units if place_of[unit] == self._unseated])
+        self._open = self._open_places([unit for unit in self._units if place_of[unit] == self._unseated])
 
     def seat(self) -> None:
         """A seat that would cause a conflict is skipped while there are seats to spare."""
@@ -113,7 +113,7 @@ class _Line:
     def _unpin(self, pinned: list[int]) -> dict[int, int]:
         """A hard order goes before a wish for one place, as in a repair. Returns the places that were wished for."""
         wished = {}
-        for unit, is_open in _open_places(self._instance, pinned).items():
+        for unit, is_open in self._open_places(pinned).items():
             if is_open.sum() > 1:
                 wished[unit], self._place_of[unit] = self._place_of[unit], self._unseated
                 self._vacant[wished[unit]] += self._size[unit]
@@ -142,24 +142,23 @@ class _Line:
         self._vacant[place] -= self._size[unit]
         self._neighbours.kinds_at[place].append(self._kind[unit])
 
+    def _open_places(self, units: list[int]) -> dict[int, NDArray[np.bool_]]:
+        """By unit and place, whether the hard rules let it sit there. Units with the same rules share an array."""
+        counts = self._counts
+        bars = (self._is_hard[counts.constraints] == 1) & (counts.most == 0)
+        outside = cache(lambda barring: np.asarray((counts.group[list(barring), :-1] < 0).all(0)))
+        start, patterns = counts.by_unit
+        own = {unit: patterns[start[unit] : start[unit + 1]] for unit in units}
+        return {unit: outside(tuple(patterns[bars[patterns]])) for unit, patterns in own.items()}
 
-def _open_places(instance: Instance, units: list[int]) -> dict[int, NDArray[np.bool_]]:
-    """By unit and place, whether the hard rules let it sit there. Units with the same rules share an array."""
-    terms, counts = instance.group_count_terms, instance.group_counts
-    bars = (terms[:, COST] == BROKEN) & (terms[:, MOST] == 0)
-    outside = cache(lambda barring: np.asarray((instance.group[list(barring), :-1] < 0).all(0)))
-    own = {unit: counts.rows[counts.start[unit] : counts.start[unit + 1], 0] for unit in units}
-    return {unit: outside(tuple(patterns[bars[patterns]])) for unit, patterns in own.items()}
 
-
-def _fill(encoding: Encoding, place_of: list[int], singles: list[int], free: list[int]) -> None:
+def _fill(encoding: Encoding, term: Conflicts, place_of: list[int], singles: list[int], free: list[int]) -> None:
     """Each free seat takes the commonest kind of guest with the fewest conflicts, or stays empty if it can."""
-    instance = encoding.instance
-    waiting: list[list[int]] = [[] for _ in range(instance.conflicts.shape[1])]
+    waiting: list[list[int]] = [[] for _ in range(term.between.shape[1])]
     for unit in singles:
-        waiting[instance.kind[unit]].append(unit)
+        waiting[term.kind[unit]].append(unit)
     left, spare = np.array([len(units) for units in waiting]), len(free) - len(singles)
-    neighbours = _Neighbours(instance, place_of)
+    neighbours = _Neighbours(encoding, term, place_of)
     for place in free:
         if not left.any():
             return

@@ -11,7 +11,7 @@ from oracles import key, seatings
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
 from seatwise.solvers.backends.anneal import Anneal
-from seatwise.solvers.local_search import chain
+from seatwise.solvers.local_search import api as local_search
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.patterns import EvenSpread
 from seatwise.solvers.prechecks import simple_reason
@@ -155,7 +155,7 @@ def test_many_parties_keep_a_variable_each_beside_a_mean():
 
 
 def test_annealing_reaches_the_optimum(monkeypatch):
-    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 8)
+    monkeypatch.setattr(local_search, "MOST_WORK", 250_000)
     for seed in range(60):
         case = case_of(seed)
         assert sw.solve(case.wished, backend="anneal").score == -3 * min(case.faults.values()), seed

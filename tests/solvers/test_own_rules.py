@@ -10,9 +10,11 @@ from own_rules import RuleGrower
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
-from seatwise.solvers.local_search import chain
+from seatwise.solvers.local_search import api as local_search
+from seatwise.solvers.local_search.annealing import Chain
 from seatwise.solvers.local_search.encoding import Encoding
-from seatwise.solvers.local_search.kernels.instance import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.local_search.state import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.local_search.terms import encode
 from seatwise.solvers.lowering import lower
 
 SEEDS = range(45)
@@ -78,7 +80,7 @@ def test_whole_solution_sets(backend):
 @pytest.mark.parametrize("partial", [False, True])
 @pytest.mark.parametrize("backend", [*EXACT, "anneal"])
 def test_optima(backend, partial, monkeypatch):
-    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 4)
+    monkeypatch.setattr(local_search, "MOST_WORK", 500_000)
     for seed in SEEDS[partial::3]:
         problem, scores = valid(seed, partial)
         result = sw.solve(problem, backend=backend, workers=1, partial=partial)
@@ -107,10 +109,10 @@ def test_the_annealers_circuit_follows_every_move():
     for seed in SEEDS:
         problem, scores = case(seed)
         encoding = Encoding(problem, partial=True)
-        walker = chain.Chain(encoding, seed, partial=True)
-        parameters = walker.steady(0.5, per_point=0.1)._replace(goal=-1)
+        walker = Chain(encoding, encode(encoding), seed)
+        walker.state.penalty[:] = 0.5, 0.5, 0.1, 0.25
         for _ in range(40):
-            walker.walk(parameters, 5)
+            walker.walk(5)
             if not (costs := walker.state.costs)[OVERFULL]:
                 assert (None if costs[BROKEN] else costs[SCORE]) == scores[key(encoding.plan(walker.state.place_of))], (
                     seed

@@ -1,7 +1,8 @@
-"""Held and Karp's bound on a round trip.
+"""Held and Karp's bound on a tour.
 
-A 1-tree spans all stops but the first, which has two more edges. Every trip is one, so none earns more than the
-best. A toll for each edge at a stop costs every trip the same, and steers the best 1-tree towards being a trip.
+A 1-tree spans all stops but the first, which has two more edges. Every tour is one, so none earns more than the
+best. Charging each edge the potentials of its two stops costs every tour the same, and steers the best 1-tree
+towards being a tour.
 """
 
 import math
@@ -21,8 +22,8 @@ MOMENTUM = 0.3  # the share of the last direction in the next, which damps zigza
 class Tree(NamedTuple):
     points: Floats
     locks: Floats  # by edge: 0, FORCED or BANNED
-    tolls: Floats
-    best_tolls: Floats
+    potentials: Floats
+    best_potentials: Floats
     direction: Floats
     ends: Ints  # of each edge
     degree: Ints
@@ -32,16 +33,16 @@ class Tree(NamedTuple):
 
 def new_tree(points: Floats) -> Tree:
     stops = len(points)
-    tolls, best_tolls, direction, offer = np.zeros((4, stops))
+    potentials, best_potentials, direction, offer = np.zeros((4, stops))
     degree, outside = np.zeros((2, stops), np.int64)
     ends = np.zeros((stops, 2), np.int64)
-    return Tree(points, np.zeros_like(points), tolls, best_tolls, direction, ends, degree, offer, outside)
+    return Tree(points, np.zeros_like(points), potentials, best_potentials, direction, ends, degree, offer, outside)
 
 
 @kernel
 def descend(tree: Tree, attained: float, stride: float, decay: float, rounds: int) -> float:
-    """Adjust the tolls by subgradient steps towards what some trip earns. Ends with the tree of the least bound."""
-    least, stops = math.inf, len(tree.tolls)
+    """Adjust the potentials by subgradient steps towards what some tour earns. Ends at the least bound."""
+    least, stops = math.inf, len(tree.potentials)
     for _ in range(rounds):
         bound = _span(tree)
         norm = 0
@@ -50,22 +51,22 @@ def descend(tree: Tree, attained: float, stride: float, decay: float, rounds: in
         if bound < least or not norm:
             least = bound
             for stop in range(stops):
-                tree.best_tolls[stop] = tree.tolls[stop]
+                tree.best_potentials[stop] = tree.potentials[stop]
         if not norm or bound < attained + 0.5:
             break
         for stop in range(stops):
             tree.direction[stop] += (1 - MOMENTUM) * (tree.degree[stop] - 2 - tree.direction[stop])
-            tree.tolls[stop] += stride * (bound - attained) / norm * tree.direction[stop]
+            tree.potentials[stop] += stride * (bound - attained) / norm * tree.direction[stop]
         stride *= decay
     for stop in range(stops):
-        tree.tolls[stop] = tree.best_tolls[stop]
+        tree.potentials[stop] = tree.best_potentials[stop]
     return _span(tree)
 
 
 @step
 def _span(tree: Tree) -> float:
     """Prim's algorithm. Returns the best 1-tree's bound, or minus infinity if it needs a banned edge."""
-    stops, ends, outside = len(tree.tolls), tree.ends, tree.outside
+    stops, ends, outside = len(tree.potentials), tree.ends, tree.outside
     for stop in range(stops):
         tree.degree[stop], tree.offer[stop], ends[stop, 0], ends[stop, 1] = 0, BANNED, stop, 1
         outside[stop] = stops - 1 - stop
@@ -92,10 +93,10 @@ def _span(tree: Tree) -> float:
         tree.degree[b] += 1
         bound += tree.points[a, b] + min(0.0, tree.locks[a, b])
     for stop in range(stops):
-        bound += tree.tolls[stop] * (2 - tree.degree[stop])
+        bound += tree.potentials[stop] * (2 - tree.degree[stop])
     return bound
 
 
 @step
 def _worth(tree: Tree, a: int, b: int) -> float:
-    return float(tree.points[a, b] - tree.tolls[a] - tree.tolls[b] + tree.locks[a, b])
+    return float(tree.points[a, b] - tree.potentials[a] - tree.potentials[b] + tree.locks[a, b])

@@ -8,10 +8,10 @@ from seatwise.solvers.jit.decorators import kernel
 
 
 @kernel
-def add_table(before: Floats, after: Floats, start: Ints, companies: Ints, points: Floats, steps: int) -> int:
+def add_table(before: Floats, after: Floats, start: Ints, subsets: Ints, points: Floats, steps: int) -> int:
     """`before` and `after` have the most that each set of units can earn. Returns the steps left, or less than 0.
 
-    Tables are alike, so the next is that of the first unit left. `start` lists the companies by their first unit.
+    Tables are alike, so the next is that of the first unit left. `start` lists the subsets by their first unit.
     """
     for seated in range(len(before) - 1):
         if before[seated] > -math.inf:
@@ -20,6 +20,6 @@ def add_table(before: Floats, after: Floats, start: Ints, companies: Ints, point
             if steps < 0:
                 break
             for i in range(start[first], start[first + 1]):
-                if not seated & companies[i]:
-                    after[seated | companies[i]] = max(after[seated | companies[i]], before[seated] + points[i])
+                if not seated & subsets[i]:
+                    after[seated | subsets[i]] = max(after[seated | subsets[i]], before[seated] + points[i])
     return steps

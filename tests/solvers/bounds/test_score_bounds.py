@@ -9,7 +9,7 @@ from oracles import brute_force, random_seating
 from scored_rooms import best_score, scored_room, tables
 
 import seatwise as sw
-from seatwise.solvers.bounds import bounds, companies
+from seatwise.solvers.bounds import bounds, table_subsets
 from seatwise.solvers.bounds.assignments import assignment_bounds, eigenvalue_bound
 from seatwise.solvers.bounds.form import Form, Layer
 from seatwise.solvers.bounds.relaxation import Relaxation
@@ -29,9 +29,9 @@ def symmetric(generator, size, low, high):
     return (upper + upper.T).astype(float)
 
 
-@pytest.mark.parametrize("most_units", [0, companies.MOST_UNITS])
+@pytest.mark.parametrize("most_units", [0, table_subsets.MOST_UNITS])
 def test_no_bound_is_below_the_optimum_of_a_room_of_pairs(monkeypatch, most_units):
-    monkeypatch.setattr(companies, "MOST_UNITS", most_units)
+    monkeypatch.setattr(table_subsets, "MOST_UNITS", most_units)
     met = 0
     for seed in range(27):
         problem = scored_room(seed)
@@ -78,10 +78,10 @@ def test_a_large_ring_is_proved_with_hard_rules_and_stops_there():
     rules += [{"rule": "together", "who": names[:3]}, {"rule": "apart", "who": names[3:9]}]
     rules += [{"rule": "place", "who": "G9", "at": ["7"]}]
     result = sw.solve(sw.Seating(layout={"ring": 50}, guests=names, rules=rules), time_limit=3600, workers=1)
-    assert (result.status, result.stats.method) == ("optimal", "Lin-Kernighan search")
+    assert (result.status, result.stats.backend) == ("optimal", "anneal")
 
 
-def test_listing_companies_gives_the_optimum_under_rules_about_tables():
+def test_listing_subsets_gives_the_optimum_under_rules_about_tables():
     for seed in range(8):
         rng, names = random.Random(seed), list("ABCDEF")
         pairs = [[*pair, rng.randint(-9, 9)] for pair in itertools.combinations(names, 2)]
@@ -95,7 +95,7 @@ def test_listing_companies_gives_the_optimum_under_rules_about_tables():
 
 
 def test_the_semidefinite_bound_knows_that_nine_colleagues_at_six_tables_must_meet(monkeypatch):
-    monkeypatch.setattr(companies, "MOST_UNITS", 0)
+    monkeypatch.setattr(table_subsets, "MOST_UNITS", 0)
     layout = {"tables": [{"seats": 4, "shape": "open", "count": 6}]}
     apart = sw.Apart(who=list("ABCDEFGHI"), via="table", weight=1)
     assert least_bound(sw.Seating(layout=layout, guests=list("ABCDEFGHI"), rules=[apart]), 0) == -3

@@ -8,19 +8,20 @@ import pytest
 from oracles import brute_force, known_cases, random_seating
 
 import seatwise as sw
-from seatwise.solvers.backends.anneal import Anneal
-from seatwise.solvers.local_search import chain
+from seatwise.solvers.local_search import api
+from seatwise.solvers.local_search.annealing import Chain
 from seatwise.solvers.local_search.encoding import Encoding
-from seatwise.solvers.local_search.kernels.instance import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.local_search.state import BROKEN, OVERFULL, SCORE
+from seatwise.solvers.local_search.terms import encode
 
 
 @pytest.fixture
 def hasty(monkeypatch):
-    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.ROUND // 4)
+    monkeypatch.setattr(api, "MOST_WORK", 500_000)
 
 
 def plans(problem, partial=False, **options):
-    found = Anneal().plans(problem, sw.Run(**options), partial=partial)
+    found = api.plans(problem, sw.Run(**options), partial=partial)
     return [sw.check(problem, plan, partial=partial) for plan in found]
 
 
@@ -50,13 +51,14 @@ def test_the_costs_agree_with_the_checker_after_random_moves(partial):
     problems += [wedding(40, shape, via, True) for shape in ("open", "long") for via in ("table", "adjacent")]
     for seed, problem in enumerate(problems):
         encoding = Encoding(problem, partial)
-        walker = chain.Chain(encoding, seed, partial)
+        walker = Chain(encoding, encode(encoding), seed)
         # Warm enough that some moves are kept and some taken back; only overfilling is dear.
-        parameters = walker.steady(0.5)._replace(penalty=np.array([4, 0.5, 0.1, 0.5]), goal=-1)
+        walker.state.penalty[:] = 4, 0.5, 0.1, 0.5
         for _ in range(8):
-            walker.walk(parameters, 40)
+            walker.walk(40)
             costs = walker.state.costs
-            assert costs[OVERFULL] == np.maximum(walker.state.load - walker.instance.capacity, 0)[:-1].sum()
+            assert costs[BROKEN] == walker.state.counters[walker.state.hard].sum()
+            assert costs[OVERFULL] == np.maximum(walker.state.load - walker.state.capacity, 0)[:-1].sum()
             if not costs[OVERFULL]:
                 verdict = sw.check(problem, encoding.plan(walker.state.place_of), partial=True)
                 assert (costs[BROKEN] == 0, costs[SCORE]) == (verdict.ok, verdict.score or 0), seed
@@ -95,7 +97,7 @@ def test_without_a_score_it_ends_at_the_first_plan(problem):
 
 @pytest.mark.parametrize("case", known_cases("seating-large.jsonl"))
 def test_known_large_rooms(case, monkeypatch):
-    monkeypatch.setattr(chain, "SOFT_LIMIT", chain.SOFT_LIMIT // 4)
+    monkeypatch.setattr(api, "MOST_WORK", api.MOST_WORK // 8)
     best = plans(sw.parse(case["model"]))[-1]
     assert best.ok
     assert case["ask"] == "solve" or best.score >= 0.99 * case["expect"]
@@ -107,9 +109,17 @@ def test_a_seed_gives_the_same_plan_on_any_number_of_workers(hasty):
     assert one == same != other
 
 
+def test_it_begins_from_a_plan_that_may_be_stale(hasty):
+    problem = wedding(60, "round", "adjacent")
+    plan = plans(problem, seed=1)[0].solution
+    assert next(api.plans(problem, sw.Run(seed=2), start=plan)) == plan
+    stale = {**dict(list(plan.items())[5:]), "no such seat": "G1", next(iter(plan)): "no such guest"}
+    assert sw.check(problem, next(api.plans(problem, sw.Run(), start=stale))).ok
+
+
 def test_threads_end_with_the_run():
     problem, run, threads = (wedding(60, "open", "table", scored=True), sw.Run(600, 2), threading.active_count())
-    for plan in Anneal().plans(problem, run):
+    for plan in api.plans(problem, run):
         assert sw.check(problem, plan).ok
         run.stop()
     assert run.nodes

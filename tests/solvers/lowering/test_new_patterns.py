@@ -9,7 +9,7 @@ from oracles import brute_force, key, random_seating
 import seatwise as sw
 from seatwise.models.common.bits import members
 from seatwise.models.core import Count
-from seatwise.solvers.local_search.encoding import Encoding
+from seatwise.solvers.local_search.api import plans
 from seatwise.solvers.lowering import patterns
 from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.structure import SeatValues
@@ -101,4 +101,4 @@ def test_the_annealer_refuses_a_subclass_of_a_pattern_that_it_knows(monkeypatch)
     stricter = type("Stricter", (patterns.AllowedSeats,), {})
     monkeypatch.setattr(patterns, "_of_rule", lambda rule, source, *_: [stricter(source, None, 1, 1)])
     with pytest.raises(Unsupported):
-        Encoding(sw.Seating(layout={"ring": 3}, guests=["Ann"], rules=[sw.Apart()]), partial=False)
+        next(plans(sw.Seating(layout={"ring": 3}, guests=["Ann"], rules=[sw.Apart()]), sw.Run()))

@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
-import numpy as np
-
 from seatwise.models.core import Constraint, Linear, Table, Variable
 from seatwise.models.core.constraints.base import Applied
 from seatwise.models.core.constraints.comparison import Comparison
@@ -18,9 +16,10 @@ from seatwise.models.core.functions.division import Quotient, Remainder
 from seatwise.models.core.functions.lookup import Lookup
 from seatwise.models.core.terms import Memo, Node, Term, bounds_of, fold, operands_of
 from seatwise.models.seating.formulas.readings import OfGuest, OfSeat
-from seatwise.solvers.local_search.kernels.instance import BROKEN, NO_VALUE, SCORE, Circuit, Op, as_lists
+from seatwise.solvers.local_search.encoding import Encoding
+from seatwise.solvers.local_search.state import as_lists, ints
+from seatwise.solvers.local_search.terms.gates import END, NO_VALUE, Circuit, Op
 from seatwise.solvers.lowering.patterns import OwnFormula
-from seatwise.solvers.lowering.places import Places
 from seatwise.solvers.runtime.answers import Unsupported
 
 STEPS_PER_ADDEND = 8  # of violation, for a comparison that is out by as much as a typical addend can change
@@ -46,47 +45,73 @@ class _Gate(NamedTuple):
     weights: tuple[int, ...] = ()  # of a sum's inputs
 
 
-class CircuitBuilder:
+def encode(encoding: Encoding) -> Circuit:
+    """Every gate is 0, which costs nothing, and waits for the first move to work it out."""
+    builder = _Builder(encoding)
+    outputs = [(builder.output(formula), _register(encoding, formula)) for formula in encoding.take(OwnFormula)]
+    gates = list(builder.gates)
+    levels: list[int] = []
+    users: list[list[tuple[int, int]]] = [[] for _ in gates]  # with the weight in each
+    by_unit: list[list[int]] = [[] for _ in encoding.units]
+    by_place: list[list[int]] = [[] for _ in range(encoding.unseated + 1)]
+    for number, gate in enumerate(gates):
+        levels.append(1 + max((levels[own] for own in gate.inputs), default=-1))
+        for own, weight in zip(gate.inputs, gate.weights or [0] * len(gate.inputs), strict=True):
+            users[own].append((number, weight))
+        if gate.op in (Op.OF_UNIT, Op.OF_PLACE):
+            (by_unit if gate.op == Op.OF_UNIT else by_place)[gate.first].append(number)
+    constraints: list[list[int]] = [[] for _ in gates]
+    for number, constraint in outputs:
+        constraints[number].append(constraint)
+    waiting, following = [END] * (1 + max(levels, default=-1)), []
+    for number, level in enumerate(levels):
+        following.append(waiting[level])
+        waiting[level] = number
+    return Circuit(
+        op=ints(gate.op for gate in gates),
+        first=ints(gate.first for gate in gates),
+        second=ints(gate.second for gate in gates),
+        level=ints(levels),
+        inputs=as_lists([gate.inputs for gate in gates]),
+        users=as_lists([[user for user, _ in own] for own in users]),
+        weights=ints(weight for own in users for _, weight in own),
+        constraints=as_lists(constraints),
+        by_unit=as_lists(by_unit),
+        by_place=as_lists(by_place),
+        data=ints(builder.data),
+        levels=len(waiting),
+        value=encoding.counters([0] * len(gates)),
+        total=encoding.counters([0] * len(gates)),
+        missing=encoding.counters([0] * len(gates)),
+        waiting=encoding.counters(waiting),
+        following=encoding.counters(following),
+    )
+
+
+def _register(encoding: Encoding, formula: OwnFormula) -> int:
+    """Note its hints, and return its constraint. A wish's term adds to the score."""
+    for pair in formula.pairs:
+        one, other = encoding.units_of[pair.guest], encoding.units_of[pair.other]
+        encoding.befriend(one, other, pair.via)
+        encoding.befriend(other, one, pair.via)
+    if formula.weight is None:
+        return encoding.constraints(None)
+    swing = abs(formula.weight) * max(_swings(formula.term), default=0)
+    encoding.largest_weight = max(encoding.largest_weight, swing)
+    return encoding.constraints(-formula.weight)
+
+
+class _Builder:
     """Equal gates are made once."""
 
-    def __init__(self, places: Places, units: Sequence[Sequence[int]], units_of: Sequence[Sequence[int]]) -> None:
-        self._places, self._units, self._units_of = places, units, units_of
-        self._gates: dict[_Gate, int] = {}
-        self._data: list[int] = []
+    def __init__(self, encoding: Encoding) -> None:
+        self._places, self._units, self._units_of = encoding.places, encoding.units, encoding.units_of
+        self.gates: dict[_Gate, int] = {}
+        self.data: list[int] = []
         self._offsets: dict[Hashable, int] = {}
 
-    def build(self, formulas: Iterable[OwnFormula]) -> Circuit:
-        outputs = [self._output(formula) for formula in formulas]
-        gates = list(self._gates)
-        levels: list[int] = []
-        users: list[list[tuple[int, int]]] = [[] for _ in gates]  # with the position among the user's inputs
-        by_unit: list[list[int]] = [[] for _ in self._units]
-        by_place: list[list[int]] = [[] for _ in range(len(self._places.seats) + 1)]
-        weights: list[int] = []
-        for number, gate in enumerate(gates):
-            levels.append(1 + max((levels[own] for own in gate.inputs), default=-1))
-            for own, weight in zip(gate.inputs, gate.weights or [0] * len(gate.inputs), strict=True):
-                users[own].append((number, len(weights)))
-                weights.append(weight)
-            if gate.op in (Op.OF_UNIT, Op.OF_PLACE):
-                (by_unit if gate.op == Op.OF_UNIT else by_place)[gate.first].append(number)
-        rates = np.zeros((len(gates), SCORE + 1), np.int64)
-        for number, cost, rate in outputs:
-            rates[number, cost] += rate
-        rows = [(gate.op, gate.first, gate.second, level) for gate, level in zip(gates, levels, strict=True)]
-        return Circuit(
-            gates=np.array(rows, np.int64).reshape(-1, 4),
-            rates=rates,
-            inputs=as_lists([gate.inputs for gate in gates]),
-            weights=np.array(weights, np.int64),
-            users=as_lists(users, 2),
-            by_unit=as_lists(by_unit),
-            by_place=as_lists(by_place),
-            data=np.array(self._data, np.int64),
-        )
-
-    def _output(self, formula: OwnFormula) -> tuple[int, int, int]:
-        """A gate, the cost that it adds to, and at what rate."""
+    def output(self, formula: OwnFormula) -> int:
+        """The gate of a wish's term, or of how far a hard rule is from holding."""
         memo: Memo[int] = {}
 
         def combine(term: Term, inputs: list[int]) -> int:
@@ -97,9 +122,7 @@ class CircuitBuilder:
         def value(term: Term) -> int:
             return fold(term, combine, memo=memo)
 
-        if formula.weight is not None:
-            return value(formula.term), SCORE, formula.weight
-        return self._violation(formula.term, value), BROKEN, 1
+        return self._violation(formula.term, value) if formula.weight is None else value(formula.term)
 
     def _violation(self, root: Term, value: Callable[[Term], int]) -> int:
         """0 if a condition holds; otherwise about how far it is from that, which gives the search a gradient."""
@@ -178,21 +201,21 @@ class CircuitBuilder:
 
     def _stored(self, key: Hashable, cells: Callable[[], Iterable[int | None]]) -> int:
         if key not in self._offsets:
-            self._offsets[key] = len(self._data)
-            self._data += [NO_VALUE if cell is None else cell for cell in cells()]
+            self._offsets[key] = len(self.data)
+            self.data += [NO_VALUE if cell is None else cell for cell in cells()]
         return self._offsets[key]
 
     def _compared(self, gate: int, comparison: str, constant: int) -> int:
         return self._gate(Op.COMPARE, [gate, self._sum((), (), constant)], _SIGNS[comparison])
 
     def _sum(self, inputs: Iterable[int], weights: Iterable[int], constant: int) -> int:
-        return self._gates.setdefault(_Gate(Op.SUM, tuple(inputs), constant, 0, tuple(weights)), len(self._gates))
+        return self.gates.setdefault(_Gate(Op.SUM, tuple(inputs), constant, 0, tuple(weights)), len(self.gates))
 
     def _gate(self, op: Op, inputs: Iterable[int], first: int = 0, second: int = 0) -> int:
-        return self._gates.setdefault(_Gate(op, tuple(inputs), first, second), len(self._gates))
+        return self.gates.setdefault(_Gate(op, tuple(inputs), first, second), len(self.gates))
 
 
-def swings(term: Term) -> list[int]:
+def _swings(term: Term) -> list[int]:
     """How far each addend that is no constant can change a term."""
     addends = zip(term.addends, term.coefficients, strict=True) if isinstance(term, Sum) else [(term, 1)]
     found = (abs(weight) * (bounds_of(addend)[1] - bounds_of(addend)[0]) for addend, weight in addends)
@@ -201,4 +224,4 @@ def swings(term: Term) -> list[int]:
 
 def _step(comparison: Comparison) -> int:
     """The excess that counts as one violation, so that sums of ages and of prices slope alike."""
-    return max(1, int(median(swings(comparison.left) + swings(comparison.right) or [0])) // STEPS_PER_ADDEND)
+    return max(1, int(median(_swings(comparison.left) + _swings(comparison.right) or [0])) // STEPS_PER_ADDEND)

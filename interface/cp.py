@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import Any
 
-from seatwise.models.common.errors import needs_extra
+from seatwise.models.common.errors import InputError, needs_extra, quote
 from seatwise.models.core import (
     AllDifferent,
     Connected,
@@ -69,6 +69,7 @@ __all__ = [
     "no_overlap",
     "regular",
     "table",
+    "to_cpmpy",
     "variable",
     "variables",
     "where",
@@ -89,3 +90,14 @@ def from_cpmpy(model: Any) -> Model:
     from seatwise.models.storage.cpmpy_models import read_cpmpy
 
     return read_cpmpy(model)
+
+
+def to_cpmpy(model: Model) -> Any:
+    """A Model as CPMpy's, with the same variable names, solutions and objective."""
+    if not isinstance(model, Model):
+        raise InputError(f"expected a Model, not {quote(model)}; seatwise.to_model makes one of any problem")
+    if find_spec("cpmpy") is None:
+        raise ImportError(needs_extra("writing a CPMpy model needs cpmpy", "cpmpy"), name="cpmpy")
+    from seatwise.solvers.transform.cpmpy_writer import write_cpmpy
+
+    return write_cpmpy(model)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from seatwise import BackendError, InputError
 from seatwise.cli import (
     advising,
+    backends,
     certifying,
     checking,
     comparing,
@@ -24,7 +25,7 @@ from seatwise.cli.arguments import Parser, flag
 from seatwise.cli.replies import Exit
 from seatwise.models.formats.doubts import DoubtError
 
-MODULES = (solving, counting, checking, certifying, advising, comparing, describing, starting, compiling)
+MODULES = (solving, counting, checking, certifying, advising, comparing, backends, describing, starting, compiling)
 _EPILOG = """\
 try:  seatwise solve ferry      seatwise count queens --n 10      seatwise new dinner
 

@@ -31,7 +31,7 @@ KEYWORDS: dict[str, dict[str, Any]] = {
     "backend": {
         "type": backend_argument,
         "metavar": "NAME",
-        "help": f"auto, {listing(BACKENDS, last='or')}; with options, textbook:variant=lists",
+        "help": f"auto, {listing([*BACKENDS, 'cpmpy:NAME'], last='or')}; with options, textbook:variant=lists",
     },
     "time_limit": {"type": float, "metavar": "SECONDS", "help": "stop searching after this long"},
     "workers": {"type": int, "metavar": "N", "help": "threads to use (default: all cores)"},

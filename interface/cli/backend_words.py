@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import seatwise as sw
 from seatwise.models.common.errors import quote
 from seatwise.solvers.backends import Solver
+from seatwise.solvers.backends.outside.catalogue import PREFIX
 
 
 def backends_of(words: list[str]) -> dict[str, Solver | str]:
@@ -23,13 +24,17 @@ def backend_argument(word: str) -> Solver | str:
 
 def _split(words: list[str]) -> Iterator[str]:
     for word in words:
-        listed, colon, options = word.partition(":")
+        listed, equals, options = word.partition("=")
         names = listed.replace(",", " ").split()
-        yield from [*names[:-1], "".join(names[-1:]) + colon + options] if colon else names
+        yield from [*names[:-1], "".join(names[-1:]) + equals + options] if equals else names
 
 
 def _backend(word: str) -> Solver | str:
+    if word.startswith(PREFIX) and "=" not in word:
+        return word
     name, *settings = word.split(":")
+    if word.startswith(PREFIX):
+        name = PREFIX + settings.pop(0)
     options: dict[str, object] = {}
     for setting in settings:
         option, equals, text = setting.partition("=")

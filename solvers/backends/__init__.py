@@ -2,7 +2,8 @@
 
 import dataclasses
 import inspect
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple, cast
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, cast
 from seatwise.models.common.errors import InputError, needs_extra, quote, unknown
 from seatwise.solvers.backends.anneal import ONLY_PLANS, Anneal
 from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.outside.catalogue import PREFIX, SOLVERS, solver_named
 from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.clock import current_clock
 
@@ -24,6 +26,7 @@ class BuiltIn(NamedTuple):
     exact: bool = True  # it lists, counts and proves
     on_panel: bool = False  # `cross_check` and `compare` ask it by default, if it is installed
     needs: tuple[str, str] | None = None  # a module, and the extra that installs it
+    package: str = "seatwise"  # whose version is its own
 
     @property
     def is_installed(self) -> bool:
@@ -33,14 +36,15 @@ class BuiltIn(NamedTuple):
 # The one list of backends: the command line's help, the default panel and the tests all read it.
 BUILT_IN = {
     "backtracker": BuiltIn("backtracker", "Backtracker", on_panel=True),
-    "cpsat": BuiltIn("cpsat", "CpSat", on_panel=True),
-    "python-constraint": BuiltIn("python_constraint", "PythonConstraint", on_panel=True),
-    "sat": BuiltIn("sat", "Sat", on_panel=True, needs=("pysat", "proofs")),
+    "cpsat": BuiltIn("cpsat", "CpSat", on_panel=True, package="ortools"),
+    "python-constraint": BuiltIn("python_constraint", "PythonConstraint", on_panel=True, package="python-constraint2"),
+    "sat": BuiltIn("sat", "Sat", on_panel=True, needs=("pysat", "proofs"), package="python-sat"),
     "textbook": BuiltIn("textbook", "Textbook"),
     "anneal": BuiltIn("anneal", "Anneal", exact=False),
 }
 EXACT = tuple(name for name, entry in BUILT_IN.items() if entry.exact)
 PANEL = tuple(name for name, entry in BUILT_IN.items() if entry.on_panel)
+OUTSIDE = tuple(PREFIX + name for name, solver in SOLVERS.items() if solver.package)
 
 
 def installed_panel() -> list[str]:
@@ -54,18 +58,40 @@ def backend(name: str, /, **options: Any) -> Solver:
     if name in BUILT_IN:
         require(name, f"the backend {name}")
         make = _load(BUILT_IN[name])
+    elif name.startswith(PREFIX):
+        make = _outside(name.removeprefix(PREFIX))
     else:
         from importlib.metadata import entry_points
 
         plugged_in = entry_points(group=ENTRY_POINTS)
         if name not in plugged_in.names:
-            raise unknown("backend", name, [*BUILT_IN, *plugged_in.names])
+            raise unknown("backend", name, [*BUILT_IN, *OUTSIDE, *plugged_in.names])
         make = plugged_in[name].load()
     for option in options:
         accepted = inspect.signature(make).parameters
         if option not in accepted and not any(p.kind is p.VAR_KEYWORD for p in accepted.values()):
             raise unknown(f"{name} option", option, accepted)
     return as_solver(make(**options))
+
+
+def outside_version(package: str) -> str | None:
+    """None unless both it and CPMpy are installed."""
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        return version(package) if find_spec("cpmpy") else None
+    except PackageNotFoundError:
+        return None
+
+
+def _outside(name: str) -> Callable[[], Backend]:
+    with current_clock().paused():
+        from seatwise.solvers.backends.outside.adapter import Outside
+
+        solver = solver_named(name)
+        if outside_version(solver.package or "cpmpy") is None:
+            raise InputError(f"the backend {PREFIX}{name} is not installed; run: pip install {solver.requirement}")
+    return partial(Outside, name)
 
 
 def require(name: str, purpose: str) -> None:

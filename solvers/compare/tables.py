@@ -111,14 +111,14 @@ def _problems(trials: Iterable[Trial]) -> str:
 
 
 def as_text(result: CompareResult) -> str:
-    lines = [*_aligned(of_problems(result)), ""]
+    lines = [*aligned(of_problems(result)), ""]
     if has_summary(result):
-        lines += [*_aligned(of_backends(result)), ""]
+        lines += [*aligned(of_backends(result)), ""]
     lines += filter(None, [key(result), *map(printable, remarks(result))])
     return "\n".join([*lines, f"{result.status}: {', '.join(facts(result))}"])
 
 
-def _aligned(table: Table) -> Iterator[str]:
+def aligned(table: Table) -> Iterator[str]:
     from wcwidth import wcswidth
 
     rows = [list(map(printable, row)) for row in table.rows]

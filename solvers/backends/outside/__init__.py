@@ -1,0 +1,1 @@
+"""The backends `cpmpy:NAME`: any solver that CPMpy drives."""

@@ -13,6 +13,7 @@ QUEENS = 10_000
 DOMAIN = 1_000_000  # values of one variable
 TABLE_ROWS = 5_000_000  # combinations that a Python function is tabulated over
 VARIABLES = 1_000_000  # in one array
+OPERANDS = 10_000_000  # in the constraints of a FlatZinc file, with its arrays written out
 SUM = 2**61  # any value of an expression; backends add in 64 bits, and need room to subtract one from another
 INTEGER = 10**15  # any number in a core Model
 POINTS = 10**9  # a weight or an affinity

@@ -34,8 +34,12 @@ def parse(data: object) -> Queens | Seating | Model:
 
 
 def load(path: FileName) -> Queens | Seating | Model:
-    """A problem from a YAML or JSON file. Files that it names are found relative to it."""
+    """A problem from a YAML, JSON or FlatZinc file. Files that it names are found relative to it."""
     _refuse_sheet(path)
+    if _is_flatzinc(path):
+        from seatwise.models.readers.flatzinc import read_flatzinc
+
+        return read_flatzinc(path)
     heard: list[str] = []
     with uncollected(), listening(heard.append), document(path) as data:
         for holder, key in _links(data):
@@ -52,6 +56,8 @@ def load(path: FileName) -> Queens | Seating | Model:
 
 def linked_files(path: FileName) -> list[Path]:
     """The files that a problem file names. Its notes are left for `load` to give."""
+    if _is_flatzinc(path):
+        return []
     with listening(lambda _: None), document(path) as data:
         return [Path(path).parent / holder[key] for holder, key in _links(data)]
 
@@ -75,6 +81,14 @@ def _is_spare(path: Path, new: dict[str, Any]) -> bool:
         return False
     lists = (key for key, value in old.items() if isinstance(value, list))
     return all({*map(repr, old[key])} <= {*map(repr, new[key])} for key in lists)
+
+
+def _is_flatzinc(path: FileName) -> bool:
+    suffix = Path(path).suffix.lower()
+    if suffix in (".mzn", ".dzn"):
+        mend = "run `minizinc --solver seatwise` on it, or add `-c` to get a .fzn file"
+        raise InputError(f"Seatwise reads MiniZinc once it is flattened; {mend}", file=str(path))
+    return suffix == ".fzn"
 
 
 def _refuse_sheet(path: FileName) -> None:

@@ -1,0 +1,1 @@
+"""Seatwise as a solver for MiniZinc: its configuration and library, and the program that MiniZinc calls."""

@@ -27,13 +27,13 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.queens import Queens
 from seatwise.models.storage.ferry import ferry
 from seatwise.models.storage.problems import parse
-from seatwise.solvers.backends import backend, survey
+from seatwise.solvers.backends import as_backend, backend
 from seatwise.solvers.certificates.proof_checker.checker import fault_in_proof
 from seatwise.solvers.jit import cache, orders
 from seatwise.solvers.jit.cold import ONCE, NotCompiled, WaitFor, announce, calling_kernels, mute
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.run import POLL, Run, in_background
-from seatwise.solvers.solve.attempt import Attempt, SolveRequest
+from seatwise.solvers.solve.attempt import BoundsAttempt, Request, attempt_by
 
 NARROW, WIDE = 6, 70  # values: one word to a domain, and several
 
@@ -52,21 +52,22 @@ def _bench(seats: int, values: int) -> Model:
 
 
 def _solve(problem: Problem, name: str, options: dict[str, bool], run: Run) -> None:
-    Attempt(SolveRequest(problem, False, False, run), backend(name, **options), run).search()
+    solver = backend(name, **options)
+    attempt_by(solver, Request(problem, run, solver), run).search()
 
 
-def _survey(layout: dict[str, Any], run: Run) -> None:
+def _bound(layout: dict[str, Any], run: Run) -> None:
     rules = [{"rule": "affinity", "via": "table" if "tables" in layout else "adjacent", "pairs": [["A", "B", 1]]}]
     room = parse({"kind": "seating", "layout": layout, "guests": ["A", "B", "C"], "rules": rules})
-    Attempt(SolveRequest(room, False, False, run), survey(), run).search()
+    BoundsAttempt(Request(room, run), run, None).search()
 
 
 def _begin_count(problem: Problem, run: Run) -> None:
-    next(backend("backtracker").count(lower(problem, "count").model, run))
+    next(as_backend("backtracker").count(lower(problem, "count").model, run))
 
 
 def _count(problem: Problem, run: Run) -> None:
-    sum(backend("backtracker").count(lower(problem, "count").model, run))
+    sum(as_backend("backtracker").count(lower(problem, "count").model, run))
 
 
 def _check_a_proof(_: Run) -> None:
@@ -84,8 +85,8 @@ def uses() -> list[Use]:
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
         search(NARROW),
         Use("anneal", "local_search", partial(_solve, ferry(level=1), "anneal", {})),
-        Use("anneal", "bounds.kernels", partial(_survey, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
-        Use("anneal", "bounds.kernels", partial(_survey, {"ring": 4})),
+        Use("anneal", "bounds.kernels", partial(_bound, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
+        Use("anneal", "bounds.kernels", partial(_bound, {"ring": 4})),
         search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),

@@ -8,7 +8,7 @@ from seatwise.models.common.display import Displayable
 from seatwise.models.common.errors import counted
 from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem, for_kind
-from seatwise.models.queens import Queens, square_name
+from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.solvers.backends.fixed_order import Order
 from seatwise.solvers.backends.textbook import Step, Textbook

@@ -16,8 +16,7 @@ from seatwise.models.seating.rules.references import ToGuests, ToPairs, ToTraits
 from seatwise.solvers.advice.results import Explanation
 from seatwise.solvers.advice.subsolver import Conflict, Subsolver
 from seatwise.solvers.advice.variants import indispensable, with_only, with_pairs_of, without_wishes
-from seatwise.solvers.backends import Solver, as_solver
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends import Solver
 from seatwise.solvers.lowering.patterns import ForbiddenPairs, patterns
 from seatwise.solvers.prechecks import Reason, simple_reason
 from seatwise.solvers.prechecks.model import constraint_name

@@ -18,8 +18,7 @@ from seatwise.solvers.advice.results import Hint
 from seatwise.solvers.advice.starts import Completion, SeatingStart, Start, entries, read_start
 from seatwise.solvers.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
 from seatwise.solvers.advice.variants import without_wishes
-from seatwise.solvers.backends import Solver, as_solver
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends import Solver
 from seatwise.solvers.prechecks import simple_reason
 from seatwise.solvers.runtime.answers import BackendError, Unsupported
 from seatwise.solvers.runtime.interrupts import interruptible

@@ -33,7 +33,9 @@ class Subsolver:
         if isinstance(self.backend, Anneal):
             raise Unsupported(f"{call} needs proofs, and {self.name} gives none; use auto, backtracker or cpsat")
 
-    def solve(self, problem: Problem, seconds: float | None = None, backend: str | None = None, start: Any = None) -> Result:
+    def solve(
+        self, problem: Problem, seconds: float | None = None, backend: str | None = None, start: Any = None
+    ) -> Result:
         part = self.run.part(None if seconds == math.inf else seconds)
         if reason := self.find_reason(problem):
             return Result(problem=problem, status="impossible", reason=reason.text, stats=part.stats(self.name))

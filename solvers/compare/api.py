@@ -14,9 +14,7 @@ from seatwise.models.checker import not_a_problem
 from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.common.fields import is_list
 from seatwise.models.problem.base import Problem
-from seatwise.solvers.backends import as_backend, installed_panel, options_of
-from seatwise.solvers.backends import Solver, as_solver
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends import Solver, as_solver, installed_panel, options_of
 from seatwise.solvers.compare.remote import on_pool
 from seatwise.solvers.compare.results import Ask, CompareResult, Trial
 from seatwise.solvers.compare.tables import printable, shortened

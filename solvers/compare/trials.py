@@ -7,9 +7,7 @@ from functools import partial, reduce
 from typing import NamedTuple
 
 from seatwise.models.problem.base import Problem
-from seatwise.solvers.backends import installed_panel
-from seatwise.solvers.backends import Solver, as_solver
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends import Solver, installed_panel
 from seatwise.solvers.compare.agreement import Claim, judge
 from seatwise.solvers.compare.results import Ask, Status, Trial
 from seatwise.solvers.count.api import count_within

@@ -9,8 +9,7 @@ from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
-from seatwise.solvers.backends import as_backend
-from seatwise.solvers.backends import Solver, as_solver
+from seatwise.solvers.backends import Solver, as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.count.pieces import in_pieces

@@ -108,7 +108,7 @@ class Encoding:
             load=ints([0] * self.unseated + [self.roster.headcount]),
             after=after,
             before=before,
-            costs=ints([0, counters @ is_hard, counters @ points]),
+            costs=ints([0, int(counters @ is_hard), int(counters @ points)]),
             penalty=np.zeros(4),
             counters=counters,
             points=points,

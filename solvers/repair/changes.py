@@ -19,9 +19,9 @@ from seatwise.solvers.advice.starts import entries, read_start
 from seatwise.solvers.advice.variants import Held, Hold, held, holds_of, spot, without_wishes
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.viewpoint import name_seats
-from seatwise.solvers.repair.damage import Damage
-from seatwise.solvers.repair.model_damage import ModelDamage, faults_of
-from seatwise.solvers.repair.seating_damage import SeatingDamage
+from seatwise.solvers.repair.model_neighbourhoods import ModelNeighbourhoods, faults_of
+from seatwise.solvers.repair.neighbourhoods import Neighbourhoods
+from seatwise.solvers.repair.seating_neighbourhoods import SeatingNeighbourhoods
 
 Variant = tuple[Problem, Callable[[Any], Any]]  # with what turns its solution into the problem's own
 
@@ -30,7 +30,7 @@ class Change(ABC):
     arrived: tuple[str, ...]
     cancelled: tuple[str, ...]
     spread: int  # no two scores differ by more
-    damage: Damage
+    neighbourhoods: Neighbourhoods
     intact: Verdict | None = None  # on what is left of the old solution, if that is a solution still
 
     @staticmethod
@@ -62,8 +62,8 @@ class SeatingChange(Change):
         self.arrived, self.cancelled = tuple((has - had).elements()), tuple((had - has).elements())
         bounds = (rule.score_bounds(problem.room, roster) for rule in problem.rules if not rule.hard)
         self.spread = sum(highest - lowest for lowest, highest in bounds)
-        self.damage = SeatingDamage(problem, verdict, had)
-        if verdict.complete and not self.damage.violations:
+        self.neighbourhoods = SeatingNeighbourhoods(problem, verdict, had)
+        if verdict.complete and not self.neighbourhoods.violations:
             self.intact = verdict if verdict.ok else check(problem, verdict.solution)
 
     def _by_name(self, solution: Mapping[Any, Any]) -> dict[str, list[tuple[str, int | None]]]:
@@ -132,7 +132,7 @@ class ModelChange(Change):
         self.model, self.old = model, verdict.solution
         self.arrived, self.cancelled = verdict.unseated, tuple(map(str, cancelled))
         self.spread = 2 * model.gain.magnitude if model.gain else 0
-        self.damage = ModelDamage(model, self.old, list(faults_of(model, verdict)))
+        self.neighbourhoods = ModelNeighbourhoods(model, self.old, list(faults_of(model, verdict)))
         self.intact = verdict if verdict.ok and verdict.complete else None
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
@@ -163,7 +163,7 @@ class QueensChange(ModelChange):
         queen_on = {square_name(row, column): self.rows[row] for row, column in self.columns.items()}
         attacks = (v.seats for v in verdict.violations if len(v.seats) > 1)
         faults = [[queen_on[square] for square in squares] for squares in attacks]
-        self.damage = ModelDamage(self.model, self.old, faults, self._read, self._named)
+        self.neighbourhoods = ModelNeighbourhoods(self.model, self.old, faults, self._read, self._named)
         self.intact = verdict if verdict.ok and verdict.complete else None
 
     def _named(self, solution: Any) -> dict[str, int]:

@@ -18,7 +18,7 @@ from seatwise.solvers.lowering.interchangeability import Classes, seat_classes
 from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns import AllowedSeats, ConnectedGroup, GroupCount
 from seatwise.solvers.lowering.viewpoint import name_seats
-from seatwise.solvers.repair.damage import Part
+from seatwise.solvers.repair.neighbourhoods import Part
 
 Block = tuple[int, ...]  # a place for each head of a party, in ascending order
 Terms = list[tuple[Variable, int]]

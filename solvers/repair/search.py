@@ -1,104 +1,89 @@
-"""The search for the fewest moves: around the damage first, and in the whole problem last."""
+"""The engines of a repair: around what is broken first, and the whole problem last. `solve`'s schedule runs them."""
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
 
 from seatwise.models.checker import check
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
-from seatwise.models.seating import Seating
-from seatwise.solvers.advice.results import Move
 from seatwise.solvers.advice.subsolver import Subsolver
 from seatwise.solvers.advice.variants import without_wishes
-from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.lowering import Proof
 from seatwise.solvers.repair.changes import Change
-from seatwise.solvers.repair.damage import Part
-from seatwise.solvers.runtime.answers import BackendError, Unsupported
+from seatwise.solvers.repair.neighbourhoods import Part
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.solve.attempt import Attempt, Request, Step
 from seatwise.solvers.solve.policy import POLICY
+from seatwise.solvers.solve.portfolio import Portfolio
 from seatwise.solvers.solve.results import Result
+from seatwise.solvers.solve.schedule import Engine, Facts
 
-LARGE = 40  # seats, rows or variables; `auto` takes a smaller problem whole
-NARROWEST, WIDEST = 8, 512  # of those that a neighbourhood frees beyond the damage
+NARROWEST, WIDEST = 8, 512  # of those that a neighbourhood frees beyond what is broken
 FIRST_TRY = 0.1  # seconds for the narrowest neighbourhood
-SET_UP = 6  # checks; it takes about as long to set the whole problem up, and that cannot be cut short
-PATIENCE = 10.0  # seconds for each step that is only a short cut, when no time limit is given
+LARGEST_SPREAD = 10**13  # of scores; past it, weighting each move above them all could overflow
 
 
-class Search:
-    """Holds the best repair so far, and a bound that no repair can beat."""
+class RepairRequest(Request):
+    """A solution costs its moves."""
 
     def __init__(self, problem: Problem, change: Change, subsolver: Subsolver) -> None:
-        self.problem, self.change, self.subsolver, self.run = problem, change, subsolver, subsolver.run
-        self.damage, self.random = change.damage, Random(self.run.seed or 0)
-        self.best: Verdict | None = None
-        self.moves: tuple[Move, ...] = ()
-        self.bound: float = self.damage.fewest  # on the moves; infinite if there is no solution
-        self.refutation: str | None = None
+        super().__init__(problem, subsolver.run, None if isinstance(subsolver.backend, str) else subsolver.backend)
+        self.change, self.ranked, self.least_cost = change, True, change.neighbourhoods.fewest
+
+    def cost(self, verdict: Verdict) -> int:
+        return len(self.change.moves(verdict.solution))
+
+
+class RepairPortfolio(Portfolio):
+    def __init__(self, problem: Problem, change: Change, subsolver: Subsolver) -> None:
+        super().__init__(RepairRequest(problem, change, subsolver))
+        self.problem, self.change, self.subsolver = problem, change, subsolver
+        self.neighbourhoods, self.random = change.neighbourhoods, Random(self.run.seed or 0)
         self._extra = NARROWEST
-        self._set_up = SET_UP * self.run.elapsed  # so far, the old solution has been checked
 
-    @property
-    def is_settled(self) -> bool:
-        return (math.inf if self.best is None else len(self.moves)) <= self.bound
+    def facts(self) -> Facts:
+        has_ties = self.problem.scored and self.change.spread < LARGEST_SPREAD
+        return super().facts()._replace(repairing=self.neighbourhoods.size, has_ties=has_ties)
 
-    def fewest_moves(self) -> None:
-        """Ctrl-C keeps the best so far, if there is one."""
-        if (intact := self.change.intact) is not None:
-            self._consider(intact)
-        for step in self._steps():
-            if self.is_settled:
-                break
-            with self.subsolver.interruptible(has_answer=self.best is not None):
-                step()
-        if self.best is not None and len(self.moves) < self.bound:
-            raise BackendError(f"{self.subsolver.name} found a repair with fewer moves than it had proved necessary")
+    def attempt(self, engine: Engine, run: Run) -> Attempt:
+        steps: dict[Engine, Callable[[Step], None]] = {
+            Engine.START: self._keep_intact,
+            Engine.NEIGHBOURHOOD: self._widen,
+            Engine.UNTIL_FOUND: self._widen_until_found,
+            Engine.UNTIL_WIDEST: self._widen_until_widest,
+            Engine.RELAXATION: self._relax,
+            Engine.AFRESH: self._start_afresh,
+            Engine.NO_MOVES: self._move_nobody,
+            Engine.FEWEST_MOVES: self._move_fewest,
+            Engine.ANNEAL: partial(self._move_fewest, backend="anneal"),
+            Engine.CPSAT: partial(self._move_fewest, backend="cpsat"),
+            Engine.TIE_BREAK: self._break_ties,
+        }
+        return Step(steps[engine], self.request, run) if engine in steps else super().attempt(engine, run)
 
-    def best_score(self, seconds: float | None) -> bool:
-        """Whether no repair with as few moves scores better."""
-        if not (self.moves or self.change.arrived or self.change.cancelled):
-            return True
-        return self._solve_whole(self.change.spread + 1 if self.moves else None, self.run.part(seconds), wishes=True)
+    def _offer(self, step: Step, verdict: Verdict) -> None:
+        step.offer(verdict)
+        self.incumbent.update()
 
-    def _steps(self) -> Iterator[Callable[[], None]]:
-        """The cheap ones first: most often few need move, or nobody."""
-        is_large = self.subsolver.name == "auto" and self.damage.size > LARGE
-        if is_large:
-            yield self._widen
-        yield self._reason
-        if is_large:
-            yield self._find_any
-            if self.best is None:
-                yield from (self._anneal, self._start_afresh, self._relax, self._improve)
-            else:
-                yield from (self._relax, self._improve, self._anneal)
-        yield self._move_nobody
-        yield self._prove
+    def _keep_intact(self, step: Step) -> None:
+        if self.change.intact is not None:
+            self._offer(step, self.change.intact)
 
-    def _share(self, share: float) -> Run:
-        return self.run.part(share * self.run.remaining if self.run.remaining < math.inf else PATIENCE)
-
-    def _reason(self) -> None:
-        if self.best is None and (reason := simple_reason(self.problem)):
-            self.bound, self.refutation = math.inf, reason
-
-    def _widen(self, run: Run | None = None, lead: Any = None) -> None:
+    def _widen(self, step: Step, lead: Any = None) -> None:
         """Search one neighbourhood. The next will be twice as wide."""
-        run = run or self._share(1 / 4)
-        if not run.remaining:
-            return
-        if lead is None and self.best is not None and len(self.moves) <= max(2 * self.bound, WIDEST // 4):
-            lead = self.best.solution  # one that moves many more would free too much
+        incumbent = self.incumbent
+        if lead is None and incumbent.best is not None and incumbent.cost <= max(2 * incumbent.least_cost, WIDEST // 4):
+            lead = incumbent.best.solution  # one that moves many more would free too much
         extra, self._extra = self._extra, 2 * self._extra
-        for part in self.damage.neighbourhood(extra - NARROWEST, lead, self.random):
+        for part in self.neighbourhoods.around(extra - NARROWEST, lead, self.random):
             seconds = FIRST_TRY * math.sqrt(max(extra, len(part.model.variables) / 4) / NARROWEST)
-            if (values := self._solve(part, min(seconds, run.remaining)).solution) is None:
+            if (values := self._solve(part, min(seconds, step.run.remaining)).solution) is None:
                 return
             if (verdict := check(self.problem, part.read(values))).ok or not part.is_relaxed:
-                self._consider(verdict)
+                self._offer(step, verdict)
                 return
 
     def _solve(self, part: Part, seconds: float) -> Result:
@@ -106,88 +91,73 @@ class Search:
         return self.subsolver.solve(part.model, seconds, "cpsat" if part.is_relaxed else None)
 
     def _can_widen(self, run: Run) -> bool:
-        return bool(run.remaining) and not self.is_settled and self._extra <= min(WIDEST, self.damage.size)
+        is_open = bool(run.remaining) and not self.incumbent.is_cheapest
+        return is_open and self._extra <= min(WIDEST, self.neighbourhoods.size)
 
-    def _find_any(self) -> None:
-        run = self._share(1 / 4)
-        while self.best is None and self._can_widen(run) and self._extra <= 4 * NARROWEST:
-            self._widen(run)
+    def _widen_until_found(self, step: Step) -> None:
+        while self.incumbent.best is None and self._can_widen(step.run) and self._extra <= 4 * NARROWEST:
+            self._widen(step)
 
-    def _improve(self) -> None:
-        run = self._share(1 / 2)
-        while self._can_widen(run):
-            self._widen(run)
+    def _widen_until_widest(self, step: Step) -> None:
+        while self._can_widen(step.run):
+            self._widen(step)
 
-    def _relax(self) -> None:
+    def _relax(self, step: Step) -> None:
         """The relaxation gives a bound. Its solution is often a repair, and otherwise shows where to look for one."""
-        run = self._share(2 / 3)
-        if not run.remaining or (part := self.damage.relaxation()) is None:
+        if (part := self.neighbourhoods.relaxation()) is None:
             return
-        result = self._solve(part, run.remaining)
+        result = self._solve(part, step.run.remaining)
         if result.status == "impossible":
-            self.bound = math.inf
+            step.proof = Proof(result.stats.backend)
         if result.solution is None:
             return
-        self.bound = max(self.bound, -(result.bound or 0))
-        if self.is_settled:
+        step.proved_cost = -(result.bound or 0)
+        self.incumbent.update()
+        if self.incumbent.is_cheapest:
             return
         if (verdict := check(self.problem, part.read(result.solution))).ok:
-            self._consider(verdict)
+            self._offer(step, verdict)
         else:
-            self._extra = NARROWEST
-            self._widen(lead=verdict.solution)
+            self._extra, step.run = NARROWEST, self.run.part(min(self.run.remaining / 4, POLICY.repair_step))
+            self._widen(step, verdict.solution)
 
-    def _anneal(self) -> None:
-        """From the old plan, which suits damage that is everywhere."""
-        if isinstance(self.problem, Seating):
-            seconds = min(self.run.remaining / 2, 0.2 + self.problem.roster.headcount / 1000)
-            with suppress(Unsupported):  # it may not know every rule
-                self._solve_whole(1, self.run.part(seconds), backend="anneal")
-
-    def _start_afresh(self) -> None:
+    def _start_afresh(self, step: Step) -> None:
         """Any solution is better than none."""
-        if self.best is None and (run := self._share(2 / 3)).remaining:
-            result = self.subsolver.solve(without_wishes(self.problem), run.remaining)
-            if result.solution is not None:
-                self._consider(check(self.problem, result.solution))
-            elif result.status == "impossible":
-                self.bound = math.inf
+        result = self.subsolver.solve(without_wishes(self.problem), step.run.remaining)
+        if result.solution is not None:
+            self._offer(step, check(self.problem, result.solution))
+        elif result.status == "impossible":
+            step.proof = Proof(result.stats.backend)
 
-    def _move_nobody(self) -> None:
-        if not self.bound and self._solve_whole(None, self.run.part(self.run.remaining / 3)):
-            self.bound = int(not self.is_settled)
+    def _move_nobody(self, step: Step) -> None:
+        if self._solve_whole(step, None) and not step.findings:
+            step.proved_cost = 1
 
-    def _prove(self) -> None:
-        """With a plan in hand, `auto` would only anneal again."""
-        run, backend = self.run, None
-        guests = self.problem.roster.headcount if isinstance(self.problem, Seating) else 0
-        if self.subsolver.name == "auto" and self.best is not None and POLICY.provable < guests <= POLICY.boundable:
-            run, backend = self._share(1), "cpsat"
-        if self._solve_whole(1, run, backend=backend):
-            self.bound = math.inf if self.best is None else len(self.moves)
+    def _move_fewest(self, step: Step, backend: str | None = None) -> None:
+        if not self._solve_whole(step, 1, backend=backend):
+            return
+        if step.merit is None:
+            step.proof = Proof(self.subsolver.name)
+        else:
+            step.proved_cost = -step.merit[0]
 
-    def _solve_whole(self, weight: int | None, run: Run, *, wishes: bool = False, backend: str | None = None) -> bool:
-        """Whether the search was finished."""
-        if run.remaining <= (0 if self.best is None else self._set_up):
-            return False
+    def _break_ties(self, step: Step) -> None:
+        best, moves = self.incumbent.best, self.incumbent.cost
+        assert best is not None
+        if not (moves or self.change.arrived or self.change.cancelled):
+            self._offer(step, best)
+        elif not self._solve_whole(step, self.change.spread + 1 if moves else None, wishes=True):
+            return
+        step.proof = Proof(self.subsolver.name)
+
+    def _solve_whole(self, step: Step, weight: int | None, *, wishes: bool = False, backend: str | None = None) -> bool:
+        """Each move costs `weight`, or is forbidden. Returns whether the search was finished."""
         finished = True
         for variant, read in self.change.variants(weight, wishes):
-            if not run.remaining:
+            if not step.run.remaining or (self.incumbent.is_cheapest and not wishes):
                 return False
-            result = self.subsolver.solve(variant, run.remaining, backend)
+            result = self.subsolver.solve(variant, step.run.remaining, backend)
             finished &= result.status in ("impossible", "optimal" if variant.scored else "solved")
             if result.solution is not None:
-                self._consider(check(self.problem, read(result.solution)))
-            if self.is_settled and not wishes:
-                break
+                self._offer(step, check(self.problem, read(result.solution)))
         return finished
-
-    def _consider(self, verdict: Verdict) -> None:
-        if not verdict.ok:
-            raise BackendError(f"{self.subsolver.name} gave an invalid repair: {verdict.violations[0]}")
-        moves = self.change.moves(verdict.solution)
-        if self.best is None or self._cost(verdict, moves) < self._cost(self.best, self.moves):
-            self.best, self.moves = verdict, moves
-
-    def _cost(self, verdict: Verdict, moves: tuple[Move, ...]) -> tuple[int, int]:
-        return len(moves), -self.problem.sense * (verdict.score or 0)

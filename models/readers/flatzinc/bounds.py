@@ -171,7 +171,11 @@ def _tally(found: Item, items: Sequence[Item], *_: object) -> Iterator[Bound]:
 
 
 def _occurrences(found: Item, comparison: str, items: Sequence[Item], value: Item) -> Iterator[Bound]:
-    yield found, 0 if comparison in ("==", ">=", ">") else -_ANY, len(items) if comparison in ("==", "<=", "<") else _ANY
+    yield (
+        found,
+        0 if comparison in ("==", ">=", ">") else -_ANY,
+        len(items) if comparison in ("==", "<=", "<") else _ANY,
+    )
 
 
 _RULES: dict[Callable[..., Any], Callable[..., Iterator[Bound]]] = {

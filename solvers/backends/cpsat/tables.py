@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from seatwise.models.common.bits import members
 from seatwise.models.core import Relation
 from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
-from seatwise.solvers.backends.cpsat.variables import WIDE, EncodedVariable
+from seatwise.solvers.backends.cpsat.variables import EncodedVariable
 from seatwise.solvers.runtime.run import Run
+from seatwise.solvers.transform.direct import WIDE
 
 SPARSE = 8  # a value's foes are listed in place of its partners when they are this many times fewer
 

@@ -44,8 +44,11 @@ def for_spare_tables(encoding: Encoding, terms: Terms, state: State) -> tuple[in
 
 def _sides(state: State) -> Sides:
     listed_by = np.zeros_like(state.after)
-    ours, theirs = (Side(*np.zeros((2, LONGEST), np.int64), np.zeros(2, np.int64), listed_by) for _ in range(2))
-    return ours, theirs
+
+    def side() -> Side:
+        return Side(np.zeros(LONGEST, np.int64), np.zeros(LONGEST, np.int64), np.zeros(2, np.int64), listed_by)
+
+    return side(), side()
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""The damage to a solution of a core Model, or of queens."""
+"""The neighbourhoods of a broken solution of a core Model, or of queens."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from typing import Any
 from seatwise.models.core import AllDifferent, Costs, CostTable, Model, Objective, Variable
 from seatwise.models.problem.verdict import Verdict
 from seatwise.solvers.advice.variants import without_wishes
-from seatwise.solvers.repair.damage import Damage, Part, disjoint
+from seatwise.solvers.repair.neighbourhoods import Neighbourhoods, Part, disjoint
 
 Fault = Collection[str]  # variables that cannot all keep their values
 LARGEST_RELAXATION = 20_000  # values, over all its variables
@@ -33,7 +33,7 @@ def faults_of(model: Model, verdict: Verdict) -> Iterator[Fault]:
         yield from (pair for names in holders.values() for pair in pairwise(names))
 
 
-class ModelDamage(Damage):
+class ModelNeighbourhoods(Neighbourhoods):
     """`whole` turns values by name into the problem's own solution, and `named` back."""
 
     def __init__(
@@ -55,7 +55,7 @@ class ModelDamage(Damage):
         self.blamed = dict.fromkeys(name for fault in faults for name in fault)
         self.fewest = disjoint(faults)
 
-    def neighbourhood(self, extra: int, lead: Any, random: Random) -> Iterator[Part]:
+    def around(self, extra: int, lead: Any, random: Random) -> Iterator[Part]:
         changed = (
             [] if lead is None else [name for name, value in self.named(lead).items() if value != self.old.get(name)]
         )
@@ -66,7 +66,7 @@ class ModelDamage(Damage):
         yield self._counting_moves(part.restrict(held))
 
     def relaxation(self) -> Part | None:
-        """The constraints on the damage and on the variables next to it, and no others."""
+        """The constraints on what is broken and on the variables next to it, and no others."""
         free = dict.fromkeys((*self.blamed, *self.unset))
         part = self._touching([x.name for x in self._touching(free).variables])
         is_small = sum(len(x.domain) for x in part.variables) <= LARGEST_RELAXATION

@@ -1,4 +1,4 @@
-"""The damage to a plan."""
+"""The neighbourhoods of a plan that is broken."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,14 +15,14 @@ from seatwise.solvers.lowering.interchangeability import Classes, guest_classes
 from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.patterns import ConnectedGroup, patterns
 from seatwise.solvers.repair.around import Around
-from seatwise.solvers.repair.damage import Damage, Part, disjoint
+from seatwise.solvers.repair.neighbourhoods import Neighbourhoods, Part, disjoint
 from seatwise.solvers.repair.packing import PackedRules, Packing
 from seatwise.solvers.runtime.run import Run
 
 SPARE = 12  # empty seats in any neighbourhood, beyond those that the guests without a seat need
 
 
-class SeatingDamage(Damage):
+class SeatingNeighbourhoods(Neighbourhoods):
     """`had` is the number of seats that each name had, whether or not they are still in the layout."""
 
     def __init__(self, problem: Seating, verdict: Verdict, had: Counter[str]) -> None:
@@ -81,7 +81,7 @@ class SeatingDamage(Damage):
     def relaxation(self) -> Part | None:
         return self._packing(self.room.select(None)) if self.is_read_whole else None
 
-    def neighbourhood(self, extra: int, lead: Mapping[str, str] | None, random: Random) -> Iterator[Part]:
+    def around(self, extra: int, lead: Mapping[str, str] | None, random: Random) -> Iterator[Part]:
         free = self._free_seats(extra, lead, random)
         if self._parties and (relaxed := self._packing(free)):
             yield relaxed

@@ -16,13 +16,13 @@ class Part(NamedTuple):
     is_relaxed: bool = False  # it leaves rules out, so its solutions may break them
 
 
-class Damage(ABC):
+class Neighbourhoods(ABC):
     size: int  # the seats, rows or variables of the whole problem
     fewest: int  # no repair has fewer moves
 
     @abstractmethod
-    def neighbourhood(self, extra: int, lead: Any, random: Random) -> Iterator[Part]:
-        """All is held as it was, but for the damage, what the solution `lead` changes, and about `extra` more.
+    def around(self, extra: int, lead: Any, random: Random) -> Iterator[Part]:
+        """All is held as it was, but for what is broken, what the solution `lead` changes, and about `extra` more.
 
         The last Part is exact. A relaxed one may go before it, if that is easier to solve.
         """

@@ -42,6 +42,12 @@ def is_circuit(*successors):
     return any(all(successors[a] == b for a, b in itertools.pairwise((*order, 0))) for order in orders)
 
 
+def is_subcircuit(*successors):
+    rest = [position for position, successor in enumerate(successors) if successor != position]
+    tours = itertools.permutations(rest)
+    return any(all(successors[a] == b for a, b in itertools.pairwise((*tour, *tour[:1]))) for tour in tours)
+
+
 def are_inverse(f, g):
     positions = list(range(len(f)))
     return sorted(f) == positions and [g[j] for j in f] == positions

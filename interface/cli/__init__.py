@@ -17,6 +17,7 @@ from seatwise.cli import (
     compiling,
     counting,
     describing,
+    flatzinc,
     solving,
     starting,
     terminal,
@@ -25,7 +26,19 @@ from seatwise.cli.arguments import Parser, flag
 from seatwise.cli.replies import Exit
 from seatwise.models.formats.doubts import DoubtError
 
-MODULES = (solving, counting, checking, certifying, advising, comparing, backends, describing, starting, compiling)
+MODULES = (
+    solving,
+    counting,
+    checking,
+    certifying,
+    advising,
+    comparing,
+    backends,
+    describing,
+    starting,
+    compiling,
+    flatzinc,
+)
 _EPILOG = """\
 try:  seatwise solve ferry      seatwise count queens --n 10      seatwise new dinner
 
@@ -44,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         sys.set_int_max_str_digits(digits)
     if argv is None:
-        _wind_up(status)
+        wind_up(status)
     return int(status)
 
 
@@ -81,7 +94,7 @@ def _run(argv: Sequence[str] | None) -> int:
         return Exit.FAILED
 
 
-def _wind_up(status: int) -> None:
+def wind_up(status: int) -> None:
     try:
         terminal.flush()
     except OSError:

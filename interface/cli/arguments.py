@@ -64,7 +64,7 @@ def command(
     parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
     parser.set_defaults(run=run)
     if problem:
-        parser.add_argument("problem", help="a YAML or JSON file, or one of: queens, ferry")
+        parser.add_argument("problem", help="a YAML, JSON or FlatZinc file, or one of: queens, ferry")
         parser.add_argument("--json", action="store_true", help="print the result as JSON and nothing else")
         built_in = parser.add_argument_group("built-in problems")
         built_in.add_argument("--n", type=int, help="queens: the side of the board (default: 8)")
@@ -78,6 +78,10 @@ def command(
 def add_solution(parser: Parser, purpose: str, *, optional: bool = False) -> None:
     kinds = "a JSON, YAML, CSV, TSV or xlsx file"
     parser.add_argument("solution", nargs="?" if optional else None, help=f"{purpose}: {kinds}")
+    add_sheet_options(parser)
+
+
+def add_sheet_options(parser: Parser) -> None:
     sheets = parser.add_argument_group("for a CSV or xlsx solution that is ambiguous")
     for option, meaning in SHEET_OPTIONS.items():
         sheets.add_argument(flag(option), metavar=option.split("_")[-1].upper(), help=meaning)
@@ -129,12 +133,12 @@ def problem_of(options: Options) -> sw.Problem:
     return problem
 
 
-def solution_of(options: Options, problem: sw.Problem) -> Any:
+def solution_of(options: Options, problem: sw.Problem, argument: str = "solution") -> Any:
     """None if the command's solution is optional and was left out."""
     settings = given(options, *SHEET_OPTIONS)
-    if options.solution is not None:
+    if (path := getattr(options, argument)) is not None:
         with printing_notes(options):
-            return sw.load_solution(problem, options.solution, **settings)
+            return sw.load_solution(problem, path, **settings)
     if stray := list(settings):
         raise sw.InputError(f"{flag(stray[0])} is for a solution's file; name one, or leave it out")
     return None

@@ -27,13 +27,13 @@ from seatwise.models.common.errors import quote
 MOST_IN_A_RANGE = 10_000_000
 READ_AHEAD = 1000  # problems read before any is tried; the rest of a longer sweep are made as needed
 _PLOTS = (".png", ".svg", ".pdf")
-_FILES = {"output": (".csv",), "scaling": _PLOTS, "cactus": _PLOTS}
+_FILES = {"output": (".csv",), "scaling": _PLOTS, "cactus": _PLOTS, "progress": _PLOTS}
 
 
 def add_commands(commands: Commands) -> None:
     parser = command(commands, "compare", compare, "seed", problem=False)
     add = parser.add_argument
-    add("problems", nargs="+", metavar="problem", help="YAML or JSON files, or queens or ferry")
+    add("problems", nargs="+", metavar="problem", help="YAML, JSON or FlatZinc files, or queens or ferry")
     add("--backends", nargs="+", metavar="NAME", help="each may have options: textbook:variant=lists")
     add("--ask", choices=("solve", "count"), help="what to time (default: solve)")
     add("--repeats", type=int, metavar="N", help="timed runs, of which the median is shown (default: 1)")
@@ -45,6 +45,7 @@ def add_commands(commands: Commands) -> None:
     add("--output", "-o", action="append", metavar="FILE", help="also write the trials to a .csv file")
     add("--scaling", action="append", metavar="FILE", help="also plot time against size, as .png, .svg or .pdf")
     add("--cactus", action="append", metavar="FILE", help="also plot the problems finished against time")
+    add("--progress", action="append", metavar="FILE", help="also plot the score and the bound over time")
     built_in = parser.add_argument_group("built-in problems; each flag takes numbers, and ranges such as 4..10")
     for owner, keywords in BUILT_IN.items():
         for keyword in keywords:
@@ -64,11 +65,10 @@ def compare(options: Options) -> int:
     with executor_of(options) as executor:
         result = sw.compare(problems, executor=executor, **keywords)
     reply(options, result, str(result).splitlines())
-    writers = {"output": result.to_csv, "scaling": result.plot_scaling, "cactus": result.plot_cactus}
     for name, paths in given(options, *_FILES).items():
         for path in paths:
             with printing_notes(options):
-                writers[name](path)
+                getattr(result, "to_csv" if name == "output" else f"plot_{name}")(path)
     if result.status == "disagree":
         return Exit.NO
     answered = {trial.problem for trial in result.trials if trial.finished}
@@ -102,7 +102,7 @@ def _vet_files(options: Options) -> None:
     for name, paths in given(options, *_FILES).items():
         for problem in options.problems:
             vet_files(Options(output=paths, suffixes=_FILES[name], problem=problem))
-    if given(options, "scaling", "cactus"):
+    if given(options, "scaling", "cactus", "progress"):
         try:
             import seatwise.solvers.compare.plots  # noqa: F401
         except ImportError as error:

@@ -6,7 +6,7 @@ from typing import Any
 
 import seatwise as sw
 from seatwise.cli import terminal
-from seatwise.cli.arguments import SEARCH, Commands, Options, command, given, problem_of
+from seatwise.cli.arguments import SEARCH, Commands, Options, add_sheet_options, command, given, problem_of, solution_of
 from seatwise.cli.charts import chart
 from seatwise.cli.outputs import SOLUTIONS, add_output, vet_output, write_result
 from seatwise.cli.replies import BY_STATUS, Exit, bulleted, effort, plain, reply
@@ -17,6 +17,9 @@ from seatwise.solvers.solve.results import gap_in_words
 def add_commands(commands: Commands) -> None:
     parser = command(commands, "solve", solve, *SEARCH)
     parser.add_argument("--partial", action="store_true", help="seat as many as possible")
+    parser.add_argument("--start", metavar="FILE", help="a solution to begin from: whole or partial, valid or not")
+    parser.add_argument("--target", type=int, metavar="SCORE", help="stop at this score or better")
+    add_sheet_options(parser)
     add_output(parser, SOLUTIONS)
     parser = command(commands, "list", list_solutions, "backend", "time_limit", "seed")
     parser.add_argument("--limit", type=int, metavar="N", help="stop after this many")
@@ -29,7 +32,8 @@ def solve(options: Options) -> int:
     """Find a solution, or the best one if there is a score."""
     problem = problem_of(options)
     vet_output(options, problem)
-    result = sw.solve(problem, **given(options, *SEARCH, "partial"))
+    start = solution_of(options, problem, "start")
+    result = sw.solve(problem, start=start, **given(options, *SEARCH, "partial", "target"))
     try:
         reply(options, result, described(result))
     finally:

@@ -103,6 +103,11 @@ predicate seatwise_circuit(array[int] of var int: x, int: first);
 predicate seatwise_circuit_reif(array[int] of var int: x, int: first, var bool: b);
 predicate fzn_circuit(array[int] of var int: x) = seatwise_circuit(x, seatwise_first(x));
 predicate fzn_circuit_reif(array[int] of var int: x, var bool: b) = seatwise_circuit_reif(x, seatwise_first(x), b);
+predicate seatwise_subcircuit(array[int] of var int: x, int: first);
+predicate seatwise_subcircuit_reif(array[int] of var int: x, int: first, var bool: b);
+predicate fzn_subcircuit(array[int] of var int: x) = seatwise_subcircuit(x, seatwise_first(x));
+predicate fzn_subcircuit_reif(array[int] of var int: x, var bool: b) =
+    seatwise_subcircuit_reif(x, seatwise_first(x), b);
 predicate seatwise_inverse(array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first);
 predicate seatwise_inverse_reif(
     array[int] of var int: f, int: f_first, array[int] of var int: g, int: g_first, var bool: b);
@@ -117,6 +122,13 @@ predicate fzn_disjunctive(array[int] of var int: s, array[int] of var int: d);
 predicate fzn_disjunctive_reif(array[int] of var int: s, array[int] of var int: d, var bool: b);
 predicate fzn_disjunctive_strict(array[int] of var int: s, array[int] of var int: d);
 predicate fzn_disjunctive_strict_reif(array[int] of var int: s, array[int] of var int: d, var bool: b);
+function array[int] of var int: seatwise_lasting(array[int] of var opt int: s, array[int] of var int: d) =
+    [occurs(s[i]) * d[i] | i in index_set(s)];
+predicate fzn_disjunctive_opt(array[int] of var opt int: s, array[int] of var int: d) =
+    fzn_disjunctive([deopt(start) | start in s], seatwise_lasting(s, d));
+predicate fzn_cumulative_opt(
+    array[int] of var opt int: s, array[int] of var int: d, array[int] of var int: r, var int: c) =
+    fzn_cumulative([deopt(start) | start in s], seatwise_lasting(s, d), r, c);
 predicate fzn_cumulative(array[int] of var int: s, array[int] of var int: d, array[int] of var int: r, var int: c);
 predicate fzn_cumulative_reif(
     array[int] of var int: s, array[int] of var int: d, array[int] of var int: r, var int: c, var bool: b);

@@ -10,7 +10,7 @@ from seatwise.models.common.fields import as_integer, as_text
 from seatwise.models.common.value import Value, tagged_class
 from seatwise.models.core.constraints.all_different import AllDifferent
 from seatwise.models.core.constraints.base import Applied, Constraint, FlatConstraint
-from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.circuit import Circuit, Subcircuit
 from seatwise.models.core.constraints.comparison import Comparison
 from seatwise.models.core.constraints.connected import Connected
 from seatwise.models.core.constraints.count import Count
@@ -37,7 +37,7 @@ CONSTRAINTS: dict[str, type[Constraint]] = {
     cls.constraint: cls
     for cls in (
         *(AllDifferent, Table, Count, Linear, Connected),
-        *(Circuit, Inverse, Regular, NoOverlap, Cumulative, Increasing, LexLess),
+        *(Circuit, Subcircuit, Inverse, Regular, NoOverlap, Cumulative, Increasing, LexLess),
         *(Comparison, And, Or, Xor, Implies, Not),
     )
 }

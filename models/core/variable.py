@@ -69,16 +69,29 @@ def as_domain(values: Any) -> Sequence[int]:
         raise InputError(f"expected a list of whole numbers or {{min: ..., max: ...}}, not {quote(values)}")
     if not isinstance(values, range):
         values = tuple(sorted({value if type(value) is int else as_integer(value) for value in values}))
-    if values[limits.DOMAIN :]:
-        raise InputError(f"more than {limits.DOMAIN:,} values; narrow the range")
+    if values[limits.DOMAIN :] and not (isinstance(values, range) and abs(values.step) == 1):
+        raise InputError(f"more than {limits.DOMAIN:,} values, with gaps; use a whole range, and constrain it")
     if not values:
         return ()
     low, high = sorted((as_model_integer(values[0]), as_model_integer(values[-1])))
     return range(low, high + 1) if high - low + 1 == len(values) else Ascending(sorted(values))
 
 
+def as_listed(values: Any) -> Sequence[int]:
+    """Values that a constraint names, and that backends go through one by one."""
+    if is_wide(listed := as_domain(values)):
+        raise InputError(f"more than {limits.DOMAIN:,} values; compare with the ends of the range instead")
+    return listed
+
+
+def is_wide(domain: Sequence[int]) -> bool:
+    """Whether it has too many values to go through."""
+    return len(domain) > limits.DOMAIN
+
+
 Integer = Annotated[int, BeforeValidator(as_model_integer)]
 Domain = Annotated[Sequence[int], PlainValidator(as_domain)]
+Listed = Annotated[Sequence[int], PlainValidator(as_listed)]
 
 
 @record

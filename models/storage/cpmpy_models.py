@@ -23,39 +23,29 @@ from seatwise.models.core.constraints.scheduling import cumulative, no_overlap
 from seatwise.models.core.constraints.table import table
 from seatwise.models.core.expression import Expression, total, variable
 from seatwise.models.core.functions.aggregates import distinct, greatest, least
-from seatwise.models.core.functions.choices import element, where
+from seatwise.models.core.functions.choices import element
+from seatwise.models.core.functions.division import truncated_quotient, truncated_remainder
 from seatwise.models.core.terms import Memo, fold, is_partial
 
 Items = Sequence[Expression]
 
 
-def _quotient(a: Expression, b: Expression) -> Any:
-    """CPMpy rounds toward zero."""
-    if a.bounds[0] >= 0 and b.bounds[0] >= 0:
-        return a // b
-    return where((a < 0) ^ (b < 0), -(abs(a) // abs(b)), abs(a) // abs(b))
+def _are_tasks(present: Items, starts: Items, durations: Items, ends: Items = (), demands: Items = ()) -> list[Any]:
+    """What CPMpy demands of each task that is present."""
+    conditions = [(i, own >= 0) for items in (durations, demands) for i, own in enumerate(items) if own.bounds[0] < 0]
+    conditions += [(i, starts[i] + durations[i] == end) for i, end in enumerate(ends)]
+    return [present[i].implies(condition) if present else condition for i, condition in conditions]
 
 
-def _remainder(a: Expression, b: Expression) -> Any:
-    """It has the sign of the dividend."""
-    if a.bounds[0] >= 0 and b.bounds[0] >= 0:
-        return a % b
-    return where(a < 0, -(-a % abs(b)), a % abs(b))
+def _no_overlap(starts: Items, durations: Items, *ends: Items, present: Items = ()) -> Constraint:
+    tasks = no_overlap(starts, durations, present=present or None)
+    return all_of(tasks, _are_tasks(present, starts, durations, *ends))
 
 
-def _are_tasks(starts: Items, durations: Items, ends: Items = ()) -> list[Any]:
-    lasting = [duration >= 0 for duration in durations if duration.bounds[0] < 0]
-    return lasting + [start + duration == end for start, duration, end in zip(starts, durations, ends, strict=False)]
-
-
-def _no_overlap(starts: Items, durations: Items, *ends: Items) -> Constraint:
-    return all_of(no_overlap(starts, durations), _are_tasks(starts, durations, *ends))
-
-
-def _cumulative(starts: Items, durations: Items, *rest: Any) -> Constraint:
+def _cumulative(starts: Items, durations: Items, *rest: Any, present: Items = ()) -> Constraint:
     *ends, demands, capacity = rest
-    demanding = [demand >= 0 for demand in demands if demand.bounds[0] < 0]
-    return all_of(cumulative(starts, durations, demands, capacity), _are_tasks(starts, durations, *ends), demanding)
+    tasks = cumulative(starts, durations, demands, capacity, present=present or None)
+    return all_of(tasks, _are_tasks(present, starts, durations, ends[0] if ends else (), demands))
 
 
 def _numbers(items: Any) -> Any:
@@ -75,8 +65,8 @@ _BY_NAME: dict[str, Callable[..., Any]] = {
     "sub": operator.sub,
     "-": operator.neg,
     "mul": operator.mul,
-    "div": _quotient,
-    "mod": _remainder,
+    "div": truncated_quotient,
+    "mod": truncated_remainder,
     "pow": operator.pow,
     "abs": abs,
     "min": least,
@@ -95,6 +85,8 @@ _BY_NAME: dict[str, Callable[..., Any]] = {
     "inverse": inverse,
     "no_overlap": _no_overlap,
     "cumulative": _cumulative,
+    "no_overlap_optional": lambda *tasks: _no_overlap(*tasks[:-1], present=tasks[-1]),
+    "cumulative_optional": lambda *tasks: _cumulative(*tasks[:-1], present=tasks[-1]),
     "increasing": lambda *items: increasing(items),
     "strictly_increasing": lambda *items: increasing(items, strict=True),
     "decreasing": lambda *items: increasing(items[::-1]),

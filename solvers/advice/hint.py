@@ -87,6 +87,8 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
         survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
     candidates, exact = start.candidates(survey.possible), not any(survey.open)
     missing = [] if exact else ["some candidates may be missing; a longer time limit will find more"]
+    if start.unlisted:
+        exact, missing = False, [*missing, f"the values of {listing(start.unlisted)} are too many to try each"]
     return Hint(
         problem=problem,
         seated=verdict.solution,

@@ -10,6 +10,7 @@ from seatwise.models.checker import check
 from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
+from seatwise.models.core.variable import is_wide
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
@@ -45,6 +46,7 @@ class Start(ABC):
 
     placed: dict[Any, Any]
     options: list[int]  # by chooser, all that are not plainly ruled out
+    unlisted: tuple[str, ...] = ()  # variables with too many values to try: they have only those that turn up
 
     @staticmethod
     def of(problem: Problem, placed: dict[Any, Any]) -> "Start":
@@ -178,8 +180,17 @@ class QueensStart(_ValueStart):
 class ModelStart(_ValueStart):
     def __init__(self, model: Model, placed: dict[str, int]) -> None:
         self.model, self.placed = model, placed
-        self.values = {x.name: x.domain for x in model.variables if not x.helper and x.name not in placed}
+        free = [x for x in model.variables if not x.helper and x.name not in placed]
+        self._seen: dict[str, list[int]] = {x.name: [] for x in free if is_wide(x.domain)}
+        self.values = {x.name: self._seen.get(x.name, x.domain) for x in free}
         self.options = [(1 << len(values)) - 1 for values in self.values.values()]
+        self.unlisted = tuple(self._seen)
+
+    def choices(self, completion: Completion) -> Iterator[tuple[int, int]]:
+        for name, seen in self._seen.items():
+            if completion[name] not in seen:
+                seen.append(completion[name])
+        return super().choices(completion)
 
     def variant(self, limits: Limits) -> Variant:
         fixed = {name: (value,) for name, value in self.placed.items()}

@@ -123,6 +123,8 @@ def as_backend(choice: str | Solver) -> Backend:
 
 def options_of(backend: Solver) -> dict[str, Any]:
     """Those that are not at their defaults, as far as they can be told: a dataclass's fields."""
-    fields = dataclasses.fields(cast(Any, backend)) if dataclasses.is_dataclass(type(backend)) else ()
+    if not dataclasses.is_dataclass(type(backend)):
+        return dict(getattr(backend, "options", {}))
+    fields = dataclasses.fields(cast(Any, backend))
     values = ((field, getattr(backend, field.name)) for field in fields if field.init and field.name != "name")
     return {field.name: value for field, value in values if value != field.default}

@@ -6,8 +6,10 @@ from functools import wraps
 from inspect import isfunction
 from typing import Any
 
+from seatwise.models.common.errors import quote
 from seatwise.models.core import Model
-from seatwise.solvers.runtime.answers import Values
+from seatwise.models.core.variable import is_wide
+from seatwise.solvers.runtime.answers import TooWide, Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose import TABLE_ROWS, decompose
 
@@ -59,6 +61,13 @@ class Backend(ABC):
         for _ in self.solutions(model, run):
             yield 1
             run.check()
+
+
+def refuse_wide(model: Model, backend: str) -> None:
+    """For a backend that goes through a domain value by value."""
+    if widest := next((x for x in model.variables if is_wide(x.domain)), None):
+        what = "an expression" if widest.name.startswith("#") else quote(widest.name)
+        raise TooWide(f"{what} has {len(widest.domain):,} values, too many for {backend}; use backtracker or cpsat")
 
 
 def _decomposing(method: Callable[..., Iterator[Any]], drops_helpers: bool) -> Callable[..., Iterator[Any]]:

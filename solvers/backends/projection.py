@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from seatwise.models.core import Model
+from seatwise.models.core.variable import is_wide
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
@@ -32,6 +33,7 @@ class Projecting(Backend):
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         decisions = [i for i, x in enumerate(model.variables) if not x.helper and len(x.domain) != 1]
+        decisions.sort(key=lambda i: is_wide(model.variables[i].domain))
         pending: list[tuple[_Key, set[_Key]]] = [((), set())]  # the first decisions' values, and what was given there
         while pending:
             run.check()
@@ -50,8 +52,9 @@ class Projecting(Backend):
                     yield values
                 if len(fixed) == len(decisions):
                     break
-                if patience < 0 or len(seen) > MOST_KEPT:
-                    shares: dict[int, set[_Key]] = {v: set() for v in model.variables[decisions[len(fixed)]].domain}
+                domain = model.variables[decisions[len(fixed)]].domain
+                if (patience < 0 or len(seen) > MOST_KEPT) and not is_wide(domain):
+                    shares: dict[int, set[_Key]] = {value: set() for value in domain}
                     for key in seen:
                         shares[key[len(fixed)]].add(key)
                     pending += [((*fixed, value), share) for value, share in reversed(shares.items())]

@@ -12,10 +12,9 @@ from typing import Any
 
 import constraint as library
 
-from seatwise.models.common import limits
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Objective
-from seatwise.solvers.backends.base import Backend
-from seatwise.solvers.runtime.answers import Unsupported, Values
+from seatwise.solvers.backends.base import Backend, refuse_wide
+from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 
 Assigned = dict[int, int]  # values by the variables' positions in the model
@@ -64,11 +63,10 @@ class _OnAssignment(library.Constraint):  # type: ignore[misc]
 
 def _search(model: Model, run: Run, *more: Check) -> Iterator[Values]:
     run.method, run.nodes, run.failures = "forward checking", 0, 0
+    refuse_wide(model, PythonConstraint.name)
     domains: Domains = {}
     for x, variable in enumerate(model.variables):
         run.check()
-        if variable.domain[limits.DOMAIN :]:
-            raise Unsupported(f"an expression takes over {limits.DOMAIN:,} values, too many to list; use cpsat")
         domains[x] = library.Domain(variable.domain)
         if run.seed is not None:
             random.Random(f"{run.seed} {variable.name}").shuffle(domains[x])

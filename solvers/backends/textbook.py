@@ -15,7 +15,7 @@ from seatwise.models.common.errors import InputError, quote, unknown
 from seatwise.models.core import AllDifferent, Constraint, Count, Linear, Model, Variable
 from seatwise.models.core.constraints.comparison import Comparison
 from seatwise.models.core.constraints.logic import Implies, Not, Or, Xor
-from seatwise.solvers.backends.base import Backend
+from seatwise.solvers.backends.base import Backend, refuse_wide
 from seatwise.solvers.backends.fixed_order import Order, as_order, positions
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
@@ -56,6 +56,7 @@ class Textbook(Backend):
         return self.order is not None or self.listener is not None
 
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
+        refuse_wide(model, self.name)
         variables = [model.variables[position] for position in positions(model, self.order)]
         run.method, run.nodes = self.variant, 0
         constants = (c for c in model.constraints if not c.scope)

@@ -4,7 +4,7 @@ import io
 import math
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
 from statistics import median_high
@@ -19,6 +19,7 @@ from seatwise.solvers.compare.tables import printable, shortened
 try:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
     from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter
 except ImportError:
     raise ImportError(needs_extra("plots need matplotlib", "plot"), name="matplotlib") from None
@@ -29,6 +30,8 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#
 _MARKERS = "os^DvP"  # so that no line is known by its colour alone
 _WARNING, _WRONG = "#9a6000", "#b3261e"
 _CROSS: dict[str, Any] = {"marker": "X", "markersize": 10, "linestyle": "none", "color": _WRONG}
+_BOUND: dict[str, Any] = {"color": "#777777", "linestyle": "--", "linewidth": 1}
+MOST_PANELS = 8
 LEGEND_WIDTH = 22  # characters
 
 
@@ -67,6 +70,42 @@ def cactus(result: CompareResult) -> Figure:
     axes.set_xlim(0, 1.02 * (result.planned or len(result.by_problem())) + 0.5)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     return _finished(figure, axes, result)
+
+
+def progress(result: CompareResult) -> Figure:
+    """A solid line for each backend's best score, and a dashed one for its bound. Where they meet, it is proved."""
+    scored = [trials for trials in result.by_problem().values() if any(trial.history for trial in trials)]
+    if not scored:
+        raise InputError("no backend found a scored solution, so there is no progress to plot; use plot_cactus")
+    shown, columns = scored[:MOST_PANELS], min(2, len(scored))
+    rows = math.ceil(len(shown) / columns)
+    figure = Plot(figsize=(7.6 + 2 * (columns - 1), 0.8 + 2.8 * rows), dpi=100, layout="constrained")
+    styles = [style for style, _ in _series(result)]
+    for number, trials in enumerate(shown, 1):
+        axes = figure.add_subplot(rows, columns, number, xlabel="time", ylabel="score", xscale="log")
+        axes.set_title(shortened(printable(trials[0].problem)), fontsize=10, parse_math=False)
+        axes.spines[["top", "right"]].set_visible(False)
+        for style, trial in zip(styles, trials, strict=False):
+            _draw_history(axes, trial, style)
+        axes.xaxis.set_major_formatter(EngFormatter(unit="s"))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        low, high = axes.get_xlim()
+        axes.set_xlim(10 ** math.floor(math.log10(low)), max(high, 10 ** math.ceil(math.log10(low))))
+    left_out = [f"the first {len(shown)} of {len(scored):,} problems"] if len(shown) < len(scored) else []
+    _warn(figure.suptitle, result, left_out)
+    _legend(figure, [*(Line2D([], [], **style) for style in styles), Line2D([], [], label="bound", **_BOUND)])
+    return figure
+
+
+def _draw_history(axes: Axes, trial: Trial, style: dict[str, Any]) -> None:
+    if not trial.history:
+        return
+    times, scores, bounds = zip(*trial.history, trial.history[-1]._replace(seconds=trial.seconds or 0), strict=True)
+    axes.step(times, scores, where="post", markevery=[0, -1], **style)
+    bounds = tuple(math.nan if bound is None else bound for bound in bounds)
+    axes.step(times, bounds, where="post", **_BOUND | {"color": style["color"]})
+    if trial.agrees is False:
+        axes.plot(times[-1:], scores[-1:], **_CROSS)
 
 
 def saved(figure: Figure, path: FileName | None) -> Figure:
@@ -121,16 +160,19 @@ def _finished(figure: Figure, axes: Axes, result: CompareResult) -> Figure:
         axes.set_ylim(10 ** math.floor(math.log10(low)), max(high, 10 ** math.ceil(math.log10(low))))
     axes.yaxis.set_major_formatter(EngFormatter(unit="s"))
     axes.yaxis.set_minor_formatter(NullFormatter())
-    if gaps := "; ".join(_gaps(result)):
+    _warn(axes.set_title, result)
+    _legend(figure, lines)
+    return figure
+
+
+def _warn(set_title: Callable[..., object], result: CompareResult, more: Sequence[str] = ()) -> None:
+    if gaps := "; ".join([*more, *_gaps(result)]):
         title = textwrap.fill(printable(gaps[0].upper() + gaps[1:]), 70, max_lines=3)
-        axes.set_title(
-            title,
-            color=_WRONG if result.status == "disagree" else _WARNING,
-            fontsize=10,
-            fontweight="bold",
-            parse_math=False,
-        )
+        colour = _WRONG if result.status == "disagree" else _WARNING
+        set_title(title, color=colour, fontsize=10, fontweight="bold", parse_math=False)
+
+
+def _legend(figure: Figure, lines: Sequence[Line2D]) -> None:
     legend = figure.legend(handles=lines, loc="outside right upper", frameon=False)
     for label in legend.get_texts():
         label.set(text=textwrap.fill(shortened(printable(label.get_text())), LEGEND_WIDTH), parse_math=False)
-    return figure

@@ -11,6 +11,7 @@ from seatwise.models.common.errors import counted
 from seatwise.models.formats.disk import FileName
 from seatwise.models.formats.saving import save_file
 from seatwise.models.problem.base import FORMAT
+from seatwise.solvers.solve.results import Improvement
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,6 +40,7 @@ class Trial:
     runs: int = 0
     note: str | None = None  # the error, or the method
     fault: str | None = None  # why this answer is the wrong one
+    history: tuple[Improvement, ...] = ()  # of the score and the bound
 
     @property
     def finished(self) -> bool:
@@ -178,8 +180,14 @@ class CompareResult(Displayable):
 
         return plots.saved(plots.cactus(self), path)
 
+    def plot_progress(self, path: FileName | None = None) -> "Figure":
+        """Each backend's score and bound over time, with a panel for each problem that has a score."""
+        from seatwise.solvers.compare import plots
 
-_COLUMNS = [field.name for field in fields(Trial)]
+        return plots.saved(plots.progress(self), path)
+
+
+_COLUMNS = [field.name for field in fields(Trial) if field.name != "history"]
 
 
 def _row(trial: Trial) -> list[Any]:

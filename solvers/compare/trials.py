@@ -17,7 +17,8 @@ from seatwise.solvers.runtime.progress import unwatched
 from seatwise.solvers.runtime.run import Run, Stats
 from seatwise.solvers.runtime.watchdog import with_watchdog
 from seatwise.solvers.solve.api import solve_within
-from seatwise.solvers.solve.results import Result
+from seatwise.solvers.solve.incumbent import Observer
+from seatwise.solvers.solve.results import Improvement, Result
 
 WARM_UP = 0.5  # seconds at most
 GRACE = 0.45  # seconds past its limit after which a backend is no longer waited for, or a fifth of it if more
@@ -37,6 +38,7 @@ class Outcome(NamedTuple):
     answer: int | None = None
     stats: Stats | None = None
     note: str | None = None
+    history: tuple[Improvement, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -123,7 +125,7 @@ class Protocol:
         # A count that is watched is split to tell the time left, and so would take longer on a terminal.
         with unwatched(), calling_kernels(WaitFor.BACKEND, run, is_timed=True):
             if self.ask == "solve":
-                return _solved(solve_within(run, problem, backend))
+                return _solved(solve_within(run, problem, backend, observer=Observer()))
             counted = count_within(run, problem, backend)
         if counted.stats.interrupted:
             raise KeyboardInterrupt
@@ -143,7 +145,7 @@ def _solved(result: Result) -> Outcome:
         return Outcome("solved", Claim(low=0, finished=True), stats=result.stats)
     sign, is_optimal = result.problem.sense, result.status == "optimal"
     claim = Claim(sign * result.score, math.inf if result.bound is None else sign * result.bound, is_optimal)
-    return Outcome("optimal" if is_optimal else "timeout", claim, result.score, result.stats)
+    return Outcome("optimal" if is_optimal else "timeout", claim, result.score, result.stats, history=result.history)
 
 
 def _trial(entry: Entry, backend: str, outcomes: list[Outcome]) -> Trial:
@@ -158,6 +160,7 @@ def _trial(entry: Entry, backend: str, outcomes: list[Outcome]) -> Trial:
         answer=shown.answer,
         runs=len(outcomes),
         note=shown.note,
+        history=shown.history,
     )
     if (stats := shown.stats) is None:
         return trial

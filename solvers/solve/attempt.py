@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from operator import contains
+from operator import contains, index
 from typing import Any
 
 from seatwise.models.checker import check
@@ -230,7 +230,7 @@ def attempt_by(solver: Solver, request: Request, run: Run) -> Attempt:
 def verified(problem: Problem, lowered: Lowered, values: Values, solver: Backend, partial: bool = False) -> Verdict:
     """The checker's verdict on a backend's solution, which had better be a good one."""
     variables = lowered.model.variables
-    if len(values) != len(variables) or not all(map(contains, [x.domain for x in variables], values)):
+    if len(values) != len(variables) or not all(map(contains, [x.domain for x in variables], map(index, values))):
         raise WrongAnswer(f"{solver.name} gave values that are not in the variables' domains: {list(values)}")
     return _accepted(problem, lowered.decode(values), solver.name, partial)
 

@@ -192,16 +192,26 @@ class CpmpyWriter:
             yield found <= count.most
 
     def _tasks(self, tasks: NoOverlap | Cumulative) -> Iterator[Any]:
-        starts, durations = self._of(tasks.starts), self._fixed(tasks.durations)
+        """Its solvers differ on a task that takes no time, so such a task is absent."""
+        starts, durations, present = self._of(tasks.starts), self._fixed(tasks.durations), []
         span = 2 * max(max(-x.lb, x.ub) for x in starts) + sum(x.domain[-1] for x in tasks.durations)
+        self._note(span)
+        if any(x.domain[0] <= 0 for x in tasks.durations):
+            present = [cpmpy.boolvar() for _ in starts]
+            yield from (flag == (x > 0) for flag, x in zip(present, self._of(tasks.durations), strict=True))
+            durations = [
+                x.domain[-1] if len(x.domain) == 2 and x.domain[0] <= 0 else duration
+                for x, duration in zip(tasks.durations, durations, strict=True)
+            ]
+        optional = {"is_present": present} if present else {}
         if isinstance(tasks, NoOverlap):
-            self._note(span)
-            yield cpmpy.NoOverlap(starts, durations)
+            yield (cpmpy.NoOverlapOptional if present else cpmpy.NoOverlap)(starts, durations, **optional)
             return
-        self._note(span, sum(x.domain[-1] for x in tasks.demands))
-        (capacity,) = self._fixed([tasks.capacity])
+        self._note(sum(x.domain[-1] for x in tasks.demands))
+        (capacity,), demands = self._fixed([tasks.capacity]), self._fixed(tasks.demands)
         yield capacity >= 0
-        yield cpmpy.Cumulative(starts, durations, demand=self._fixed(tasks.demands), capacity=capacity)
+        kind = cpmpy.CumulativeOptional if present else cpmpy.Cumulative
+        yield kind(starts, durations, demand=demands, capacity=capacity, **optional)
 
     def _gain(self, gain: Objective) -> Any:
         self._note(gain.magnitude, *gain.coefficients)
@@ -263,8 +273,8 @@ def _has_counterpart(constraint: Constraint) -> bool:
             return False
         case Table() | Count():
             return bool(constraint.variables)
-        case NoOverlap() | Cumulative():  # its solvers differ on a task that takes no time
-            return len(constraint.starts) > 1 and all(x.domain[0] > 0 for x in constraint.durations)
+        case NoOverlap() | Cumulative():
+            return len(constraint.starts) > 1 and all(x.domain[0] >= 0 < x.domain[-1] for x in constraint.durations)
         case Regular():
             return bool(constraint.variables and constraint.automaton.moves and constraint.automaton.accepting)
     return len(constraint.scope) > 1

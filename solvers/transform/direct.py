@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Table, Variable
-from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.circuit import Circuit, Subcircuit
 from seatwise.models.core.constraints.inverse import Inverse
 
 ROOMY = 256  # values; up to this, a Boolean for each costs little
 SLACK = 4  # a larger domain is sparse if it has this many values for each one that constraints tell apart
 WIDE = 4096  # values; past this, only those that a constraint names get a Boolean
-_BY_VALUE = {AllDifferent, Circuit, Connected, Count, Inverse, Table}
+_BY_VALUE = {AllDifferent, Circuit, Connected, Count, Inverse, Subcircuit, Table}
 
 
 class DirectEncoding:

@@ -14,11 +14,11 @@ from seatwise.models.core.notation import Notation
 from seatwise.models.core.record import record
 from seatwise.models.core.terms import operands_are
 from seatwise.models.core.variable import (
-    Domain,
     Integer,
+    Listed,
     Variable,
-    as_domain,
     as_integers,
+    as_listed,
     as_variables,
 )
 
@@ -30,12 +30,12 @@ class AllDifferent(FlatConstraint):
     constraint = "all_different"
     variables: tuple[Variable, ...]
     offsets: tuple[Integer, ...] = ()  # none, or one per variable
-    exempt: Domain = ()
+    exempt: Listed = ()
 
     def __post_init__(self) -> None:
         self._convert("variables", as_variables)
         self._convert("offsets", as_integers)
-        self._convert("exempt", as_domain)
+        self._convert("exempt", as_listed)
         if self.offsets and len(self.offsets) != len(self.variables):
             raise InputError("give one offset per variable", ("offsets",))
 
@@ -66,7 +66,10 @@ class AllDifferent(FlatConstraint):
 
 def all_different(terms: Any, *, exempt: int | Iterable[int] = ()) -> Constraint:
     """No two terms are equal, unless their value is exempt."""
-    items, values = [Expression.of(item) for item in flattened(terms)], tuple(flattened(exempt))
+    items, values = (
+        [Expression.of(item) for item in flattened(terms)],
+        exempt if isinstance(exempt, range) else tuple(flattened(exempt)),
+    )
     if not all(item.is_linear and [weight for _, weight in item.weighted] == [1] for item in items):
         return AllDifferent.over(variables=terms_of(items), exempt=values)
     variables, offsets = tuple(item.weighted[0][0] for item in items), tuple(item.constant for item in items)

@@ -1,4 +1,4 @@
-"""One cycle through all positions."""
+"""One cycle through all positions, or through some."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.all_different import all_different
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands
-from seatwise.models.core.expression import terms_of
+from seatwise.models.core.expression import Expression, terms_of, total
+from seatwise.models.core.functions.aggregates import least
 from seatwise.models.core.functions.choices import element
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.record import record
@@ -21,11 +22,7 @@ class Circuit(FlatConstraint):
     successors: tuple[Variable, ...]
 
     def holds(self, values: Sequence[int]) -> bool:
-        position, visited = 0, set()
-        while 0 <= position < len(values) and position not in visited:
-            visited.add(position)
-            position = values[position]
-        return len(visited) == len(values) and position == 0
+        return _is_one_cycle(values)
 
     def decompose(self, operands: Operands) -> Iterable[Any]:
         """The stops after position 0 all differ, and the last is position 0 again."""
@@ -43,6 +40,45 @@ class Circuit(FlatConstraint):
         return notation.call("circuit", operands)
 
 
-def circuit(successors: Any) -> Constraint:
-    """The successors of positions 0, 1, ... make one cycle through them all."""
-    return Circuit.over(successors=terms_of(successors))
+@record
+class Subcircuit(FlatConstraint):
+    """A position that is its own successor is left out. The rest form one cycle, or there are none."""
+
+    constraint = "subcircuit"
+    successors: tuple[Variable, ...]
+
+    def holds(self, values: Sequence[int]) -> bool:
+        rank = {position: i for i, position in enumerate(p for p, value in enumerate(values) if value != p)}
+        return _is_one_cycle([rank.get(values[position], -1) for position in rank])
+
+    def decompose(self, operands: Operands) -> Iterable[Any]:
+        """It is a permutation, whose cycle through the first position that takes part is as long as they are many."""
+        if not (size := len(operands)):
+            return
+        yield all_different(operands)
+        yield from (bound for successor in operands for bound in (successor >= 0, successor < size))
+        taking_part = [Expression.of(successor != position) for position, successor in enumerate(operands)]
+        first = least(size - 1 + (position - size + 1) * flag for position, flag in enumerate(taking_part))
+        stop, length = first, total(taking_part)
+        for steps in range(1, size):
+            stop = element(operands, stop)
+            yield (length <= steps) | (stop != first)
+
+    def write(self, operands: Sequence[Notation]) -> Notation:
+        return notation.call("circuit", operands, optional=True)
+
+
+def _is_one_cycle(successors: Sequence[int]) -> bool:
+    position, visited = 0, set()
+    while 0 <= position < len(successors) and position not in visited:
+        visited.add(position)
+        position = successors[position]
+    return len(visited) == len(successors) and position == 0
+
+
+def circuit(successors: Any, *, optional: bool = False) -> Constraint:
+    """The successors of positions 0, 1, ... make one cycle through them all.
+
+    With `optional`, a position that is its own successor is left out, and the rest form one cycle or none.
+    """
+    return (Subcircuit if optional else Circuit).over(successors=terms_of(successors))

@@ -15,10 +15,10 @@ from seatwise.models.core.notation import Notation
 from seatwise.models.core.record import record
 from seatwise.models.core.relations import Relation, SharedRelation
 from seatwise.models.core.variable import (
-    Domain,
     Integer,
+    Listed,
     Variable,
-    as_domain,
+    as_listed,
     as_model_integer,
     as_variable,
     as_variables,
@@ -36,7 +36,7 @@ class Connected(FlatConstraint):
     constraint = "connected"
     variables: tuple[Variable, ...]
     edges: SharedRelation
-    values: Domain
+    values: Listed
     max: Integer
     total: Variable | None = None
 
@@ -44,7 +44,7 @@ class Connected(FlatConstraint):
         self._convert("variables", as_variables)
         if not isinstance(self.edges, Relation):
             self._convert("edges", Relation)
-        self._convert("values", as_domain)
+        self._convert("values", as_listed)
         self._convert("max", as_model_integer)
         if self.total is not None:
             self._convert("total", as_variable)

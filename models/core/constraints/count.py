@@ -13,10 +13,10 @@ from seatwise.models.core.notation import Notation
 from seatwise.models.core.operators import Operators
 from seatwise.models.core.record import record, set_slot
 from seatwise.models.core.variable import (
-    Domain,
     Integer,
+    Listed,
     Variable,
-    as_domain,
+    as_listed,
     as_model_integer,
     as_variable,
     as_variables,
@@ -29,7 +29,7 @@ class Count(FlatConstraint):
 
     constraint = "count"
     variables: tuple[Variable, ...]
-    values: Domain
+    values: Listed
     min: Integer = 0
     max: Integer | None = None
     total: Variable | None = None
@@ -37,7 +37,7 @@ class Count(FlatConstraint):
 
     def __post_init__(self) -> None:
         self._convert("variables", as_variables)
-        self._convert("values", as_domain)
+        self._convert("values", as_listed)
         self._convert("min", as_model_integer)
         if self.max is not None:
             self._convert("max", as_model_integer)

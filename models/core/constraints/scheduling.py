@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, combinations, pairwise
 from typing import Any
 
+from seatwise.models.common.errors import within
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.base import Constraint, FlatConstraint, Operands, same_length
-from seatwise.models.core.constraints.logic import any_of
-from seatwise.models.core.expression import as_term, terms_of, total
+from seatwise.models.core.constraints.logic import any_of, as_truth
+from seatwise.models.core.expression import Expression, as_term, terms_of, total
+from seatwise.models.core.functions.choices import where
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.operators import is_collection
 from seatwise.models.core.record import record
@@ -78,17 +80,31 @@ class Cumulative(FlatConstraint):
         return notation.call("cumulative", *self.split(operands))
 
 
-def no_overlap(starts: Any, durations: Any) -> Constraint:
-    """No two tasks run at the same time. One duration may stand for all."""
+def no_overlap(starts: Any, durations: Any, *, present: Any = None) -> Constraint:
+    """No two tasks run at the same time. One duration may stand for all. A task that is not `present` takes no part."""
     tasks = terms_of(starts)
-    return NoOverlap.over(starts=tasks, durations=_each(durations, len(tasks)))
+    return NoOverlap.over(starts=tasks, durations=_durations(durations, present, len(tasks)))
 
 
-def cumulative(starts: Any, durations: Any, demands: Any, capacity: Any) -> Constraint:
+def cumulative(starts: Any, durations: Any, demands: Any, capacity: Any, *, present: Any = None) -> Constraint:
     """The tasks that run at one time demand no more than `capacity`. One duration or demand may stand for all."""
     tasks = terms_of(starts)
-    durations, demands = _each(durations, len(tasks)), _each(demands, len(tasks))
+    durations, demands = _durations(durations, present, len(tasks)), _each(demands, len(tasks))
     return Cumulative.over(starts=tasks, durations=durations, demands=demands, capacity=as_term(capacity))
+
+
+def _durations(durations: Any, present: Any, tasks: int) -> tuple[Term, ...]:
+    """A task that is absent takes no time, and so needs no other mark."""
+    lengths = _each(durations, tasks)
+    if present is None:
+        return lengths
+    with within("present"):
+        flags = [as_truth(flag) for flag in _each(present, tasks)]
+    same_length(durations=lengths, present=flags)
+    return terms_of(
+        Expression.of(flag) * length if isinstance(flag, int) or isinstance(length, int) else where(flag, length, 0)
+        for flag, length in zip(flags, lengths, strict=True)
+    )
 
 
 def _each(items: Any, tasks: int) -> tuple[Term, ...]:

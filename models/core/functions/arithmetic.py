@@ -7,14 +7,14 @@ from typing import Any
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import notation
 from seatwise.models.core.constraints.logic import all_of
-from seatwise.models.core.expression import Expression, Operand
+from seatwise.models.core.expression import Expression, Operand, total
 from seatwise.models.core.functions.aggregates import greatest
 from seatwise.models.core.functions.base import Function, Operands
 from seatwise.models.core.functions.choices import element
 from seatwise.models.core.notation import Notation
 from seatwise.models.core.record import record
 from seatwise.models.core.terms import Bounds, Term, operands_are
-from seatwise.models.core.variable import Integer
+from seatwise.models.core.variable import Integer, is_wide
 
 HIGHEST_POWER = 64  # of a base other than -1, 0 and 1; it is past every limit, and higher ones take long to work out
 
@@ -75,8 +75,12 @@ class Product(Binary):
         return max(0, min(corners)) if self.left is self.right else min(corners), max(corners)
 
     def decompose(self, result: Expression, operands: Operands) -> Iterable[Any]:
-        """For each value of the narrower factor, the product is linear."""
+        """For each value of the narrower factor the product is linear; or if both are wide, for each of its bits."""
         narrow, wide = sorted(operands, key=lambda operand: len(operand.values))
+        if is_wide(narrow.values):
+            low, high = narrow.bounds
+            places = (1 << bit for bit in range((high - low).bit_length()))
+            return [result == low * wide + total(place * ((narrow - low) // place % 2 * wide) for place in places)]
         return ((narrow == value).implies(result == value * wide) for value in narrow.values)
 
     def write(self, operands: Sequence[Notation]) -> Notation:

@@ -75,3 +75,17 @@ class Remainder(Division):
 
     def write(self, operands: Sequence[Notation]) -> Notation:
         return notation.infix("%", notation.PRODUCT, operands)
+
+
+def truncated_quotient(a: Expression, b: Expression) -> Any:
+    """Rounded toward zero, as CPMpy and MiniZinc divide."""
+    if a.bounds[0] >= 0 and b.bounds[0] >= 0:
+        return a // b
+    return where((a < 0) ^ (b < 0), -(abs(a) // abs(b)), abs(a) // abs(b))
+
+
+def truncated_remainder(a: Expression, b: Expression) -> Any:
+    """It has the sign of the dividend."""
+    if a.bounds[0] >= 0 and b.bounds[0] >= 0:
+        return a % b
+    return where(a < 0, -(-a % abs(b)), a % abs(b))

@@ -191,6 +191,7 @@ _RULES: dict[Callable[..., Any], Callable[..., Iterator[Bound]]] = {
     global_constraints.rows: _rows,
     global_constraints.automaton: _automaton,
     global_constraints.cycle: _positions,
+    global_constraints.partial_cycle: _positions,
     global_constraints.inverses: _inverses,
     global_constraints.among: _tally,
     global_constraints.number_of_values: _tally,

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import chain, combinations, product
 from typing import Any
 
-from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError
 from seatwise.models.core.constraints import all_different, circuit, count, inverse, order, regular, scheduling, table
 from seatwise.models.core.constraints.comparison import compare
@@ -18,8 +17,6 @@ MOST_PADDING = 2  # positions put before an array, so that its values are positi
 
 
 def different(items: Items, exempt: IntegerSet = frozenset()) -> Any:
-    if isinstance(exempt, range) and exempt[limits.DOMAIN :]:
-        raise InputError(f"more than {limits.DOMAIN:,} values are exempt; narrow the range")
     return all_different.all_different(items, exempt=exempt)
 
 
@@ -70,6 +67,10 @@ def automaton(items: Items, moves: Numbers, start: int, accepting: IntegerSet) -
 def cycle(successors: Items, first: int) -> Any:
     """MiniZinc lets no position follow itself, even if it is the only one."""
     return len(successors) != 1 and circuit.circuit(_from_zero(successors, first))
+
+
+def partial_cycle(successors: Items, first: int) -> Any:
+    return circuit.circuit(_from_zero(successors, first), optional=True)
 
 
 def inverses(forward: Items, forward_first: int, backward: Items, backward_first: int) -> Any:

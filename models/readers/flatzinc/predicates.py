@@ -100,6 +100,7 @@ PREDICATES = {
     "seatwise_table": Predicate("vars rows", global_constraints.rows),
     "seatwise_regular": Predicate("vars ints int set", global_constraints.automaton),
     "seatwise_circuit": Predicate("vars int", global_constraints.cycle),
+    "seatwise_subcircuit": Predicate("vars int", global_constraints.partial_cycle),
     "seatwise_inverse": Predicate("vars int vars int", global_constraints.inverses),
     "fzn_disjunctive": Predicate("vars vars", global_constraints.disjunctive, paired=(0, 1)),
     "fzn_disjunctive_strict": Predicate("vars vars", global_constraints.strictly_disjunctive, paired=(0, 1)),

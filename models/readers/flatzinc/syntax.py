@@ -160,7 +160,8 @@ class _Parser:
         is_variable = self._accept("var")
         if is_set := self._accept("set"):
             self._expect("of")
-        token, domain = self._tokens[self._at], None
+        token = self._tokens[self._at]
+        domain: IntegerSet | None = None
         if token in ("int", "bool", "float"):
             base, domain = self._take(), range(2) if token == "bool" else None
         elif not is_variable and not is_set and _NAME.fullmatch(token) and token not in self._names:

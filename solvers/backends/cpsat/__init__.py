@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from seatwise.models.core import Model, Objective
 from seatwise.solvers.backends.base import Backend
@@ -10,6 +11,7 @@ from seatwise.solvers.backends.cpsat.cliques import post_cliques
 from seatwise.solvers.backends.cpsat.encoding import NATIVE, Encoding
 from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
+from seatwise.solvers.backends.cpsat.parameters import Parameters, checked
 from seatwise.solvers.backends.cpsat.search import Search, Solution
 from seatwise.solvers.backends.cpsat.tour import Tour
 from seatwise.solvers.runtime.answers import Values
@@ -17,29 +19,35 @@ from seatwise.solvers.runtime.run import OutOfTime, Run
 
 
 class CpSat(Backend):
-    """Clause learning with a linear relaxation: the best at proving optima, and hard cases impossible."""
+    """Clause learning with a linear relaxation: the best at proving optima, and hard cases impossible.
+
+    Its options are CP-SAT's own parameters. With any, it makes one search with just those, in place of its stages.
+    """
 
     name = "cpsat"
     native = NATIVE
     table_rows = 0  # a table takes a Boolean for each value, and arithmetic takes none
 
+    def __init__(self, **parameters: Any) -> None:
+        self.options = checked(parameters)
+
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         if _has_values(model):
             encoding = _encode(model, run)
-            yield from map(encoding.read, Search(encoding.formula.model, stages.LISTING, run).every())
+            yield from map(encoding.read, Search(encoding.formula.model, stages.listing(self.options), run).every())
 
     def count(self, model: Model, run: Run) -> Iterator[int]:
         if _has_values(model):
-            yield from Search(_encode(model, run).formula.model, stages.LISTING, run).tally()
+            yield from Search(_encode(model, run).formula.model, stages.listing(self.options), run).tally()
 
     def solve(self, model: Model, run: Run) -> Iterator[Values]:
         if not _has_values(model):
             return
         if model.gain is not None:
-            yield from _optimise(model, model.gain, run)
+            yield from _optimise(model, model.gain, self.options, run)
             return
         encoding = _encode(model, run)
-        for solution in _in_turn(encoding.formula, stages.deciding(encoding.formula, run.workers), run):
+        for solution in _in_turn(encoding.formula, stages.deciding(encoding.formula, run.workers, self.options), run):
             yield encoding.read(solution)
             return
 
@@ -57,7 +65,7 @@ def _encode(model: Model, run: Run) -> Encoding:
 
 
 def _in_turn(
-    formula: Formula, turns: Iterable[stages.Parameters], run: Run, on_bound: Callable[[float], None] | None = None
+    formula: Formula, turns: Iterable[Parameters], run: Run, on_bound: Callable[[float], None] | None = None
 ) -> Iterator[Solution]:
     """The solutions of each stage, until one finishes. A stage starts from the last one's best."""
     for parameters in turns:
@@ -70,11 +78,11 @@ def _in_turn(
         except OutOfTime:
             run.check()
         if best is not None:
-            formula.hint(best)
+            formula.hint(dict(enumerate(best)))
     raise OutOfTime
 
 
-def _optimise(model: Model, gain: Objective, run: Run) -> Iterator[Values]:
+def _optimise(model: Model, gain: Objective, options: Parameters, run: Run) -> Iterator[Values]:
     def note_bound(least_loss: float) -> None:
         if math.isfinite(least_loss):  # past 2**53 it may have been rounded either way
             bound = gain.constant - math.ceil(least_loss - 0.5) + int(math.ulp(least_loss))
@@ -83,7 +91,7 @@ def _optimise(model: Model, gain: Objective, run: Run) -> Iterator[Values]:
     encoding = Encoding(model, run)
     read, formula, best = _post_scored(encoding, gain), encoding.formula, None
     run.built()
-    for values in map(read, _in_turn(formula, stages.optimising(formula, run.workers), run, note_bound)):
+    for values in map(read, _in_turn(formula, stages.optimising(formula, run.workers, options), run, note_bound)):
         found = gain.value(model.named(values))
         if best is None or found > best:
             best = found

@@ -6,7 +6,7 @@ from typing import cast
 
 from seatwise.models.common.garbage import uncollected
 from seatwise.models.core import AllDifferent, Connected, Constraint, Count, Linear, Model, Relation, Table, Variable
-from seatwise.models.core.constraints.circuit import Circuit
+from seatwise.models.core.constraints.circuit import Circuit, Subcircuit
 from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
 from seatwise.models.core.constraints.inverse import Inverse
 from seatwise.models.core.constraints.regular import Regular
@@ -25,7 +25,7 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.cardinality import Cardinalities, is_cardinality
 from seatwise.solvers.transform.direct import DirectEncoding
 
-NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular, Reified}
+NATIVE = FUNCTIONS | {Circuit, Cumulative, Enforced, Inverse, NoOverlap, Regular, Reified, Subcircuit}
 
 
 class Encoding:
@@ -60,6 +60,7 @@ class Encoding:
             graph.limit_parts()
         for x in self.variables:
             x.ensure_present()
+        self.formula.hint(dict(pair for x, value in self.run.start.items() for pair in self.variables[x].hints(value)))
 
     def read(self, solution: Sequence[int]) -> list[int]:
         return [x.read(solution) for x in self.variables]
@@ -141,8 +142,8 @@ class Encoding:
                 post_rows(self.formula, variables, constraint.relation, self.run)
             case Count():
                 self._count(constraint, variables[: len(constraint.variables)])
-            case Circuit():
-                post_circuit(self.formula, variables)
+            case Circuit() | Subcircuit():
+                post_circuit(self.formula, variables, isinstance(constraint, Subcircuit) or len(variables) == 1)
             case Inverse():
                 post_inverse(self.formula, *constraint.split(variables))
             case Regular():

@@ -143,10 +143,12 @@ class Formula:
         self.gain_is_a_count = not self.has_tasks and len({abs(losses[x]) for x in losses if x != TRUE}) == 1
         _write_sum(self.model.proto.objective, losses)
 
-    def hint(self, solution: list[int]) -> None:
+    def hint(self, values: Mapping[int, int]) -> None:
+        """Values to try first, for any of the variables."""
         self.model.proto.clear_solution_hint()
-        self.model.proto.solution_hint.vars.extend(list(range(self.variables)))
-        self.model.proto.solution_hint.values.extend(solution)
+        if values:
+            self.model.proto.solution_hint.vars.extend(list(values))
+            self.model.proto.solution_hint.values.extend(list(values.values()))
 
     def any_of(self, literals: Iterable[Literal]) -> Literal:
         """A literal that equals the disjunction. Being determined, it never multiplies a count."""

@@ -26,8 +26,9 @@ def post_cumulative(
 def _interval(formula: Formula, start: EncodedVariable, duration: EncodedVariable) -> int:
     """To CP-SAT an interval of no length still may not lie within another, so then the task is absent."""
     shortest, longest = duration.domain[0], duration.domain[-1]
-    if shortest == longest:
-        return formula.interval(start.terms(), duration.terms(), [*start.terms(), (TRUE, longest)])
+    if shortest == longest or (duration.size == 2 and shortest <= 0):
+        when = [duration.equals(longest)] if shortest < longest else []
+        return formula.interval(start.terms(), [(TRUE, longest)], [*start.terms(), (TRUE, longest)], when)
     end = formula.integer(range(start.domain[0] + shortest, start.domain[-1] + longest + 1))
     formula.linear([*start.terms(), *duration.terms(), (end, -1)], (0, 0))
     if shortest > 0:

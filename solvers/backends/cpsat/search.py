@@ -9,7 +9,7 @@ from typing import Any
 
 from ortools.sat.python import cp_model
 
-from seatwise.solvers.backends.cpsat.stages import Parameters
+from seatwise.solvers.backends.cpsat.parameters import Parameters
 from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import GRACE, POLL, OutOfTime, Run, in_background
 
@@ -26,6 +26,9 @@ class Search(cp_model.CpSolverSolutionCallback):
         super().__init__()
         self.model, self.run = model, run
         self.solver = cp_model.CpSolver()
+        if run.seed is not None:
+            self.solver.parameters.random_seed = run.seed % 2**31
+            self.solver.parameters.preferred_variable_order = cp_model.SatParameters.IN_RANDOM_ORDER
         for name, value in parameters.items():
             if isinstance(value, list):
                 getattr(self.solver.parameters, name).extend(value)
@@ -33,9 +36,6 @@ class Search(cp_model.CpSolverSolutionCallback):
                 setattr(self.solver.parameters, name, value)
         # Its own handler swallows Ctrl-C during a solve, and lets it kill the process afterwards.
         self.solver.parameters.catch_sigint_signal = False
-        if run.seed is not None:
-            self.solver.parameters.random_seed = run.seed % 2**31
-            self.solver.parameters.preferred_variable_order = cp_model.SatParameters.IN_RANDOM_ORDER
         self._found = 0
         self._keeps_solutions = True
         self._paced = False
@@ -99,6 +99,14 @@ class Search(cp_model.CpSolverSolutionCallback):
             raise BackendError(f"cpsat refused the model: {cause[:200]}")
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise OutOfTime
+        settings = self.solver.parameters
+        allows_gap = settings.relative_gap_limit > 0 or settings.absolute_gap_limit > 0
+        if (
+            status == cp_model.OPTIMAL
+            and allows_gap
+            and self.solver.objective_value != self.solver.best_objective_bound
+        ):
+            raise OutOfTime  # to CP-SAT a solution within the gap is optimal
 
     def _arrivals(self) -> list[Solution | None]:
         try:

@@ -7,12 +7,12 @@ from seatwise.solvers.backends.cpsat.formula import FALSE, Formula, Literal
 from seatwise.solvers.backends.cpsat.variables import EncodedVariable
 
 
-def post_circuit(formula: Formula, successors: Sequence[EncodedVariable]) -> None:
-    """To CP-SAT a loop leaves its node out of the circuit. Here only a lone node may have one."""
+def post_circuit(formula: Formula, successors: Sequence[EncodedVariable], has_loops: bool) -> None:
+    """To CP-SAT a loop leaves its node out of the circuit."""
     nodes = range(len(successors))
     arcs: dict[tuple[int, int], Literal] = {}
     for tail, x in enumerate(successors):
-        heads = [head for head in (nodes if x.wide else x.domain) if head in nodes and (head != tail or not nodes[1:])]
+        heads = [head for head in (nodes if x.wide else x.domain) if head in nodes and (head != tail or has_loops)]
         leaving = {(tail, head): literal for head in heads if (literal := x.equals(head)) != FALSE}
         formula.clause(list(leaving.values()))
         arcs |= leaving

@@ -7,13 +7,11 @@ before the long search. Turns are measured in work and not in seconds, so that a
 
 from collections.abc import Iterator
 from itertools import count
-from typing import Any
 
 from ortools.sat.python import cp_model
 
 from seatwise.solvers.backends.cpsat.formula import Formula
-
-Parameters = dict[str, Any]
+from seatwise.solvers.backends.cpsat.parameters import Parameters
 
 _QUICK_START: Parameters = {
     "num_workers": 1,
@@ -34,11 +32,21 @@ _RELAXATION = _PRESOLVED | {"symmetry_level": 0, "linearization_level": 2, "add_
 _UNPRESOLVED = _CLAUSES | {"linearization_level": 1}
 LARGEST_RELAXATION = 20_000  # variables; a short turn would not even solve a larger one
 
-# On several workers, enumeration loses and repeats solutions, and still claims to be complete.
-LISTING = _CLAUSES | {"num_workers": 1, "enumerate_all_solutions": True}
+
+def listing(options: Parameters) -> Parameters:
+    """On several workers, enumeration loses and repeats solutions, and still claims to be complete."""
+    return _CLAUSES | options | {"num_workers": 1, "enumerate_all_solutions": True}
 
 
-def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
+def _as_asked(formula: Formula, workers: int, options: Parameters) -> Parameters:
+    presolve = {"cp_model_presolve": False} if formula.has_large_sums else {}
+    return {"num_workers": workers, "absolute_gap_limit": 0} | options | presolve
+
+
+def deciding(formula: Formula, workers: int, options: Parameters) -> Iterator[Parameters]:
+    if options:
+        yield _as_asked(formula, workers, options)
+        return
     if formula.has_large_sums:
         yield _UNPRESOLVED
     yield _CLAUSES | {"max_number_of_conflicts": 5_000}
@@ -54,7 +62,10 @@ def deciding(formula: Formula, workers: int) -> Iterator[Parameters]:
             yield _RELAXATION | {"num_workers": workers, "max_deterministic_time": work}
 
 
-def optimising(formula: Formula, workers: int) -> Iterator[Parameters]:
+def optimising(formula: Formula, workers: int, options: Parameters) -> Iterator[Parameters]:
+    if options:
+        yield _as_asked(formula, workers, options)
+        return
     if formula.has_large_sums:
         yield _UNPRESOLVED
     yield _CLAUSES | {"max_number_of_conflicts": 500, "max_deterministic_time": 0.2}

@@ -1,6 +1,6 @@
 """A core variable as CP-SAT sees it: a Boolean per value, an integer, or both. Each is made on first use."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from seatwise.solvers.backends.cpsat.formula import FALSE, TRUE, Formula, Literal, intervals, outside
@@ -68,6 +68,13 @@ class EncodedVariable:
         """A variable that no constraint mentions must still take each of its values."""
         if not self._literals:
             _ = self.integer
+
+    def hints(self, value: int) -> Iterator[tuple[int, int]]:
+        """What its variables in CP-SAT are if it takes this value."""
+        if self._integer is not None:
+            yield self._integer, value
+        for own, literal in self._literals.items():
+            yield (literal, int(own == value)) if literal >= 0 else (~literal, int(own != value))
 
     def read(self, solution: Sequence[int]) -> int:
         if self._integer is not None:

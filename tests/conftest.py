@@ -23,3 +23,16 @@ def pytest_collection_finish():
     """The libraries and the tests themselves are no garbage, and are not to be searched for any."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture
+def policy(monkeypatch):
+    """Sets numbers of `auto`'s policy for one test."""
+    from seatwise.solvers.solve.policy import POLICY
+
+    def set_numbers(**numbers):
+        for name, number in numbers.items():
+            assert name in vars(POLICY)
+            monkeypatch.setitem(vars(POLICY), name, number)
+
+    return set_numbers

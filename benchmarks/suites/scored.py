@@ -52,8 +52,8 @@ def figures() -> Iterator[Figure | str]:
         families[family_of(case)].append(measured(case))
     for family, shares in families.items():
         gaps, slacks = zip(*shares, strict=True)
-        work, met = f"{len(shares)} {family}", mean(gaps) <= 0.001 and max(gaps) <= 0.005
-        target = "within 0.1% on average, and each within 0.5%"
+        work, met = f"{len(shares)} {family}", mean(gaps) <= 0.0005 and max(gaps) <= 0.003
+        target = "within 0.05% on average, and each within 0.3%"
         yield Figure(f"{work}, score", PAR * (1 - mean(gaps)), "the optimum", PAR, target, met, "points")
         target, met = ("each within 2%", max(slacks) <= 0.02) if family == "rings" else ("50%", mean(slacks) < 0.5)
         yield Figure(f"{work}, bound", PAR * (1 + mean(slacks)), "the optimum", PAR, target, met, "bound")

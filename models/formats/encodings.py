@@ -12,7 +12,7 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_
 _LIKELY = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "utf-32-be", "utf-32-le"),
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
-    *("gb18030", "big5hkscs", "mac-roman"),
+    *("gb18030", "big5hkscs", "mac-roman", "iso-8859-9"),  # the last is its only name for some Turkish
 )
 _MOST_SHOWN = 1000  # cells that are not ASCII
 

@@ -35,9 +35,9 @@ COOL, COLD = 0.5, 0.1  # as shares of the least change: where the cooling ends, 
 QUENCH = 0.05  # the share of a cooling
 LONG, BRIEF = 3000, 150  # sweeps in a cooling; many find the optimum more often than one very long one
 BRIEF_COOLINGS = 8  # after each long one
+STUCK = 0.1  # the share of a cooling without a valid plan, after which it returns to the best
 STEADY = Settings(0.0, math.inf, 0, -1, rate=0.0)
-TUNE = dict(rise=0.5, ebb=0.03, tolerance=0.8, head_tolerance=0.8)
-VALID = dict(rise=1.0, ebb=0.03)
+COOLING = Settings(0.1, math.inf, 0, -1, rise=0.1, ebb=0.01, broken_share=0.95, overfull_share=0.8)
 
 
 class Budget:
@@ -109,7 +109,7 @@ class Chain:
     def _walk_steadily(self, penalty: float, per_point: float, tries: int) -> None:
         """Leaving a guest out is cheaper than breaking a rule, so that cooling ends in a valid plan."""
         self.state.penalty[:] = penalty, penalty, per_point, penalty / 2
-        self.walk(tries, Settings(penalty, penalty, self._unavoidable, self._unavoidable, **VALID))
+        self.walk(tries, Settings(penalty, penalty, self._unavoidable, self._unavoidable, rise=1.0, ebb=0.03))
 
     def walk(self, tries: int, settings: Settings = STEADY, work: float = math.inf) -> bool:
         return walk(self.state, self._terms, self.moves, self.record, settings, tries, 1 + int(min(work, ROUND)))
@@ -169,13 +169,10 @@ class Chain:
             state.penalty[[PER_POINT, PER_GUEST_LEFT_OUT]] = 1 / temperature, most
             if guided:
                 state.weight[list(guides)] = ints(guides.values()) / temperature
-            settings = Settings(0.1, most, int(self.record.quality[LEFT_OUT]), -1, **TUNE)
+            settings = COOLING._replace(most_penalty=most, allowance=int(self.record.quality[LEFT_OUT]))
             if self.walk(int(length / STAGES), settings, budget.work / STAGES):
                 valid_at = done
             elif done > valid_at + STUCK:  # stuck among invalid arrangements
                 self.put(self.record.place_of)
                 state.penalty[[PER_HEAD, PER_VIOLATION]], valid_at = most, done
             yield
-
-
-STUCK = 0.1

@@ -41,12 +41,11 @@ class Settings(NamedTuple):
     most_penalty: float
     allowance: int  # guests who may be left out for nothing
     goal: int  # stop at a valid plan that leaves out no more than this
-    rise: float = 0.0
-    ebb: float = 0.0
-    tolerance: float = 0.6
-    head_tolerance: float = 0.6
-    rate: float = 0.02
-    most_violation: float = 1e18
+    rise: float = 0.0  # what a period adds to the weight of a violated constraint
+    ebb: float = 0.0  # the share by which a weight grows while it is violated, and shrinks while it holds
+    broken_share: float = 0.6  # of the tries, at which the penalties aim: those in which a hard rule is broken
+    overfull_share: float = 0.6  # and those in which a place is overfull
+    rate: float = 0.02  # at which the penalties adapt
 
 
 @by_reference
@@ -86,20 +85,9 @@ def walk(state: State, terms: Terms, moves: Moves, record: Record, settings: Set
             if state.load[state.unseated] <= settings.goal:
                 break
         if effort[TRIES] >= adjusted_at + period:
-            _adapt(
-                state,
-                settings,
-                PER_HEAD,
-                overfull_for / (effort[TRIES] - adjusted_at) - settings.head_tolerance,
-                settings.most_penalty,
-            )
-            _adapt(
-                state,
-                settings,
-                PER_VIOLATION,
-                broken_for / (effort[TRIES] - adjusted_at) - settings.tolerance,
-                min(settings.most_penalty, settings.most_violation),
-            )
+            tried = effort[TRIES] - adjusted_at
+            _adapt(state, settings, PER_HEAD, overfull_for / tried - settings.overfull_share)
+            _adapt(state, settings, PER_VIOLATION, broken_for / tried - settings.broken_share)
             _reweigh(state, settings)
             adjusted_at, overfull_for, broken_for = effort[TRIES], 0, 0
     return was_valid
@@ -187,10 +175,10 @@ def _remember(state: State, record: Record) -> None:
 
 
 @inlined
-def _adapt(state: State, settings: Settings, which: int, violated_share: float, most: float) -> None:
+def _adapt(state: State, settings: Settings, which: int, excess: float) -> None:
     """With too low a penalty the walk never returns to a valid plan; with too high a one it cannot leave it."""
-    penalty = state.penalty[which] * (1 + settings.rate * violated_share)
-    state.penalty[which] = min(max(penalty, settings.least_penalty), most)
+    penalty = state.penalty[which] * (1 + settings.rate * excess)
+    state.penalty[which] = min(max(penalty, settings.least_penalty), settings.most_penalty)
 
 
 @inlined

@@ -211,7 +211,11 @@ def test_labels_stay_text_and_counts_stay_exact(tmp_path, clock):
     result = sw.compare({label: bench, "NA": QUEENS[1]}, backends={label: "textbook"}, ask="count")
     result.to_csv(tmp_path / "trials.csv")
     first, second = csv.DictReader(io.StringIO((tmp_path / "trials.csv").read_text()))
-    assert (first["problem"], int(first["answer"]), second["nodes"]) == (f"'{label}", math.factorial(25), "16")
+    assert (first["problem"], int(first["answer"]), second["nodes"]) == (
+        f"'{label}".replace("\x1b", "_x001B_"),
+        math.factorial(25),
+        "16",
+    )
     frame = result.to_dataframe()
     assert (list(frame.problem), list(frame.answer)) == ([label, "NA"], [math.factorial(25), 2])
     assert "\x1b" not in str(result)

@@ -61,13 +61,13 @@ def damaged(kind):
 def test_bounds_are_never_too_high_and_neighbourhoods_hold_only_repairs(kind):
     mended = 0
     for problem, old, fewest in damaged(kind):
-        damage = Change.of(problem, old).damage
+        damage = Change.of(problem, old).neighbourhoods
         assert fewest is None or damage.fewest <= fewest
         if fewest is not None and (relaxed := damage.relaxation()):
             bound = -sw.solve(relaxed.model, backend="backtracker").score
             assert bound <= fewest
             assert bound == fewest or kind != "wedding" or not damage.is_read_whole or len(problem.rules) > 1
-        for part in damage.neighbourhood(0, None, random.Random(0)):
+        for part in damage.around(0, None, random.Random(0)):
             found = sw.solve(part.model, backend="backtracker")
             if found.solution is not None:
                 verdict = sw.check(problem, part.read(found.solution))
@@ -79,20 +79,21 @@ def test_bounds_are_never_too_high_and_neighbourhoods_hold_only_repairs(kind):
 
 
 @pytest.mark.parametrize("kind", MAKERS)
-def test_with_every_short_cut_the_moves_are_still_the_fewest(kind, monkeypatch):
-    monkeypatch.setattr(search, "LARGE", 0)
+def test_with_every_short_cut_the_moves_are_still_the_fewest(kind, monkeypatch, policy):
+    policy(provable=0, boundable=0, first_try=0, search_per_guest=0)
     monkeypatch.setattr(search, "NARROWEST", 1)
-    monkeypatch.setattr(search.Search, "_anneal", lambda self: None)  # it would use all its time
     for problem, old, fewest in damaged(kind)[::3]:
         found = sw.repair(problem, old, workers=1)
         assert (found.status, len(found.moves)) == (("impossible", 0) if fewest is None else ("optimal", fewest))
 
 
 @pytest.fixture
-def never_whole(monkeypatch):
+def never_whole(monkeypatch, policy):
     monkeypatch.setattr(search, "FIRST_TRY", 60)
-    monkeypatch.setattr(search, "PATIENCE", 600)
-    monkeypatch.setattr(search.Search, "_solve_whole", lambda *_, **__: pytest.fail("it took the whole problem"))
+    policy(repair_step=600)
+    monkeypatch.setattr(
+        search.RepairPortfolio, "_solve_whole", lambda *_, **__: pytest.fail("it took the whole problem")
+    )
 
 
 def test_one_queen_of_many_goes_back(never_whole):
@@ -111,7 +112,7 @@ def test_a_change_may_spread_along_a_chain(never_whole):
 
 def test_where_nothing_near_the_old_solution_is_found_any_solution_is_given(monkeypatch):
     monkeypatch.setattr(search, "FIRST_TRY", 0)
-    monkeypatch.setattr(search.Search, "_solve_whole", lambda *_, **__: False)
+    monkeypatch.setattr(search.RepairPortfolio, "_solve_whole", lambda *_, **__: False)
     found = sw.repair(sw.Queens(n=50), [0] * 50)
     assert sw.check(found.problem, found.solution).ok
     assert found.status == "solved"

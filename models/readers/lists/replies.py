@@ -57,7 +57,7 @@ _OTHER_MATTER = re.compile(
 _AGAINST = re.compile(
     r"\b(absent|declined|cancell?ed|regrets|withdrawn|not (attending|coming|going)|absage|abgesagt)\b"
 )
-_TIME = re.compile(r"\d[-/.:]\d\d?[-/.:]?\d|\b\d{4}\b|^\d\d? \w{3,9}$|^\w{3,9} \d\d?$")
+_TIME_OR_SHARE = re.compile(r"\d ?%|\d[-/.:]\d\d?[-/.:]?\d|\b\d{4}\b|^\d\d? \w{3,9}$|^\w{3,9} \d\d?$")
 
 
 def meaning(cell: str) -> Literal["yes", "no", "unsure"] | None:
@@ -87,7 +87,7 @@ def shown(cells: Sequence[str]) -> str:
 def question_unused(title: str, seated: Sequence[Record], source: GuestList) -> None:
     """Ask about a column that seems to say that some of those who would be seated do not come."""
     key, rows = title_key(title), cells_under(title, seated)
-    cells = [cell for cell in rows if not _TIME.search(cell) or _AGAINST.search(key) or meaning(cell)]
+    cells = [cell for cell in rows if not _TIME_OR_SHARE.search(cell) or _AGAINST.search(key) or meaning(cell)]
     is_titled = bool(_REPLY.search(key)) and not _OTHER_MATTER.search(key)
     if not (is_titled or _AGAINST.search(key) or any(_DECLINES.search(fold(cell[:200])) for cell in cells)):
         return

@@ -283,7 +283,7 @@ def test_a_file_may_follow_a_flag(run):
     assert len(run("compare bench.yaml --backends textbook --json ring.yaml").json["trials"]) == 2
 
 
-ANSWER = "status solution score bound unseated unmet reason stats"
+ANSWER = "status solution score bound unseated unmet reason history stats"
 
 
 @pytest.mark.parametrize(
@@ -301,7 +301,10 @@ ANSWER = "status solution score bound unseated unmet reason stats"
             "cross-check bench.yaml --backends textbook",
             "status complete backends comparisons differences errors seconds",
         ),
-        ("compare bench.yaml --backends textbook", "status ask backends trials time_limit reason caveat planned"),
+        (
+            "compare bench.yaml --backends textbook",
+            "status ask backends trials time_limit reason caveat planned summary",
+        ),
     ],
 )
 def test_the_keys_of_json_are_kept_and_none_slips_in(run, line, keys):

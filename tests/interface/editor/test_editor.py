@@ -139,7 +139,7 @@ def test_queens_move_swap_and_respect_the_board():
 
 def test_a_hint_names_a_safe_move_without_making_it():
     editor = sw.edit(sw.Queens(n=4), [1, 3, 0])
-    assert "row 3 takes column 2" in do(editor, "hint")
+    assert "a queen on row 3, column 2" in do(editor, "hint")
     assert editor.solution == [1, 3, 0, None]
 
 

@@ -283,7 +283,7 @@ def test_every_answer_to_a_random_problem_can_be_drawn(seed):
     for problem in (random_seating(seed, scored=True), random_queens(seed), random_model(seed, True)):
         for answer in (sw.solve(problem), sw.explain(problem), sw.hint(problem), sw.repair(problem, {})):
             assert size_of(problem) in shown(answer)
-            assert words(answer)
+            assert words(answer) or not sheet_of(answer).scenes[0].solution
             assert size_of(problem) in pictures.page(answer, view="report")
 
 

@@ -117,7 +117,7 @@ def test_selecting_guests(selector, names):
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        ({"rule": "apart", "who": "A"}, "did you mean 'a'"),
+        ({"rule": "apart", "who": "aa"}, "did you mean 'a'"),
         ({"rule": "apart", "who": []}, "selects nothing"),
         ({"rule": "apart", "who": {"team": "blue", "hat": "cap"}}, "no guest has all"),
         ({"rule": "share", "min": 2, "max": 1}, "above max"),

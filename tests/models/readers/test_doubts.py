@@ -206,10 +206,10 @@ def test_marks_in_an_xlsb():
         for part in source.namelist():
             data = bytearray(source.read(part))
             if part.endswith("sheet1.bin"):
-                last = max(data.rfind(b"\0" + bytes([size]) + struct.pack("<II", 4, 0)) for size in (17, 25))
+                last = max(data.rfind(b"\0" + bytes([size]) + struct.pack("<II", 3, 0)) for size in (17, 25))
                 data[last + 13] |= 0x10
             copy.writestr(part, bytes(data))
-    assert [(it.kind, it.place.row) for it in doubts(load, Path("marked.xlsb").read_bytes())] == [("hidden", 5)]
+    assert [(it.kind, it.place.row) for it in doubts(load, Path("marked.xlsb").read_bytes())] == [("hidden", 4)]
 
 
 def test_a_name_that_is_struck_in_part():

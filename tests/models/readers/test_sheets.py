@@ -147,7 +147,7 @@ def test_a_plan_has_no_place_for_notes_so_they_are_warnings():
     [
         ("Pupil,team\nAnn,x\n", "row 1: there is no name column", {"name_column": "pupil"}, "Ann"),
         ("Who,Type\nAnn,Speaker\nBo,Guest\nCy,Staff\n", "row 1: there is no name", {"name_column": "who"}, "Ann|Bo|Cy"),
-        ("First;Last\nAnn;Lee\n", "row 1: there is no name", {"name_column": ["first", "last"]}, "Ann Lee"),
+        ("A;B\nAnn;Lee\n", "row 1: there is no name", {"name_column": ["a", "b"]}, "Ann Lee"),
         ("name\nAnn\nBo\nAnn\n", "'Ann', in row 2 and row 4", {"duplicates": "number"}, "Ann|Bo|Ann (2)"),
         ("name\nAnn\nAnn\nAnn (2)\n", "row 3: two guests", {"duplicates": "number"}, "Ann|Ann (3)|Ann (2)"),
         ("name,t\nAnn,x\nAnn,X\n", "row 3: two guests", {"duplicates": "copies"}, "Ann"),
@@ -155,7 +155,7 @@ def test_a_plan_has_no_place_for_notes_so_they_are_warnings():
         ("name,t,T\nAnn,x,y\n", "row 1: two columns", {"traits": []}, "Ann"),
         ("name:t\nAnn:x\n", "row 1: there is no name column", {"separator": ":"}, "Ann"),
         ("name,5b,x\nname\nAnn\nAnn\n", "two guests", {"header_row": 2, "duplicates": "copies"}, "Ann"),
-        (workbook([["name"], ["Bo"]], Late=[["name"], ["Ann"]]), "'Sheet' and 'Late'", {"sheet": "late"}, "Ann"),
+        (workbook([["name"], ["Bo"]], Late=[["guest"], ["Ann"]]), "'Sheet' and 'Late'", {"sheet": "late"}, "Ann"),
     ],
 )
 def test_an_option_settles_what_is_ambiguous(content, message, option, names):
@@ -170,7 +170,7 @@ def test_an_option_settles_what_is_ambiguous(content, message, option, names):
         ('name,t\n"Ann,x\n"Bo,y\nCy,z\n', {}, "row 2: a quotation mark is not closed"),
         ("name,t\nAnn,x\n\n,y\n", {}, "row 4: this row has no name"),
         ("name,copies\nAnn,two\n", {}, "row 2, copies: expected a whole number"),
-        ("name,copies\nAnn,2\nTotal,2\n", {}, "row 3: this looks like a total"),
+        ("name,copies\nAnn,2\nTotal,2\n", {}, "row 3: 'Total' looks like a total"),
         ("name,t\nAnn,x\nAnn,y\n", {"duplicates": "copies"}, "with different traits"),
         ("name,likes\nAnn,x\n", {"lists": "like"}, "did you mean 'likes'?"),
         ("name\nAnn\n", {"list": "x"}, "did you mean 'lists'?"),
@@ -246,30 +246,26 @@ WORKBOOKS = STORED.parent / "workbooks"  # saved by LibreOffice 7.4; the xlsb by
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])
 def test_a_workbook_is_read_as_libreoffice_shows_it(suffix):
     data = (WORKBOOKS / f"guests.{suffix}").read_bytes()
-    problem = seating(data, traits=["family", "share", "born"])
+    problem = seating(data, traits=["family", "share", "born"], hidden="read")
     assert [(guest.name, *guest.traits.values()) for guest in problem.guests] == [
         ("Orla", "Ash", "50%", "2001-02-03"),
         ("Piet", "Ash", "1.10", None),
         ("Zoë", "Oak", "3", None),
     ]
-    (note,) = problem.notes
-    assert "5: this row is hidden" in note
-    assert "cell F5 shows the error #DIV/0!" in fault(seating, data)
+    assert "'Piet' (row 5) is hidden" in fault(seating, data, traits=[])
+    assert "cell F5 shows the error #DIV/0!" in fault(seating, data, hidden="read")
 
 
-@pytest.mark.parametrize("suffix", ["xls", "xlsb"])
-def test_binary_workbooks_give_stored_numbers_and_say_so(suffix):
-    problem = seating((WORKBOOKS / f"guests.{suffix}").read_bytes(), traits="share")
-    assert [(guest.name, guest["share"]) for guest in problem.guests] == [
-        ("Orla", "0.5"),
-        ("Piet", "1.1"),
-        ("Zoë", "3"),
-    ]
-    assert "read as they are stored" in problem.notes[0]
+@pytest.mark.parametrize(("suffix", "shown"), [("xls", ["50%", "1.10", "3"]), ("xlsb", ["0.5", "1.1", "3"])])
+def test_binary_workbooks_are_read_as_they_are_shown(suffix, shown):
+    problem = seating((WORKBOOKS / f"guests.{suffix}").read_bytes(), traits="share", hidden="read")
+    assert {guest.name: guest["share"] for guest in problem.guests} == dict(
+        zip(["Orla", "Piet", "Zoë"], shown, strict=True)
+    )
 
 
 def test_an_error_cell_of_an_xls_is_refused():
-    assert "cell F5 shows the error #DIV/0!" in fault(seating, (WORKBOOKS / "guests.xls").read_bytes())
+    assert "cell F5 shows the error #DIV/0!" in fault(seating, (WORKBOOKS / "guests.xls").read_bytes(), hidden="read")
 
 
 def test_the_zero_that_xlsxwriter_stores_for_a_formula_is_refused():
@@ -326,7 +322,6 @@ def test_number_formats(number, code, shown):
 
 def test_a_selector_finds_a_number_as_shown_or_as_stored():
     problem = seating(shares((0.5, "0%"), (1.1, "0.00"), (1.1, "General"), (1250, "$#,##0"), (0.125, "0%")))
-    assert "'1.10' and '1.1' are the same number" in problem.notes[0]
     problem.save("saved.yaml")
     for roster in problem.roster, sw.load("saved.yaml").roster:
         for value, guest in [("50%", 0), ("0.5", 0), ("1.10", 1), ("1.1", 2), ("1250", 3), ("13%", 4)]:
@@ -361,8 +356,8 @@ def test_numbers_own_format_is_named():
         'name\n"Ann\nBo\nCy"\nDi\n',
     ],
 )
-def test_rows_that_stray_quotes_swallow_are_noted(content):
-    assert "make one row of rows 2 to 4" in seating(content).notes[0]
+def test_rows_that_stray_quotes_swallow_are_a_doubt(content):
+    assert "make one row of rows 2 to 4" in fault(seating, content)
 
 
 def test_a_comment_of_several_lines_is_not_noted():

@@ -134,8 +134,9 @@ def test_a_cell_may_name_the_absent():
 def test_slips_are_pointed_out():
     with pytest.raises(sw.InputError, match=r"unknown guest 'Eve'.*`absent`"):
         bench(sw.Apart(who=["Ann", "Eve"]))
-    assert "if you meant 'Ann'" in bench(absent="Anne").notes[0]
-    assert "'Ann +1' still gets a seat" in bench(guests=["Ann", "Ann +1"], absent="Ann").notes[0]
+    with pytest.raises(sw.InputError, match="Is it 'Ann'"):
+        bench(absent="Anne")
+    assert bench(guests=["Ann", "Ann +1"], absent="Ann").absent == ("Ann", "Ann +1")
     assert bench(absent="Eve").notes == ()
 
 

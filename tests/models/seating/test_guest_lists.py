@@ -41,25 +41,15 @@ def test_a_reply_export():
     problem = seating(REPLIES, rules, where={"rsvp": "accepted"}, heads_column="party size", plus_column="plus one")
     assert [(guest.name, guest["party"], guest["meal"]) for guest in problem.guests] == [
         ("Ann Lee", "Ann Lee", "fish"),
-        ("Tom Fox", "Ann Lee", "fish"),
-        *((name, "Cy Roy", "vegan") for name in ("Cy Roy", "Cy Roy +1", "Cy Roy +2")),
+        ("Tom Fox", "Ann Lee", None),
+        ("Cy Roy", "Cy Roy", "vegan"),
+        *((name, "Cy Roy", None) for name in ("Cy Roy +1", "Cy Roy +2")),
         ("Di Oz", "Di Oz", "fish"),
     ]
     assert problem.absent == ("Bo Ito", "Ed Orr")
     assert len(problem.notes) == 3
     assert noted(problem, "row 3: `where`", "'Declined'", "'Bo Ito'") and noted(problem, "count of 0", "'Ed Orr'")
     assert noted(problem, "3 companions", "'Tom Fox' (row 2)")
-
-
-def test_columns_that_are_not_used_are_noted():
-    problem = seating(REPLIES, traits="meal")
-    assert len(problem.guests) == 5
-    mends = ["where: {'RSVP': 'Accepted'}", "heads_column: 'Party size'", "plus_column: 'Plus one'"]
-    assert [bool(noted(problem, "row 1", mend)) for mend in mends] == [True] * 3
-    assert noted(seating("name,Status\nAnn,Going\nBo,Not going\n"), "where: {'Status': 'Going'}")
-    assert noted(seating("name,Cancelled\nAnn,\nBo,x\n"), "where: {'Cancelled': {not: 'x'}}")
-    assert noted(seating("name,How many are coming?\nAnn,2\nBo,0\n"), "heads_column")
-    assert seating("name,rsvp,guests,plus one,status,party\nAnn,yes,1,no,staff,Ash\nBo,Yes,1,,pupil,Oak\n").notes == ()
 
 
 @pytest.mark.parametrize(
@@ -72,7 +62,10 @@ def test_columns_that_are_not_used_are_noted():
     ],
 )
 def test_where_is_a_selector_on_any_column(where, coming):
-    assert names("name,Will come,age\nAnn,Yes,30\nBo,no,40\nCy,,50\nDi,y,9\n", where=where, traits=[]) == coming
+    assert (
+        names("name,Will come,age\nAnn,Yes,30\nBo,no,40\nCy,,50\nDi,y,9\n", where=where, traits=[], ignore="will come")
+        == coming
+    )
 
 
 @pytest.mark.parametrize(
@@ -94,9 +87,7 @@ def test_companions_who_clash():
     assert names('name,with\n"Lee, Ann","Lee, Bo"\n', plus_column="with") == "Lee, Ann|Lee, Bo"
     problem = seating("name,with\nAnn,Bo\nBo,Ann\nCy,Sam\nDi,Sam\n", plus_column="with")
     assert problem.roster.names == ["Ann", "Bo", "Cy", "Sam (Cy)", "Di", "Sam (Di)"]
-    assert noted(problem, "'Bo' also has row 3") and noted(problem, "'Sam' is named as a companion more than once")
-    problem = seating("name,n,with\nAnn,1,Tom\n", plus_column="with", heads_column="n")
-    assert problem.roster.names == ["Ann", "Tom"] and noted(problem, "the head count is 1")
+    assert noted(problem, "'Bo' also has row 3")
 
 
 def test_the_sheets_own_party_is_kept_unless_it_is_the_head_count():
@@ -123,11 +114,6 @@ def test_faults(content, options, message):
         seating(content, **options)
 
 
-def test_a_reply_that_nearly_matches_is_noted():
-    problem = seating("name,rsvp\nAnn,yes\nBo,Yes!\nCy,no\n", where={"rsvp": "yes"})
-    assert len(noted(problem, "is like")) == len(noted(problem, "row 3: 'Yes!' is like 'yes'")) == 1
-
-
 def test_a_form_sent_twice():
     content = "name,coming,meal\nAnn,yes,fish\nBo,yes,beef\nCy,no,\nAnn,yes,vegan\nBo,no,\nCy,yes,fish\n"
     problem = seating(content, duplicates="last", where={"coming": "yes"})
@@ -151,7 +137,6 @@ def test_no_cancellation_renumbers_namesakes():
 @pytest.mark.parametrize(
     ("first", "second", "alike"),
     [
-        ("Ann Lee", "ann lee", True),
         ("Zoë Łada", "Zoe Lada", True),
         ("Ann Lee", "Lee, Ann", True),
         ("Bo O'Dea", "Bo O’Dea", True),
@@ -185,7 +170,7 @@ def test_trait_values_that_may_be_one(values, alike):
 
 
 def test_many_notes_of_a_kind_are_cut_short():
-    problem = seating("name\n" + "".join(f"Ann {n}\nann {n}\n" for n in range(500)))
+    problem = seating("name\n" + "".join(f"Ann {n}\nÄnn {n}\n" for n in range(500)))
     assert (len(problem.notes), problem.notes[-1]) == (21, "list.csv: and 480 more like these")
 
 
@@ -194,8 +179,7 @@ def test_many_notes_of_a_kind_are_cut_short():
     [
         ("Ann\nBo\n", "add a first row, `name`"),
         ("Ann,red\nBo,blue\n", "add a first row of titles"),
-        ("Surname,Meal,Given name\nLee,fish,Ann\n", "name_column: ['Given name', 'Surname']"),
-        ("Class,Pupil\n5b,Ann\n", "name_column: 'Pupil'"),
+        ("Class,Pupil\n5b,Ann\n", "name_column: Pupil"),
     ],
 )
 def test_the_mend_for_a_missing_name_column_loses_nobody(content, mend):
@@ -233,37 +217,14 @@ def test_a_blank_party_keeps_a_host_with_their_companions():
     assert [guest["party"] for guest in problem.guests] == ["Ann", "Ann", "Lee", "Lee", None]
 
 
-def test_a_couple_on_one_seat_is_noted():
+def test_a_couple_on_one_seat_is_a_doubt():
     content = "name,n\nAnn & Bo Lee,2\nThe Kay family,3\nSandy Anders,1\nCy (R&D),1\n"
-    assert noted(seating(content), "several people", "'Ann & Bo Lee' (row 2) and 'The Kay family' (row 3);")
-    assert not noted(seating(content, heads_column="n"), "several people")
-
-
-def test_someone_who_declines_under_another_spelling_is_noted():
-    problem = seating("name,c\nZoë Lee,yes\nzoe lee,no\n", duplicates="last", where={"c": "yes"})
-    assert noted(problem, "row 3", "'Zoë Lee' and 'zoe lee'", "only the second is absent")
-
-
-def test_the_named_companion_of_an_absent_guest_is_noted():
-    problem = seating("name,plus\nAnn,Tom\nBo,\n", plus_column="plus")
-    assert noted(problem.replace(absent=["Ann"]), "'Ann' is absent, but 'Tom'")
-    assert not noted(problem.replace(absent=["Tom"]), "is absent")
-
-
-@pytest.mark.parametrize(
-    "times",
-    [
-        ("2026-03-01 09:00", "2026-03-01 17:30", "2026-04-02 08:00"),
-        ("3/1/2026 9:00:00 AM", "3/1/2026 1:30:00 PM", "3/14/2026 8:00:00 AM"),
-        ("27.02.2026", "01.03.2026", "02.03.2026"),
-    ],
-)
-def test_an_export_with_the_newest_reply_first_is_noted(times):
-    def notes(times):
-        return noted(seating("Submitted at,name\n{},Ann\n{},Bo\n{},Ann\n".format(*times), duplicates="last"), "newest")
-
-    assert notes(times[::-1]) and not notes(times)
+    with pytest.raises(
+        sw.InputError, match=r"several people.*'Ann & Bo Lee' \(row 2\) and 'The Kay family' \(row 3\)\."
+    ):
+        seating(content)
+    assert len(seating(content, heads_column="n").guests) == 7
 
 
 def test_numbers_in_full_width_or_with_an_exponent():
-    assert names("name,age\nAnn,９\nBo,1.2E+01\nCy,1E1\nDi,13\n", where={"age": {"max": 12}}) == "Ann|Bo"
+    assert names("name,age\nAnn,９\nBo,1.2E+01\nCy,1E1\nDi,13\n", where={"age": {"max": 12}}, ignore="age") == "Ann|Bo"

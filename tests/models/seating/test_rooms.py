@@ -154,17 +154,18 @@ def test_a_sheet_of_seats_is_found_beside_its_problem_and_saved_inline(tmp_path)
         validator.validate(form)
 
 
-def test_values_that_look_alike_get_a_note(tmp_path):
+def test_values_that_look_alike_are_a_doubt(tmp_path):
     (tmp_path / "d.csv").write_text(DESKS.replace("Quiet", "quiet.").replace("; lamp", ""))
-    (remark,) = sw.Seating(layout={"seats": tmp_path / "d.csv"}, guests=["Ann"]).notes
-    assert "row 3: 'quiet' and 'quiet.' look like one value of 'zone'" in remark
+    with pytest.raises(sw.InputError, match=r"row 3: 'quiet' and 'quiet\.' look like one value of 'zone'"):
+        sw.Seating(layout={"seats": tmp_path / "d.csv"}, guests=["Ann"])
 
 
 def test_a_sheet_as_a_spreadsheet_saves_it(tmp_path):
     (tmp_path / "d.csv").write_text("Our desks\n\nSeat;X;Y;Has\nD1;0,5;−1;a | b\nD2;0,5;-1;\n", encoding="utf-8-sig")
-    problem = sw.Seating(layout={"seats": tmp_path / "d.csv"}, guests=["Ann"])
+    with pytest.raises(sw.InputError, match="same x and y"):
+        sw.Seating(layout={"seats": tmp_path / "d.csv"}, guests=["Ann"])
+    problem = sw.Seating(layout={"seats": {"file": tmp_path / "d.csv", "keep": "D2"}}, guests=["Ann"])
     assert problem.layout.positions == {"D1": (0.5, -1), "D2": (0.5, -1)}
-    assert "row 4: 'a | b' is read as one value" in problem.notes[0] and "same x and y" in problem.notes[1]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +176,7 @@ def test_a_sheet_as_a_spreadsheet_saves_it(tmp_path):
         ("seat,x,y\nD1,0,0\nD1,1,0", "row 3: seat 'D1' is in row 2 too"),
         ("seat,x,y\nD1,0,", "row 2: y is blank"),
         ("seat,x,y\nD1,0,5,1", "row 2: '1' is in column 4, which has no title"),
-        ("seat,x,y\nD1,0,0\nTotal,0,0", "row 3: this looks like a total"),
+        ("seat,x,y\nD1,0,0\nTotal,0,0", "row 3: 'Total' looks like a total"),
     ],
 )
 def test_faults_in_a_sheet(tmp_path, text, words):
@@ -277,7 +278,7 @@ def test_replies_parties_and_balance_across_rooms(tmp_path):
         balance = rng.choice([{}, {"mean": "age", "within": 0.5}])
         rules = [{"rule": "together", "by": "party"}, {"rule": "balance", "per": "room", **balance}]
         expected = sorted(brute_force(sw.Seating(layout={"rooms": rooms}, guests=typed, rules=rules)))
-        replies = {"file": sheet, "where": {"rsvp": "yes"}, "heads_column": "n"}
+        replies = {"file": sheet, "where": {"rsvp": "yes"}, "heads_column": "n", "companions_share": "age"}
         problem = sw.Seating(layout={"rooms": rooms}, guests=replies, rules=[*rules, sw.Apart(who=["G1", "Host"])])
         assert sorted(map(key, sw.solutions(problem))) == expected, seed
         if expected:

@@ -7,7 +7,7 @@ from oracles import STORED
 
 import seatwise as sw
 from seatwise.models.problem.digest import digest
-from seatwise.models.storage.solutions import load_pins
+from seatwise.models.problem.solutions import pins_of
 
 FOLDER = STORED / "every-key"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text(encoding="utf-8"))
@@ -30,4 +30,4 @@ def test_a_plan_opens_with_its_pins_and_its_score(path):
     verdict = sw.check(problem, plan)
     assert (plan, verdict.ok, verdict.score) == (expected["solution"], True, expected["score"])
     if expected["pinned"]:
-        assert load_pins(problem, path) == expected["pinned"]
+        assert sorted(pins_of(plan)) == expected["pinned"]

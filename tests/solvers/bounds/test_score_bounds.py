@@ -12,13 +12,13 @@ import seatwise as sw
 from seatwise.solvers.bounds import bounds, table_subsets
 from seatwise.solvers.bounds.assignments import assignment_bounds, eigenvalue_bound
 from seatwise.solvers.bounds.form import Form, Layer
-from seatwise.solvers.bounds.relaxation import Relaxation
+from seatwise.solvers.bounds.relaxation import Relaxation, can_relax
 from seatwise.solvers.bounds.tours import tour_bounds
 from seatwise.solvers.solve.results import gap_in_words
 
 
 def least_bound(problem, seed):
-    if relaxation := Relaxation.of(problem):
+    if can_relax(problem, sw.Run()) and (relaxation := Relaxation.of(problem)):
         seat_of = np.random.default_rng(seed).permutation(relaxation.seats)[: relaxation.heads]
         return min(itertools.islice(bounds(relaxation, seat_of), 60), default=None)
     return None

@@ -94,7 +94,7 @@ def test_a_kind_of_constraint_without_an_automaton_is_refused(monkeypatch):
         """It has the fields of a sum, and another meaning."""
 
         def __init__(self, linear):
-            vars(self).update(linear)
+            vars(self).update(linear.fields)
 
     xs = [sw.cp.variable(f"x{i}", range(5)) for i in range(8)]
     model = sw.Model(constraints=[sum(xs) == 9])

@@ -7,6 +7,8 @@ So a missing kernel is compiled where it is needed, under a lock that keeps any 
 import gc
 import os
 
+import pytest
+
 from seatwise.solvers.jit.cold import IN_PROCESS
 
 os.environ[IN_PROCESS] = "1"

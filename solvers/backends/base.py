@@ -32,12 +32,15 @@ class Backend(ABC):
         super().__init_subclass__(**options)
         for name in ("solutions", "solve", "count"):
             if isfunction(method := getattr(cls, name)) and not hasattr(method, "decomposes"):
-                setattr(cls, name, _decomposing(method, drops_helpers=name != "count"))
+                setattr(cls, name, _decomposing(method, name))
 
     @property
     def by_seat(self) -> bool:
         """Whether a seating must come as a variable per seat, named after it, with a value per guest."""
         return False
+
+    def rows_to_tabulate(self, model: Model, method: str) -> int:
+        return self.table_rows
 
     @abstractmethod
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
@@ -70,14 +73,14 @@ def refuse_wide(model: Model, backend: str) -> None:
         raise TooWide(f"{what} has {len(widest.domain):,} values, too many for {backend}; use backtracker or cpsat")
 
 
-def _decomposing(method: Callable[..., Iterator[Any]], drops_helpers: bool) -> Callable[..., Iterator[Any]]:
+def _decomposing(method: Callable[..., Iterator[Any]], name: str) -> Callable[..., Iterator[Any]]:
     """The one place where a Model is decomposed for a backend, and the added helpers are dropped again."""
 
     @wraps(method)
     def answers(backend: Backend, model: Model, run: Run, *more: Any, **options: Any) -> Iterator[Any]:
-        flat = decompose(model, backend.native, run, backend.table_rows)
+        flat = decompose(model, backend.native, run, backend.rows_to_tabulate(model, name))
         found = method(backend, flat, run, *more, **options)
-        return (values[: len(model.variables)] for values in found) if drops_helpers and flat is not model else found
+        return (values[: len(model.variables)] for values in found) if name != "count" and flat is not model else found
 
     vars(answers)["decomposes"] = True
     return answers

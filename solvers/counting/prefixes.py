@@ -64,8 +64,8 @@ class SearchJob(PrefixJob):
         return self._count([], run)
 
     def _count(self, fixed: list[tuple[int, int]], run: Run) -> Iterator[int]:
-        from seatwise.solvers.search.driver import Search
+        from seatwise.solvers.search.enumeration import Enumeration
 
         if getattr(self._own, "run", None) is not run:
-            self._own.search, self._own.run = Search(self.model, run), run
+            self._own.search, self._own.run = Enumeration(self.model, run), run
         yield from self._own.search.count(fixed)

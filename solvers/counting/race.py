@@ -23,7 +23,7 @@ MOST_AHEAD = 16e9  # of work that is foreseen, what search may be given its shar
 
 
 class Outrun(Exception):
-    """Search has finished first."""
+    """Enumeration has finished first."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -71,11 +71,11 @@ class Race(Run):
 
 
 def _slices(model: Model, run: Run) -> Iterator[int]:
-    from seatwise.solvers.search.driver import Search
+    from seatwise.solvers.search.enumeration import Enumeration
 
     run.seed = None
     with suppress(Unsupported):
-        yield from Search(model, run).count()
+        yield from Enumeration(model, run).count()
         return
     run.nodes = None
     yield from repeat(0)  # too large to search, so it never ends

@@ -11,7 +11,7 @@ from seatwise.solvers.counting.frontier.network import TooWide
 from seatwise.solvers.counting.race import Outrun, Race
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.search.driver import Fixed, Search
+from seatwise.solvers.search.enumeration import Enumeration, Fixed
 
 FEW = 64  # solutions for each that is wanted; listing them is quicker than counting further parts
 MANY = 500  # solutions; from here on, a fast path repays the making of a narrower Model
@@ -41,7 +41,7 @@ def by_parts(model: Model, k: int, random: Random, run: Run, total: int | None =
 
 def _unrank(model: Model, total: int, wanted: list[int], run: Run) -> Iterator[tuple[int, Values]]:
     """Fix one variable after another, counting the parts that each value leaves, until a part is small."""
-    run.seed, search = None, Search(model, run)
+    run.seed, search = None, Enumeration(model, run)
     pending: list[tuple[Fixed, int, int]] = [((), 0, total)]  # with the first rank of each, and its count
     while pending:
         fixed, first, size = pending.pop()

@@ -1,12 +1,12 @@
 """How kernels are compiled: once, in another process, and cached on disk."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, NoReturn, TypeVar, cast
 
 import numba
 from numba.core.compiler_lock import global_compiler_lock
-from numba.extending import models, register_jitable, register_model, typeof_impl
+from numba.extending import models, overload, register_jitable, register_model, typeof_impl
 
 from seatwise.solvers.jit import cache
 from seatwise.solvers.jit.cold import NoJit, current_caller
@@ -27,12 +27,24 @@ if hasattr(os, "register_at_fork"):  # a child must not inherit LLVM halfway thr
 
 def step(function: F) -> F:
     """A function that only kernels call. It may not allocate."""
-    return cast(F, register_jitable(pipeline_class=StepCompiler, **_OPTIONS)(function))
+    return cast(F, register_jitable(pipeline_class=StepCompiler, forceinline=False, **_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """A step that is always compiled into its callers."""
     return cast(F, register_jitable(pipeline_class=StepCompiler, forceinline=True, **_OPTIONS)(function))
+
+
+def by_class(steps: Mapping[type, F]) -> F:
+    """The step for the `by_reference` class of its first argument. The others are not even compiled."""
+    named = {cls.__name__: function for cls, function in steps.items()}
+
+    def chosen(*_: object) -> NoReturn:
+        raise TypeError("only a kernel can call this")
+
+    options = {"pipeline_class": StepCompiler, "forceinline": True, **_OPTIONS}
+    overload(chosen, jit_options=options, strict=False)(lambda first, *_: named[first.origin_name])
+    return cast(F, chosen)
 
 
 def kernel(function: F) -> F:

@@ -8,7 +8,8 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-from numba.core.typed_passes import NopythonRewrites
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NopythonRewrites, NopythonTypeInference
 
 
 class StepCompiler(Compiler):  # type: ignore[misc]
@@ -19,9 +20,24 @@ class StepCompiler(Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> Any:
         """Less the search for array expressions, which a step cannot have, since they allocate."""
         [pipeline] = super().define_pipelines()
-        pipeline.passes = [(kind, name) for kind, name in pipeline.passes if kind is not NopythonRewrites]
+        passes = ((kind, name) for kind, name in pipeline.passes if kind is not NopythonRewrites)
+        pipeline.passes = [(_WithSlices if kind is NopythonTypeInference else kind, name) for kind, name in passes]
         pipeline.finalize()
         return [pipeline]
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _WithSlices(NopythonTypeInference):  # type: ignore[misc]
+    """Lets a step return part of an array. Without reference counts Numba forbids that, lest the array be new."""
+
+    _name = "type_inference_with_slices"
+
+    def run_pass(self, state: Any) -> Any:
+        context, state.targetctx = state.targetctx, state.targetctx.subtarget(enable_nrt=True)
+        try:
+            return super().run_pass(state)
+        finally:
+            state.targetctx = context
 
 
 class _Unfinished(JITCodeLibrary):  # type: ignore[misc]

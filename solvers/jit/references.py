@@ -31,7 +31,11 @@ _SLOT = ir.IntType(64)  # holds one number or pointer of a field
 def by_reference(fields: C) -> C:
     """Kernels can read its fields by name, and do nothing else with it. Its vectors take no negative index."""
     names = vars(fields)["_fields"]
-    typeof_impl.register(fields)(lambda value, _: _Reference(dict(zip(names, map(_type_of, value), strict=True))))
+
+    @typeof_impl.register(fields)  # type: ignore[untyped-decorator]
+    def type_of(value: Any, _: object) -> _Reference:
+        return _Reference(fields, dict(zip(names, map(_type_of, value), strict=True)))
+
     return fields
 
 
@@ -79,9 +83,9 @@ def _set(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 class _Reference(numba.types.Type):  # type: ignore[misc]
-    def __init__(self, fields: dict[str, Any]) -> None:
-        self.fields = fields
-        super().__init__(f"Reference({', '.join(f'{name}: {kind}' for name, kind in fields.items())})")
+    def __init__(self, origin: type, fields: dict[str, Any]) -> None:
+        self.origin_name, self.fields = origin.__name__, fields
+        super().__init__(f"{origin.__name__}({', '.join(f'{name}: {kind}' for name, kind in fields.items())})")
 
     @property
     def mangling_args(self) -> tuple[str, tuple[int]]:

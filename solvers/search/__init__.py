@@ -1,1 +1,1 @@
-"""Our own constraint solver: bitset domains, propagation, dynamic ordering and restarts."""
+"""Our own constraint solver: propagation, clause learning with lazy explanations, and restarts."""

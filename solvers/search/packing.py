@@ -1,264 +1,165 @@
-"""Lays a Posting out as the kernel's arrays."""
+"""Lays a Posting out as the Network that the kernel reads."""
 
 from collections.abc import Iterable, Sequence, Sized
-from functools import cache
 from itertools import accumulate, chain
 
 import numpy as np
 
-from seatwise.models.core import Costs, Model, Objective
 from seatwise.solvers.jit.bitops import Ints, to_words
-from seatwise.solvers.runtime.answers import Unsupported
-from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.search.arrays import (
-    CARDINALITY,
-    COMPACT_TABLE,
-    COUNTERS,
-    FAR,
-    INFINITY,
-    NONE,
-    PIGEONHOLE,
-    REGULAR,
-    TABLE,
-    VALUE_LOST,
-    Details,
-    Domains,
-    Network,
-    State,
-)
-from seatwise.solvers.search.posting import Posting, post
+from seatwise.solvers.search import arrays
+from seatwise.solvers.search.arrays import CHANGED, FAR, FIXED, NONE, Arcs, Cliques, Network, Tables
+from seatwise.solvers.search.atoms import is_bound, kind_of, negation, variable_of
+from seatwise.solvers.search.posting import Posting
+from seatwise.solvers.search.posting.store import Propagator
 
-MOST_WORDS = 400_000_000  # in any one array
-NOGOODS, NOGOOD_LITERALS = 200, 1 << 17
-SPLIT_ABOVE = 64  # values; a larger domain is halved, if only arithmetic reads it
-TOURNAMENT_ABOVE = 128  # variables; fewer are quicker to look through at each choice
+DENSE_CLIQUE = 8  # members; a smaller clique is quicker to go through than all the variables are
+_NEED_A_TRAIL = {arrays.PRODUCT, arrays.PAIR_COST, arrays.CUMULATIVE}
 
 
-def _ints(items: Iterable[int]) -> Ints:
+def ints(items: Iterable[int]) -> Ints:
     return np.fromiter(items, np.int64)
 
 
-def _starts(lists: Iterable[Sized]) -> Ints:
+def starts(lists: Iterable[Sized]) -> Ints:
     return np.fromiter(accumulate(map(len, lists), initial=0), np.int64)
 
 
-def _flat(lists: Iterable[Iterable[int]]) -> Ints:
+def flat(lists: Iterable[Iterable[int]]) -> Ints:
     return np.fromiter(chain.from_iterable(lists), np.int64)
 
 
-def flat_sets(masks: Sequence[int], words: int) -> Ints:
-    """Python bit masks, one after another."""
-    return np.fromiter(masks, np.uint64).view(np.int64) if words == 1 else to_words(masks, words).ravel()
+def is_small(posting: Posting) -> bool:
+    """Whether its domains can be `Copied`."""
+    if len(posting.domains) > 64 or any(each.kind in _NEED_A_TRAIL for each in posting.propagators):
+        return False
+    domains = (domain for x, domain in enumerate(posting.domains) if posting.is_searched(x))
+    return all(posting.origin <= domain[0] and domain[-1] < posting.origin + 64 for domain in domains)
 
 
-def _checked_size(words: int) -> int:
-    if words > MOST_WORDS:
-        raise Unsupported("this model has too many variables and values for the backtracker's bitsets; use cpsat")
-    return words
-
-
-def _ring(items: int) -> Ints:
-    """A queue whose length is a power of two, so that wrapping round is a mask."""
-    return np.empty(1 << items.bit_length(), np.int64)
-
-
-def pack(posting: Posting, order: Sequence[int], optimise: bool) -> tuple[Network, Details]:
-    index, propagators = posting.index, posting.propagators
-    groups = [targets for arcs in posting.arcs for targets in arcs.values()]
-    padding = [0] * (-len(index.values) % 8 if index.words == 1 else 0)
-    stride = (len(index.values) + len(padding)) * index.words
-    _checked_size(len(posting.relations) * stride)
-    memberships = _memberships(posting)
-    in_cliques, offsets, exempt = tuple(zip(*chain.from_iterable(memberships), strict=True)) or ((), (), ())
-    outsiders = dict.fromkeys(range(len(posting.domains)), FAR) if posting.is_small else {}
-    cliques = [outsiders | dict(zip(c.members, c.offsets, strict=True)) for c in posting.cliques]
-    watchers = _watchers(posting)
-    scopes = [each.scope for each in propagators]
-    network = Network(
-        values=_ints(index.values),
-        order=_ints(order),
-        split_above=_split_above(posting),
-        sets=flat_sets(list(posting.sets), index.words),
-        group_start=_starts(posting.arcs),
-        group_supports=_ints([relation * stride for arcs in posting.arcs for relation in arcs]),
-        arc_start=_starts(groups),
-        arc_target=_flat(groups),
-        supports=flat_sets([mask for masks in posting.relations for mask in (*masks, *padding)], index.words),
-        membership_start=_starts(memberships),
-        membership_clique=_ints(in_cliques),
-        membership_offset=_ints(offsets),
-        clique_start=_starts(cliques),
-        clique_member=_flat(cliques),
-        clique_offset=_flat(map(dict.values, cliques)),
-        watcher_start=_starts(watchers),
-        watcher=_flat(watchers),
-        scope_start=_starts(scopes),
-        scope=_flat(scopes),
-        kind=_ints([each.kind for each in propagators]),
-        permutations=_ints(posting.permutations),
+def pack(posting: Posting, order: Sequence[int], small: bool) -> Network:
+    numbers = list(posting.numbers)
+    propagators = [*posting.propagators, *(_scanned(posting, numbers) if small else ())]
+    watchers = _watchers(len(posting.domains), propagators)
+    kinds, scopes, weights, lows, highs, payloads, guards, *_ = (
+        zip(*propagators, strict=True) if propagators else [()] * 9
     )
-    if optimise or posting.sets or any(each.kind != PIGEONHOLE for each in propagators):
-        return network, _details(posting, _ints(exempt), optimise)
-    return network, _empty_details()
+    cardinalities = [number for number, kind in enumerate(kinds) if kind == arrays.CARDINALITY]
+    # Variables that differ in weight are better packed first fit, which leaves fewer useless gaps.
+    fills_evenly = [max(weights[number]) for number in cardinalities] == [1]
+    slope = np.zeros(len(posting.domains), np.int64)
+    slope[list(posting.slopes)] = list(posting.slopes.values())
+    return Network(
+        arcs=_arcs(posting),
+        cliques=_cliques(posting, small),
+        tables=Tables(
+            entry_start=starts(column.values for column in posting.columns),
+            value=flat(column.values for column in posting.columns),
+            part_start=ints(accumulate(chain.from_iterable(column.parts for column in posting.columns), initial=0)),
+            block=flat(column.blocks for column in posting.columns),
+            rows=flat(column.rows for column in posting.columns),
+        ),
+        sets=ints(posting.sets),
+        watcher_start=starts(watchers),
+        watcher=flat(watchers),
+        wakes_on=flat(map(dict.values, watchers)),
+        kind=ints(kinds),
+        low=ints(lows),
+        high=ints(highs),
+        payload=ints(payloads),
+        guard_key=ints(key for key, _ in guards),
+        guard_value=ints(value for _, value in guards),
+        scope_start=starts(scopes),
+        scope=flat(scopes),
+        weight=flat(weights),
+        numbers=ints(numbers),
+        order=ints(order),
+        permutations=ints(posting.permutations),
+        evenly_filled=cardinalities[0] if fills_evenly else NONE,
+        gain=posting.gain,
+        slope=slope,
+    )
 
 
-def _split_above(posting: Posting) -> Ints:
-    """Halving tells nothing to a constraint that reasons on single values."""
-    sizes = np.full(len(posting.domains), SPLIT_ABOVE)
-    if len(posting.index.values) > SPLIT_ABOVE:
-        by_value = [each.scope for each in posting.propagators if each.kind < VALUE_LOST]
-        by_value += [clique.members for clique in posting.cliques]
-        sizes[_flat([*by_value, [x for x, arcs in enumerate(posting.arcs) if arcs]])] = INFINITY
-    return sizes
+def _scanned(posting: Posting, numbers: list[int]) -> Iterable[Propagator]:
+    """The clauses as propagators, for domains that have no trail to watch."""
+    for clause in posting.clauses:
+        scope, atoms = [variable_of(key) for key, _ in clause], [negation(*atom) for atom in clause]
+        events = [_event_of(key) for key, _ in atoms]
+        yield Propagator(arrays.SCANNED_CLAUSE, scope, scope, len(clause), payload=len(numbers), wakes_on=events)
+        numbers += chain.from_iterable(atoms)
 
 
-def _memberships(posting: Posting) -> list[list[tuple[int, int, int]]]:
-    found: list[list[tuple[int, int, int]]] = [[] for _ in posting.domains]
+def _event_of(key: int) -> int:
+    """Which can make an atom true."""
+    return 1 << kind_of(key) if is_bound(key) else (FIXED, CHANGED)[key & 1]
+
+
+def _watchers(variables: int, propagators: Sequence[Propagator]) -> list[dict[int, int]]:
+    """By variable, the events on which each of its propagators is woken."""
+    found: list[dict[int, int]] = [{} for _ in range(variables)]
+    for number, each in enumerate(propagators):
+        if isinstance(each.wakes_on, int):
+            for x in (*each.scope, *each.also_watches):
+                found[x][number] = each.wakes_on
+        else:
+            for x, event in zip(each.scope, each.wakes_on, strict=True):
+                found[x][number] = found[x].get(number, 0) | event
+        if (key := each.guard[0]) != NONE:
+            found[variable_of(key)][number] = found[variable_of(key)].get(number, 0) | _event_of(key)
+    return found
+
+
+def _arcs(posting: Posting) -> Arcs:
+    by_source = [posting.arcs.get(x, {}) for x in range(len(posting.domains))]
+    used, targets = flat(by_source), [own for groups in by_source for own in groups.values()]
+    supports = [to_words(own.partners, (len(own.partners) + 63) // 64) for own in posting.matrices]
+    unions = list(map(_unions, supports))
+    return Arcs(
+        group_start=starts(by_source),
+        source=ints(x for x, groups in enumerate(by_source) for _ in groups),
+        first_word=ints(own.first_word for own in posting.matrices)[used],
+        words=ints(own.shape[1] for own in supports)[used],
+        supports_at=ints(accumulate((own.size for own in supports), initial=0))[used],
+        unions_at=starts(unions)[used],
+        target_start=starts(targets),
+        target=flat(targets),
+        supports=np.concatenate([ints(()), *(own.ravel() for own in supports)]),
+        unions=np.concatenate([ints(()), *unions]),
+    )
+
+
+def _unions(supports: Ints) -> Ints:
+    """For each run of eight values, the union of the supports of each of its subsets."""
+    if supports.shape[1] > 1:
+        return ints(())
+    runs = np.append(supports, np.zeros(-len(supports) % 8, np.int64)).reshape(-1, 1, 8)
+    unions: Ints = np.bitwise_or.reduce(runs & _SUBSETS, axis=2).ravel()
+    return unions
+
+
+_SUBSETS = -(np.arange(256)[:, None] >> np.arange(8) & 1)  # by subset and member: all bits, or none
+
+
+def _cliques(posting: Posting, small: bool) -> Cliques:
+    memberships: list[list[tuple[int, int, int]]] = [[] for _ in posting.domains]
+    dense_at, dense = [], list[int]()
     for number, clique in enumerate(posting.cliques):
         for x, offset, exempt in zip(*clique, strict=True):
-            found[x].append((number, offset, exempt))
-    return found
-
-
-def _watchers(posting: Posting) -> list[list[int]]:
-    found: list[list[int]] = [[] for _ in posting.domains]
-    for number, each in enumerate(posting.propagators):
-        for x in (*each.scope, *each.also_watches, *([] if each.total == NONE else [each.total])):
-            found[x].append(number)
-    return found
-
-
-@cache
-def _empty_details() -> Details:
-    """With no propagator or objective to use its scratch space, it can be shared."""
-    return _details(post(Model.model_construct(), Run()), _ints(()), optimise=False)
-
-
-def _details(posting: Posting, exempt: Ints, optimise: bool) -> Details:
-    propagators, values = posting.propagators, len(posting.index.values)
-    gain = posting.model.gain if optimise else None
-    slope, scored, base_gain, pairs, matrices = _objective(posting, gain or Objective.model_construct())
-    score_position = np.full(len(posting.domains), NONE)
-    score_position[scored] = range(len(scored))
-    layers = max(((len(each.scope) + 1) * each.low for each in propagators if each.kind == REGULAR), default=0)
-    entries = [row for matrix in matrices for row in matrix]
-    row_start = _starts(entries)
-    entry_rank, entry_cost = _flat(chain.from_iterable(entries)).reshape(-1, 2).T.copy()
-    longest = max((len(each.scope) for each in propagators), default=0)
-    return Details(
-        weight=_flat(each.weights for each in propagators),
-        low=_ints(each.low for each in propagators),
-        high=_ints(each.high for each in propagators),
-        total=_ints(each.total for each in propagators),
-        guard=_ints(each.guard for each in propagators),
-        value_set=_ints(each.value_set for each in propagators),
-        payload=_ints(each.payload for each in propagators),
-        numbers=_ints(posting.numbers),
-        exempt=exempt,
-        fill_evenly=[max(each.weights) for each in propagators if each.kind == CARDINALITY] == [1],
-        optimising=gain is not None and bool(gain.variables or gain.tables),
-        slope=slope,
-        summed=np.flatnonzero(slope),
-        score_position=score_position,
-        scored=_ints(scored),
-        base_gain=base_gain,
-        pair=_flat(pairs).reshape(-1, 4),
-        entry_start=row_start[values * np.arange(len(matrices))[:, None] + np.arange(values + 1)],
-        entry_rank=entry_rank,
-        entry_cost=entry_cost,
-        gain=np.empty_like(base_gain),
-        per_value=np.empty((2, values), np.int64),
-        per_position=np.empty((3, 2 * longest + 2), np.int64),
-        reached=np.empty(_checked_size(layers), np.int64),
+            memberships[x].append((number, offset, exempt))
+        is_dense = small and len(clique.members) >= min(DENSE_CLIQUE, len(posting.domains))
+        dense_at.append(len(dense) if is_dense else NONE)
+        if is_dense:
+            offsets = dict(zip(clique.members, clique.offsets, strict=True))
+            dense += (offsets.get(x, FAR) for x in range(len(posting.domains)))
+    in_cliques, own_offset, exempt_at = flat(chain.from_iterable(memberships)).reshape(-1, 3).T.copy()
+    return Cliques(
+        membership_start=starts(memberships),
+        clique=in_cliques,
+        own_offset=own_offset,
+        exempt=exempt_at,
+        member_start=starts(clique.members for clique in posting.cliques),
+        member=flat(clique.members for clique in posting.cliques),
+        offset=flat(clique.offsets for clique in posting.cliques),
+        dense_at=ints(dense_at),
+        dense_offset=ints(dense),
     )
-
-
-Matrix = list[list[tuple[int, int]]]  # by the first rank: the second rank and the cost
-
-
-def _objective(posting: Posting, objective: Objective) -> tuple[Ints, list[int], Ints, list[list[int]], list[Matrix]]:
-    """Each variable's slope; the variables of cost tables, their own gains, the binary tables and their matrices."""
-    model, index = posting.model, posting.index
-    tables = [table for table in objective.tables if table.weight]
-    place = {name: i for i, name in enumerate(dict.fromkeys(x.name for table in tables for x in table.variables))}
-    gain = np.zeros(_checked_size(len(place) * len(index.values)), np.int64).reshape(-1, len(index.values))
-    slope = np.zeros(len(posting.domains), np.int64)
-    for x, coefficient in zip(objective.variables, objective.coefficients, strict=True):
-        if x.name in place:
-            gain[place[x.name], _ints(index.of(value) or 0 for value in x.domain)] += coefficient * _ints(x.domain)
-        else:
-            slope[model.position[x.name]] += coefficient
-    pairs: list[list[int]] = []
-    matrices: list[Matrix] = []
-    matrix_of: dict[int, int] = {}
-    for table in tables:
-        one, other = place[table.variables[0].name], place[table.variables[-1].name]
-        if one == other:
-            for row, cost in table.costs.items():
-                if row[0] == row[-1] and (rank := index.of(row[0])) is not None:
-                    gain[one, rank] += table.weight * cost
-            continue
-        if id(table.costs) not in matrix_of:
-            matrix_of[id(table.costs)] = len(matrices)
-            matrices.append(_matrix(posting, table.costs))
-        pairs.append([one, other, table.weight, matrix_of[id(table.costs)]])
-    return slope, [model.position[name] for name in place], gain, pairs, matrices
-
-
-def _matrix(posting: Posting, costs: Costs) -> Matrix:
-    matrix: Matrix = [[] for _ in posting.index.values]
-    for row, cost in costs.items():
-        first, second = map(posting.index.of, row)
-        if first is not None and second is not None:
-            matrix[first].append((second, cost))
-    return matrix
-
-
-def allocate(posting: Posting, network: Network) -> tuple[Domains, State]:
-    """Room for a search. Arrays that may grow long are left untouched, so only the used part takes memory."""
-    variables, words, propagators = len(posting.domains), posting.index.words, len(posting.propagators)
-    _checked_size(variables * words)
-    # Each entry of the trail or the path takes away at least one value.
-    removals = _checked_size(sum(map(int.bit_count, posting.domains)) + 2)
-    # Each choice fixes a variable or halves its span.
-    depth = variables if posting.is_small else min(removals, variables * (1 + len(posting.index.values).bit_length()))
-    widest_table = max((len(p.scope) for p in posting.propagators if p.kind in (TABLE, COMPACT_TABLE)), default=0)
-    # In a permutation each choice changes all the priorities.
-    permuted = sum(len(posting.propagators[number].scope) for number in posting.permutations)
-    ranked = variables if variables > max(TOURNAMENT_ABOVE, 4 * permuted) else 0
-    seen, sizes, low, high, event, stale, is_stale, incumbent = np.empty((8, variables), np.int64)
-    domains = Domains(
-        layout=(0,) if posting.is_small else np.empty(words + 1, np.int64),
-        seen=seen,
-        bits=np.empty(variables * words, np.int64),
-        sizes=sizes,
-        low=low,
-        high=high,
-        counters=np.zeros(COUNTERS, np.int64),
-        trail_cell=np.empty(removals, np.int64),
-        trail_word=np.empty(variables**2 if posting.is_small else removals, np.int64),
-        changed=_ring(variables),
-        event=event,
-        stale=stale[:ranked],
-        is_stale=is_stale,
-    )
-    state = State(
-        random=np.empty(1, np.int64),
-        scratch=np.empty(max(2, widest_table) * words, np.int64),
-        byte_supports=np.empty(_checked_size(32 * len(network.supports)) if words == 1 else 0, np.int64),
-        woken=_ring(propagators),
-        is_woken=np.empty(propagators, np.int64),
-        entailed=np.empty(propagators, np.int64),
-        path=np.empty(removals, np.int64),
-        level_trail=np.empty(depth, np.int64),
-        level_entailed=np.empty(depth, np.int64),
-        level_path=np.empty(depth, np.int64),
-        increment=np.empty(1),
-        variable_weight=np.empty(variables),
-        value_weight=np.empty(len(posting.permutations) * len(posting.index.values)),
-        tournament=np.empty(2 << ranked.bit_length() if ranked else 0),
-        incumbent=incumbent,
-        nogood_start=np.zeros(NOGOODS + 1, np.int64),
-        nogood_literal=np.empty(min(NOGOOD_LITERALS, NOGOODS * removals), np.int64),
-    )
-    return domains, state

@@ -1,8 +1,8 @@
 """Variable ordering: the smallest domain for its conflict weight (dom/wdeg), with decay."""
 
 from seatwise.solvers.jit.decorators import inlined
-from seatwise.solvers.search.arrays import NONE, STALE_TOP, WORK, Domains, State
-from seatwise.solvers.search.domains import is_small, mark_stale, size
+from seatwise.solvers.search.arrays import BRANCHING, EARLIEST_FIRST, NONE, STALE_TOP, WORK, Domains, State, Trailed
+from seatwise.solvers.search.domains import either, is_fixed, low, mark_stale, size
 
 WEIGHT_GROWTH = 1.001  # each failure counts this much more than the one before
 
@@ -26,10 +26,7 @@ def decay_weights(domains: Domains, state: State) -> None:
 
 
 @inlined
-def most_urgent(domains: Domains, state: State) -> tuple[int, float]:
-    """The first of the open variables with the highest priority, or NONE, and that priority."""
-    if not is_small(domains) and len(state.tournament):
-        return _winner(domains, state)
+def _look_through(domains: Domains, state: State) -> tuple[int, float]:
     domains.counters[WORK] -= len(state.variable_weight)
     chosen, highest = NONE, 0.0
     for x in range(len(state.variable_weight)):
@@ -41,17 +38,21 @@ def most_urgent(domains: Domains, state: State) -> tuple[int, float]:
 
 @inlined
 def _priority(domains: Domains, state: State, x: int) -> float:
-    options = size(domains, x)
-    return float(state.variable_weight[x] / options) if options > 1 else 0.0
+    if is_fixed(domains, x):
+        return 0.0
+    if domains.counters[BRANCHING] == EARLIEST_FIRST:
+        return float(state.variable_weight[x] / (1 + abs(low(domains, x))))
+    return float(state.variable_weight[x] / size(domains, x))
 
 
-@inlined
-def _winner(domains: Domains, state: State) -> tuple[int, float]:
+def _winner(domains: Trailed, state: State) -> tuple[int, float]:
     """Only the matches of stale variables are played again, so a choice costs what has changed since the last."""
+    if not len(state.tournament):
+        return _look_through(domains, state)
     tree, leaves = state.tournament, len(state.tournament) >> 1
     domains.counters[WORK] -= 1 + domains.counters[STALE_TOP]
-    for x in domains.stale[: domains.counters[STALE_TOP]]:
-        domains.is_stale[x] = False
+    for x in domains.changes.stale[: domains.counters[STALE_TOP]]:
+        domains.changes.is_stale[x] = False
         node, highest = leaves + x, _priority(domains, state, x)
         while node and tree[node] != highest:
             tree[node] = highest
@@ -61,3 +62,7 @@ def _winner(domains: Domains, state: State) -> tuple[int, float]:
     while node < leaves:
         node = 2 * node + (tree[2 * node] < tree[2 * node + 1])
     return node - leaves if tree[1] else NONE, tree[1]
+
+
+# The first of the open variables with the highest priority, or NONE, and that priority.
+most_urgent = either(_look_through, _winner)

@@ -1,174 +1,167 @@
-"""Runs the propagators to a fixed point, the cheap ones first."""
+"""Runs the clauses and the propagators to a fixed point, the cheap ones first."""
 
 from seatwise.solvers.jit.bitops import Ints, lowest_bit, without_lowest
-from seatwise.solvers.jit.decorators import inlined, step
-from seatwise.solvers.search import arrays
+from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.search.arrays import (
     ACTIVE,
+    CHEAP_HEAD,
+    CLAUSES,
+    CONFLICT_REASON,
+    DEAR_HEAD,
     ENTAILED,
     ENTAILED_TOP,
     FAILED,
     FIXED,
     NONE,
-    WOKEN_HEAD,
-    WOKEN_TAIL,
+    PIGEONHOLE,
+    TABLE,
+    TRAIL_TOP,
     WORK,
-    Details,
     Domains,
-    Floats,
     Network,
     State,
+    Trailed,
 )
-from seatwise.solvers.search.domains import has_changed, next_changed, size, width, word
-from seatwise.solvers.search.literals import NEGATED, holds, impose, variable_of
-from seatwise.solvers.search.nogoods import apply_nogoods
+from seatwise.solvers.search.atoms import variable_of
+from seatwise.solvers.search.domains import (
+    either,
+    has_changed,
+    holds,
+    is_false,
+    is_fixed,
+    next_changed,
+    refute,
+    word,
+    words,
+)
+from seatwise.solvers.search.learning.watches import has_unseen, propagate_clauses
 from seatwise.solvers.search.priorities import add_conflict_weight
+from seatwise.solvers.search.propagators import scope_of
 from seatwise.solvers.search.propagators.binary import forward_check, revise_arcs
-from seatwise.solvers.search.propagators.connected import connected
-from seatwise.solvers.search.propagators.counting import cardinality, count, pigeonhole
-from seatwise.solvers.search.propagators.functions import element, extremum
-from seatwise.solvers.search.propagators.linear import equal, linear, not_equal
-from seatwise.solvers.search.propagators.logic import clause, member
-from seatwise.solvers.search.propagators.objective import bound_gain
-from seatwise.solvers.search.propagators.permutations import circuit, inverse
-from seatwise.solvers.search.propagators.regular import regular
-from seatwise.solvers.search.propagators.table import compact_table, table
+from seatwise.solvers.search.propagators.dispatch import run
+from seatwise.solvers.search.reasons import GUARD_FALSE
 
 LOST_VALUE = 6  # failures that a value with no candidate counts for: it is a better guide than a wipe-out
 SETTLED, UNFINISHED = FAILED + 1, FAILED + 2
+TAIL = 1  # a queue's counter comes just after that of its head
 
 
 @inlined
-def propagate(net: Network, details: Details, domains: Domains, state: State) -> int:
-    """UNFINISHED means that the allowance ran out; the queues then hold what is left to do."""
+def has_room(domains: Trailed) -> bool:
+    """For any one step of propagation, and for the clause that a conflict after it would give."""
+    counters, clauses = domains.counters, domains.clauses
+    entries = counters[TRAIL_TOP] + domains.trail.margin + 3 * counters[CLAUSES]
+    if entries >= len(domains.trail.key) or counters[CLAUSES] + 1 >= len(clauses.size):
+        return False
+    return bool(clauses.start[counters[CLAUSES]] + entries < len(clauses.key))
+
+
+_has_room = either(lambda domains: True, has_room)
+_has_unseen = either(lambda domains: False, has_unseen)
+_propagate_clauses = either(lambda domains: True, lambda domains: propagate_clauses(domains))
+_is_wiped_out = either(lambda domains, x: not domains.bits[x], lambda domains, x: False)
+
+
+@inlined
+def propagate(domains: Domains, net: Network, state: State) -> int:
+    """UNFINISHED means that the allowance or the room ran out; the queues then hold what is left to do."""
     counters = domains.counters
-    while counters[WORK] > 0:
-        if has_changed(domains):
-            consistent = _follow_change(net, details, domains, state)
-        elif counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
-            consistent = _run_propagator(net, details, domains, state, _next_woken(domains, state))
+    while counters[WORK] > 0 and _has_room(domains):
+        if _has_unseen(domains):
+            consistent = _propagate_clauses(domains)
+        elif has_changed(domains):
+            consistent = _follow_change(domains, net, state)
         else:
-            consistent = apply_nogoods(domains, state)
-            if consistent and details.optimising:
-                consistent = bound_gain(net, details, domains)
-            if consistent and not has_changed(domains):
+            if counters[CHEAP_HEAD] < counters[CHEAP_HEAD + TAIL]:
+                index = _next_woken(counters, state, state.cheap, CHEAP_HEAD)
+            elif counters[DEAR_HEAD] < counters[DEAR_HEAD + TAIL]:
+                index = _next_woken(counters, state, state.dear, DEAR_HEAD)
+            else:
                 return SETTLED
+            consistent = _run_propagator(domains, net, state, index)
         if not consistent:
-            while counters[WOKEN_HEAD] < counters[WOKEN_TAIL]:
-                _next_woken(domains, state)
             return FAILED
     return UNFINISHED
 
 
 @inlined
-def _next_woken(domains: Domains, state: State) -> int:
-    index = state.woken[domains.counters[WOKEN_HEAD] & len(state.woken) - 1]
-    domains.counters[WOKEN_HEAD] += 1
+def empty_queues(counters: Ints, state: State) -> None:
+    while counters[CHEAP_HEAD] < counters[CHEAP_HEAD + TAIL]:
+        _next_woken(counters, state, state.cheap, CHEAP_HEAD)
+    while counters[DEAR_HEAD] < counters[DEAR_HEAD + TAIL]:
+        _next_woken(counters, state, state.dear, DEAR_HEAD)
+
+
+@inlined
+def _next_woken(counters: Ints, state: State, ring: Ints, head: int) -> int:
+    index = ring[counters[head] & len(ring) - 1]
+    counters[head] += 1
     state.is_woken[index] = False
     return int(index)
 
 
 @inlined
-def _follow_change(net: Network, details: Details, domains: Domains, state: State) -> bool:
+def _follow_change(domains: Domains, net: Network, state: State) -> bool:
     counters = domains.counters
     x, event = next_changed(domains)
-    if size(domains, x) == 0:
+    if _is_wiped_out(domains, x):
         add_conflict_weight(domains, state, x, 2.0)
         return False
-    wiped_out = forward_check(net, details, domains, x) if size(domains, x) == 1 else NONE
+    wiped_out = NONE
+    if is_fixed(domains, x):
+        event |= FIXED
+        wiped_out = forward_check(domains, net, x)
     if wiped_out == NONE:
-        wiped_out = revise_arcs(net, domains, state, x)
+        wiped_out = revise_arcs(domains, net.arcs, state, x)
     if wiped_out != NONE:
         add_conflict_weight(domains, state, x, 1.0)
         add_conflict_weight(domains, state, wiped_out, 1.0)
         return False
     counters[WORK] -= 1 + net.watcher_start[x + 1] - net.watcher_start[x]
-    event = FIXED if size(domains, x) == 1 else event
     for watch in range(net.watcher_start[x], net.watcher_start[x + 1]):
         index = net.watcher[watch]
-        if not state.is_woken[index] and net.kind[index] < event:
-            state.is_woken[index] = True
-            state.woken[counters[WOKEN_TAIL] & len(state.woken) - 1] = index
-            counters[WOKEN_TAIL] += 1
+        if net.wakes_on[watch] & event and not state.is_woken[index]:
+            ring, tail = (state.cheap, CHEAP_HEAD + TAIL) if net.kind[index] < TABLE else (state.dear, DEAR_HEAD + TAIL)
+            state.is_woken[index], ring[counters[tail] & len(ring) - 1] = True, index
+            counters[tail] += 1
     return True
 
 
 @inlined
-def _run_propagator(net: Network, details: Details, domains: Domains, state: State, index: int) -> bool:
-    scope = net.scope[net.scope_start[index] : net.scope_start[index + 1]]
-    domains.counters[WORK] -= len(scope) * width(domains)
-    if net.kind[index] == arrays.PIGEONHOLE:
-        if pigeonhole(scope, domains, state.scratch):
-            return True
+def _run_propagator(domains: Domains, net: Network, state: State, index: int) -> bool:
+    """While its guard is open it prunes nothing, and a failure makes the guard false."""
+    counters, scope = domains.counters, scope_of(net, index)
+    counters[WORK] -= 4 + len(scope)
+    key, value = net.guard_key[index], net.guard_value[index]
+    enforced = key == NONE or holds(domains, key, value)
+    is_off = not enforced and is_false(domains, key, value)
+    outcome = ENTAILED if is_off else run(domains, net, state, index, enforced)
+    if outcome == ACTIVE:
+        return True
+    if outcome == ENTAILED or not enforced:
+        state.is_woken[index], state.entailed[counters[ENTAILED_TOP]] = True, index
+        counters[ENTAILED_TOP] += 1
+        return outcome == ENTAILED or refute(domains, key, value, counters[CONFLICT_REASON] | GUARD_FALSE)
+    if key != NONE:
+        add_conflict_weight(domains, state, variable_of(key), 1.0)
+    if net.kind[index] == PIGEONHOLE:
         for number in range(len(net.permutations)):
             if net.permutations[number] == index:
-                weights = state.value_weight[number * len(net.values) : (number + 1) * len(net.values)]
-                _weigh_lost_values(domains, scope, weights, LOST_VALUE * state.increment[0])
+                _weigh_lost_values(domains, net, state, number)
                 return False
-    else:
-        guard = details.guard[index]
-        enforced = guard == NONE or holds(domains, guard)
-        is_off = not enforced and holds(domains, guard ^ NEGATED)
-        outcome = ENTAILED if is_off else _dispatch(net, details, domains, state, index, enforced)
-        if outcome == ACTIVE:
-            return True
-        if outcome == ENTAILED or not enforced:
-            state.is_woken[index], state.entailed[domains.counters[ENTAILED_TOP]] = True, index
-            domains.counters[ENTAILED_TOP] += 1
-            return outcome == ENTAILED or impose(domains, guard ^ NEGATED)
-        if guard != NONE:
-            add_conflict_weight(domains, state, variable_of(guard), 1.0)
     for x in scope:
         add_conflict_weight(domains, state, x, 1 / len(scope))
     return False
 
 
-@step
-def _dispatch(net: Network, details: Details, domains: Domains, state: State, index: int, enforced: bool) -> int:
-    """Only the first three kinds take a guard. While it is open they are not `enforced`, and prune nothing."""
-    start, end, scratch = net.scope_start[index], net.scope_start[index + 1], state.scratch
-    kind, scope, weights = net.kind[index], net.scope[start:end], details.weight[start:end]
-    low, high = details.low[index], details.high[index]
-    if kind == arrays.LINEAR:
-        return linear(domains, net.values, scope, weights, low, high, enforced)
-    if kind == arrays.EQUAL:
-        return equal(domains, scope[0], scope[1], low, enforced)
-    if kind == arrays.NOT_EQUAL:
-        return not_equal(domains, net.values, scope, weights, low, enforced)
-    if kind == arrays.CLAUSE:
-        return clause(domains, scope, weights)
-    if kind == arrays.MEMBER:
-        return member(domains, scope[0], net.sets, details.value_set[index], low)
-    if kind == arrays.ELEMENT:
-        return element(domains, scratch, net.values, scope)
-    if kind == arrays.EXTREMUM:
-        return extremum(domains, scope, low)
-    payload = details.numbers[max(details.payload[index], 0) :]
-    if kind == arrays.COMPACT_TABLE:
-        return compact_table(domains, scratch, scope, weights, payload, low, high)
-    if kind == arrays.REGULAR:
-        return regular(domains, scratch, scope, payload, low, high, details.reached)
-    if kind == arrays.CIRCUIT:
-        return circuit(domains, scope, low, details.per_position[0])
-    if kind == arrays.INVERSE:
-        return inverse(domains, scope, low)
-    if kind == arrays.TABLE:
-        consistent = table(domains, scratch, scope, payload, high)
-    elif kind == arrays.COUNT:
-        consistent = count(net, details, domains, index)
-    elif kind == arrays.CARDINALITY:
-        consistent = cardinality(net, details, domains, scratch, index)
-    else:
-        consistent = connected(net, details, domains, index)
-    return ACTIVE if consistent else FAILED
-
-
 @inlined
-def _weigh_lost_values(domains: Domains, scope: Ints, weights: Floats, amount: float) -> None:
-    for w in range(width(domains)):
-        lost = -1
-        for x in scope:
+def _weigh_lost_values(domains: Domains, net: Network, state: State, permutation: int) -> None:
+    index = net.permutations[permutation]
+    weights = state.value_weight[permutation * len(state.value_weight) // len(net.permutations) :]
+    for w in words(domains, net.low[index], net.high[index]):
+        lost = net.sets[net.payload[index] + 2 + w - net.low[index]]
+        for x in scope_of(net, index):
             lost &= ~word(domains, x, w)
-        while lost and 64 * w + lowest_bit(lost) < len(weights):
-            weights[64 * w + lowest_bit(lost)] += amount
+        while lost:
+            weights[64 * (w - net.low[index]) + lowest_bit(lost)] += LOST_VALUE * state.increment[0]
             lost = without_lowest(lost)

@@ -21,7 +21,7 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose import decompose
 
 if TYPE_CHECKING:
-    from seatwise.solvers.search.driver import Search
+    from seatwise.solvers.search.enumeration import Enumeration
 
 BURN_IN = 300  # sweeps, each of a proposal for each decision
 CHANGES = 10  # of the average decision between two draws
@@ -115,7 +115,7 @@ class Chain:
         repeats = (Counter(self.state.values[x] for x in group).values() for group in groups)
         return math.prod(math.factorial(repeat) for group in repeats for repeat in group)
 
-    def _redrawn_block(self, search: "Search") -> Changes:
+    def _redrawn_block(self, search: "Enumeration") -> Changes:
         """All completions of a block lead to the same list, so giving up on a long one favours none of them."""
         (block, values), nodes = self.moves.block(self._block_size), search.run.nodes or 0
         found = list(islice(self._completions(block), MOST_COMPLETIONS + 1))
@@ -136,17 +136,17 @@ class Chain:
         fixed = [(x, self.state.values[x]) for x in self.state.decisions if x not in free]
         return (values[: len(self.model.variables)] for values in self._search.solutions(fixed))
 
-    def _new_search(self) -> "Search | None":
+    def _new_search(self) -> "Enumeration | None":
         """Blocks can be done without, but helpers that do not follow by themselves cannot."""
         from seatwise.solvers.backends.backtracker import refuse_too_wide
-        from seatwise.solvers.search.driver import Search
+        from seatwise.solvers.search.enumeration import Enumeration
 
         if self.state.is_complete and len(self.state.decisions) > MOST_FOR_BLOCKS:
             return None
         try:
             flat = decompose(self.model, as_backend("backtracker").native, self.run)
             refuse_too_wide(flat)
-            search = Search(flat, self.run.part())
+            search = Enumeration(flat, self.run.part())
             next(search.solutions([(x, self.state.values[x]) for x in self.state.decisions]))  # its kernel can run
         except Unsupported:
             if self.state.is_complete:

@@ -2,65 +2,88 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
-from itertools import chain, combinations, product
-from operator import or_
+from itertools import chain, combinations
 
-from seatwise.models.core import AllDifferent, Count, Relation, Variable
+from seatwise.models.core import AllDifferent, Count, Variable
+from seatwise.models.core.variable import as_values
 from seatwise.solvers.search import arrays
-from seatwise.solvers.search.arrays import NONE
-from seatwise.solvers.search.posting import sums, tables
+from seatwise.solvers.search.arrays import BOUND_MOVED, NONE
+from seatwise.solvers.search.posting import sums
 from seatwise.solvers.search.posting.store import Clique, Group, Posting, Propagator
+from seatwise.solvers.search.posting.variables import NARROW, Domain, Inconsistent, between, opposite, shifted
 from seatwise.solvers.transform.cardinality import Cardinalities
 
 MOST_PERMUTATIONS = 4  # each costs a pass over its scope at every choice
+MOST_HALL = 150  # variables; the time grows with their square
+MOST_WORDS = 1024  # that a scope's domains reach over, for a propagator that goes through them all
 
 
 def all_different(posting: Posting, constraint: AllDifferent) -> None:
-    scope, offsets, exempt = posting.model.positions(constraint.variables), constraint.shifts, constraint.exempt
-    index, has_offsets = posting.index, any(offsets)
-    if not has_offsets and not exempt:
-        distinct(posting, scope)
-    elif has_offsets and (not index.gapless or len(set(scope)) < len(scope)):
-        _differ_in_pairs(posting, constraint)
+    terms, exempt = list(map(posting.term, constraint.variables)), constraint.exempt
+    scope = [posting.live(x) for x, _ in terms]
+    offsets = [own + shift for (_, own), shift in zip(terms, constraint.shifts, strict=True)]
+    have_bits = all([len(posting.domains[x]) <= 4 * NARROW and posting.grant_bits(x) for x in scope])
+    if len(set(scope)) < len(scope) or (exempt and not have_bits):
+        _differ_in_pairs(posting, scope, offsets, exempt)
+    elif not exempt:
+        distinct(posting, scope, offsets, have_bits)
     else:
-        sets = {k: posting.value_set(index.mask(tuple(value - k for value in exempt))) for k in set(offsets) if exempt}
-        posting.cliques.append(Clique(scope, offsets, [sets.get(offset, NONE) for offset in offsets]))
-        if not has_offsets:
-            posting.group(constraint.variables).append(constraint)
-            for x, times in Counter(scope).items():  # a variable differs from itself only where exempt
-                posting.domains[x] &= index.mask(exempt) if times > 1 else -1
+        own = zip(scope, offsets, strict=True)
+        sets = [posting.value_set(_within_reach(posting, [x], shifted(exempt, -offset))) for x, offset in own]
+        posting.cliques.append(Clique(scope, offsets, sets))
+    if exempt and not any(constraint.offsets):
+        posting.group(constraint.variables).append(constraint)
 
 
-def distinct(posting: Posting, scope: Sequence[int]) -> None:
-    """All-different, with no offsets and nothing exempt."""
-    posting.consistent &= len(set(scope)) == len(scope)
-    posting.cliques.append(Clique(scope, [0] * len(scope), [NONE] * len(scope)))
-    if len(scope) > 2:
+def distinct(posting: Posting, scope: Sequence[int], offsets: Sequence[int], have_bits: bool) -> None:
+    """All-different, with nothing exempt."""
+    if len(set(zip(scope, offsets, strict=True))) < len(scope):
+        raise Inconsistent
+    posting.cliques.append(Clique(scope, offsets, [NONE] * len(scope)))
+    if len(scope) > 2 and have_bits and len(set(offsets)) == 1 and len(posting.words_of(scope)) <= MOST_WORDS:
         posting.propagators.append(Propagator(arrays.PIGEONHOLE, scope, scope))
 
 
-def permutations(posting: Posting) -> list[int]:
-    """The longest all-differents with no value to spare."""
-    found = {}
+def finish_cliques(posting: Posting) -> None:
+    """Once the domains are final: the words of each pigeonhole, the permutations, and where bounds matter."""
+    sizes = {}
     for number, each in enumerate(posting.propagators):
         if each.kind == arrays.PIGEONHOLE:
-            values = reduce(or_, map(posting.domains.__getitem__, each.scope))
-            if values.bit_count() == len(each.scope):
-                found[number] = -len(each.scope)
-    return sorted(found, key=found.__getitem__)[:MOST_PERMUTATIONS]
+            words, values = posting.words_of(each.scope), set().union(*{posting.domains[x] for x in each.scope})
+            payload = posting.value_set(as_values(values)) if len(values) == len(each.scope) else NONE
+            posting.propagators[number] = each._replace(low=words[0], high=words[-1], payload=payload)
+            sizes[number] = len(values) if payload != NONE else 0
+    posting.permutations = sorted(filter(sizes.get, sizes), key=lambda number: -sizes[number])[:MOST_PERMUTATIONS]
+    cliques = [c for c in posting.cliques if 2 < len(c.members) <= MOST_HALL and c.exempt[0] == NONE]
+    sums_ = (each.scope for each in posting.propagators if each.kind == arrays.LINEAR) if cliques else ()
+    added = set(chain.from_iterable(sums_))
+    for members, offsets, _ in cliques:
+        is_wide = not all(x in posting.with_bits or len(posting.domains[x]) <= 2 for x in members)
+        if is_wide or (not posting.is_exact and 2 * len(added.intersection(members)) > len(members)):
+            posting.propagators.append(Propagator(arrays.HALL_INTERVALS, members, offsets, wakes_on=BOUND_MOVED))
 
 
-def _differ_in_pairs(posting: Posting, constraint: AllDifferent) -> None:
-    exempt = constraint.exempt
-    for (x, a), (y, b) in combinations(zip(constraint.variables, constraint.shifts, strict=True), 2):
-        pair = posting.model.positions((x, y))
-        if exempt:
-            rows = ((u, v) for u, v in product(x.domain, y.domain) if u + a != v + b or u + a in exempt)
-            posting.made_here.append(Relation(rows))
-            tables.over(posting, pair, posting.made_here[-1])
-        else:
-            sums.require(posting, sums.Sum.of(zip(pair, (1, -1), strict=True), "!=", b - a))
+def _differ_in_pairs(posting: Posting, scope: Sequence[int], offsets: Sequence[int], exempt: Domain) -> None:
+    for (x, a), (y, b) in combinations(zip(scope, offsets, strict=True), 2):
+        is_exempt = posting.among(x, shifted(exempt, -a))
+        unequal = sums.Sum.of(posting, [(x, 1), (y, -1)], "!=", b - a)
+        sums.require(posting, unequal, opposite(is_exempt))
+
+
+def _within_reach(posting: Posting, scope: Sequence[int], values: Domain) -> Domain:
+    return between(values, min(posting.domains[x][0] for x in scope), max(posting.domains[x][-1] for x in scope))
+
+
+def memberships(posting: Posting, variables: Sequence[Variable], values: Domain) -> tuple[list[int], int]:
+    """Variables, and a set that each is in exactly if the given one takes one of the values."""
+    scope = list(map(posting.plain, variables))
+    if _are_narrow(posting, scope):
+        return scope, posting.value_set(_within_reach(posting, scope, values) if scope else ())
+    return [posting.as_variable(posting.among(x, values)) for x in scope], posting.value_set((1,))
+
+
+def _are_narrow(posting: Posting, scope: Sequence[int]) -> bool:
+    return not scope or (len(posting.words_of(scope)) <= MOST_WORDS and all(map(posting.grant_bits, scope)))
 
 
 def count(posting: Posting, constraint: Count) -> None:
@@ -71,35 +94,51 @@ def count(posting: Posting, constraint: Count) -> None:
 
 
 def _count_alone(posting: Posting, constraint: Count) -> None:
-    times, values = Counter(posting.model.positions(constraint.variables)), posting.index.mask(constraint.values)
-    if constraint.max == 0 and constraint.min <= 0 and constraint.total is None:
-        for x in times:
-            posting.domains[x] &= ~values
+    least, most, total = max(0, constraint.min), constraint.most, constraint.total
+    if least > most:
+        raise Inconsistent
+    if most == 0 and total is None:
+        _exclude(posting, constraint)
         return
-    bounds, total = (constraint.min, constraint.most), posting.total(constraint.total)
-    posting.propagators.append(
-        Propagator(arrays.COUNT, list(times), list(times.values()), *bounds, total, posting.value_set(values))
-    )
+    scope, values = memberships(posting, constraint.variables, constraint.values)
+    times, last = Counter(scope), scope[0] if total is None else posting.plain(total)
+    if total is not None:
+        posting.restrict(last, range(least, most + 1))
+    weights = [*times.values(), int(total is not None)]
+    posting.propagators.append(Propagator(arrays.COUNT, [*times, last], weights, least, most, values))
+
+
+def _exclude(posting: Posting, constraint: Count) -> None:
+    barred = set(constraint.values)
+    for x in map(posting.plain, constraint.variables):
+        if len(posting.domains[x]) <= 4 * NARROW:
+            posting.restrict(x, as_values(value for value in posting.domains[x] if value not in barred))
+        else:
+            posting.clause([opposite(posting.among(x, constraint.values))])
 
 
 def cardinalities(posting: Posting) -> None:
     """Counts of single values over one scope prune more as one propagator."""
     for variables, group in posting.groups.items():
         counts = [c for c in group if isinstance(c, Count)]
-        alone = len(group) == 1 or not counts
+        scope = list(map(posting.plain, variables)) if len(group) > 1 and counts else []
+        is_joint = bool(scope) and _are_narrow(posting, scope)
+        start = posting.origin + 64 * posting.words_of(scope)[0] if is_joint else 0
+        values = range(start, max(posting.domains[x][-1] for x in scope) + 1) if is_joint else range(0)
+        if is_joint:
+            _cardinality(posting, scope, values, group)
         for each in counts:
-            if alone or each.total is not None or posting.index.of(each.values[0]) is None:
+            if each.total is not None or each.values[0] not in values:
                 _count_alone(posting, each)
-        if not alone:
-            _cardinality(posting, variables, group, counts)
 
 
-def _cardinality(posting: Posting, variables: tuple[Variable, ...], group: Group, counts: list[Count]) -> None:
-    values = posting.index.values
-    bounds = Cardinalities(len(variables), values, group)
-    total_of = {each.values[0]: posting.variable(each.total) for each in counts if each.total is not None}
+def _cardinality(posting: Posting, scope: list[int], values: range, group: Group) -> None:
+    bounds = Cardinalities(len(scope), values, group)
+    total_of = {c.values[0]: posting.plain(c.total) for c in group if isinstance(c, Count) and c.total is not None}
     rows = [(bounds.least[value], bounds.most[value], total_of.get(value, NONE)) for value in values]
     start = posting.payload(id(group), lambda: chain.from_iterable(rows))
-    scope, weights = zip(*Counter(posting.model.positions(variables)).most_common(), strict=True)
-    totals = [total for _, _, total in rows if total != NONE]
-    posting.propagators.append(Propagator(arrays.CARDINALITY, scope, weights, payload=start, also_watches=totals))
+    members, weights = zip(*Counter(scope).most_common(), strict=True)
+    totals, first = [total for _, _, total in rows if total != NONE], values[0] - posting.origin >> 6
+    posting.propagators.append(
+        Propagator(arrays.CARDINALITY, members, weights, first, len(values), start, also_watches=totals)
+    )

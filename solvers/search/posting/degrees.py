@@ -1,24 +1,23 @@
 """Degree filtering at the root, as in subgraph isomorphism."""
 
-from collections.abc import Mapping, Sequence
+from functools import cache
 
-from seatwise.models.common.bits import mask_of
+from seatwise.models.core.variable import as_values
+from seatwise.solvers.search.posting.store import Posting
+from seatwise.solvers.search.posting.variables import Domain
 
-Arcs = Mapping[int, Sequence[int]]  # one variable's targets, by relation
 
-
-def filter_by_degree(
-    domains: list[int], arcs: Sequence[Arcs], relations: Sequence[Sequence[int]], different: Sequence[int]
-) -> None:
+def filter_by_degree(posting: Posting, different: set[int]) -> None:
     """A variable with k neighbours that all differ, from it too, needs a value with k other partners."""
-    inside = set(different)
-    degrees = [[(mask & ~(1 << rank)).bit_count() for rank, mask in enumerate(masks)] for masks in relations]
+    degrees = [[(mask & ~(1 << bit)).bit_count() for bit, mask in enumerate(own.partners)] for own in posting.matrices]
     lowest = list(map(min, degrees))
-    enough: dict[tuple[int, int], int] = {}
+
+    @cache
+    def with_enough(matrix: int, needed: int) -> Domain:
+        first = posting.origin + 64 * posting.matrices[matrix].first_word
+        return as_values(first + bit for bit, degree in enumerate(degrees[matrix]) if degree >= needed)
+
     for x in different:
-        for relation, targets in arcs[x].items():
-            if len(targets) > lowest[relation]:
-                needed = len(inside.intersection(targets))
-                if (relation, needed) not in enough:
-                    enough[relation, needed] = mask_of(r for r, n in enumerate(degrees[relation]) if n >= needed)
-                domains[x] &= enough[relation, needed]
+        for matrix, targets in posting.arcs.get(x, {}).items():
+            if len(targets) > lowest[matrix]:
+                posting.restrict(x, with_enough(matrix, len(different.intersection(targets))))

@@ -1,19 +1,12 @@
-"""What follows each change of a domain: arc consistency, and forward checking of all-different."""
+"""What follows each change of a domain at once: arc consistency, and forward checking of all-different."""
 
-from seatwise.solvers.jit.bitops import Ints, shift_right
-from seatwise.solvers.jit.decorators import inlined
-from seatwise.solvers.search.arrays import NONE, WORK, Details, Domains, Network, State
-from seatwise.solvers.search.domains import (
-    after,
-    first,
-    is_small,
-    keep_set,
-    remove,
-    size,
-    width,
-    word,
-    word_of,
-)
+from seatwise.solvers.jit.bitops import lowest_bit, shift_right, without_lowest
+from seatwise.solvers.jit.decorators import inlined, step
+from seatwise.solvers.search.arrays import NONE, WORK, Arcs, Cliques, Copied, Domains, Network, State, Trailed
+from seatwise.solvers.search.domains import either, keep, low, remove, size, span, word, words
+from seatwise.solvers.search.domains.past import because_lacks, root_values
+from seatwise.solvers.search.domains.words import set_has
+from seatwise.solvers.search.reasons import ARC, TAKEN, reason_for
 
 # A larger domain seldom leaves a neighbour's value unsupported, and is slow to go through. Waiting
 # loses no correctness, since the arcs are revised at the latest when the variable is fixed.
@@ -21,74 +14,89 @@ LARGEST_REVISED = 128
 
 
 @inlined
-def revise_arcs(net: Network, domains: Domains, state: State, x: int) -> int:
+def revise_arcs(domains: Domains, arcs: Arcs, state: State, x: int) -> int:
     """Keep in each neighbour the values that some value of x supports. Returns one wiped out, or NONE."""
-    if size(domains, x) > LARGEST_REVISED:
+    if arcs.group_start[x] == arcs.group_start[x + 1] or size(domains, x) > LARGEST_REVISED:
         return NONE
-    for group in range(net.group_start[x], net.group_start[x + 1]):
-        _gather_supports(net, domains, state, x, net.group_supports[group])
-        domains.counters[WORK] -= (net.arc_start[group + 1] - net.arc_start[group]) * width(domains)
-        for arc in range(net.arc_start[group], net.arc_start[group + 1]):
-            if not keep_set(domains, net.arc_target[arc], state.scratch, 0, True):
-                return int(net.arc_target[arc])
+    for group in range(arcs.group_start[x], arcs.group_start[x + 1]):
+        _gather_supports(domains, arcs, state, group)
+        domains.counters[WORK] -= (arcs.target_start[group + 1] - arcs.target_start[group]) * arcs.words[group]
+        for arc in range(arcs.target_start[group], arcs.target_start[group + 1]):
+            y = arcs.target[arc]
+            for w in span(domains, y):
+                if not keep(domains, y, w, state.first[w - arcs.first_word[group]], reason_for(ARC, group)):
+                    return int(y)
     return NONE
 
 
 @inlined
-def partners(net: Network, domains: Domains, group: int, rank: int, w: int) -> int:
-    """One word of the set of values that a value supports along a group of arcs."""
-    return int(net.supports[net.group_supports[group] + rank * width(domains) + w])
+def partners(arcs: Arcs, group: int, rank: int, w: int) -> int:
+    """One word of the set of ranks that a rank supports along a group of arcs."""
+    first = arcs.first_word[group]
+    return int(arcs.supports[arcs.supports_at[group] + (rank - 64 * first) * arcs.words[group] + w - first])
 
 
 @inlined
-def _gather_supports(net: Network, domains: Domains, state: State, x: int, start: int) -> None:
-    words = width(domains)
-    if words == 1:
-        union = 0
-        for byte in range((len(net.values) + 7) >> 3):
-            union |= state.byte_supports[32 * start + 256 * byte + (shift_right(word(domains, x, 0), 8 * byte) & 255)]
-        state.scratch[0] = union
+def _gather_supports(domains: Domains, arcs: Arcs, state: State, group: int) -> None:
+    x, first, union = arcs.source[group], arcs.first_word[group], state.first
+    own_words = words(domains, first, first + arcs.words[group] - 1)
+    if own_words.stop - own_words.start == 1:
+        rest, at, supported = word(domains, x, own_words.start), arcs.unions_at[group], 0
+        while rest:
+            supported |= arcs.unions[at + (rest & 255)]
+            rest, at = shift_right(rest, 8), at + 256
+        union[0] = supported
         return
-    for w in range(words):
-        state.scratch[w] = 0
-    rank = after(domains, x, NONE)
-    while rank != NONE:
-        for w in range(words):
-            state.scratch[w] |= net.supports[start + rank * words + w]
-        rank = after(domains, x, rank)
-    domains.counters[WORK] -= size(domains, x) * words
+    for w in own_words:
+        union[w - first] = 0
+    for own in span(domains, x):
+        rest = word(domains, x, own)
+        while rest:
+            for w in own_words:
+                union[w - first] |= partners(arcs, group, 64 * own + lowest_bit(rest), w)
+            rest = without_lowest(rest)
+            domains.counters[WORK] -= arcs.words[group]
+
+
+@step
+def explain_arc(domains: Trailed, arcs: Arcs, group: int, lost: int) -> None:
+    """Every partner of the value had gone from the source."""
+    x, rank = arcs.source[group], lost - domains.origin
+    for value in root_values(domains, x):
+        if partners(arcs, group, value - domains.origin, rank >> 6) >> (rank & 63) & 1:
+            because_lacks(domains, x, value)
 
 
 @inlined
-def forward_check(net: Network, details: Details, domains: Domains, x: int) -> int:
+def forward_check(domains: Domains, net: Network, x: int) -> int:
     """Remove a fixed variable's value from all that must differ from it. Returns one wiped out, or NONE."""
-    rank = first(domains, x)
-    for membership in range(net.membership_start[x], net.membership_start[x + 1]):
-        if len(net.sets) > 0 and _is_exempt(net, domains, details.exempt[membership], rank):
+    cliques, value = net.cliques, low(domains, x)
+    for membership in range(cliques.membership_start[x], cliques.membership_start[x + 1]):
+        exempt, clique = cliques.exempt[membership], cliques.clique[membership]
+        if exempt != NONE and set_has(net.sets, exempt, value - domains.origin):
             continue
-        clique = net.membership_clique[membership]
-        taken = rank + net.membership_offset[membership]
-        domains.counters[WORK] -= net.clique_start[clique + 1] - net.clique_start[clique]
-        start, end = net.clique_start[clique], net.clique_start[clique + 1]
-        if is_small(domains):
-            _remove_from_all(domains.bits, net.clique_offset[start:end], taken)
-            domains.bits[x] = 1 << rank
+        taken = value + cliques.own_offset[membership]
+        domains.counters[WORK] -= cliques.member_start[clique + 1] - cliques.member_start[clique]
+        if _removed_at_once(domains, cliques, clique, x, taken):
             continue
-        for member in range(start, end):
-            other, lost = net.clique_member[member], taken - net.clique_offset[member]
-            if other != x and domains.low[other] <= lost <= domains.high[other] and not remove(domains, other, lost):
+        for member in range(cliques.member_start[clique], cliques.member_start[clique + 1]):
+            other = cliques.member[member]
+            if other != x and not remove(domains, other, taken - cliques.offset[member], reason_for(TAKEN, x)):
                 return int(other)
     return NONE
 
 
-@inlined
-def _remove_from_all(bits: Ints, offsets: Ints, taken: int) -> None:
+def _remove_from_all(domains: Copied, cliques: Cliques, clique: int, x: int, taken: int) -> bool:
     """With no branch, so that it is vectorised. A wipe-out is noticed when the change is followed."""
-    for x in range(len(offsets)):
-        lost = taken - offsets[x]
-        bits[x] &= ~((lost >> 6 == 0) << (lost & 63))
+    if cliques.dense_at[clique] == NONE:
+        return False
+    bits, offsets = domains.bits, cliques.dense_offset[cliques.dense_at[clique] :]
+    own, taken_rank = bits[x], taken - domains.origin
+    for other in range(len(bits)):
+        lost = taken_rank - offsets[other]
+        bits[other] &= ~((lost >> 6 == 0) << (lost & 63))
+    bits[x] = own
+    return True
 
 
-@inlined
-def _is_exempt(net: Network, domains: Domains, start: int, rank: int) -> bool:
-    return start != NONE and net.sets[start + word_of(domains, rank)] >> (rank & 63) & 1 != 0
+_removed_at_once = either(_remove_from_all, lambda domains, cliques, clique, x, taken: False)

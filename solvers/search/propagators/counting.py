@@ -1,193 +1,203 @@
-"""Propagators that count: pigeonholes, cardinalities and counts. Each returns False on a failure."""
+"""Propagators that count. Their weights say how many times each variable counts."""
 
-from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount, without_lowest
-from seatwise.solvers.jit.decorators import inlined, step
-from seatwise.solvers.search.arrays import NONE, Details, Domains, Network
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, without_lowest
+from seatwise.solvers.jit.decorators import step
+from seatwise.solvers.search.arrays import ACTIVE, FAILED, NONE, WORK, Domains, Network, State, Trailed
+from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, key_of
 from seatwise.solvers.search.domains import (
-    first,
-    is_small,
-    keep_between,
-    keep_ranks,
+    at_least,
+    at_most,
+    fail,
+    fix,
+    high,
+    is_fixed,
+    keep,
     keep_set,
-    last,
-    size,
+    low,
+    overlap,
     span,
-    width,
+    value_at,
     word,
+    words,
 )
+from seatwise.solvers.search.domains.past import (
+    because_bounds,
+    because_domain,
+    because_fixed,
+    because_if_within,
+    because_lacks,
+    because_lower,
+    had,
+    was_fixed,
+    was_low,
+)
+from seatwise.solvers.search.propagators import scope_of, weights_of
+from seatwise.solvers.search.reasons import detail_of, reason_for
 
-
-@inlined
-def pigeonhole(scope: Ints, domains: Domains, scratch: Ints) -> bool:
-    """Open variables need as many values as they number; the fixed ones' values are gone from them already.
-    With no value to spare, a value's only candidate must take it."""
-    words, opened = width(domains), 0
-    once, twice = scratch[:words], scratch[words:]
-    if is_small(domains):  # in registers, and without a branch
-        seen = again = 0
-        for x in scope:
-            own_word = word(domains, x, 0) if size(domains, x) > 1 else 0
-            again |= seen & own_word
-            seen |= own_word
-            opened += own_word != 0
-        once[0], twice[0] = seen, again
-    else:
-        for w in range(2 * words):
-            scratch[w] = 0
-        for x in scope:
-            if size(domains, x) > 1:
-                own = domains.bits[x * words :]
-                for w in span(domains, x):
-                    twice[w] |= once[w] & own[w]
-                    once[w] |= own[w]
-                opened += 1
-    available = 0
-    for w in range(words):
-        available += popcount(once[w])
-    if available != opened:
-        return available > opened
-    for w in range(words):
-        if once[w] != twice[w]:
-            for x in scope:
-                only_here = word(domains, x, w) & once[w] & ~twice[w]
-                if only_here:  # two such values leave one over, which the next pass finds
-                    keep_ranks(domains, x, 64 * w + lowest_bit(only_here), 64 * w + lowest_bit(only_here) + 1)
-    return True
+MANY_INSIDE, MANY_OUTSIDE, ON_TOTAL = 0, 1, 2  # a count's detail: one of the first two, and perhaps the third
+BY_ALL_VALUES, VALUE_IS_FULL, VALUE_IS_SHORT = range(3)  # a cardinality's
+LEAST, MOST, TOTAL = range(3)  # the numbers of each rank in a cardinality's payload
 
 
 @step
-def count(net: Network, details: Details, domains: Domains, index: int) -> bool:
-    """The number of variables with a value in a set lies between those that must and those that may."""
-    start, members = details.value_set[index], range(net.scope_start[index], net.scope_start[index + 1])
-    must = may = 0
-    for member in members:
-        inside, outside = overlap(domains, net.scope[member], net.sets, start)
-        may += details.weight[member] * inside
-        must += details.weight[member] * (not outside)
-    least, most, total = max(details.low[index], must), min(details.high[index], may), details.total[index]
-    if total != NONE:
-        if not keep_between(domains, net.values, total, least, most):
-            return False
-        least, most = net.values[first(domains, total)], net.values[last(domains, total)]
-    if least > most:
-        return False
-    for member in members:
-        too_many, too_few = must + details.weight[member] > most, may - details.weight[member] < least
-        if too_many or too_few:
-            inside, outside = overlap(domains, net.scope[member], net.sets, start)
-            if inside and outside:
-                keep_set(domains, net.scope[member], net.sets, start, too_few)
-    return True
+def count(domains: Domains, net: Network, index: int) -> int:
+    """From `low` to `high` variables have a value in a set: no fewer than must, and no more than may.
 
-
-@inlined
-def overlap(domains: Domains, x: int, sets: Ints, start: int) -> tuple[bool, bool]:
-    """Whether a domain has a value inside a set, and whether it has one outside."""
-    inside = outside = 0
-    for w in span(domains, x):
-        inside |= word(domains, x, w) & sets[start + w]
-        outside |= word(domains, x, w) & ~sets[start + w]
-    return inside != 0, outside != 0
-
-
-@step
-def cardinality(net: Network, details: Details, domains: Domains, scratch: Ints, index: int) -> bool:
-    """Bounds on how often each value is taken, by variables that may count more than once.
-
-    The payload holds three numbers per value: least, most, and a variable for its total, or NONE.
+    The last of the scope is not counted. If it has a weight, it equals the number.
     """
-    capacity, need = details.per_value[0], details.per_value[1]
-    for rank in range(len(net.values)):
-        at = details.payload[index] + 3 * rank
-        need[rank], capacity[rank], total = details.numbers[at], details.numbers[at + 1], details.numbers[at + 2]
-        if total != NONE:
-            need[rank] = max(need[rank], net.values[first(domains, total)])
-            capacity[rank] = min(capacity[rank], net.values[last(domains, total)])
-    scope = net.scope[net.scope_start[index] : net.scope_start[index + 1]]
-    weight = details.weight[net.scope_start[index] : net.scope_start[index + 1]]
+    scope, weights, values = scope_of(net, index), weights_of(net, index), net.payload[index]
+    total, must, may = scope[len(scope) - 1], 0, 0
+    for member in range(len(scope) - 1):
+        inside, outside = overlap(domains, scope[member], net.sets, values)
+        may += weights[member] * inside
+        must += weights[member] * (not outside)
+    least, most = net.low[index], net.high[index]
+    if must > most or may < least:
+        return fail(domains, reason_for(index, MANY_INSIDE if must > most else MANY_OUTSIDE))
+    if weights[len(scope) - 1]:
+        if not at_least(domains, total, must, reason_for(index, MANY_INSIDE | ON_TOTAL)):
+            return FAILED
+        if not at_most(domains, total, may, reason_for(index, MANY_OUTSIDE | ON_TOTAL)):
+            return FAILED
+        least, most = low(domains, total), high(domains, total)
+    for member in range(len(scope) - 1):
+        too_many, too_few = must + weights[member] > most, may - weights[member] < least
+        if too_many or too_few:
+            inside, outside = overlap(domains, scope[member], net.sets, values)
+            if inside and outside:
+                reason = reason_for(index, MANY_OUTSIDE if too_few else MANY_INSIDE)
+                keep_set(domains, scope[member], net.sets, values, too_few, reason)
+    return ACTIVE
+
+
+@step
+def explain_count(domains: Trailed, net: Network, index: int, reason: int) -> None:
+    scope, inside = scope_of(net, index), detail_of(reason) & 1 == MANY_INSIDE
+    for x in scope[: len(scope) - 1]:
+        because_if_within(domains, x, net.sets, net.payload[index], inside)
+    if weights_of(net, index)[len(scope) - 1] and not detail_of(reason) & ON_TOTAL:
+        because_lower(domains, key_of(scope[len(scope) - 1], AT_MOST if inside else AT_LEAST))
+
+
+@step
+def cardinality(domains: Domains, net: Network, state: State, index: int) -> int:
+    """Bounds on how often each of `high` ranks is taken, from the start of word `low`. The heaviest come first."""
+    scope, weights, first = scope_of(net, index), weights_of(net, index), 64 * net.low[index]
+    room, need = state.room_left[: net.high[index]], state.third[: net.high[index]]
+    domains.counters[WORK] -= len(room)
+    for rank in range(len(room)):
+        own = net.numbers[net.payload[index] + 3 * rank :]
+        need[rank], room[rank] = own[LEAST], own[MOST]
+        if own[TOTAL] != NONE:
+            need[rank], room[rank] = (
+                max(own[LEAST], low(domains, own[TOTAL])),
+                min(own[MOST], high(domains, own[TOTAL])),
+            )
     # The variables that are open now stay so for this whole pass, whatever it does to them.
-    open_members, opened, waiting = details.per_position[0], 0, 0
+    opened = waiting = 0
     for member in range(len(scope)):
-        if size(domains, scope[member]) == 1:
-            capacity[first(domains, scope[member])] -= weight[member]
-            need[first(domains, scope[member])] -= weight[member]
+        if is_fixed(domains, scope[member]):
+            room[low(domains, scope[member]) - domains.origin - first] -= weights[member]
+            need[low(domains, scope[member]) - domains.origin - first] -= weights[member]
         else:
-            open_members[opened] = member
-            opened += 1
-            waiting += weight[member]
-    unplaced = open_members[:opened]
-    spare = _close_full_values(domains, scratch, scope, weight, unplaced, capacity) - waiting
-    if spare < 0:
-        return False
-    needed = 0
-    for rank in range(len(capacity)):
-        if scratch[rank >> 6] >> (rank & 63) & 1:  # what the other values cannot hold must come here
-            need[rank] = max(need[rank], capacity[rank] - spare)
-        if need[rank] > capacity[rank] or capacity[rank] < 0:
-            return False
+            state.fourth[opened] = member
+            opened, waiting = opened + 1, waiting + weights[member]
+    unplaced, offered = state.fourth[:opened], state.first
+    if not _close_full_values(domains, net, state, index, unplaced):
+        return FAILED
+    spare, needed = -waiting, 0
+    for rank in range(len(room)):
+        spare += room[rank] * (offered[rank >> 6] >> (rank & 63) & 1)
+    for rank in range(len(room)):
+        if offered[rank >> 6] >> (rank & 63) & 1:  # what the other values cannot hold must come here
+            need[rank] = max(need[rank], room[rank] - spare)
+        if need[rank] > room[rank] or room[rank] < 0:
+            return fail(domains, reason_for(index, BY_ALL_VALUES))
         needed += max(need[rank], 0)
-    if needed > waiting:
-        return False
-    return needed == 0 or _fill_needs(domains, scratch, scope, weight, unplaced, need, needed == waiting)
+    if spare < 0 or needed > waiting:
+        return fail(domains, reason_for(index, BY_ALL_VALUES))
+    return _fill_needs(domains, net, state, index, unplaced, needed == waiting) if needed else ACTIVE
 
 
 @step
-def _close_full_values(
-    domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, capacity: Ints
-) -> int:
-    """Remove from each variable the values without capacity for it. Returns the capacity in the values that are left,
-    and puts those in `scratch`. Variables come heaviest first, so the values that fit change seldom."""
-    words, fits_weight = width(domains), 0
-    for w in range(words):
-        scratch[w] = 0
+def _close_full_values(domains: Domains, net: Network, state: State, index: int, unplaced: Ints) -> bool:
+    """Remove from each variable the values without room for it, and put all that are left in `state.first`."""
+    scope, weights, first = scope_of(net, index), weights_of(net, index), net.low[index]
+    offered, fitting, fits_weight = state.first, state.second, 0
+    for w in range((net.high[index] + 63) >> 6):
+        offered[w] = 0
     for member in unplaced:
-        if weight[member] != fits_weight:
-            fits_weight = weight[member]
-            _at_least(capacity, fits_weight, scratch[words : 2 * words])
-        if not keep_set(domains, scope[member], scratch, words, True):
-            return -1
-        for w in range(words):
-            scratch[w] |= word(domains, scope[member], w)
-    total = 0
-    for rank in range(len(capacity)):
-        total += capacity[rank] * (scratch[rank >> 6] >> (rank & 63) & 1)
-    return total
+        if weights[member] != fits_weight:
+            fits_weight = weights[member]
+            _at_least(state.room_left[: net.high[index]], fits_weight, fitting)
+        for w in span(domains, scope[member]):
+            if not keep(domains, scope[member], w, fitting[w - first], reason_for(index, VALUE_IS_FULL)):
+                return False
+            offered[w - first] |= word(domains, scope[member], w)
+    return True
 
 
 @step
-def _fill_needs(
-    domains: Domains, scratch: Ints, scope: Ints, weight: Ints, unplaced: Ints, need: Ints, none_to_spare: bool
-) -> bool:
-    """A value that needs all its candidates gets them. Counts `need` down as it finds candidates."""
-    words = width(domains)
-    _at_least(need, 1, scratch[:words])
-    for member in unplaced if none_to_spare else unplaced[:0]:
-        if not keep_set(domains, scope[member], scratch, 0, True):
-            return False
-    for w in range(words):
-        short = scratch[w]  # the values with no candidate to spare so far
+def _fill_needs(domains: Domains, net: Network, state: State, index: int, unplaced: Ints, none_to_spare: bool) -> int:
+    """A value that needs all its candidates gets them. It counts each need down as it finds candidates."""
+    scope, weights, first = scope_of(net, index), weights_of(net, index), net.low[index]
+    need, wanting, reason = state.third[: net.high[index]], state.first, reason_for(index, BY_ALL_VALUES)
+    _at_least(need, 1, wanting)
+    if none_to_spare:
+        for member in unplaced:
+            for w in span(domains, scope[member]):
+                if not keep(domains, scope[member], w, wanting[w - first], reason):
+                    return FAILED
+    for w in words(domains, first, first + (len(need) - 1 >> 6)):
+        short, own_need = wanting[w - first], need[64 * (w - first) :]  # the values with no candidate to spare so far
         for member in unplaced:
             offered = word(domains, scope[member], w) & short
             while offered:
-                bit = lowest_bit(offered)
-                offered = without_lowest(offered)
-                need[64 * w + bit] -= weight[member]
-                short &= ~((need[64 * w + bit] < 0) << bit)
+                bit, offered = lowest_bit(offered), without_lowest(offered)
+                own_need[bit] -= weights[member]
+                short &= ~((own_need[bit] < 0) << bit)
         while short:
-            rank = 64 * w + lowest_bit(short)
-            short = without_lowest(short)
-            if need[rank] > 0:
-                return False
+            bit, short = lowest_bit(short), without_lowest(short)
+            if own_need[bit] > 0:
+                return fail(domains, reason)
             for member in unplaced:
-                if word(domains, scope[member], w) >> (rank & 63) & 1:
-                    keep_ranks(domains, scope[member], rank, rank + 1)
-    return True
+                if word(domains, scope[member], w) >> bit & 1:
+                    fix(domains, scope[member], value_at(domains, w, bit), reason_for(index, VALUE_IS_SHORT))
+    return ACTIVE
 
 
 @step
 def _at_least(amounts: Ints, least: int, found: Ints) -> None:
     """The set of the ranks whose amount is at least this."""
-    for w in range(len(found)):
+    for w in range((len(amounts) + 63) >> 6):
         found[w] = 0
     for rank in range(len(amounts)):
         found[rank >> 6] |= (amounts[rank] >= least) << (rank & 63)
+
+
+@step
+def explain_cardinality(domains: Trailed, net: Network, index: int, reason: int, value: int) -> None:
+    """One value's own limits explain most inferences. The rest follow from all values together."""
+    scope, weights, numbers = scope_of(net, index), weights_of(net, index), net.numbers[net.payload[index] :]
+    own = numbers[3 * (value - domains.origin - 64 * net.low[index]) :] if detail_of(reason) else numbers
+    if detail_of(reason) == VALUE_IS_FULL:
+        for x in scope:
+            if was_fixed(domains, x) and was_low(domains, x) == value:
+                because_fixed(domains, x)
+        if own[TOTAL] != NONE:
+            because_lower(domains, key_of(own[TOTAL], AT_MOST))
+        return
+    if detail_of(reason) == VALUE_IS_SHORT:
+        candidates = 0
+        for member in range(len(scope)):
+            candidates += weights[member] * had(domains, scope[member], value)
+        if candidates <= own[LEAST]:
+            for x in scope:
+                if not had(domains, x, value):
+                    because_lacks(domains, x, value)
+            return
+    for x in scope:
+        because_domain(domains, x)
+    for rank in range(net.high[index]):
+        if numbers[3 * rank + TOTAL] != NONE:
+            because_bounds(domains, numbers[3 * rank + TOTAL])

@@ -1,91 +1,101 @@
-"""Propagators for weighted sums. One that is not `enforced` only tells whether it has failed or is entailed."""
+"""Weighted sums. One that is not `enforced`, as its guard is open, only tells whether it has failed or is entailed."""
 
-from seatwise.solvers.jit.bitops import Ints, shift_right
 from seatwise.solvers.jit.decorators import inlined, step
-from seatwise.solvers.search.arrays import ACTIVE, ENTAILED, FAILED, NONE, Domains
-from seatwise.solvers.search.domains import (
-    contains,
-    first,
-    keep,
-    keep_between,
-    last,
-    rank_from,
-    remove,
-    size,
-    span,
-    width,
-    word,
-)
+from seatwise.solvers.search.arrays import ACTIVE, ENTAILED, EXPLAINED, FAILED, NONE, Domains, Network, Trailed
+from seatwise.solvers.search.atoms import OPPOSITE, variable_of, view_of
+from seatwise.solvers.search.domains import contains, fail, high, is_fixed, low, lower, raise_to, remove
+from seatwise.solvers.search.domains.past import because, because_fixed, was_lower
+from seatwise.solvers.search.propagators import scope_of, weights_of
+from seatwise.solvers.search.reasons import detail_of, reason_for
+
+TOO_HIGH, TOO_LOW = range(2)  # the lowest bit of a detail; the rest is the term that was pruned
 
 
 @inlined
-def linear(domains: Domains, values: Ints, scope: Ints, weights: Ints, low: int, high: int, enforced: bool) -> int:
-    """No term may move further from its own bound than the whole sum has slack."""
+def linear(domains: Domains, net: Network, index: int, enforced: bool) -> int:
+    """The sum lies from `low` to `high`. No term may move further from its own bound than the sum has slack."""
+    scope, weights = scope_of(net, index), weights_of(net, index)
     lowest = highest = widest = 0
     for term in range(len(scope)):
-        one = weights[term] * values[first(domains, scope[term])]
-        other = weights[term] * values[last(domains, scope[term])]
+        one, other = weights[term] * low(domains, scope[term]), weights[term] * high(domains, scope[term])
         lowest += min(one, other)
         highest += max(one, other)
         widest = max(widest, abs(one - other))
-    may_rise, may_fall = high - lowest, highest - low
+    may_rise, may_fall = net.high[index] - lowest, highest - net.low[index]
     slack = min(may_rise, may_fall)
     if slack < 0:
-        return FAILED
-    if low <= lowest and highest <= high:
+        return fail(domains, reason_for(index, TOO_HIGH if may_rise < 0 else TOO_LOW))
+    if net.low[index] <= lowest and highest <= net.high[index]:
         return ENTAILED
-    for term in range(len(scope) if enforced and widest > slack else 0):
-        x, factor = scope[term], abs(weights[term])
-        least, most = values[first(domains, x)], values[last(domains, x)]
+    if not enforced or widest <= slack:
+        return ACTIVE
+    for term in range(len(scope)):
+        view, factor = view_of(scope[term], weights[term]), abs(weights[term])
+        least, most = lower(domains, view), -lower(domains, view ^ OPPOSITE)
         if factor * (most - least) > slack:
-            up, down = (may_rise, may_fall) if weights[term] > 0 else (may_fall, may_rise)
+            up, down = may_rise, may_fall
             if factor > 1:  # a division takes longer than all the rest
                 up, down = up // factor, down // factor
-            if not keep_between(domains, values, x, most - down, least + up):
+            up, down = min(up, most - least), min(down, most - least)
+            if not raise_to(domains, view ^ OPPOSITE, -least - up, reason_for(index, 2 * term + TOO_HIGH)):
+                return FAILED
+            if not raise_to(domains, view, most - down, reason_for(index, 2 * term + TOO_LOW)):
                 return FAILED
     return ACTIVE
 
 
-@inlined
-def not_equal(domains: Domains, values: Ints, scope: Ints, weights: Ints, constant: int, enforced: bool) -> int:
-    """Once a single term is open, it loses the value that would make the sum equal."""
-    rest, open_term = constant, NONE
+@step
+def explain_linear(domains: Trailed, net: Network, index: int, reason: int, key: int, value: int) -> None:
+    """With the other terms at their bounds, the opposite of the atom would pass the limit.
+
+    Whatever it passes that by is slack. Terms that fit into the slack are left out, and the rest weakens one more.
+    """
+    scope, weights = scope_of(net, index), weights_of(net, index)
+    sign, pruned = 1 - 2 * (detail_of(reason) & 1), NONE if key == NONE else detail_of(reason) >> 1
+    slack = (net.low[index] if sign < 0 else -net.high[index]) - 1
     for term in range(len(scope)):
-        if size(domains, scope[term]) == 1:
-            rest -= weights[term] * values[first(domains, scope[term])]
+        bound = 1 - value if term == pruned else was_lower(domains, view_of(scope[term], sign * weights[term]))
+        slack += abs(weights[term]) * bound
+    weakest, its_factor, latest = NONE, 1, 0
+    for term in range(len(scope)):
+        view, factor = view_of(scope[term], sign * weights[term]), abs(weights[term])
+        if term == pruned:
+            continue
+        bound = was_lower(domains, view)
+        if factor * (bound - domains.root_bound[view]) <= slack:
+            slack -= factor * (bound - domains.root_bound[view])
+            continue
+        if factor <= slack and domains.last_entry[view] > latest:
+            weakest, its_factor, latest = domains.counters[EXPLAINED], factor, domains.last_entry[view]
+        because(domains, view, bound)
+    if weakest != NONE:
+        domains.analysis.value[weakest] -= slack // its_factor
+
+
+@inlined
+def not_equal(domains: Domains, net: Network, index: int, enforced: bool) -> int:
+    """The sum is not `low`. Once a single term is open, it loses the value that would make it so."""
+    scope, weights = scope_of(net, index), weights_of(net, index)
+    rest, open_term = net.low[index], NONE
+    for term in range(len(scope)):
+        if is_fixed(domains, scope[term]):
+            rest -= weights[term] * low(domains, scope[term])
         elif open_term == NONE:
             open_term = term
         else:
             return ACTIVE
     if open_term == NONE:
-        return ENTAILED if rest else FAILED
-    x, rank = scope[open_term], rank_from(values, rest // weights[open_term])
-    if rank < len(values) and values[rank] * weights[open_term] == rest and contains(domains, x, rank):
-        if not enforced:
-            return ACTIVE
-        remove(domains, x, rank)
-    return ENTAILED
+        return ENTAILED if rest else fail(domains, reason_for(index, 0))
+    x, value = scope[open_term], rest // weights[open_term]
+    if value * weights[open_term] != rest:
+        return ENTAILED
+    if enforced:
+        remove(domains, x, value, reason_for(index, 0))
+    return ACTIVE if contains(domains, x, value) else ENTAILED
 
 
 @step
-def equal(domains: Domains, x: int, y: int, shift: int, enforced: bool) -> int:
-    """The rank of x is that of y plus `shift`. Unlike `linear`, it carries holes across."""
-    common = 0
-    for w in span(domains, x):
-        common |= word(domains, x, w) & _window(domains, y, 64 * w - shift)
-    if not common:
-        return FAILED
-    if enforced:
-        for one, other, offset in ((x, y, -shift), (y, x, shift)):
-            for w in span(domains, one):
-                keep(domains, one, w, _window(domains, other, 64 * w + offset))
-    return ENTAILED if size(domains, x) == size(domains, y) == 1 else ACTIVE
-
-
-@inlined
-def _window(domains: Domains, x: int, rank: int) -> int:
-    """The 64 bits of a domain from this rank on, which may lie outside it."""
-    w, bit = rank >> 6, rank & 63
-    lower = word(domains, x, w) if 0 <= w < width(domains) else 0
-    upper = word(domains, x, w + 1) if 0 <= w + 1 < width(domains) else 0
-    return shift_right(lower, bit) | upper << 1 << (63 - bit)
+def explain_not_equal(domains: Trailed, net: Network, index: int, key: int) -> None:
+    for x in scope_of(net, index):
+        if key == NONE or x != variable_of(key):
+            because_fixed(domains, x)

@@ -15,7 +15,7 @@ from seatwise.solvers.count.sampling import api as sampling
 from seatwise.solvers.count.sampling import chain, mixing
 from seatwise.solvers.counting import sampler as drawing
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.search.driver import Search
+from seatwise.solvers.search.enumeration import Enumeration
 from seatwise.solvers.transform.decompose import decompose
 
 WISH = {"rule": "apart", "who": named(2), "weight": 9}
@@ -51,9 +51,9 @@ def test_every_method_draws_uniformly(monkeypatch):
     tried = Counter()
     for seed, problem in enumerate([*map(random_seating, range(60)), *map(random_banquet, range(30))]):
         model, rng = decompose(lower(problem, "count").model, frozenset(), RUN), random.Random(seed)
-        if not 1 < sum(Search(model, RUN).count()) < 300:
+        if not 1 < sum(Enumeration(model, RUN).count()) < 300:
             continue
-        solutions = [*map(tuple, Search(model, RUN).solutions())]
+        solutions = [*map(tuple, Enumeration(model, RUN).solutions())]
         for name, job in methods(model):
             if name != "halves with symmetry":
                 assert looks_uniform([*map(tuple, job.draw(10 * len(solutions), rng, RUN))], solutions), name

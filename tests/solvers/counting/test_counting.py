@@ -21,7 +21,6 @@ from seatwise.solvers.counting.prefixes import SearchJob, choose_prefix
 from seatwise.solvers.counting.threads import Report, on_threads
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime import progress
-from seatwise.solvers.search.driver import Search
 from seatwise.solvers.transform.decompose import decompose
 
 PLAIN = sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)

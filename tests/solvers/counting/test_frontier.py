@@ -15,7 +15,7 @@ from seatwise.solvers.counting.frontier import bins, paths, sweep
 from seatwise.solvers.counting.frontier.automata import Automata
 from seatwise.solvers.counting.frontier.network import Network, TooWide
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.search.driver import Search
+from seatwise.solvers.search.enumeration import Enumeration
 from seatwise.solvers.transform.decompose import decompose
 
 
@@ -30,7 +30,7 @@ def compare_with_search(problems, **memory):
     tried = Counter()
     for number, problem in enumerate(problems):
         model = decompose(lower(problem, "count").model, frozenset(), RUN)
-        expected = sum(Search(model, RUN).count())
+        expected = sum(Enumeration(model, RUN).count())
         for name, job in methods(model, **memory):
             assert total(job) == expected, (number, name)
             tried[name] += 1

@@ -88,7 +88,7 @@ def test_search_rests_where_solutions_abound(monkeypatch):
 @pytest.mark.parametrize("head_start", [0, 3e7, 1e12])
 def test_search_goes_on_from_its_turns_when_no_frontier_method_pays(head_start, monkeypatch):
     monkeypatch.setattr(race, "HEAD_START", head_start)
-    monkeypatch.setattr("seatwise.solvers.search.driver.SLICE", 2000)
+    monkeypatch.setattr("seatwise.solvers.search.engine.SLICE", 2000)
     monkeypatch.setattr(frontier, "_if_it_pays", lambda _, trials: trials.spend(1e8))
     model = sw.Model(constraints=[cp.array("x", 7, range(5)).sum() == 9])
     alone = sw.count(model, backend=sw.backend("backtracker", frontier=False), workers=1)

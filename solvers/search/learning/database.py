@@ -1,0 +1,59 @@
+"""Adding clauses and forgetting them. That is seldom done, and only at the root, so it is left to NumPy."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import numpy as np
+
+from seatwise.solvers.search.allocation import with_room
+from seatwise.solvers.search.arrays import ATTACHED, CLAUSES, Trailed
+from seatwise.solvers.search.packing import flat
+
+Nogood = Sequence[Sequence[int]]  # a clause as it is kept: atoms that may not all hold
+
+FOR_EVER = 0  # the glue of a clause that is never forgotten
+KEPT_GLUE = 2  # nor is one that spanned so few levels
+
+
+def add(domains: Trailed, nogoods: Sequence[Nogood], glue: int) -> Trailed:
+    """The kernel attaches them. The arrays may have had to grow."""
+    keys, values = flat(atom for nogood in nogoods for atom in nogood).reshape(-1, 2).T
+    domains = with_room(domains, len(nogoods), len(keys))
+    clauses, first = domains.clauses, domains.counters[CLAUSES]
+    last, start, sizes = first + len(nogoods), int(clauses.start[first]), list(map(len, nogoods))
+    clauses.start[first : last + 1] = list(accumulate(sizes, initial=start))
+    clauses.size[first:last], clauses.glue[first:last] = sizes, glue
+    clauses.key[start : start + len(keys)], clauses.value[start : start + len(keys)] = keys, values
+    domains.counters[CLAUSES] = last
+    return domains
+
+
+def short_ones(domains: Trailed, first: int, longest: int) -> list[Nogood]:
+    """Of those from this number on."""
+    clauses = domains.clauses
+    sizes = clauses.size[first : domains.counters[CLAUSES]]
+    chosen = first + np.flatnonzero((sizes > 0) & (sizes <= longest))
+    runs = map(slice, clauses.start[chosen].tolist(), (clauses.start[chosen] + clauses.size[chosen]).tolist())
+    return [list(zip(clauses.key[run].tolist(), clauses.value[run].tolist(), strict=True)) for run in runs]
+
+
+def forgettable(domains: Trailed) -> int:
+    return int(np.count_nonzero(domains.clauses.glue[: domains.counters[CLAUSES]] > KEPT_GLUE))
+
+
+def forget_half(domains: Trailed) -> None:
+    """Those go that have been idle longest for their glue. The kernel attaches the rest anew."""
+    clauses, count = domains.clauses, domains.counters[CLAUSES]
+    glue, used_at, is_kept = clauses.glue[:count], clauses.used_at[:count], clauses.size[:count] > 0
+    candidates = np.flatnonzero(is_kept & (glue > KEPT_GLUE))
+    idleness = (used_at.max(initial=0) + 1 - used_at[candidates]) * glue[candidates]
+    is_kept[candidates[idleness.argsort()[len(candidates) // 2 :]]] = False
+    kept = np.flatnonzero(is_kept)
+    sizes = clauses.size[kept]
+    start = np.append(0, sizes.cumsum())
+    atoms = np.arange(start[-1]) + np.repeat(clauses.start[kept] - start[:-1], sizes)
+    clauses.key[: len(atoms)], clauses.value[: len(atoms)] = clauses.key[atoms], clauses.value[atoms]
+    for by_clause in (clauses.size, clauses.glue, clauses.used_at):
+        by_clause[: len(kept)] = by_clause[kept]
+    clauses.start[: len(start)], clauses.watches[: clauses.lists] = start, 0
+    domains.counters[CLAUSES], domains.counters[ATTACHED] = len(kept), 0

@@ -3,7 +3,7 @@
 Arrays that may grow long are left untouched, so only the used part takes memory.
 """
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from seatwise.solvers.search.packing import ints
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.search.posting.store import signed_words
 
-T = TypeVar("T", Levels, Trail, Clauses, Analysis)
+T = TypeVar("T", Levels, Trail, Clauses, Analysis, Activity, State)
 
 TOURNAMENT_ABOVE = 128  # variables; fewer are quicker to look through at each choice
 MOST_BOUND_LISTS, ALL_BOUND_LISTS = 64, 2**20  # of watches: for one view, and about how many for all
@@ -43,6 +43,11 @@ HELPER_WEIGHT = 0.01  # helpers follow from the other variables, so they wait un
 
 def _zeros(length: int) -> Ints:
     return np.zeros(length, np.int64)
+
+
+def _filled(group: type[T], length: int, **given: Any) -> T:
+    """Each field that is not given is an array of so many zeros."""
+    return cast(T, cast(Any, group)(**{name: _zeros(length) for name in group._fields} | given))
 
 
 def _ring(items: int) -> Ints:
@@ -88,7 +93,7 @@ def trailed(posting: Posting, network: Network) -> Trailed:
     return Trailed(
         counters=counters,
         origin=posting.origin,
-        levels=Levels(*(_zeros(entries) for _ in Levels._fields)),
+        levels=_filled(Levels, entries),
         bound=bound,
         root_bound=bound.copy(),
         last_entry=_zeros(4 * variables),
@@ -97,10 +102,10 @@ def trailed(posting: Posting, network: Network) -> Trailed:
         removed_by=_zeros(64 * len(bits)),
         phase=np.where(network.slope > 0, high, low),
         changes=Changes(ring, np.full(variables, CHANGED | BOUND_MOVED), _zeros(ranked), _zeros(variables)),
-        trail=Trail(*(_zeros(entries) for _ in range(6)), margin=margin),
+        trail=_filled(Trail, entries, margin=margin),
         clauses=clauses,
         analysis=_analysis(network, values, entries),
-        activity=Activity(np.zeros(clauses.lists), *(_zeros(clauses.lists + 1) for _ in range(6)), np.ones(1)),
+        activity=_filled(Activity, clauses.lists + 1, score=np.zeros(clauses.lists), increment=np.ones(1)),
     )
 
 
@@ -116,8 +121,9 @@ def _clauses(low: Ints, high: Ints, values: Ints, entries: int) -> Clauses:
     lists[:, EQUALS] = lists[:, DIFFERS] = values
     ends = 1 + lists.cumsum()
     heads = int(ends[-1]) if len(ends) else 1
-    return Clauses(
-        *(_zeros(SPARE_CLAUSES) for _ in range(4)),
+    return _filled(
+        Clauses,
+        SPARE_CLAUSES,
         key=_zeros(2 * entries),
         value=_zeros(2 * entries),
         watches=_zeros(heads + 2 * WATCH_SIZE * SPARE_CLAUSES),
@@ -131,10 +137,7 @@ def _analysis(network: Network, values: Ints, entries: int) -> Analysis:
     """An explanation has a few atoms for each value in a scope, or those of a clause."""
     per_scope = np.diff(np.append(0, (2 * values[network.scope] + 8).cumsum())[network.scope_start])
     longest = int(per_scope.max(initial=0)) + 2 * len(network.tables.value) + len(network.numbers) + entries
-    by_entry = (_zeros(entries) for _ in range(4))
-    return Analysis(
-        _zeros(longest), _zeros(longest), *by_entry, pending=_zeros(2 * entries), level_seen_at=_zeros(entries)
-    )
+    return _filled(Analysis, entries, key=_zeros(longest), value=_zeros(longest), pending=_zeros(2 * entries))
 
 
 def _ranked(posting: Posting, network: Network) -> int:
@@ -154,24 +157,19 @@ def new_state(posting: Posting, network: Network, counters: Ints, seed: int) -> 
     words = max(
         (posting.propagators[own].high - posting.propagators[own].low + 1 for own in posting.permutations), default=0
     )
-    room_left, *scratch = np.zeros((5, _scratch(posting)), np.int64)
-    return State(
-        ints([seed]),
-        cheap,
-        dear,
-        np.ones(propagators, np.int64),
-        _zeros(propagators),
-        *np.empty((2, 0), np.int64),
+    return _filled(
+        State,
+        _scratch(posting),
+        random=ints([seed]),
+        cheap=cheap,
+        dear=dear,
+        is_woken=np.ones(propagators, np.int64),
+        entailed=_zeros(propagators),
         target=np.full(variables, NOWHERE),
         increment=np.ones(1),
         variable_weight=weights,
         value_weight=np.ones(64 * words * len(posting.permutations)),
         tournament=np.zeros(2 << ranked.bit_length() if ranked else 0),
-        room_left=room_left,
-        first=scratch[0],
-        second=scratch[1],
-        third=scratch[2],
-        fourth=scratch[3],
     )
 
 
@@ -209,7 +207,7 @@ def with_room(domains: Trailed, more_clauses: int = 0, more_atoms: int = 0) -> T
 
 def _longer(group: T, more: int, *names: str) -> T:
     """With the named arrays, or all, longer by so much."""
-    changes = {}
+    changes: dict[str, Any] = {}
     for name in names or group._fields:
         if isinstance(old := getattr(group, name), np.ndarray):
             changes[name] = _zeros(len(old) + more)

@@ -17,7 +17,7 @@ Floats = NDArray[np.float64]
 # Kinds of propagator. Those from TABLE on are dear, and wait for the rest. Those from PRODUCT on need a trail.
 LINEAR, EQUAL, NOT_EQUAL, SCANNED_CLAUSE, EXTREMUM, ELEMENT, PIGEONHOLE, COUNT = range(8)
 TABLE, INVERSE, CIRCUIT, CARDINALITY, CONNECTED = range(8, 13)
-PRODUCT, PAIR_COST, HALL_INTERVALS, CUMULATIVE = range(13, 17)
+PRODUCT, PAIR_COST, HALL_INTERVALS, CUMULATIVE, KINDS = range(13, 18)
 # What can happen to a domain, a bit for each kind of atom.
 LOW_ROSE, HIGH_FELL, FIXED, CHANGED = 1, 2, 4, 8
 BOUND_MOVED = LOW_ROSE | HIGH_FELL

@@ -4,7 +4,12 @@
 lower bound. A value may take all 62 bits, so it is not packed with its key.
 """
 
+from typing import TypeVar
+
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.jit.decorators import inlined
+
+K = TypeVar("K", int, Ints)  # a key, or in Python an array of them
 
 AT_LEAST, AT_MOST, EQUALS, DIFFERS = range(4)
 OPPOSITE = 1  # a key with this bit flipped is the negated view, or the opposite kind
@@ -16,12 +21,12 @@ def key_of(x: int, kind: int) -> int:
 
 
 @inlined
-def variable_of(key: int) -> int:
+def variable_of(key: K) -> K:
     return key >> 2
 
 
 @inlined
-def kind_of(key: int) -> int:
+def kind_of(key: K) -> K:
     return key & 3
 
 
@@ -31,7 +36,7 @@ def is_bound(key: int) -> bool:
 
 
 @inlined
-def sign_of(view: int) -> int:
+def sign_of(view: K) -> K:
     return 1 - 2 * (view & 1)
 
 

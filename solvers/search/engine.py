@@ -9,7 +9,7 @@ from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import allocation, arrays
 from seatwise.solvers.search.arrays import BY_WEIGHT, INFINITY, Network, Trailed
-from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, EQUALS, is_bound, key_of, negation, sign_of, variable_of
+from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, EQUALS, key_of, kind_of, negation, variable_of
 from seatwise.solvers.search.kernel import IMPOSSIBLE, PAUSED, search
 from seatwise.solvers.search.learning import database
 from seatwise.solvers.search.packing import flat, ints
@@ -127,7 +127,9 @@ class Reader:
         if len(self._flags):
             found, keys, values = found.copy(), self._keys, self._values
             own = found[:, variable_of(keys)]
-            found[:, self._flags] = np.where(is_bound(keys), sign_of(keys) * own >= values, (own == values) ^ keys & 1)
+            found[:, self._flags] = np.choose(
+                kind_of(keys), (own >= values, -own >= values, own == values, own != values)
+            )
         if len(self._aliases):
             found = found.copy()
             found[:, self._aliases] = found[:, self._roots] + self._offsets

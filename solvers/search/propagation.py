@@ -56,10 +56,15 @@ def has_room(domains: Trailed) -> bool:
     return bool(clauses.start[counters[CLAUSES]] + entries < len(clauses.key))
 
 
+def _never_wiped_out(domains: Trailed, x: int) -> bool:
+    """A trailed domain refuses the change that would empty it."""
+    return False
+
+
 _has_room = either(lambda domains: True, has_room)
 _has_unseen = either(lambda domains: False, has_unseen)
-_propagate_clauses = either(lambda domains: True, lambda domains: propagate_clauses(domains))
-_is_wiped_out = either(lambda domains, x: not domains.bits[x], lambda domains, x: False)
+_propagate_clauses = either(lambda domains: True, propagate_clauses)
+_is_wiped_out = either(lambda domains, x: not domains.bits[x], _never_wiped_out)
 
 
 @inlined

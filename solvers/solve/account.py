@@ -36,11 +36,12 @@ race comes before even that try: {p.short_proof:g} s and {p.proof_per_guest * 10
 {p.short_share:.0%} of the time, for `anneal` and CP-SAT to prove how
 many fit.
 
-Past {p.provable} seats, rows or variables, `repair` tries [short cuts](architecture.md#repair) before the whole problem. \
-With no time
-limit each gets {p.repair_step:g} s.
+Past {p.provable} seats, rows or variables, `repair` tries [short cuts](architecture.md#repair) \
+before the whole problem.
+With no time limit each gets {p.repair_step:g} s.
 
-`auto` counts and lists with the backtracker, but lists with CP-SAT if blocks or quotas keep the backtracker from a first
+`auto` counts and lists with the backtracker, but lists with CP-SAT \
+if blocks or quotas keep the backtracker from a first
 solution for {p.first_listed:g} s.
 
 While [kernels are compiling](install.md#compiling), CP-SAT stands in. It solves and lists up to \

@@ -99,5 +99,5 @@ def element(index: Item, items: Items, result: Item) -> Any:
         return 0 <= position.constant < len(items) and Expression.of(items[position.constant]) == result
     shift = position.constant
     if position.bounds[0] >= max(0, shift) and -len(items) <= shift < len(items):
-        items, position = [*items[:1] * -shift, *items[max(0, shift) :]], position - shift  # type: ignore[operator]
+        items, position = [*items[:1] * -shift, *items[max(0, shift) :]], position - shift
     return choices.element(items, position) == result

@@ -13,6 +13,7 @@ from seatwise.models.common.limits import SAMPLES
 from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
 from seatwise.solvers.backends import as_backend
+from seatwise.solvers.backends.base import refuse_wide
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.count.sampling.mixing import Mixer
 from seatwise.solvers.count.sampling.seatings import decoder
@@ -117,7 +118,6 @@ def _collected(drawn: Iterator[Any], wanted: int, run: Run) -> tuple[list[Any], 
 
 def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
     """The draws are made at once, and decoded and checked lazily."""
-    from seatwise.solvers.backends.backtracker import refuse_too_wide
     from seatwise.solvers.counting.sampler import draw
 
     if early_reason(problem):
@@ -133,7 +133,7 @@ def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
         return [random.choice(listed) for _ in range(k if listed else 0)]
 
     def by_counting() -> list[Values]:
-        refuse_too_wide(model)
+        refuse_wide(model, "sampling by counts")
         return draw(model, k, random, run)
 
     # The two draw differently, and a seed must give the same solutions on a first run as on any other.

@@ -138,14 +138,12 @@ class Chain:
 
     def _new_search(self) -> "Enumeration | None":
         """Blocks can be done without, but helpers that do not follow by themselves cannot."""
-        from seatwise.solvers.backends.backtracker import refuse_too_wide
         from seatwise.solvers.search.enumeration import Enumeration
 
         if self.state.is_complete and len(self.state.decisions) > MOST_FOR_BLOCKS:
             return None
         try:
             flat = decompose(self.model, as_backend("backtracker").native, self.run)
-            refuse_too_wide(flat)
             search = Enumeration(flat, self.run.part())
             next(search.solutions([(x, self.state.values[x]) for x in self.state.decisions]))  # its kernel can run
         except Unsupported:

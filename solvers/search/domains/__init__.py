@@ -4,7 +4,7 @@ Narrowing takes its reason, can be undone, and returns False on a wipe-out.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from seatwise.solvers.jit.bitops import Ints, lowest_bit
 from seatwise.solvers.jit.decorators import by_class, inlined, step
@@ -27,7 +27,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 def either(for_copied: Callable[..., Any], for_trailed: F) -> F:
     """A step that takes the domains first."""
-    return by_class({Copied: for_copied, Trailed: for_trailed})  # type: ignore[return-value]
+    return by_class({Copied: cast(F, for_copied), Trailed: for_trailed})
 
 
 low = either(copied.low, trailed.low)
@@ -42,7 +42,7 @@ words = either(copied.words, trailed.words)  # from a first to a last; a small m
 
 raise_to = either(copied.raise_to, trailed.raise_to)  # a view's lower bound
 remove = either(copied.remove, trailed.remove)
-fix = either(copied.fix, lambda domains, x, value, reason: trailed.fix(domains, x, value, reason))
+fix = either(copied.fix, trailed.fix)
 keep = either(copied.keep, trailed.keep)  # in one word, the values of a mask
 fail = either(copied.fail, trailed.fail)  # with no atom to impose; it returns FAILED
 

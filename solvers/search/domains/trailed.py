@@ -142,8 +142,12 @@ def _remove(domains: Trailed, x: int, value: int, reason: int) -> bool:
     return True
 
 
-@step
 def fix(domains: Trailed, x: int, value: int, reason: int) -> bool:
+    return (is_fixed(domains, x) and low(domains, x) == value) or _fix(domains, x, value, reason)
+
+
+@step
+def _fix(domains: Trailed, x: int, value: int, reason: int) -> bool:
     if not contains(domains, x, value):
         return _conflict(domains, key_of(x, EQUALS), value, reason)
     if has_bits(domains, x) and not is_fixed(domains, x):

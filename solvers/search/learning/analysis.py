@@ -39,6 +39,7 @@ from seatwise.solvers.search.domains.past import because
 from seatwise.solvers.search.domains.trailed import bit_of, is_hole, low
 from seatwise.solvers.search.learning.activity import bump, decay
 from seatwise.solvers.search.learning.watches import swap, watch
+from seatwise.solvers.search.propagators import scope_of
 from seatwise.solvers.search.propagators.dispatch import explain
 from seatwise.solvers.search.reasons import DECISION, cause_of
 
@@ -221,7 +222,7 @@ def _is_cheap_to_explain(net: Network, reason: int) -> bool:
     cause = cause_of(reason)
     if cause < 0:
         return cause != DECISION
-    return net.kind[cause] < arrays.TABLE and net.scope_start[cause + 1] - net.scope_start[cause] <= LONGEST_RETRACED
+    return bool(net.kind[cause] < arrays.TABLE and len(scope_of(net, cause)) <= LONGEST_RETRACED)
 
 
 @inlined

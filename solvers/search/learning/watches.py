@@ -43,7 +43,6 @@ def has_unseen(domains: Trailed) -> bool:
     )
 
 
-@step
 def propagate_clauses(domains: Trailed) -> bool:
     """Show the clauses the next entry of the trail. At the root, when none is left, attach the next new clause."""
     counters, trail, clauses = domains.counters, domains.trail, domains.clauses

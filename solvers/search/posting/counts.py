@@ -22,7 +22,7 @@ def all_different(posting: Posting, constraint: AllDifferent) -> None:
     terms, exempt = list(map(posting.term, constraint.variables)), constraint.exempt
     scope = [posting.live(x) for x, _ in terms]
     offsets = [own + shift for (_, own), shift in zip(terms, constraint.shifts, strict=True)]
-    have_bits = all([len(posting.domains[x]) <= 4 * NARROW and posting.grant_bits(x) for x in scope])
+    have_bits = sum(len(posting.domains[x]) <= 4 * NARROW and posting.grant_bits(x) for x in scope) == len(scope)
     if len(set(scope)) < len(scope) or (exempt and not have_bits):
         _differ_in_pairs(posting, scope, offsets, exempt)
     elif not exempt:

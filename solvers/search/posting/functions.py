@@ -95,7 +95,7 @@ def _gain_from(posting: Posting, table: CostTable) -> int:
 
 def _cost_rows(costs: Costs, is_reversed: int) -> list[int]:
     """How many rows there are, and those."""
-    rows = defaultdict(list)
+    rows: dict[int, list[int]] = defaultdict(list)
     for values, cost in costs.items():
         first, second = (*values, 0)[:2]
         rows[second if is_reversed else first] += first if is_reversed else second, cost

@@ -101,7 +101,8 @@ def _possible_rows(rows: Ints, firsts: Sequence[int], differing: Sequence[tuple[
         is_possible &= rows[:, one] != rows[:, other]
     if not is_possible.any():
         raise Inconsistent
-    return rows[is_possible][:, sorted(set(firsts))]
+    kept: Ints = rows[is_possible].take(sorted(set(firsts)), axis=1)
+    return kept
 
 
 def _as_columns(posting: Posting, rows: Ints) -> tuple[int, list[int], list[Domain]]:

@@ -35,9 +35,9 @@ def cumulative(posting: Posting, constraint: Cumulative) -> None:
     posting.restrict(capacity, range(INFINITY))
     least, most = posting.domains[capacity][0], posting.domains[capacity][-1]
     large = [task for task, x in zip(tasks, demands, strict=True) if 2 * posting.domains[x][0] > most]
-    for (_, duration), demand in zip(tasks, demands, strict=True):
-        if posting.domains[demand][-1] > least:
-            fits = sums.Sum.of(posting, [(demand, 1), (capacity, -1)], "<=", 0)
+    for (_, duration), x in zip(tasks, demands, strict=True):
+        if posting.domains[x][-1] > least:
+            fits = sums.Sum.of(posting, [(x, 1), (capacity, -1)], "<=", 0)
             sums.either(posting, [sums.sum_of(posting, [duration], [1], "<=", 0), fits])
     if len(large) == len(tasks) <= MOST_ORDERED:
         for one, other in combinations(tasks, 2):

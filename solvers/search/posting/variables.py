@@ -6,6 +6,7 @@ Either comes back to life if a propagator must have it as it is.
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from seatwise.models.core import Model, Variable
 from seatwise.models.core.variable import as_values
@@ -205,7 +206,7 @@ class Variables:
         """A domain's gaps become holes in its bits, or else clauses."""
         for x, domain in enumerate(self.domains):
             if not isinstance(domain, range) and self.is_searched(x) and (len(domain) == 2 or not self.grant_bits(x)):
-                gaps = ((below, above) for below, above in zip(domain, domain[1:], strict=False) if above > below + 1)
+                gaps = ((below, above) for below, above in pairwise(domain) if above > below + 1)
                 if x not in self.with_bits:
                     self.clauses += [[(4 * x + AT_MOST, -below), (4 * x + AT_LEAST, above)] for below, above in gaps]
 

@@ -99,4 +99,8 @@ def _remove_from_all(domains: Copied, cliques: Cliques, clique: int, x: int, tak
     return True
 
 
-_removed_at_once = either(_remove_from_all, lambda domains, cliques, clique, x, taken: False)
+def _one_by_one(domains: Trailed, cliques: Cliques, clique: int, x: int, taken: int) -> bool:
+    return False
+
+
+_removed_at_once = either(_remove_from_all, _one_by_one)

@@ -21,6 +21,7 @@ from seatwise.solvers.counting.prefixes import SearchJob, choose_prefix
 from seatwise.solvers.counting.threads import Report, on_threads
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime import progress
+from seatwise.solvers.search.enumeration import Enumeration
 from seatwise.solvers.transform.decompose import decompose
 
 PLAIN = sw.backend("backtracker", bitboard=False, frontier=False, symmetry=False)
@@ -53,7 +54,7 @@ def test_the_pieces_of_any_model_add_up(maker):
 
 
 def test_a_search_that_is_split_after_a_trial_counts_nothing_twice(monkeypatch, clock):
-    charge_for_slices(monkeypatch, clock, Search)  # so the trial ends after its first slice
+    charge_for_slices(monkeypatch, clock, Enumeration)  # so the trial ends after its first slice
     for workers in 1, 2, 5:
         result = sw.count(sw.Queens(n=12), backend=PLAIN, workers=workers)
         assert (result.count, result.exact, result.reason) == (14200, True, None)
@@ -92,7 +93,7 @@ def test_a_fault_in_one_thread_ends_the_count():
     ("n", "backend", "workers"), [(18, "auto", 1), (30, "auto", 2), (16, PLAIN, 1), (16, PLAIN, 2)]
 )
 def test_a_time_limit_gives_a_lower_bound(n, backend, workers, clock, monkeypatch):
-    slices = charge_for_slices(monkeypatch, clock, SplitBoard if backend == "auto" else Search)
+    slices = charge_for_slices(monkeypatch, clock, SplitBoard if backend == "auto" else Enumeration)
     result = sw.count(sw.Queens(n=n), backend=backend, workers=workers, time_limit=4)
     assert (result.exact, result.reason) == (False, "the time limit was reached")
     assert 0 < result.count < {16: 14772512, 18: 666090624, 30: 10**30}[n]

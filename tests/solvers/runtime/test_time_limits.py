@@ -100,11 +100,11 @@ def test_a_backend_that_swallows_the_interruption_proves_nothing(endless):
 
 
 def test_auto_goes_on_to_cpsat_if_the_backtracker_is_slow_to_build(endless, monkeypatch):
-    def once(*_):
+    def once(*_, **__):
         monkeypatch.undo()
         endless()
 
-    monkeypatch.setattr("seatwise.solvers.backends.backtracker.refuse_too_wide", once)
+    monkeypatch.setattr("seatwise.solvers.search.solving.post", once)
     assert sw.solve(MODEL).status == "solved"
 
 

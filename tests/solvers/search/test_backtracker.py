@@ -2,16 +2,18 @@
 
 import itertools
 import random
+import tracemalloc
 
 import pytest
 from fake_clocks import fake_clock
+from hurried_search import hurry
+from job_shops import job_shop, workshop
 from oracles import brute_force, key, random_model, random_queens, random_seating
 
 import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.search import driver as search
-from seatwise.solvers.search.posting.value_index import ValueIndex
+from seatwise.solvers.search import engine, workers
 
 
 def padded(model):
@@ -37,8 +39,7 @@ def test_large_models_have_the_solutions_of_small_ones(maker):
 
 @pytest.mark.parametrize("grow", [lambda model: model, padded], ids=["small", "large"])
 def test_restarts_and_pauses_lose_no_optimum(monkeypatch, grow):
-    monkeypatch.setattr(search, "FIRST_RESTART", 1)
-    monkeypatch.setattr(search, "SLICE", 7)
+    hurry(monkeypatch, 7)
     for seed in range(1000, 1100):
         problem = random_seating(seed, scored=True)
         best = max((verdict.score or 0 for verdict in brute_force(problem).values()), default=None)
@@ -48,9 +49,9 @@ def test_restarts_and_pauses_lose_no_optimum(monkeypatch, grow):
 
 
 def test_restarts_and_broken_symmetry_lose_no_seating(monkeypatch):
-    monkeypatch.setattr(search, "FIRST_RESTART", 5)
-    monkeypatch.setattr(search, "SLICE", 200)
-    monkeypatch.setattr(search, "HARD", 0)
+    monkeypatch.setattr(workers, "FIRST_RESTART", 5)
+    monkeypatch.setattr(engine, "SLICE", 200)
+    monkeypatch.setattr(workers, "HARD", 0)
     statuses = set()
     for seed in range(60):
         problem = tight_crew(seed)
@@ -89,8 +90,40 @@ def test_one_endless_propagation_still_hears_the_clock():
     assert (short.status, squeeze(1_000_000, short.stats.seconds + 2).status) == ("impossible", "unknown")
 
 
-def test_a_few_values_far_apart_take_few_bits():
-    x, y = cp.variables("x y", [0, 1, 999_999])
-    model = sw.Model(constraints=[cp.all_different([x + 1, y])])
-    assert ValueIndex(model).words == 1
-    assert sw.count(model, backend="backtracker").count == 8
+def test_memory_does_not_grow_with_the_widest_domain():
+    def bytes_for(values):
+        flags, wide = cp.array("b", 2000, [0, 1]), cp.variable("wide", values)
+        model = sw.Model(constraints=[flags.sum() <= wide, cp.all_different([wide + 1, flags[0]])], maximize=wide)
+        tracemalloc.start()
+        result = sw.solve(model, backend="backtracker", workers=1)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert (result.status, result.score) == ("optimal", max(values[-1], 0))
+        return peak
+
+    bytes_for(range(10))  # the kernel is loaded
+    assert max(bytes_for(range(10**12)), bytes_for([0, 1, 10**12])) < 1.5 * bytes_for(range(10))
+
+
+@pytest.mark.parametrize("switch", workers.Techniques._fields)
+def test_each_technique_can_be_switched_off(switch):
+    result = sw.solve(job_shop(1), backend=sw.backend("backtracker", **{switch: False}), workers=1)
+    assert (result.status, result.score) == ("optimal", 55)
+
+
+def test_a_job_shop_takes_few_more_failures_with_its_times_multiplied():
+    plain, scaled = (sw.solve(job_shop(scale), backend="backtracker", workers=1) for scale in (1, 1000))
+    assert (plain.status, plain.score, scaled.status, scaled.score) == ("optimal", 55, "optimal", 55_000)
+    assert scaled.stats.failures < 5 * plain.stats.failures
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_learning_loses_no_optimum_of_a_model_that_needs_many_conflicts(monkeypatch, threads):
+    hurry(monkeypatch, 3000)
+    failures = 0
+    for seed in range(25):
+        model = workshop(random.Random(seed))
+        ours, theirs = (sw.solve(model, backend=name, workers=threads) for name in ("backtracker", "cpsat"))
+        assert (ours.status, ours.score) == (theirs.status, theirs.score), seed
+        failures += ours.stats.failures
+    assert failures > 2000

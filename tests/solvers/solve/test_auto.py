@@ -1,44 +1,18 @@
 """`auto` leaves a backend out only if that backend refuses the problem."""
 
-import itertools
 import time
 
 import pytest
+from job_shops import job_shop
 
 import seatwise as sw
 from seatwise import cp
 from seatwise.solvers.backends.anneal import Anneal
 from seatwise.solvers.backends.backtracker import Backtracker
 from seatwise.solvers.backends.cpsat import CpSat
-from seatwise.solvers.backends.survey import Survey
 from seatwise.solvers.lowering import lower
-from seatwise.solvers.solve import auto
-from seatwise.solvers.solve.policy import Policy
-
-# Fisher and Thompson's 6 by 6 job shop, whose least makespan is 55: the machine and duration of each step.
-JOBS = [
-    [(2, 1), (0, 3), (1, 6), (3, 7), (5, 3), (4, 6)],
-    [(1, 8), (2, 5), (4, 10), (5, 10), (0, 10), (3, 4)],
-    [(2, 5), (3, 4), (5, 8), (0, 9), (1, 1), (4, 7)],
-    [(1, 5), (0, 5), (2, 5), (3, 3), (4, 8), (5, 9)],
-    [(2, 9), (1, 3), (4, 5), (5, 4), (0, 3), (3, 1)],
-    [(1, 3), (3, 3), (5, 9), (0, 10), (4, 4), (2, 1)],
-]
-
-
-def job_shop(scale):
-    horizon = scale * sum(length for job in JOBS for _, length in job)
-    end, constraints, steps = cp.variable("end", range(horizon + 1)), [], []
-    for j, job in enumerate(JOBS):
-        starts = [cp.variable(f"s{j}_{k}", range(horizon + 1)) for k in range(len(job))]
-        for (machine, length), start, following in zip(job, starts, [*starts[1:], end], strict=True):
-            constraints.append(start + scale * length <= following)
-            steps.append((machine, scale * length, start))
-    for i, ((machine, p, s), (other, q, t)) in enumerate(itertools.combinations(steps, 2)):
-        if machine == other:
-            later = cp.variable(f"later{i}", range(2))
-            constraints += [s + p <= t + horizon * later, t + q + horizon * later <= s + horizon]
-    return sw.Model(constraints=constraints, minimize=end)
+from seatwise.solvers.solve.portfolio import Portfolio
+from seatwise.solvers.transform.direct import booleans
 
 
 def refuse(*_, **__):
@@ -59,7 +33,7 @@ def test_wide_domains_do_not_keep_cpsat_out(scale):
 
 
 @pytest.mark.parametrize("scale", [10**4, 10**9])
-def test_a_sum_too_wide_for_the_backtracker_goes_to_cpsat(scale):
+def test_a_sum_of_wide_terms(scale):
     pay = {"Ann": 31 * scale + 1, "Bo": 47 * scale, "Cy": 52 * scale + 3, "Di": 29 * scale, "Eli": 11 * scale}
     gap = abs(sum(amount * (2 * sw.seat_of(name).row - 3) for name, amount in pay.items()))
     rules = [sw.Apart(who=["Ann", "Bo"])]
@@ -70,8 +44,7 @@ def test_a_sum_too_wide_for_the_backtracker_goes_to_cpsat(scale):
     assert sw.solve(problem).score == -min(gaps)
     assert sw.count(problem).count == len(list(sw.solutions(problem))) == level
     assert sw.sample(problem, 2).uniform
-    with pytest.raises(sw.Unsupported, match="use cpsat"):
-        sw.solve(problem, backend="backtracker")
+    assert sw.solve(problem, backend="backtracker").score == -min(gaps)
 
 
 def test_values_that_no_constraint_names_do_not_hold_cpsat_back():
@@ -79,7 +52,7 @@ def test_values_that_no_constraint_names_do_not_hold_cpsat_back():
     spaced = sw.Model(constraints=[cp.all_different(x), x[:-1] + 7 <= x[1:]], minimize=x[-1])
     shared = sw.Model(constraints=[cp.count(x, 0, min=50), x.sum() == 28_001], minimize=cp.max(x))
     for model, best in ((spaced, 99 * 7), (shared, 561)):
-        assert auto.booleans(model) == 0
+        assert booleans(model) == 0
         result = sw.solve(model, time_limit=60)
         assert (result.status, result.score) == ("optimal", best)
 
@@ -91,32 +64,32 @@ def exam(side):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
-def test_how_many_fit_is_proved_before_any_long_try(monkeypatch, workers):
-    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=600))
-    monkeypatch.setattr(auto, "time_for_whole", refuse)
+def test_how_many_fit_is_proved_before_any_long_try(monkeypatch, policy, workers):
+    policy(short_proof=600)
+    monkeypatch.setattr(Portfolio, "_place_everyone", refuse)
     result = sw.solve(exam(12), partial=True, workers=workers)
     assert (result.status, len(result.solution)) == ("optimal", 108)
 
 
 @pytest.mark.kernels
-def test_one_backends_bound_on_the_unseated_proves_anothers_plan(monkeypatch):
+def test_one_backends_bound_on_the_unseated_proves_anothers_plan(monkeypatch, policy):
     def bound_only(self, model, run):
         run.bound = -16
         yield from idle(self, model, run)
 
     monkeypatch.setattr(CpSat, "solve", bound_only)
-    monkeypatch.setattr(auto, "POLICY", Policy(short_proof=0, proof_per_guest=0, whole_first=0))
+    policy(short_proof=0, proof_per_guest=0, whole_first=0)
     result = sw.solve(exam(8), partial=True, time_limit=60)
     assert (result.status, len(result.solution), result.stats.backend) == ("optimal", 48, "anneal")
 
 
 def test_only_values_that_constraints_tell_apart_count_as_booleans():
-    assert auto.booleans(job_shop(10)) == 0
-    assert auto.booleans(lower(sw.Queens(n=30)).model) == 900
+    assert booleans(job_shop(10)) == 0
+    assert booleans(lower(sw.Queens(n=30)).model) == 900
 
 
-def test_cpsat_joins_in_after_a_head_start(monkeypatch):
-    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, many_booleans=0, head_start_per_boolean=0.001))
+def test_cpsat_joins_in_after_a_head_start(monkeypatch, policy):
+    policy(first_try=0, many_booleans=0, head_start_per_boolean=0.001)
     monkeypatch.setattr(Backtracker, "solve", idle)
     result = sw.solve(sw.Queens(n=8))
     assert (result.status, result.stats.backend) == ("solved", "cpsat")
@@ -124,10 +97,9 @@ def test_cpsat_joins_in_after_a_head_start(monkeypatch):
 
 @pytest.mark.parametrize("workers", [1, 2])
 @pytest.mark.parametrize("weight", [None, 1])
-def test_the_time_of_an_annealer_that_refuses_goes_to_another(monkeypatch, workers, weight):
-    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0, provable=4, searchable=4))
+def test_the_time_of_an_annealer_that_refuses_goes_to_another(monkeypatch, policy, workers, weight):
+    policy(first_try=0, search_per_guest=0, provable=4, searchable=4)
     monkeypatch.setattr(Anneal, "plans", refuse)
-    monkeypatch.setattr(Survey, "plans", refuse)
     monkeypatch.setattr(CpSat, "solve", idle)
     guests = [{"name": i, "paper": i % 2} for i in range(6)]
     room = sw.Seating(layout={"grid": [1, 6]}, guests=guests, rules=[sw.Differ(weight=weight)])

@@ -9,10 +9,10 @@ from oracles import ROOT
 
 from seatwise.solvers.solve.account import account
 from seatwise.solvers.solve.policy import POLICY
-from seatwise.solvers.solve.schedule import Facts, Standing, next_stage, opening
+from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
 
-SURVEYED = ("survey",)
-TRIED = (*SURVEYED, "first try")
+BOUNDED = ("quick plan", "bounds")
+TRIED = (*BOUNDED, "first try")
 MODEL, PUZZLE, HALL = Facts(workers=4), Facts(16, workers=4), Facts(100, workers=4)
 DINNER, WEDDING, GALA = (Facts(guests, ranked=True, workers=4) for guests in (20, 150, 1000))
 EXAM = Facts(400, ranked=True, workers=4, packing=True)
@@ -22,7 +22,7 @@ def told(stage):
     if stage is None:
         return None
     entries = [
-        f"{e.backend} x{e.workers}"
+        f"{e.engine} x{e.workers}"
         + (f" for {e.seconds:g}" if e.seconds < math.inf else "")
         + (f" after {e.delay:g}" if e.delay else "")
         for e in stage.entries
@@ -54,24 +54,30 @@ def limited(facts):
         (DINNER, Standing(done=TRIED), "cpsat x4, patience 25.5"),
         (limited(DINNER), Standing(10, TRIED), "cpsat x4, patience 8"),
         (limited(DINNER), Standing(2, TRIED), "cpsat x4, patience 0.7"),
-        (DINNER, Standing(), "survey x1 for 0.5"),
-        (DINNER, Standing(done=SURVEYED), "backtracker x4 for 0.17"),
+        (DINNER, Standing(), "quick plan x1 for 0.15"),
+        (DINNER, Standing(done=("quick plan",)), "bounds x1 for 0.35"),
+        (DINNER, Standing(done=BOUNDED, has_bound=True), "quick plan x1 for 0.15"),
+        (DINNER, Standing(done=BOUNDED), "backtracker x4 for 0.17"),
         (DINNER._replace(partial=True), Standing(), "backtracker x4 for 0.17"),
         (DINNER._replace(guests=8), Standing(), "backtracker x4 for 0.158"),
-        (DINNER._replace(guests=8), Standing(done=("first try",)), "survey x1 for 0.5"),
-        (WEDDING, Standing(), "survey x1 for 2"),
-        (limited(WEDDING), Standing(1), "survey x1 for 0.2"),
+        (DINNER._replace(guests=8), Standing(done=("first try",)), "quick plan x1 for 0.15"),
+        (WEDDING, Standing(), "quick plan x1 for 0.6"),
+        (limited(WEDDING), Standing(1), "quick plan x1 for 0.06"),
         (DINNER, Standing(done=(*TRIED, "prove")), "anneal x4 for 4.5"),
         (limited(DINNER), Standing(1.5, (*TRIED, "prove")), "anneal x4 for 1.5"),
-        (WEDDING, Standing(done=SURVEYED), "anneal x2 for 10 + cpsat x2, patience 10"),
-        (WEDDING, Standing(done=(*SURVEYED, "improve"), has_solution=True), None),
-        (WEDDING._replace(workers=1), Standing(done=SURVEYED), "anneal x1 for 8"),
-        (WEDDING._replace(workers=1), Standing(done=(*SURVEYED, "improve"), has_solution=True), "cpsat x1, patience 2"),
-        (limited(GALA), Standing(60, SURVEYED), "anneal x4 for 48"),
-        (GALA, Standing(done=(*SURVEYED, "improve"), has_solution=True), None),
-        (GALA, Standing(done=(*SURVEYED, "improve")), "cpsat x4, patience 2"),
-        (EXAM, Standing(), "anneal x1 + cpsat x3, patience 10"),
-        (EXAM._replace(workers=1), Standing(), "anneal x1 + cpsat x1, patience 10"),
+        (WEDDING, Standing(done=BOUNDED), "anneal x2 for 10 + cpsat x2, patience 10"),
+        (WEDDING, Standing(done=(*BOUNDED, "improve"), has_solution=True), None),
+        (WEDDING._replace(workers=1), Standing(done=BOUNDED), "anneal x1 for 8"),
+        (WEDDING._replace(workers=1), Standing(done=(*BOUNDED, "improve"), has_solution=True), "cpsat x1, patience 2"),
+        (limited(GALA), Standing(60, BOUNDED), "anneal x4 for 48"),
+        (GALA, Standing(done=(*BOUNDED, "improve"), has_solution=True), None),
+        (GALA, Standing(done=(*BOUNDED, "improve")), "cpsat x4, patience 2"),
+        (EXAM, Standing(), "cpsat x3 for 3 after 0.15 + anneal x1 for 3"),
+        (EXAM, Standing(1), "cpsat x3 for 0.2 after 0.1 + anneal x1 for 0.2"),
+        (EXAM._replace(guests=40), Standing(), "backtracker x4 for 0.19"),
+        (EXAM._replace(placeable=400), Standing(done=("short proof",)), "everyone x4 for 5"),
+        (EXAM, Standing(done=("short proof",)), "anneal x1 + cpsat x3, patience 10"),
+        (EXAM._replace(workers=1), Standing(done=("short proof",)), "anneal x1 + cpsat x1, patience 10"),
         (EXAM._replace(guests=2000), Standing(), "anneal x4 for 8"),
         # A backend that refuses leaves its time and its workers to the others.
         (MODEL, Standing(refused={"backtracker"}, booleans=10**8), "cpsat x4"),
@@ -82,17 +88,11 @@ def limited(facts):
         (DINNER, Standing(done=TRIED, refused={"cpsat"}), "backtracker x1 + anneal x1, patience 30"),
         (DINNER, Standing(done=(*TRIED, "prove"), refused={"anneal"}), "backtracker x4 for 4.5"),
         (GALA, Standing(done=TRIED, refused={"anneal"}), "backtracker x1 + cpsat x3, patience 10"),
-        (GALA, Standing(done=(*SURVEYED, "improve"), refused={"cpsat"}), "backtracker x4, patience 2"),
+        (GALA, Standing(done=(*BOUNDED, "improve"), refused={"cpsat"}), "backtracker x4, patience 2"),
     ],
 )
 def test_the_next_stage(facts, standing, expected):
     assert told(next_stage(facts, standing)) == expected
-
-
-def test_only_a_large_packing_opens_with_a_short_proof():
-    assert told(opening(EXAM, math.inf)) == "cpsat x3 for 3 after 0.15 + anneal x1 for 3"
-    assert told(opening(EXAM, 1)) == "cpsat x3 for 0.2 after 0.1 + anneal x1 for 0.2"
-    assert not any(opening(facts, math.inf) for facts in (WEDDING, EXAM._replace(guests=40)))
 
 
 @pytest.mark.parametrize("facts", [MODEL, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA, EXAM])
@@ -101,13 +101,15 @@ def test_with_no_solution_it_never_gives_up_before_an_able_exact_backend_has_had
     for refusing in (set(some) for size in range(4) for some in itertools.combinations(backends, size)):
         standing, unhurried = Standing(booleans=10**9), set()
         while stage := next_stage(facts, standing):
-            named = {entry.backend for entry in stage.entries}
+            named = {entry.engine for entry in stage.entries}
             assert not named & standing.refused
             standing = standing._replace(refused=standing.refused | (named & refusing))
-            if stage.entries[0].backend not in refusing:
+            if stage.entries[0].engine not in refusing:
                 standing = standing._replace(done=(*standing.done, stage.name))
-                unhurried |= {entry.backend for entry in stage.entries if entry.seconds == math.inf}
-        assert unhurried - refusing - {"anneal", "survey"} or refusing >= {"backtracker", "cpsat"}, refusing
+                unhurried |= {entry.engine for entry in stage.entries if entry.seconds == math.inf}
+        assert unhurried - refusing - {"anneal", "quick plan", "bounds"} or refusing >= {"backtracker", "cpsat"}, (
+            refusing
+        )
 
 
 def test_the_manual_gives_the_account_of_the_policy():

@@ -19,8 +19,7 @@ from seatwise.solvers.backends import BUILT_IN, EXACT
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.runtime.clock import current_clock
 from seatwise.solvers.runtime.run import in_background
-from seatwise.solvers.solve import auto
-from seatwise.solvers.solve.policy import Policy
+from seatwise.solvers.solve.stand_in import listing
 
 
 def market_split():
@@ -54,8 +53,8 @@ def test_best_found_is_never_optimal(backend):
     assert "time limit" in result.reason
 
 
-def test_without_a_time_limit_a_large_room_still_gets_a_plan(monkeypatch):
-    monkeypatch.setattr(auto, "POLICY", Policy(patience_past_provable=0.5))
+def test_without_a_time_limit_a_large_room_still_gets_a_plan(policy):
+    policy(patience_past_provable=0.5)
     result = sw.solve(party())
     assert (result.status, result.stats.backend) == ("solved", "anneal")
     assert "give a time limit" in result.reason
@@ -131,10 +130,12 @@ def test_a_false_bound_is_not_passed_on():
 
 
 def test_auto_goes_on_without_a_backend_that_cannot_take_the_problem(monkeypatch):
-    monkeypatch.setattr("seatwise.solvers.search.packing.MOST_WORDS", 0)
-    assert sw.solve(sw.Queens(n=8)).stats.backend == "cpsat"
+    monkeypatch.setattr("seatwise.solvers.search.posting.tables.LARGEST_MATRIX", 0)
+    x, y = cp.variables("x y", range(9))
+    model = sw.Model(constraints=[cp.table([x, y], [(1, 2), (3, 4)])])
+    assert sw.solve(model).stats.backend == "cpsat"
     with pytest.raises(sw.Unsupported):
-        sw.solve(sw.Queens(n=8), backend="backtracker")
+        sw.solve(model, backend="backtracker")
 
 
 def test_a_plan_that_meets_every_wish_is_optimal_however_large():
@@ -185,18 +186,18 @@ def test_a_simple_reason_ends_counting_listing_and_sampling_too():
     assert sw.sample(couples, time_limit=20).status == "impossible"
 
 
-def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(monkeypatch):
+def test_auto_lists_with_cpsat_where_the_backtracker_does_not_get_going(policy):
     problem = banquet(parties=2, size=3, tables=2, seats=3)
     expected = set(sw.solutions(problem, backend="backtracker"))
-    monkeypatch.setattr(auto, "POLICY", Policy(first_listed=0))
-    assert auto.listing(lower(problem).model, sw.Run())[0].name == "cpsat"
+    policy(first_listed=0)
+    assert listing(lower(problem).model, sw.Run())[0].name == "cpsat"
     assert set(sw.solutions(problem)) == expected
     assert len(expected) == 72
 
 
-def test_varied_samples_come_from_the_backend_that_can_seat_the_room(monkeypatch):
+def test_varied_samples_come_from_the_backend_that_can_seat_the_room(monkeypatch, policy):
     monkeypatch.setattr("seatwise.solvers.count.sampling.api.COUNTING_SHARE", 0)
-    monkeypatch.setattr(auto, "POLICY", Policy(first_try=0, search_per_guest=0))
+    policy(first_try=0, search_per_guest=0)
     drawn = sw.sample(banquet(parties=30, size=4, tables=15, seats=8), 3, time_limit=60)
     assert (len(set(drawn.solutions)), drawn.uniform) == (3, False)
 

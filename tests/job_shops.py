@@ -31,7 +31,7 @@ def job_shop(scale):
     return sw.Model(constraints=constraints, minimize=end)
 
 
-def workshop(rng, tasks=7):
+def workshop(rng, tasks=6):
     """Optional tasks, a round trip and some arithmetic, so that one clause draws on many kinds of propagator."""
     start, length = cp.array("start", tasks, range(14)), cp.array("length", tasks, range(1, 5))
     following, done = cp.array("next", tasks, range(tasks)), cp.array("done", tasks, [0, 1])

@@ -149,8 +149,8 @@ def _ranked(posting: Posting, network: Network) -> int:
 def new_state(posting: Posting, network: Network, counters: Ints, seed: int) -> State:
     variables, propagators, ranked = len(posting.domains), len(network.kind), _ranked(posting, network)
     cheap, dear = _ring(propagators), _ring(propagators)
-    for ring, tail, is_in in (cheap, arrays.CHEAP_TAIL, np.less), (dear, arrays.DEAR_TAIL, np.greater_equal):
-        (own,) = is_in(network.kind, arrays.TABLE).nonzero()
+    for is_dear, (ring, tail) in enumerate([(cheap, arrays.CHEAP_TAIL), (dear, arrays.DEAR_TAIL)]):
+        own = np.flatnonzero(network.is_dear == is_dear)
         ring[: len(own)], counters[tail] = own, len(own)
     weights = np.full(variables, HELPER_WEIGHT)
     weights[: len(posting.model.variables)] = [HELPER_WEIGHT if x.helper else 1 for x in posting.model.variables]
@@ -198,7 +198,7 @@ def with_room(domains: Trailed, more_clauses: int = 0, more_atoms: int = 0) -> T
             levels=_longer(domains.levels, more), trail=_longer(domains.trail, more), analysis=analysis
         )
     if count + 1 >= len(clauses.size):
-        clauses = _longer(clauses, count, "start", "size", "glue", "used_at")
+        clauses = _longer(clauses, count, "start", "size", "resume_at", "glue", "used_at")
         clauses = _longer(clauses, 2 * WATCH_SIZE * count, "watches")
     if (atoms := int(clauses.start[counters[arrays.CLAUSES]]) + more_atoms + entries) >= len(clauses.key):
         clauses = _longer(clauses, atoms, "key", "value")

@@ -14,7 +14,7 @@ from seatwise.solvers.jit.references import by_reference
 
 Floats = NDArray[np.float64]
 
-# Kinds of propagator. Those from TABLE on are dear, and wait for the rest. Those from PRODUCT on need a trail.
+# Kinds of propagator. Those from TABLE on are dear. Those from PRODUCT on need a trail.
 LINEAR, EQUAL, NOT_EQUAL, SCANNED_CLAUSE, EXTREMUM, ELEMENT, PIGEONHOLE, COUNT = range(8)
 TABLE, INVERSE, CIRCUIT, CARDINALITY, CONNECTED = range(8, 13)
 PRODUCT, PAIR_COST, HALL_INTERVALS, CUMULATIVE, KINDS = range(13, 18)
@@ -83,7 +83,8 @@ class Network(NamedTuple):
     watcher: Ints  # the propagators to wake,
     wakes_on: Ints  # and on which events
 
-    kind: Ints  # by propagator, like the next six. Each kind says what it takes them for.
+    kind: Ints  # by propagator, like the next seven. Each kind says what it takes them for.
+    is_dear: Ints  # so that it waits for the rest
     low: Ints
     high: Ints
     payload: Ints  # where its own numbers start, in `numbers` or in `sets`
@@ -124,6 +125,7 @@ class Network(NamedTuple):
     CONFLICT_REASON,
     THEN,  # the place on the trail whose domains an explanation reads
     EXPLAINED,  # atoms in the explanation
+    CORE,  # assumptions that the last search found at odds; they start `State.assumed_key`
     CLAUSES,
     ATTACHED,  # the clauses before this one are watched
     HEAP_SIZE,
@@ -143,7 +145,7 @@ class Network(NamedTuple):
     GUIDED,  # whether values are taken from `State.target`
     SHUFFLE,  # whether values are tried in random order
     COUNTERS,
-) = range(40)
+) = range(41)
 IN_ORDER, BY_WEIGHT, BY_ACTIVITY, EARLIEST_FIRST = range(4)
 
 
@@ -197,8 +199,9 @@ class Trail(NamedTuple):
 class Clauses(NamedTuple):
     """A clause is kept negated, as atoms that may not all hold. Its first two are watched."""
 
-    start: Ints  # by clause, like the next three
+    start: Ints  # by clause, like the next four
     size: Ints
+    resume_at: Ints  # where the last search for an atom to watch ended
     glue: Ints  # its LBD: how many levels it spanned when it was learnt; 0 if it may never be deleted
     used_at: Ints  # the last failure that it had a part in
     key: Ints

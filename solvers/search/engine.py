@@ -12,7 +12,7 @@ from seatwise.solvers.search.arrays import BY_WEIGHT, INFINITY, Network, Trailed
 from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, EQUALS, key_of, kind_of, negation, variable_of
 from seatwise.solvers.search.kernel import IMPOSSIBLE, PAUSED, search
 from seatwise.solvers.search.learning import database
-from seatwise.solvers.search.packing import flat, ints
+from seatwise.solvers.search.packing import flat, ints, pack
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.search.posting.variables import Atom
 from seatwise.solvers.search.seeds import scrambled
@@ -50,6 +50,23 @@ class Engine:
         if nogoods:
             self.domains = database.add(self.domains, nogoods, glue)
 
+    def extend(self, posting: Posting) -> None:
+        """At the root, go on with more variables and propagators, and with all that has been learnt."""
+        old, old_state = self.domains, self.state
+        self.posting, self.network = posting, pack(posting, (), small=False)
+        self.domains = allocation.trailed(posting, self.network)
+        self.counters = self.domains.counters
+        self.state = allocation.new_state(posting, self.network, self.counters, int(old_state.random[0]))
+        self.add(database.all_known(old, self.domains), database.FOR_EVER)
+        self.state.target[: len(old_state.target)] = old_state.target
+        for counter in arrays.NODES, arrays.FAILURES:
+            self.counters[counter] = old.counters[counter]
+
+    def core(self) -> list[Atom]:
+        """After a search that learns has ended as EXHAUSTED: some of its assumptions, which cannot all hold."""
+        size = self.counters[arrays.CORE]
+        return list(zip(self.state.assumed_key[:size].tolist(), self.state.assumed_value[:size].tolist(), strict=True))
+
     def fixing(self, x: int, value: int) -> list[Atom]:
         """Assumptions under which a variable of the Model has a value."""
         x, offset = self.posting.resolved(x)
@@ -72,7 +89,7 @@ class Engine:
             self.state._replace(assumed_key=keys, assumed_value=values),
             int(counters[arrays.FAILURES]),
         )
-        if strategy.branching != counters[arrays.BRANCHING] and len(self.state.tournament):
+        if strategy.branching != counters[arrays.BRANCHING] and isinstance(self.domains, Trailed):
             self._rank_anew()
         for counter, value in (
             (arrays.ASSUMED, 0),

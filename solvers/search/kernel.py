@@ -32,7 +32,7 @@ from seatwise.solvers.search.arrays import (
 from seatwise.solvers.search.atoms import variable_of
 from seatwise.solvers.search.branching import choose
 from seatwise.solvers.search.domains import either, holds, impose, is_false, low, mark, raise_to, refute, undo
-from seatwise.solvers.search.learning.analysis import explain_conflict, explain_entry, learn
+from seatwise.solvers.search.learning.analysis import explain_conflict, explain_entry, find_core, learn
 from seatwise.solvers.search.priorities import add_conflict_weight, decay_weights
 from seatwise.solvers.search.propagation import UNFINISHED, empty_queues, propagate
 from seatwise.solvers.search.reasons import CLAUSE, DECISION, reason_for
@@ -62,7 +62,7 @@ def search(domains: Domains, net: Network, state: State, found: Ints) -> int:
         elif counters[FAILURES] >= counters[STOP_AT] >= 0:
             ending = STOPPED
         elif counters[ASSUMED] <= counters[ASSUMPTIONS]:
-            ending = _assume(domains, state)
+            ending = _assume(domains, net, state)
         elif counters[FAILURES] >= counters[RESTART_AT]:
             _restart(domains, state)
         else:
@@ -73,7 +73,7 @@ def search(domains: Domains, net: Network, state: State, found: Ints) -> int:
 
 
 @inlined
-def _assume(domains: Domains, state: State) -> int:
+def _assume(domains: Domains, net: Network, state: State) -> int:
     """Each on a level of its own. One more level has none, so that no refutation ever narrows the root."""
     counters = domains.counters
     number = counters[ASSUMED]
@@ -82,6 +82,8 @@ def _assume(domains: Domains, state: State) -> int:
             _open_level(domains, NONE, 0)
         counters[FLOOR] = counters[DEPTH]
     elif is_false(domains, state.assumed_key[number], state.assumed_value[number]):
+        if counters[LEARNING]:
+            _find_core(domains, net, state, state.assumed_key[number], state.assumed_value[number])
         return EXHAUSTED
     elif not holds(domains, state.assumed_key[number], state.assumed_value[number]):
         _open_level(domains, state.assumed_key[number], state.assumed_value[number])
@@ -164,6 +166,7 @@ def _learn_and_jump(domains: Trailed, net: Network, state: State) -> int:
 
 
 _backjump = either(lambda domains, net, state: IMPOSSIBLE, _learn_and_jump)  # a small model never learns
+_find_core = either(lambda domains, net, state, key, value: None, find_core)
 
 
 @inlined

@@ -8,11 +8,12 @@ import numpy as np
 from seatwise.solvers.jit.bitops import Ints, to_words
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import CHANGED, FAR, FIXED, NONE, Arcs, Cliques, Network, Tables
-from seatwise.solvers.search.atoms import is_bound, kind_of, negation, variable_of
+from seatwise.solvers.search.atoms import OPPOSITE, is_bound, kind_of, negation, sign_of, variable_of
 from seatwise.solvers.search.posting import Posting
 from seatwise.solvers.search.posting.store import Propagator
 
 DENSE_CLIQUE = 8  # members; a smaller clique is quicker to go through than all the variables are
+LONGEST_CHEAP = 20  # variables
 _NEED_A_TRAIL = {arrays.PRODUCT, arrays.PAIR_COST, arrays.CUMULATIVE}
 
 
@@ -47,7 +48,8 @@ def pack(posting: Posting, order: Sequence[int], small: bool) -> Network:
     # Variables that differ in weight are better packed first fit, which leaves fewer useless gaps.
     fills_evenly = [max(weights[number]) for number in cardinalities] == [1]
     slope = np.zeros(len(posting.domains), np.int64)
-    slope[list(posting.slopes)] = list(posting.slopes.values())
+    for view in (*(cost ^ OPPOSITE for cost in posting.costs), *([] if posting.gain == NONE else [posting.gain])):
+        slope[variable_of(view)] = sign_of(view)
     return Network(
         arcs=_arcs(posting),
         cliques=_cliques(posting, small),
@@ -63,6 +65,7 @@ def pack(posting: Posting, order: Sequence[int], small: bool) -> Network:
         watcher=flat(watchers),
         wakes_on=flat(map(dict.values, watchers)),
         kind=ints(kinds),
+        is_dear=ints(each.kind >= arrays.TABLE or len(each.scope) > LONGEST_CHEAP for each in propagators),
         low=ints(lows),
         high=ints(highs),
         payload=ints(payloads),

@@ -14,7 +14,6 @@ from seatwise.solvers.search.arrays import (
     FIXED,
     NONE,
     PIGEONHOLE,
-    TABLE,
     TRAIL_TOP,
     WORK,
     Domains,
@@ -126,7 +125,7 @@ def _follow_change(domains: Domains, net: Network, state: State) -> bool:
     for watch in range(net.watcher_start[x], net.watcher_start[x + 1]):
         index = net.watcher[watch]
         if net.wakes_on[watch] & event and not state.is_woken[index]:
-            ring, tail = (state.cheap, CHEAP_HEAD + TAIL) if net.kind[index] < TABLE else (state.dear, DEAR_HEAD + TAIL)
+            ring, tail = (state.dear, DEAR_HEAD + TAIL) if net.is_dear[index] else (state.cheap, CHEAP_HEAD + TAIL)
             state.is_woken[index], ring[counters[tail] & len(ring) - 1] = True, index
             counters[tail] += 1
     return True

@@ -12,6 +12,7 @@ from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import BY_ACTIVITY, BY_WEIGHT, EARLIEST_FIRST, IN_ORDER, INFINITY
 from seatwise.solvers.search.atoms import OPPOSITE, sign_of, variable_of
+from seatwise.solvers.search.cores import Cores
 from seatwise.solvers.search.engine import SLICE, Engine, Strategy
 from seatwise.solvers.search.kernel import EXHAUSTED, IMPOSSIBLE, SOLVED, STOPPED
 from seatwise.solvers.search.learning import database
@@ -37,6 +38,7 @@ class Techniques(NamedTuple):
     guidance: bool = True  # by the best solution
     probing: bool = True
     neighbourhoods: bool = True
+    cores: bool = True
 
 
 class Worker(ABC):
@@ -47,7 +49,7 @@ class Worker(ABC):
         self.is_finished = False  # there is no solution, or none better than the last that it heard of
         self.best: Ints | None = None
         self.least_gain = -INFINITY  # that is still of interest
-        self._found = np.empty((1, len(engine.posting.domains)), np.int64)
+        self._found = np.empty((1, len(engine.posting.domains)), np.int64)  # of the variables that all workers have
         self._solution: Ints | None = None
         self._steps = self._search()
         for x, value in engine.run.start.items():
@@ -80,7 +82,7 @@ class Worker(ABC):
 
     def hear_of(self, solution: Ints, gain: int) -> None:
         self.best, self.least_gain = solution, gain + 1
-        self.engine.state.target[:] = solution
+        self.engine.state.target[: len(solution)] = solution
 
     def _descend(self, strategy: Strategy, assumptions: Iterable[Atom] = ()) -> Iterator[None]:
         """Before it goes on from a solution, it has heard of that one or of a better."""
@@ -123,6 +125,7 @@ class Learner(Worker):
         self._shared = int(engine.counters[arrays.CLAUSES])  # the clauses before this one have been looked at
         self._most_clauses = FIRST_CLAUSES
         self._neighbourhoods: Neighbourhoods | None = None
+        self._cores = Cores(engine) if techniques.cores and rank == 0 else None
 
     @property
     def most_gain(self) -> int:
@@ -138,6 +141,8 @@ class Learner(Worker):
                 return
             failures, before = min(FIRST_TURN * (1 + turn // 3), LONGEST_TURN), self.least_gain
             yield from self._turn(self._strategy(branching, failures, guided=turn % 5 != 4))
+            if self.best is not None and turn % 3 == 2 and self._cores and self._cores.is_worthwhile:
+                yield from self._extract_cores(self._cores, failures)
             if self.best is not None and self.least_gain == before and techniques.neighbourhoods:
                 yield from self._search_nearby(failures // 4 if self.rank % 2 == 0 else failures)
 
@@ -162,6 +167,20 @@ class Learner(Worker):
             if self.engine.ending != SOLVED:
                 return
 
+    def _extract_cores(self, cores: Cores, failures: int) -> Iterator[None]:
+        """Until one takes so many failures, or all together take several times that."""
+        engine, strategy, left = self.engine, self._strategy(BY_ACTIVITY, failures // 2), 3 * failures
+        while left > 0 and engine.ending != IMPOSSIBLE:
+            before = engine.counters[arrays.FAILURES]
+            yield from self._descend(strategy, cores.assumptions())
+            left -= engine.counters[arrays.FAILURES] - before + 3
+            if engine.ending == EXHAUSTED:
+                cores.set_aside(engine.core())
+            elif engine.ending != SOLVED or not cores.widen():
+                break
+        if engine.ending != IMPOSSIBLE:
+            cores.reformulate()
+
     def _search_nearby(self, failures: int) -> Iterator[None]:
         """Large neighbourhood search. What is learnt under its assumptions holds without them too."""
         engine = self.engine
@@ -178,7 +197,8 @@ class Learner(Worker):
     def _descend(self, strategy: Strategy, assumptions: Iterable[Atom] = ()) -> Iterator[None]:
         engine = self.engine
         if engine.run.workers > 1:
-            self.outbox += database.short_ones(engine.domains, self._shared, LONGEST_SHARED)
+            short = database.short_ones(engine.domains, self._shared, LONGEST_SHARED)
+            self.outbox += (own for own in short if variable_of(max(own)[0]) < self._found.shape[1])
         if database.forgettable(engine.domains) > self._most_clauses:
             database.forget_half(engine.domains)
             self._most_clauses += MORE_CLAUSES

@@ -12,6 +12,7 @@ from seatwise.solvers.search.arrays import (
     CONFLICT_KEY,
     CONFLICT_REASON,
     CONFLICT_VALUE,
+    CORE,
     EXPLAINED,
     FAILURES,
     NONE,
@@ -143,6 +144,32 @@ def learn(domains: Trailed, net: Network, state: State) -> int:
         analysis.mark[entry] = UNMARKED
     decay(domains)
     return level
+
+
+@step
+def find_core(domains: Trailed, net: Network, state: State, key: int, value: int) -> None:
+    """List an assumption that has been found false, and the earlier ones that led to that."""
+    counters, analysis, trail = domains.counters, domains.analysis, domains.trail
+    opposite, opposite_value = negation(key, value)
+    last = entry_of(domains, opposite, opposite_value)
+    state.assumed_key[0], state.assumed_value[0], counters[CORE] = key, value, 1
+    analysis.mark[last] = NEEDED
+    for entry in range(last, 0, -1):
+        if analysis.mark[entry] == UNMARKED:
+            continue
+        analysis.mark[entry] = UNMARKED
+        if cause_of(trail.reason[entry]) == DECISION:
+            at = counters[CORE]
+            state.assumed_key[at], state.assumed_value[at], counters[CORE] = (
+                trail.key[entry],
+                trail.value[entry],
+                at + 1,
+            )
+        else:
+            explain_entry(domains, net, state, entry, trail.value[entry])
+            for i in range(counters[EXPLAINED]):
+                analysis.mark[entry_of(domains, analysis.key[i], analysis.value[i])] = NEEDED
+    analysis.mark[0] = UNMARKED
 
 
 @inlined

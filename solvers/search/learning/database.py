@@ -5,8 +5,11 @@ from itertools import accumulate
 
 import numpy as np
 
+from seatwise.models.common.bits import members
+from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.search.allocation import with_room
-from seatwise.solvers.search.arrays import ATTACHED, CLAUSES, Trailed
+from seatwise.solvers.search.arrays import ATTACHED, CLAUSES, NOWHERE, Trailed
+from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, EQUALS, key_of, negation
 from seatwise.solvers.search.packing import flat
 
 Nogood = Sequence[Sequence[int]]  # a clause as it is kept: atoms that may not all hold
@@ -32,7 +35,24 @@ def short_ones(domains: Trailed, first: int, longest: int) -> list[Nogood]:
     """Of those from this number on."""
     clauses = domains.clauses
     sizes = clauses.size[first : domains.counters[CLAUSES]]
-    chosen = first + np.flatnonzero((sizes > 0) & (sizes <= longest))
+    return _nogoods(domains, first + np.flatnonzero((sizes > 0) & (sizes <= longest)))
+
+
+def all_known(old: Trailed, new: Trailed) -> list[Nogood]:
+    """The clauses that are never forgotten, and one for each bound or value that the old root has and the new lacks."""
+    glue, sizes = old.clauses.glue[: old.counters[CLAUSES]], old.clauses.size[: old.counters[CLAUSES]]
+    raised = np.flatnonzero(old.root_bound > new.root_bound[: len(old.root_bound)]).tolist()
+    known: list[Nogood] = [[negation(view, int(old.root_bound[view]))] for view in raised]
+    for x in np.flatnonzero(old.bits_at != NOWHERE).tolist():
+        ranks = old.root_bound[key_of(x, AT_LEAST)] - old.origin, -old.root_bound[key_of(x, AT_MOST)] - old.origin
+        for w in range(ranks[0] >> 6, (ranks[1] >> 6) + 1):
+            lost = int(new.bits[new.bits_at[x] + w] & ~old.bits[old.bits_at[x] + w]) % 2**64
+            known += ([(key_of(x, EQUALS), old.origin + 64 * w + bit)] for bit in members(lost))
+    return known + _nogoods(old, np.flatnonzero((sizes > 0) & (glue <= KEPT_GLUE)))
+
+
+def _nogoods(domains: Trailed, chosen: Ints) -> list[Nogood]:
+    clauses = domains.clauses
     runs = map(slice, clauses.start[chosen].tolist(), (clauses.start[chosen] + clauses.size[chosen]).tolist())
     return [list(zip(clauses.key[run].tolist(), clauses.value[run].tolist(), strict=True)) for run in runs]
 

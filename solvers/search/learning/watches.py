@@ -4,7 +4,7 @@ A variable has a list for each value that it may take or lose, and for each boun
 """
 
 from seatwise.solvers.jit.decorators import inlined, step
-from seatwise.solvers.search.arrays import ATTACHED, CLAUSES, DEPTH, TRAIL_HEAD, TRAIL_TOP, WORK, Clauses, Trailed
+from seatwise.solvers.search.arrays import ATTACHED, CLAUSES, DEPTH, NONE, TRAIL_HEAD, TRAIL_TOP, WORK, Clauses, Trailed
 from seatwise.solvers.search.atoms import DIFFERS, is_bound, key_of, sign_of, variable_of
 from seatwise.solvers.search.domains import holds, is_false, refute
 from seatwise.solvers.search.domains.trailed import has_bits, is_hole
@@ -91,11 +91,8 @@ def _visit(domains: Trailed, head: int, above: int, most: int) -> bool:
         if is_false(domains, key, value):
             link = at + NEXT
             continue
-        spare, end = start + 2, start + clauses.size[clause]
-        while spare < end and holds(domains, clauses.key[spare], clauses.value[spare]):
-            spare += 1
-        domains.counters[WORK] -= 8 + spare - start
-        if spare < end:
+        spare = _spare_atom(domains, clause)
+        if spare != NONE:
             swap(clauses, start + side, spare)
             watches[link] = watches[at + NEXT]
             watch(clauses, clause, side)
@@ -104,6 +101,21 @@ def _visit(domains: Trailed, head: int, above: int, most: int) -> bool:
         else:
             return False
     return True
+
+
+@inlined
+def _spare_atom(domains: Trailed, clause: int) -> int:
+    """The place of one that does not hold and is not watched, or NONE. Going on in a circle avoids quadratic time."""
+    clauses = domains.clauses
+    start, size, position = clauses.start[clause], clauses.size[clause], clauses.resume_at[clause]
+    for tried in range(size - 2):
+        position = position + 1 if 2 <= position < size - 1 else 2
+        if not holds(domains, clauses.key[start + position], clauses.value[start + position]):
+            clauses.resume_at[clause] = position
+            domains.counters[WORK] -= 10 + tried
+            return int(start + position)
+    domains.counters[WORK] -= 8 + size
+    return NONE
 
 
 @inlined

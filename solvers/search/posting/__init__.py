@@ -16,6 +16,7 @@ from seatwise.solvers.runtime.answers import Unsupported
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.posting import counts, functions, graphs, sums, tables, tasks
 from seatwise.solvers.search.posting.degrees import filter_by_degree
+from seatwise.solvers.search.posting.objective import objective
 from seatwise.solvers.search.posting.store import Posting
 from seatwise.solvers.search.posting.variables import Inconsistent
 
@@ -50,7 +51,7 @@ def post(model: Model, run: Run, *, is_exact: bool) -> Posting | None:
         posting = Posting(model, is_exact)
         _post_constraints(posting, run)
         if model.gain is not None and not is_exact:
-            functions.objective(posting, model.gain)
+            objective(posting, model.gain)
         counts.cardinalities(posting)
         tables.finish_tables(posting, run)
         counts.finish_cliques(posting)

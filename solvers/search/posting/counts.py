@@ -15,6 +15,7 @@ from seatwise.solvers.transform.cardinality import Cardinalities
 
 MOST_PERMUTATIONS = 4  # each costs a pass over its scope at every choice
 MOST_HALL = 150  # variables; the time grows with their square
+ROOMY = 2  # values for each variable; with more, they seldom run out
 MOST_WORDS = 1024  # that a scope's domains reach over, for a propagator that goes through them all
 
 
@@ -40,7 +41,8 @@ def distinct(posting: Posting, scope: Sequence[int], offsets: Sequence[int], hav
     if len(set(zip(scope, offsets, strict=True))) < len(scope):
         raise Inconsistent
     posting.cliques.append(Clique(scope, offsets, [NONE] * len(scope)))
-    if len(scope) > 2 and have_bits and len(set(offsets)) == 1 and len(posting.words_of(scope)) <= MOST_WORDS:
+    is_tight = len(scope) > 2 and min(len(posting.domains[x]) for x in scope) <= ROOMY * len(scope)
+    if is_tight and have_bits and len(set(offsets)) == 1 and len(posting.words_of(scope)) <= MOST_WORDS:
         posting.propagators.append(Propagator(arrays.PIGEONHOLE, scope, scope))
 
 

@@ -48,9 +48,9 @@ def regular(posting: Posting, constraint: Regular) -> None:
     leaving = defaultdict(list)
     for (state, value), after in moves.items():
         leaving[state].append((state, value, after))
-    layers, states = [], {0}
+    layers, states, alphabet = [], {0}, {value for _, value in moves}
     for x in scope:
-        possible = {value for _, value in moves if has(posting.domains[x], value)}
+        possible = {value for value in alphabet if has(posting.domains[x], value)}
         layers.append([move for state in states for move in leaving[state] if move[1] in possible])
         states = {after for _, _, after in layers[-1]}
     numbers = _numbered(states.intersection(accepting))

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from typing import NamedTuple
 
 from seatwise.models.common.bits import mask_of
 from seatwise.models.core import AllDifferent, Count, Model, Relation, Variable
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import CHANGED, NONE
-from seatwise.solvers.search.posting.variables import Atom, Domain, Variables, shifted
+from seatwise.solvers.search.posting.variables import NARROW, Atom, Domain, Variables, shifted
 
 Group = list[AllDifferent | Count]
 
@@ -66,12 +67,19 @@ class Posting(Variables):
         self.numbers: list[int] = []
         self.permutations: list[int] = []  # the pigeonhole propagators on whose values the search may branch
         self.gain, self.gain_offset = NONE, 0  # the view to maximise, and what the Model's gain has more
-        self.slopes: dict[int, int] = {}
+        self.costs: dict[int, int] = {}  # the weights of some views, whose sum with the gain is at most
+        self.gain_limit = 0
         # These wait until all constraints are known.
         self.groups: dict[tuple[Variable, ...], Group] = {}  # the cardinality constraints on each scope
         self.tables: dict[int, tuple[Relation, list[Sequence[int]]]] = {}  # each relation's scopes, by its id
         self._starts: dict[Hashable, int] = {}
         self._last_group: tuple[tuple[Variable, ...], Group] = ((), [])
+
+    def copy(self) -> "Posting":
+        """One that can be given more variables and propagators."""
+        other = copy(self)
+        other.domains, other.propagators = list(self.domains), list(self.propagators)
+        return other
 
     def plain(self, operand: Variable | int) -> int:
         """A variable that equals the operand, for a propagator that takes no offset and no number."""
@@ -83,8 +91,9 @@ class Posting(Variables):
         if own not in self.revived:
             self.revived.add(own)
             self.domains[own] = shifted(self.domains[self.live(x)], offset)
-            self.grant_bits(own)
-            self.grant_bits(x)
+            if len(self.domains[x]) <= NARROW // 16:
+                self.grant_bits(own)
+                self.grant_bits(x)
             self.propagators.append(Propagator(arrays.EQUAL, (own, x), (1, -1), offset))
         return own
 

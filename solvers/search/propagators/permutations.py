@@ -1,9 +1,10 @@
 """Propagators on permutations of positions. That the variables differ is posted apart, and has been checked."""
 
+from seatwise.solvers.jit.bitops import lowest_bit, popcount, without_lowest
 from seatwise.solvers.jit.decorators import step
-from seatwise.solvers.search.arrays import ACTIVE, FAILED, NONE, NOWHERE, WORK, Domains, Network, State, Trailed
+from seatwise.solvers.search.arrays import ACTIVE, FAILED, NONE, WORK, Domains, Network, State, Trailed
 from seatwise.solvers.search.atoms import DIFFERS, kind_of, variable_of
-from seatwise.solvers.search.domains import after, contains, fix, is_fixed, low, remove
+from seatwise.solvers.search.domains import contains, fix, is_fixed, low, remove, span, value_at, word
 from seatwise.solvers.search.domains.past import because_fixed, because_lacks, had, had_at_root, was_low
 from seatwise.solvers.search.propagators import scope_of
 from seatwise.solvers.search.reasons import detail_of, reason_for
@@ -73,13 +74,14 @@ def inverse(domains: Domains, net: Network, index: int) -> int:
     positions = len(scope) >> 1
     for own in range(len(scope)):
         x, others = scope[own], positions if own < positions else 0
-        back, value = own + others - positions, low(domains, x)
-        while value != NOWHERE:
-            if not contains(domains, scope[others + value], back):
-                if not remove(domains, x, value, reason_for(index, own)):
-                    return FAILED
-            value = after(domains, x, value)
-            domains.counters[WORK] -= 2
+        for w in span(domains, x):
+            rest = word(domains, x, w)
+            domains.counters[WORK] -= popcount(rest)
+            while rest:
+                value, rest = value_at(domains, w, lowest_bit(rest)), without_lowest(rest)
+                if not contains(domains, scope[others + value], own + others - positions):
+                    if not remove(domains, x, value, reason_for(index, own)):
+                        return FAILED
     return ACTIVE
 
 

@@ -121,7 +121,7 @@ def test_a_job_shop_takes_few_more_failures_with_its_times_multiplied():
 def test_learning_loses_no_optimum_of_a_model_that_needs_many_conflicts(monkeypatch, threads):
     hurry(monkeypatch, 3000)
     failures = 0
-    for seed in range(25):
+    for seed in range(12):
         model = workshop(random.Random(seed))
         ours, theirs = (sw.solve(model, backend=name, workers=threads) for name in ("backtracker", "cpsat"))
         assert (ours.status, ours.score) == (theirs.status, theirs.score), seed

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from itertools import count, cycle
+from itertools import count
 from random import Random
 from typing import NamedTuple
 
@@ -22,11 +22,12 @@ from seatwise.solvers.search.symmetry import may_be_symmetric, symmetry_breaking
 
 FIRST_RESTART = 50  # failures, without learning
 HARD = 20_000  # failures, after which the automorphisms are worth finding
-LUBY_UNIT = 50  # failures
+LUBY_UNIT = 20  # failures
 FIRST_TURN, LONGEST_TURN = 300, 4000  # failures, for one way of branching
 PROBE = 200  # failures, for a leap of the objective
 IN_A_NEIGHBOURHOOD = 100  # failures
-FIRST_CLAUSES, MORE_CLAUSES = 4000, 300  # learnt ones before half are forgotten, and more after each time
+EXPLORE, CORES_AT, LEAST_SHARE = 4, 2, 1/32
+FIRST_CLAUSES, MORE_CLAUSES = 2000, 150  # learnt ones before half are forgotten, and more after each time
 LONGEST_SHARED = 3  # atoms
 
 
@@ -125,6 +126,7 @@ class Learner(Worker):
         self._shared = int(engine.counters[arrays.CLAUSES])  # the clauses before this one have been looked at
         self._most_clauses = FIRST_CLAUSES
         self._neighbourhoods: Neighbourhoods | None = None
+        self._share, self._credit = 0.25, 0.0  # of neighbourhood search, in failures
         self._cores = Cores(engine) if techniques.cores and rank == 0 else None
 
     @property
@@ -133,18 +135,21 @@ class Learner(Worker):
 
     def _search(self) -> Iterator[None]:
         engine, techniques = self.engine, self.techniques
-        ways = [BY_WEIGHT, BY_ACTIVITY, BY_ACTIVITY] if techniques.activity else [BY_WEIGHT]
+        ways = [BY_WEIGHT, BY_ACTIVITY] if techniques.activity else [BY_WEIGHT]
+        glue = dict.fromkeys(ways[::-1] if self.rank % 2 else ways, 0.0)
         if arrays.CUMULATIVE in engine.network.kind and self.best is None:
             yield from self._turn(self._strategy(EARLIEST_FIRST, FIRST_TURN))
-        for turn, branching in enumerate(cycle(ways[self.rank % len(ways) :] + ways[: self.rank % len(ways)])):
+        for turn in count():
             if engine.ending == IMPOSSIBLE:
                 return
             failures, before = min(FIRST_TURN * (1 + turn // 3), LONGEST_TURN), self.least_gain
+            branching = (max if turn % EXPLORE == EXPLORE - 1 else min)(glue, key=glue.__getitem__)
             yield from self._turn(self._strategy(branching, failures, guided=turn % 5 != 4))
-            if self.best is not None and turn % 3 == 2 and self._cores and self._cores.is_worthwhile:
+            glue[branching] = database.recent_glue(engine.domains, failures)
+            if self.best is not None and turn % 3 == CORES_AT and self._cores and self._cores.is_worthwhile:
                 yield from self._extract_cores(self._cores, failures)
             if self.best is not None and self.least_gain == before and techniques.neighbourhoods:
-                yield from self._search_nearby(failures // 4 if self.rank % 2 == 0 else failures)
+                yield from self._search_nearby(failures)
 
     def _strategy(self, branching: int, failures: int, *, guided: bool = True) -> Strategy:
         shuffled = self.engine.run.seed is not None or self.rank > 0
@@ -181,18 +186,25 @@ class Learner(Worker):
         if engine.ending != IMPOSSIBLE:
             cores.reformulate()
 
-    def _search_nearby(self, failures: int) -> Iterator[None]:
-        """Large neighbourhood search. What is learnt under its assumptions holds without them too."""
-        engine = self.engine
+    def _search_nearby(self, turn: int) -> Iterator[None]:
+        """Large neighbourhood search. What is learnt under its assumptions holds without them too.
+
+        Its share of the failures shrinks while it finds nothing, which leaves the time for a proof.
+        """
+        engine, before = self.engine, self.least_gain
+        self._credit += self._share * turn
+        if self._credit < IN_A_NEIGHBOURHOOD:
+            return
         self._neighbourhoods = self._neighbourhoods or Neighbourhoods(engine, Random(int(engine.state.random[0])))
         strategy = self._strategy(BY_ACTIVITY, IN_A_NEIGHBOURHOOD)
-        while failures > 0 and engine.ending != IMPOSSIBLE:
+        while self._credit > 0 and engine.ending != IMPOSSIBLE:
             assert self.best is not None
-            before = engine.counters[arrays.FAILURES]
+            failures = engine.counters[arrays.FAILURES]
             yield from self._descend(strategy, self._neighbourhoods.around(self.best))
             self._neighbourhoods.adapt(widen=engine.ending == EXHAUSTED, narrow=engine.ending == STOPPED)
             if engine.ending != SOLVED:
-                failures -= engine.counters[arrays.FAILURES] - before + IN_A_NEIGHBOURHOOD // 10
+                self._credit -= engine.counters[arrays.FAILURES] - failures + IN_A_NEIGHBOURHOOD // 10
+        self._share = 1 if self.least_gain > before or self.rank % 2 else max(LEAST_SHARE, self._share / 2)
 
     def _descend(self, strategy: Strategy, assumptions: Iterable[Atom] = ()) -> Iterator[None]:
         engine = self.engine

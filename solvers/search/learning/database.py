@@ -57,6 +57,12 @@ def _nogoods(domains: Trailed, chosen: Ints) -> list[Nogood]:
     return [list(zip(clauses.key[run].tolist(), clauses.value[run].tolist(), strict=True)) for run in runs]
 
 
+def recent_glue(domains: Trailed, number: int) -> float:
+    """The mean of the last so many clauses. The lower it is, the sooner a search tends to end."""
+    recent = domains.clauses.glue[: domains.counters[CLAUSES]][-number:]
+    return float(recent.sum() / max(1, len(recent)))
+
+
 def forgettable(domains: Trailed) -> int:
     return int(np.count_nonzero(domains.clauses.glue[: domains.counters[CLAUSES]] > KEPT_GLUE))
 

@@ -12,23 +12,20 @@ from seatwise.models.common.fields import FrozenDict
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
-from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Together
 from seatwise.solvers.advice.results import Hint
 from seatwise.solvers.advice.starts import Completion, SeatingStart, Start, entries, read_start
 from seatwise.solvers.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
 from seatwise.solvers.advice.variants import without_wishes
 from seatwise.solvers.backends import Solver
 from seatwise.solvers.prechecks import simple_reason
-from seatwise.solvers.runtime.answers import BackendError, Unsupported
+from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.helpers import checking_within
-from seatwise.solvers.solve.results import Result
 
 CANDIDATE_SECONDS = 30.0  # when no time limit is given
 REASON_SECONDS = 2.0  # for each attempt at saying why a start is stuck
-LARGE = 300  # guests
+HOPELESS = 4  # times the time allowed; if all the candidates would take longer still, no more are looked for
 TOO_SHORT = "time ran out before a completion was found or ruled out; allow more"
 SHOWN = 4  # violations in one reason
 
@@ -68,7 +65,7 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
         if faults := _faults(verdict):
             return replace(stuck, reason=_in_a_line(faults))
         variant, read = start.variant({})
-        first = _complete(variant, subsolver)
+        first = subsolver.solve(variant)
     if first.status == "impossible":
         reason = "this cannot be completed"
         with subsolver.interruptible():
@@ -81,11 +78,13 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
     completed = check(problem, start.placed | completion)
     if not completed.ok:
         raise BackendError(f"{subsolver.name} gave an invalid completion: {completed.violations[0]}")
-    survey = _Survey(start, completion)
+    sorting = _Candidates(start, completion)
     with subsolver.interruptible():
-        seconds = 0.05 + 4 * first.stats.seconds
-        survey.finish(subsolver, seconds, subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None))
-    candidates, exact = start.candidates(survey.possible), not any(survey.open)
+        run = subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None)
+        fewest_searches = max(map(int.bit_count, sorting.open), default=0)
+        if fewest_searches * first.stats.seconds <= HOPELESS * run.remaining:
+            sorting.finish(subsolver, 0.05 + 4 * first.stats.seconds, run)
+    candidates, exact = start.candidates(sorting.possible), not any(sorting.open)
     missing = [] if exact else ["some candidates may be missing; a longer time limit will find more"]
     if start.unlisted:
         exact, missing = False, [*missing, f"the values of {listing(start.unlisted)} are too many to try each"]
@@ -102,18 +101,7 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
     )
 
 
-def _complete(variant: Problem, subsolver: Subsolver) -> Result:
-    """Many parties make a Model that takes longer to build than the annealer takes to seat them."""
-    rules = variant.rules if isinstance(variant, Seating) and variant.roster.headcount > LARGE else ()
-    if subsolver.name == "auto" and any(isinstance(rule, Together) for rule in rules):
-        with suppress(Unsupported):  # it may not know every rule
-            result = subsolver.solve(variant, min(subsolver.run.remaining / 4, FIRST_TRY), "anneal")
-            if result.status != "unknown":
-                return result
-    return subsolver.solve(variant)
-
-
-class _Survey:
+class _Candidates:
     """Sorts every option into possible and impossible. One completion vouches for a choice by everybody."""
 
     def __init__(self, start: Start, completion: Completion) -> None:

@@ -23,7 +23,7 @@ TABULATED_UP_TO = 64  # variables, in a Model that is only solved
 
 @dataclass(frozen=True, kw_only=True)
 class Backtracker(Backend):
-    """`bitboard`, `frontier` and `symmetry` switch the fast paths of counting on and off, and the last six the
+    """`bitboard`, `frontier` and `symmetry` switch the fast paths of counting on and off, and the last seven the
     techniques of solving.
 
     With an `order`, or without `propagate`, it makes one search in a fixed order, and takes no fast path.
@@ -43,6 +43,7 @@ class Backtracker(Backend):
     probing: bool = True
     neighbourhoods: bool = True
     cores: bool = True
+    shaving: bool = True
 
     def __post_init__(self) -> None:
         for switch in ("bitboard", "frontier", "symmetry", "propagate", *Techniques._fields):

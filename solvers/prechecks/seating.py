@@ -32,13 +32,13 @@ def seating_reasons(problem: Seating) -> Iterator[Reason]:
     if heads > seats:
         yield Reason(f"there are {counted(heads, 'guest')}, but only {counted(seats, 'seat')}")
     else:
-        yield from _Survey(problem).reasons()
+        yield from _HardRules(problem).reasons()
 
 
-class _Survey:
+class _HardRules:
     """The hard patterns of a seating that has seats enough.
 
-    Passing over a pattern that no check knows is sound: what refutes some of the patterns refutes all.
+    Ignoring a pattern that no check knows is sound: what refutes some of the patterns refutes all.
     """
 
     def __init__(self, problem: Seating) -> None:
@@ -80,6 +80,7 @@ class _Survey:
             for via, found in parties.items():
                 yield from self._parties(via, found)
                 yield from self._foes_in_parties(via, found)
+        yield from self._chained_parties()
         for via, foes in self.foes.items():
             yield from self._degrees(via, foes)
             yield from self._components(via, foes)
@@ -128,6 +129,19 @@ class _Survey:
                 as_large = sum(self.heads(party) >= size for party in parties)
                 fault = f"{as_large} parties have {size} or more guests, but the room holds only {fit} such"
                 yield self.reason(f"{fault} without splitting one", sum(parties[:number]))
+
+    def _chained_parties(self) -> Iterator[Reason]:
+        """Parties that share a guest are one party, by any relation that each is joined by."""
+        groups = [pattern for pattern in self.patterns if isinstance(pattern, ConnectedGroup)]
+        for via in dict.fromkeys(group.via for group in groups) if len({group.source for group in groups}) > 1 else ():
+            joined = [0] * len(self.roster.names)
+            for group in groups:
+                if group.via == via or self.implies(group.via, via, False):
+                    for guest in members(group.who):
+                        joined[guest] |= group.who
+            parties = blocks(mask_of(guest for guest, own in enumerate(joined) if own), joined)
+            yield from self._parties(via, parties)
+            yield from self._foes_in_parties(via, parties)
 
     def _foes_in_parties(self, joining: Via, parties: list[int]) -> Iterator[Reason]:
         """Two of a party who may not be as close as the party must be."""

@@ -33,11 +33,8 @@ class Cores:
         self._pending: list[Core] = []
         self._stratum = max(self._weights.values(), default=0) // 2  # lighter terms are not assumed yet
         self._limit: Propagator | None = None
-
-    @property
-    def is_worthwhile(self) -> bool:
         reach = sum(weight * max(-self._low(view), self._high(view)) for view, weight in self._weights.items())
-        return len(self._weights) >= FEWEST_TERMS and reach <= LARGEST_COST
+        self.is_worthwhile = len(self._weights) >= FEWEST_TERMS and reach <= LARGEST_COST
 
     def assumptions(self) -> list[Atom]:
         """The heaviest first."""

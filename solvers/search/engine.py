@@ -10,6 +10,7 @@ from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search import allocation, arrays
 from seatwise.solvers.search.arrays import BY_WEIGHT, INFINITY, Network, Trailed
 from seatwise.solvers.search.atoms import AT_LEAST, AT_MOST, EQUALS, key_of, kind_of, negation, variable_of
+from seatwise.solvers.search.domains.trailed import contains
 from seatwise.solvers.search.kernel import IMPOSSIBLE, PAUSED, search
 from seatwise.solvers.search.learning import database
 from seatwise.solvers.search.packing import flat, ints, pack
@@ -61,6 +62,10 @@ class Engine:
         self.state.target[: len(old_state.target)] = old_state.target
         for counter in arrays.NODES, arrays.FAILURES:
             self.counters[counter] = old.counters[counter]
+
+    def may_take(self, x: int, value: int) -> bool:
+        """At the root of a search that learns."""
+        return contains(self.domains, x, value)
 
     def core(self) -> list[Atom]:
         """After a search that learns has ended as EXHAUSTED: some of its assumptions, which cannot all hold."""

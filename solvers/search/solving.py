@@ -15,9 +15,10 @@ from seatwise.solvers.runtime.run import Run, working_for_caller
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.engine import Engine, Reader
 from seatwise.solvers.search.enumeration import searched_in
+from seatwise.solvers.search.learner import Learner
 from seatwise.solvers.search.packing import is_small, pack
 from seatwise.solvers.search.posting import Posting, post
-from seatwise.solvers.search.workers import DepthFirst, Learner, Techniques, Worker
+from seatwise.solvers.search.workers import DepthFirst, Techniques, Worker
 
 MOST_THREADS = 8
 ALONE = 8  # rounds before other threads join in; most searches end sooner

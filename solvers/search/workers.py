@@ -2,33 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from itertools import count
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.search import arrays
-from seatwise.solvers.search.arrays import BY_ACTIVITY, BY_WEIGHT, EARLIEST_FIRST, IN_ORDER, INFINITY
+from seatwise.solvers.search.arrays import IN_ORDER, INFINITY
 from seatwise.solvers.search.atoms import OPPOSITE, sign_of, variable_of
-from seatwise.solvers.search.cores import Cores
 from seatwise.solvers.search.engine import SLICE, Engine, Strategy
-from seatwise.solvers.search.kernel import EXHAUSTED, IMPOSSIBLE, SOLVED, STOPPED
-from seatwise.solvers.search.learning import database
-from seatwise.solvers.search.neighbourhoods import Neighbourhoods
+from seatwise.solvers.search.kernel import STOPPED
 from seatwise.solvers.search.posting.variables import Atom
 from seatwise.solvers.search.symmetry import may_be_symmetric, symmetry_breaking
 
 FIRST_RESTART = 50  # failures, without learning
 HARD = 20_000  # failures, after which the automorphisms are worth finding
-LUBY_UNIT = 20  # failures
-FIRST_TURN, LONGEST_TURN = 300, 4000  # failures, for one way of branching
-PROBE = 200  # failures, for a leap of the objective
-IN_A_NEIGHBOURHOOD = 100  # failures
-EXPLORE, CORES_AT, LEAST_SHARE = 4, 2, 1/32
-FIRST_CLAUSES, MORE_CLAUSES = 2000, 150  # learnt ones before half are forgotten, and more after each time
-LONGEST_SHARED = 3  # atoms
 
 
 class Techniques(NamedTuple):
@@ -40,6 +28,7 @@ class Techniques(NamedTuple):
     probing: bool = True
     neighbourhoods: bool = True
     cores: bool = True
+    shaving: bool = True
 
 
 class Worker(ABC):
@@ -114,106 +103,3 @@ class DepthFirst(Worker):
         if engine.ending == STOPPED:
             gap = int(engine.counters[arrays.RESTART_GAP])
             yield from self._descend(strategy._replace(restart_gap=gap), symmetry_breaking(posting, engine.run))
-
-
-class Learner(Worker):
-    """The ways of branching take turns. With a solution in hand it probes, and searches near that when it stalls."""
-
-    def __init__(self, engine: Engine, techniques: Techniques, rank: int) -> None:
-        super().__init__(engine, techniques, rank)
-        self.inbox: list[database.Nogood] = []
-        self.outbox: list[database.Nogood] = []
-        self._shared = int(engine.counters[arrays.CLAUSES])  # the clauses before this one have been looked at
-        self._most_clauses = FIRST_CLAUSES
-        self._neighbourhoods: Neighbourhoods | None = None
-        self._share, self._credit = 0.25, 0.0  # of neighbourhood search, in failures
-        self._cores = Cores(engine) if techniques.cores and rank == 0 else None
-
-    @property
-    def most_gain(self) -> int:
-        return -int(self.engine.domains.root_bound[self.engine.network.gain ^ OPPOSITE])
-
-    def _search(self) -> Iterator[None]:
-        engine, techniques = self.engine, self.techniques
-        ways = [BY_WEIGHT, BY_ACTIVITY] if techniques.activity else [BY_WEIGHT]
-        glue = dict.fromkeys(ways[::-1] if self.rank % 2 else ways, 0.0)
-        if arrays.CUMULATIVE in engine.network.kind and self.best is None:
-            yield from self._turn(self._strategy(EARLIEST_FIRST, FIRST_TURN))
-        for turn in count():
-            if engine.ending == IMPOSSIBLE:
-                return
-            failures, before = min(FIRST_TURN * (1 + turn // 3), LONGEST_TURN), self.least_gain
-            branching = (max if turn % EXPLORE == EXPLORE - 1 else min)(glue, key=glue.__getitem__)
-            yield from self._turn(self._strategy(branching, failures, guided=turn % 5 != 4))
-            glue[branching] = database.recent_glue(engine.domains, failures)
-            if self.best is not None and turn % 3 == CORES_AT and self._cores and self._cores.is_worthwhile:
-                yield from self._extract_cores(self._cores, failures)
-            if self.best is not None and self.least_gain == before and techniques.neighbourhoods:
-                yield from self._search_nearby(failures)
-
-    def _strategy(self, branching: int, failures: int, *, guided: bool = True) -> Strategy:
-        shuffled = self.engine.run.seed is not None or self.rank > 0
-        return Strategy(branching, True, failures, LUBY_UNIT, True, guided and self.techniques.guidance, shuffled)
-
-    def _turn(self, strategy: Strategy) -> Iterator[None]:
-        """It lasts until so many failures have passed without a solution."""
-        yield from self._descend(strategy)
-        while self.engine.ending == SOLVED:
-            if self.techniques.probing:
-                yield from self._probe(strategy._replace(failures=PROBE))
-            yield from self._descend(strategy)
-
-    def _probe(self, strategy: Strategy) -> Iterator[None]:
-        """Ask for ever larger improvements. One that is refuted has become a bound."""
-        for doublings in count(1):
-            if (step := min(1 << doublings, (self.most_gain - self.least_gain + 1) // 2)) < 2:
-                return
-            yield from self._descend(strategy, [(self.engine.network.gain, self.least_gain + step - 1)])
-            if self.engine.ending != SOLVED:
-                return
-
-    def _extract_cores(self, cores: Cores, failures: int) -> Iterator[None]:
-        """Until one takes so many failures, or all together take several times that."""
-        engine, strategy, left = self.engine, self._strategy(BY_ACTIVITY, failures // 2), 3 * failures
-        while left > 0 and engine.ending != IMPOSSIBLE:
-            before = engine.counters[arrays.FAILURES]
-            yield from self._descend(strategy, cores.assumptions())
-            left -= engine.counters[arrays.FAILURES] - before + 3
-            if engine.ending == EXHAUSTED:
-                cores.set_aside(engine.core())
-            elif engine.ending != SOLVED or not cores.widen():
-                break
-        if engine.ending != IMPOSSIBLE:
-            cores.reformulate()
-
-    def _search_nearby(self, turn: int) -> Iterator[None]:
-        """Large neighbourhood search. What is learnt under its assumptions holds without them too.
-
-        Its share of the failures shrinks while it finds nothing, which leaves the time for a proof.
-        """
-        engine, before = self.engine, self.least_gain
-        self._credit += self._share * turn
-        if self._credit < IN_A_NEIGHBOURHOOD:
-            return
-        self._neighbourhoods = self._neighbourhoods or Neighbourhoods(engine, Random(int(engine.state.random[0])))
-        strategy = self._strategy(BY_ACTIVITY, IN_A_NEIGHBOURHOOD)
-        while self._credit > 0 and engine.ending != IMPOSSIBLE:
-            assert self.best is not None
-            failures = engine.counters[arrays.FAILURES]
-            yield from self._descend(strategy, self._neighbourhoods.around(self.best))
-            self._neighbourhoods.adapt(widen=engine.ending == EXHAUSTED, narrow=engine.ending == STOPPED)
-            if engine.ending != SOLVED:
-                self._credit -= engine.counters[arrays.FAILURES] - failures + IN_A_NEIGHBOURHOOD // 10
-        self._share = 1 if self.least_gain > before or self.rank % 2 else max(LEAST_SHARE, self._share / 2)
-
-    def _descend(self, strategy: Strategy, assumptions: Iterable[Atom] = ()) -> Iterator[None]:
-        engine = self.engine
-        if engine.run.workers > 1:
-            short = database.short_ones(engine.domains, self._shared, LONGEST_SHARED)
-            self.outbox += (own for own in short if variable_of(max(own)[0]) < self._found.shape[1])
-        if database.forgettable(engine.domains) > self._most_clauses:
-            database.forget_half(engine.domains)
-            self._most_clauses += MORE_CLAUSES
-        engine.add(self.inbox, database.KEPT_GLUE)
-        self.inbox, self._shared = [], int(engine.counters[arrays.CLAUSES])
-        yield from super()._descend(strategy, assumptions)

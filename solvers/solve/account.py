@@ -5,9 +5,9 @@ from seatwise.solvers.solve.policy import POLICY, Policy
 
 def account(p: Policy) -> str:
     return f"""\
-To solve, `auto` gives the backtracker {p.first_try:g} s, and {p.search_per_guest * 1000:g} ms more for each guest, \
-unless the problem is a seating of more
-than {p.provable} guests with a score or `partial`. If that does not settle it:
+To solve, `auto` gives the backtracker {p.first_try:g} s, and {p.search_per_guest * 1000:g} ms more for each guest. \
+It skips that for more than {p.provable} guests
+with a score or `partial`, and for more than {p.boundable} with a `together` rule. If that does not settle it:
 
 | Problem | Goes to |
 |---|---|

@@ -11,6 +11,7 @@ from seatwise.models.checker import check
 from seatwise.models.common.errors import InputError
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rules import Together
 from seatwise.solvers.backends import as_solver
 from seatwise.solvers.prechecks import is_worth_reasoning_first
 from seatwise.solvers.runtime.answers import Unsupported
@@ -76,13 +77,17 @@ class Portfolio:
             partial=request.partial,
             named=request.solver is not None,
             has_start=request.start is not None,
-            followed=request.ranked and (self.incumbent.observer is not None or watched()),
+            followed=request.ranked and (self.incumbent.observer not in (None, Observer()) or watched()),
             reason_first=is_worth_reasoning_first(problem),
         )
         match problem:
             case Seating():
                 guests = problem.roster.headcount
-                return facts._replace(guests=guests, placeable=guests if guests <= len(problem.room.seats) else 0)
+                return facts._replace(
+                    guests=guests,
+                    has_parties=any(isinstance(rule, Together) for rule in problem.rules),
+                    placeable=guests if guests <= len(problem.room.seats) else 0,
+                )
             case Queens():
                 return facts._replace(placeable=problem.n)
         if request.partial:

@@ -46,6 +46,7 @@ class Facts(NamedTuple):
     """What is known before any search."""
 
     guests: int | None = None  # None unless it is a seating
+    has_parties: bool = False  # some must sit together
     ranked: bool = False  # a first solution is not the end
     workers: int = 1
     limited: bool = False  # a time limit was given
@@ -141,10 +142,14 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
     patience = math.inf
     if facts.ranked and not facts.limited:
         patience = policy.patience if is_provable else policy.patience_past_provable
+    if facts.guests is None and not facts.placeable:  # what the backtracker learns of a Model is too dear to drop
+        yield _race(facts, standing, policy, BACKTRACKER, patience, policy.first_try)
+        return
     first_look = _plan_and_bound(facts, standing, policy, patience)
     if guests > policy.exhaustible:
         yield from first_look
-    if is_provable or not facts.ranked or ANNEAL in standing.refused:
+    is_slow_to_lower = facts.has_parties and guests > policy.boundable  # slower than the annealer is to seat them
+    if is_provable or not (facts.ranked or is_slow_to_lower) or ANNEAL in standing.refused:
         seconds = policy.first_try + policy.search_per_guest * guests
         yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_inline=True, if_not_compiled="skip")
     yield from first_look  # if it has not come first
@@ -166,13 +171,12 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
         yield from _improve(facts, standing, policy, patience)
 
 
-def _race(facts: Facts, standing: Standing, policy: Policy, lead: Engine, patience: float) -> Stage:
+def _race(facts: Facts, standing: Standing, policy: Policy, lead: Engine, patience: float, delay: float = 0) -> Stage:
     """No backend wins everywhere, so two race, even on one core."""
     rivals = (CPSAT, ANNEAL) if facts.guests is not None else (CPSAT,)
     able = [backend for backend in dict.fromkeys((lead, *rivals)) if backend not in standing.refused]
     if len(able) < 2:
         return Stage("race", tuple(Entry(backend, facts.workers) for backend in able), patience)
-    delay = 0.0
     if able[:2] == [BACKTRACKER, CPSAT] and standing.booleans > policy.many_booleans:
         wanted = policy.head_start_per_boolean * standing.booleans
         delay = min(wanted, policy.longest_head_start, policy.try_share * standing.remaining)

@@ -30,6 +30,7 @@ class Formula:
     def __init__(self, run: Run) -> None:
         self.model = cp_model.CpModel()
         self.variables = 0
+        self.conditional_sums = 0
         self.has_sums = self.has_circuit = self.has_tasks = self.has_large_sums = self.gain_is_a_count = False
         self._run = run
         self._bytes = self._checked_at = 0
@@ -70,6 +71,7 @@ class Formula:
         linear = self._constraint(len(terms), when).linear
         _write_sum(linear, self._sum(terms))
         linear.domain.extend(bounds)
+        self.conditional_sums += bool(when) and len(terms) > 2
 
     def between(self, terms: Terms, least: int, most: int) -> None:
         """Bound a sum of literals with positive weights, by a cheaper constraint where there is one."""

@@ -49,6 +49,9 @@ def deciding(formula: Formula, workers: int, options: Parameters) -> Iterator[Pa
         return
     if formula.has_large_sums:
         yield _UNPRESOLVED
+    if formula.conditional_sums and formula.variables <= LARGEST_RELAXATION:  # probing sees through their conditions
+        yield _CLAUSES | {"max_number_of_conflicts": 500}
+        yield {"num_workers": 1, "max_deterministic_time": 0.5}
     yield _CLAUSES | {"max_number_of_conflicts": 5_000}
     if formula.variables <= LARGEST_RELAXATION:
         yield _RELAXATION | {"max_deterministic_time": 0.15}

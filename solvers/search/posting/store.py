@@ -69,6 +69,7 @@ class Posting(Variables):
         self.gain, self.gain_offset = NONE, 0  # the view to maximise, and what the Model's gain has more
         self.costs: dict[int, int] = {}  # the weights of some views, whose sum with the gain is at most
         self.gain_limit = 0
+        self.implying: dict[Hashable, Atom] = {}  # for a sum, an atom under which it holds
         # These wait until all constraints are known.
         self.groups: dict[tuple[Variable, ...], Group] = {}  # the cardinality constraints on each scope
         self.tables: dict[int, tuple[Relation, list[Sequence[int]]]] = {}  # each relation's scopes, by its id

@@ -11,7 +11,7 @@ from seatwise.models.core.constraints.definition import Enforced, Reified
 from seatwise.solvers.search import arrays
 from seatwise.solvers.search.arrays import BOUND_MOVED, FIXED, HIGH_FELL, INFINITY, LOW_ROSE, NONE
 from seatwise.solvers.search.posting.store import Clique, Posting, Propagator
-from seatwise.solvers.search.posting.variables import NARROW, Literal, opposite
+from seatwise.solvers.search.posting.variables import NARROW, Atom, Literal, opposite
 
 MOST_ENUMERATED = 3  # variables of two values, in an equation that becomes a clause for each way to break it
 LARGEST_OFFSET = 2**20  # of an alias; with a larger one, a weighted sum of what it stands for might overflow
@@ -119,11 +119,18 @@ def either(posting: Posting, sums: list[Sum]) -> None:
         if number == len(longer) and len(literals) <= 1:
             require(posting, total, opposite(literals[0]) if literals else True)
             return
-        literals.append(chosen := posting.new_atom())
-        require(posting, total, chosen)
-        if posting.is_exact:
-            require(posting, total.opposite, opposite(chosen))
+        literals.append(_implying(posting, total))
     posting.clause(literals)
+
+
+def _implying(posting: Posting, total: Sum) -> Atom:
+    """Equal sums share one, so that what is learnt of it serves all their clauses."""
+    if (key := (*total.scope, *total.weights, *total[2:])) not in posting.implying:
+        posting.implying[key] = posting.new_atom()
+        require(posting, total, posting.implying[key])
+        if posting.is_exact:
+            require(posting, total.opposite, opposite(posting.implying[key]))
+    return posting.implying[key]
 
 
 def require(posting: Posting, total: Sum, guard: Literal = True) -> None:

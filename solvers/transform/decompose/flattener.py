@@ -10,7 +10,7 @@ from seatwise.models.core.constraints.base import Applied
 from seatwise.models.core.constraints.comparison import Comparison, compare
 from seatwise.models.core.constraints.definition import Definition, Enforced, Reified
 from seatwise.models.core.constraints.linear import COMPARISONS
-from seatwise.models.core.constraints.logic import And, Implies, Or, as_constraint
+from seatwise.models.core.constraints.logic import And, Implies, Not, Or, as_constraint
 from seatwise.models.core.evaluation import values_of
 from seatwise.models.core.expression import Expression, total
 from seatwise.models.core.functions.arithmetic import Sum
@@ -88,14 +88,28 @@ class Flattener:
                 return [definition]
             case Comparison():
                 return [self._compared(constraint)]
-            case Implies(conclusion=last) if Enforced in native and _is_sum(last):
-                return [Enforced(premises=(self._as_linear(constraint.premise),), term=self._as_linear(last))]
-            case Or() if Enforced in native and any(map(_is_sum, constraint.conditions)):
-                *others, last = map(self._as_linear, sorted(constraint.conditions, key=_is_sum))
-                return [Enforced(premises=tuple(other.opposite for other in others), term=last)]
+            case Implies() | Or() if Enforced in native:
+                return [self._clause(constraint)]
             case Applied(template=template) if template.kind in native:
                 return [template.with_operands([self._variable(self._linear(term)) for term in constraint.arguments])]
         return constraint.decompose(list(map(Expression.of, constraint.operands)))
+
+    def _clause(self, root: Constraint) -> Constraint:
+        """Ors within ors, implications and negated ands make one clause, with no flag for each of them."""
+        literals, seen, pending = list[Linear](), set(), [(cast(Term, root), True)]
+        while pending:
+            condition, holds = pending.pop()
+            if (id(condition), holds) in seen:
+                continue
+            seen.add((id(condition), holds))
+            if (parts := _disjuncts(condition, holds)) is None or self._table(cast(Node, condition)):
+                literals.append(self._as_linear(condition) if holds else self._as_linear(condition).opposite)
+            else:
+                pending += reversed(parts)
+        if all(len(literal.variables) <= 1 for literal in literals):
+            return as_constraint(total(map(self._flag, literals)) >= 1)
+        *others, last = sorted(literals, key=lambda literal: len(literal.variables) > 1)
+        return Enforced(premises=tuple(other.opposite for other in others), term=last) if others else last
 
     def _as_linear(self, condition: Term) -> Linear:
         """A Linear that holds exactly when the condition does."""
@@ -216,11 +230,16 @@ def _leaf(term: int | Variable) -> Expression:
     return Expression.of(term.domain[0] if isinstance(term, Variable) and len(term.domain) == 1 else term)
 
 
-def _is_sum(condition: Term) -> bool:
-    """Whether it compares sums, of more than one variable or of any functions that always have a value."""
-    if isinstance(condition, Linear):
-        return len(condition.variables) > 1
-    return isinstance(condition, Comparison) and not needs_guard(condition)
+def _disjuncts(condition: Term, holds: bool) -> list[tuple[Term, bool]] | None:
+    """If it holds, or fails, exactly when some part has some truth value: those."""
+    match condition:
+        case Or() | And() if isinstance(condition, Or) == holds:
+            return [(part, holds) for part in condition.conditions]
+        case Implies() if holds:
+            return [(condition.premise, False), (condition.conclusion, True)]
+        case Not():
+            return [(condition.condition, not holds)]
+    return None
 
 
 def _addends(root: Term) -> tuple[list[tuple[Term, int]], int]:

@@ -13,7 +13,7 @@ from benchmarks.harness import Figure, in_a_fresh_process
 from benchmarks.plot import plot
 
 SUITES = [module.name for module in pkgutil.iter_modules(suites.__path__)]
-ON_REQUEST = ["estimate"]  # takes minutes, and has no target
+ON_REQUEST = ["estimate", "techniques"]  # each takes many minutes, and has no target
 
 
 def main() -> None:

@@ -170,6 +170,7 @@ class Grower:
                 (4, lambda v: cp.count(v[1:], 1, total=v[0]), lambda v: v[1:].count(1) == v[0]),
                 (3, lambda v: cp.connected(v, [(0, 1), (1, 2)], 1), lambda v: v[1] == 1 or v[::2] != (1, 1)),
                 (n, cp.circuit, lambda v: is_circuit(*v)),
+                (n, lambda v: cp.circuit(v, optional=True), lambda v: is_subcircuit(*v)),
                 (2 * n, lambda v: cp.inverse(v[:n], v[n:]), lambda v: are_inverse(v[:n], v[n:])),
                 (n, lambda v: cp.regular(v, moves, "a", ["b"]), lambda v: accepts(moves, "a", ["b"], v)),
                 (2 * n, lambda v: cp.no_overlap(v[:n], v[n:]), lambda v: fits(v[:n], v[n:], [1] * n, 1)),

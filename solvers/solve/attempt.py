@@ -85,6 +85,8 @@ class Finding:
 class Attempt(ABC):
     """One thread searches; any may ask what it has found and proved."""
 
+    needs_time = True
+
     def __init__(self, name: str, request: Request, run: Run) -> None:
         self.name, self.request, self.run = name, request, run
         self.findings: deque[Finding] = deque(maxlen=BACKLOG)  # ever better
@@ -94,8 +96,8 @@ class Attempt(ABC):
     def search(self) -> None:
         """To the end, or quietly until the time is up."""
         with suppress(OutOfTime), Enforced(self.run):
-            self.run.check()
-            self._search()
+            if self.run.remaining or not self.needs_time:
+                self._search()
 
     @abstractmethod
     def _search(self) -> None: ...
@@ -189,16 +191,30 @@ class BoundsAttempt(Attempt):
 class PrecheckAttempt(Attempt):
     """A simple reason why there is no solution. It is looked for even if no time is left."""
 
+    needs_time = False
+
     def __init__(self, request: Request, run: Run) -> None:
         super().__init__(request.name, request, run)
-
-    def search(self) -> None:
-        with suppress(OutOfTime), Enforced(self.run):
-            self._search()
 
     def _search(self) -> None:
         self.proof = refute(self.request.problem)
         self.run.method = "a simple reason, without search" if self.proof else None
+
+
+class StartAttempt(Attempt):
+    """The user's start, if it is a solution. It is checked even if no time is left."""
+
+    needs_time = False
+
+    def __init__(self, request: Request, run: Run) -> None:
+        super().__init__("start", request, run)
+
+    def _search(self) -> None:
+        if (verdict := check(self.request.problem, self.request.start, partial=self.request.partial)).ok:
+            self.offer(verdict)
+
+    def verdict(self, solution: Verdict) -> Verdict:
+        return solution
 
 
 class Step(Attempt):

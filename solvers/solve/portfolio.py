@@ -7,7 +7,6 @@ from concurrent.futures import FIRST_COMPLETED, wait
 from dataclasses import replace
 from functools import partial
 
-from seatwise.models.checker import check
 from seatwise.models.common.errors import InputError
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
@@ -24,6 +23,7 @@ from seatwise.solvers.solve.attempt import (
     LocalAttempt,
     PrecheckAttempt,
     Request,
+    StartAttempt,
     Step,
     attempt_by,
 )
@@ -100,7 +100,7 @@ class Portfolio:
             case Engine.NAMED if request.solver is not None:
                 return attempt_by(request.solver, request, run)
             case Engine.START:
-                return Step(self._keep_start, request, run)
+                return StartAttempt(request, run)
             case Engine.PRECHECK:
                 return PrecheckAttempt(request, run)
             case Engine.EVERYONE:
@@ -110,11 +110,6 @@ class Portfolio:
             case Engine.BOUNDS:
                 return BoundsAttempt(request, run, best)
         return attempt_by(as_solver(engine.value), request, run)
-
-    def _keep_start(self, step: Step) -> None:
-        step.name, request = "start", self.request
-        if (verdict := check(request.problem, request.start, partial=request.partial)).ok:
-            step.offer(verdict)
 
     def _place_everyone(self, step: Step) -> None:
         whole = Request(self.request.problem, step.run, self.request.solver)

@@ -4,7 +4,7 @@ The Model is flattened first, so every function always has a value and stands al
 nothing to the points on which the two languages differ: partial functions, and the rounding of negative numbers.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any, cast
 
@@ -34,6 +34,8 @@ from seatwise.solvers.transform.decompose import decompose
 RESERVED = ("IV", "BV")  # CPMpy's own variables begin so
 DENSE = 4  # a cost table with an entry for one in so many combinations of values becomes an array
 
+Takes = Callable[[Constraint], bool]
+
 _FUNCTIONS: dict[type, Any] = {
     Absolute: lambda operands: cpmpy.Abs(*operands),
     Distinct: cpmpy.NValue,
@@ -50,9 +52,12 @@ NATIVE = frozenset(
 
 
 class CpmpyWriter:
-    """`variables` are CPMpy's for those of the Model, in order. With `numbered`, their names are safe in any solver."""
+    """`variables` are CPMpy's for those of the Model, in order. With `numbered`, their names are safe in any solver.
 
-    def __init__(self, model: Model, *, numbered: bool = False) -> None:
+    A global constraint that `takes` refuses is decomposed.
+    """
+
+    def __init__(self, model: Model, takes: Takes = lambda _: True, *, numbered: bool = False) -> None:
         self.largest = 0  # no number, variable or sum gets further from 0
         self.gain: Any = None  # what is to be maximised, less its constant
         self.variables: list[Any] = []
@@ -61,8 +66,10 @@ class CpmpyWriter:
             self.constraints.append(cpmpy.BoolVal(False))
             return
         flat = decompose(model, NATIVE, Run(), table_rows=0)
-        variables, constraints = _with_counterparts(flat)
+        variables, constraints = _with_counterparts(flat, takes)
         self._named: dict[str, Any] = {}
+        self._in_hand: set[str] = set()
+        self._links: list[Any] = []
         taken = {x.name for x in variables}
         for number, x in enumerate(variables):
             self._declare(x, f"x{number}" if numbered else _allowed(x.name, taken))
@@ -72,6 +79,7 @@ class CpmpyWriter:
         if flat.gain is not None:
             self.gain = self._gain(flat.gain)
         self.variables = [self._named[x.name] for x in model.variables]
+        self.constraints += self._links
         # CPMpy knows only the variables that its constraints mention.
         mentioned = {x.name for x in get_variables(self.constraints)}
         self.constraints += [x >= x.lb for x in self._named.values() if x.name not in mentioned]
@@ -89,20 +97,31 @@ class CpmpyWriter:
         self.largest = max(self.largest, *map(abs, numbers))
 
     def _of(self, terms: Sequence[Term]) -> list[Any]:
-        """Variables, and numbers as variables: not every solver takes a number wherever it takes a variable."""
+        """As integer variables: not every solver takes a number or a Boolean wherever it takes one of those."""
         self._note(0, *(term for term in terms if isinstance(term, int)))
-        return [cpmpy.intvar(t, t) if isinstance(t, int) else self._named[cast(Variable, t).name] for t in terms]
+        return [cpmpy.intvar(t, t) if isinstance(t, int) else self._integer(cast(Variable, t)) for t in terms]
+
+    def _integer(self, x: Variable) -> Any:
+        """A copy if the constraint in hand has had it before: Choco loses solutions where a variable repeats."""
+        made = self._named[x.name]
+        if made.is_bool() or x.name in self._in_hand:
+            copy = cpmpy.intvar(made.lb, made.ub)
+            self._links.append((copy == 1) == made if made.is_bool() else copy == made)
+            return copy
+        self._in_hand.add(x.name)
+        return made
 
     def _fixed(self, variables: Sequence[Variable]) -> list[Any]:
         """The reverse, for solvers that take only a fixed duration, demand or capacity."""
-        return [x.domain[0] if len(x.domain) == 1 else self._named[x.name] for x in variables]
+        return [x.domain[0] if len(x.domain) == 1 else self._integer(x) for x in variables]
 
     def _written(self, constraint: Constraint) -> Iterator[Any]:
+        self._in_hand.clear()
         match constraint:
             case Linear():
                 yield self._linear(constraint)
             case Reified():
-                yield (self._of([constraint.result])[0] == 1) == self._linear(constraint.linear)
+                yield (self._named[cast(Variable, constraint.result).name] == 1) == self._linear(constraint.linear)
             case Enforced():
                 yield cpmpy.any([*(self._linear(c.opposite) for c in constraint.when), self._linear(constraint.linear)])
             case Definition(term=Node() as function):
@@ -145,12 +164,12 @@ class CpmpyWriter:
         return COMPARISONS[linear.comparison](self._sum(linear.variables, linear.coefficients), linear.constant)
 
     def _sum(self, variables: Sequence[Variable], coefficients: Sequence[int]) -> Any:
-        weighted = zip(self._of(variables), coefficients, strict=True)
+        weighted = zip((self._named[x.name] for x in variables), coefficients, strict=True)
         addends = [x if weight == 1 else weight * x for x, weight in weighted if weight]
         return addends[0] if len(addends) == 1 else cpmpy.sum(addends)
 
     def _positions(self, variables: Sequence[Variable]) -> Iterator[Any]:
-        for x in self._of(variables):
+        for x in (self._named[own.name] for own in variables):
             yield from [x >= 0, x < len(variables)] if x.lb < 0 or x.ub >= len(variables) else []
 
     def _all_different(self, constraint: AllDifferent) -> Any:
@@ -198,7 +217,7 @@ class CpmpyWriter:
         self._note(span)
         if any(x.domain[0] <= 0 for x in tasks.durations):
             present = [cpmpy.boolvar() for _ in starts]
-            yield from (flag == (x > 0) for flag, x in zip(present, self._of(tasks.durations), strict=True))
+            yield from (flag == (self._named[x.name] > 0) for flag, x in zip(present, tasks.durations, strict=True))
             durations = [
                 x.domain[-1] if len(x.domain) == 2 and x.domain[0] <= 0 else duration
                 for x, duration in zip(tasks.durations, durations, strict=True)
@@ -221,6 +240,7 @@ class CpmpyWriter:
         return cpmpy.sum(addends) if addends else cpmpy.intvar(0, 0)
 
     def _costs(self, table: CostTable) -> list[Any]:
+        self._in_hand.clear()
         items = self._of(table.variables)
         spans = [range(x.lb, x.ub + 1) for x in items]
         costs = {
@@ -246,13 +266,13 @@ def write_cpmpy(model: Model) -> Any:
     return written
 
 
-def _with_counterparts(flat: Model) -> tuple[Sequence[Variable], list[Constraint]]:
+def _with_counterparts(flat: Model, takes: Takes) -> tuple[Sequence[Variable], list[Constraint]]:
     """Its variables and constraints, once those that CPMpy would read otherwise are decomposed too."""
     kept: list[Constraint] = []
     while True:
         others: list[Any] = []
         for constraint in flat.constraints:
-            if _has_counterpart(constraint):
+            if _has_counterpart(constraint) and takes(constraint):
                 kept.append(constraint)
             else:
                 others += constraint.decompose(list(map(Expression.of, constraint.operands)))
@@ -276,7 +296,7 @@ def _has_counterpart(constraint: Constraint) -> bool:
         case NoOverlap() | Cumulative():
             return len(constraint.starts) > 1 and all(x.domain[0] >= 0 < x.domain[-1] for x in constraint.durations)
         case Regular():
-            return bool(constraint.variables and constraint.automaton.moves and constraint.automaton.accepting)
+            return len(constraint.variables) > 1 and bool(constraint.automaton.moves and constraint.automaton.accepting)
     return len(constraint.scope) > 1
 
 

@@ -17,7 +17,7 @@ SEEDS = range(90)
 
 
 def reloaded(model, folder, seed):
-    path = folder / f"model.{'json' if seed % 8 else 'yaml'}"
+    path = folder / f"model-{seed}.{'json' if seed % 8 else 'yaml'}"
     model.save(path)
     return sw.load(path)
 

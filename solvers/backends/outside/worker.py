@@ -16,6 +16,9 @@ from cpmpy.exceptions import NotSupportedError
 from cpmpy.solvers.solver_interface import ExitStatus
 
 from seatwise.models.common.errors import listing
+from seatwise.models.core import Constraint
+from seatwise.models.core.constraints.regular import Regular
+from seatwise.models.core.constraints.scheduling import Cumulative, NoOverlap
 from seatwise.solvers.backends.outside.catalogue import solver_named
 from seatwise.solvers.backends.outside.process import Kind, Request
 from seatwise.solvers.runtime.answers import Unsupported
@@ -29,9 +32,8 @@ class Driver:
 
     def __init__(self, name: str, request: Request, send: Send) -> None:
         self.facts, self.request, self.send = solver_named(name), request, send
-        self.written = CpmpyWriter(
-            request.model.without_objective() if request.wants_all else request.model, numbered=True
-        )
+        model = request.model.without_objective() if request.wants_all else request.model
+        self.written = CpmpyWriter(model, self.takes, numbered=True)
         if self.written.largest > self.facts.largest:
             reach = f"numbers or sums here reach {self.written.largest:,}"
             raise Unsupported(f"is exact only up to {self.facts.largest:,}, and {reach}; use cpsat")
@@ -39,13 +41,17 @@ class Driver:
         options = {self.facts.workers: request.workers, self.facts.seed: self.seed}
         self.parameters = {**self.facts.parameters, **{k: v for k, v in options.items() if k and v is not None}}
         self.solver = self.new_solver(name)
-        self.solver.add(self.written.constraints)
         self._seen: set[tuple[int, ...]] = set()
 
     def new_solver(self, name: str) -> Any:
         return cpmpy.SolverLookup.get(name)
 
+    def takes(self, constraint: Constraint) -> bool:
+        """Whether it may have a constraint whole."""
+        return True
+
     def answer(self) -> None:
+        self.solver.add(self.written.constraints)
         if self.request.wants_all:
             self.send("built", None)
             self.list_all()
@@ -95,6 +101,22 @@ class PumpkinDriver(Driver):
     def new_solver(self, name: str) -> Any:
         return cpmpy.SolverLookup.get(name, seed=self.seed)
 
+    def takes(self, constraint: Constraint) -> bool:
+        """It misreads a task that may start before 0, or whose size may vary other than by being absent."""
+        if not isinstance(constraint, NoOverlap | Cumulative):
+            return True
+        sizes = [*constraint.demands, constraint.capacity] if isinstance(constraint, Cumulative) else []
+        has_fixed_durations = all(len(x.domain) <= 1 + (x.domain[0] == 0) for x in constraint.durations)
+        starts_in_time = all(x.domain[0] >= 0 for x in constraint.starts)
+        return starts_in_time and has_fixed_durations and all(len(x.domain) == 1 for x in sizes)
+
+    def answer(self) -> None:
+        try:
+            super().answer()
+        except ValueError as error:  # once it knows that there is no solution, it takes no more constraints
+            if "solver is in an infeasible state" not in str(error):
+                raise
+
     def reporting(self) -> dict[str, Any]:
         own = [(x.is_bool(), self.solver.solver_var(x)) for x in self.written.variables]
 
@@ -106,6 +128,10 @@ class PumpkinDriver(Driver):
 
 class ChocoDriver(Driver):
     """Through CPMpy it would keep every solution to itself until it has the last."""
+
+    def takes(self, constraint: Constraint) -> bool:
+        """Its automata crash on negative values, and when they accept no word."""
+        return not isinstance(constraint, Regular)
 
     def list_all(self) -> None:
         own, search = self.solver.solver_vars(self.written.variables), self.solver.native_model.get_solver()

@@ -26,7 +26,7 @@ def test_an_expression_or_a_constraint_has_no_truth_value():
     [
         (lambda: x + 0.5, "whole number"),
         (lambda: cp.table([x, y], [[1]]), "2 numbers"),
-        (lambda: cp.variable("z", range(10**9)), "narrow"),
+        (lambda: cp.variable("z", range(0, 10**9, 2)), "1,000,000"),
         (lambda: cp.variable("z", [10**15]) * 10**15 == 1, r"2\*\*61"),
         (lambda: sw.Model(constraints=[x == cp.variable("x", range(9))]), "two variables are named"),
         (lambda: cp.Connected(variables=[x, y], edges=[[0, 7]], values=[1], max=2), "positions 0 to 1"),

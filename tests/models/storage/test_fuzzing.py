@@ -1,39 +1,25 @@
-"""Whatever comes in, only InputError may come out. SEATWISE_FUZZ multiplies the number of trials."""
+"""Whatever comes in, only InputError may come out."""
 
 import copy
 import io
 import math
-import os
 import random
 import shutil
 import zipfile
 from contextlib import suppress
 
 import pytest
+from garbling import EFFORT, garbled
 from oracles import STORED, random_model, random_queens, random_seating
 
 import seatwise as sw
 
-EFFORT = int(os.environ.get("SEATWISE_FUZZ", "1"))
-SNIPPETS = [
-    *(bytes([byte]) for byte in b"\0\t\n\r \"'#&*!|>%,;:-?[]{}\\=09e.\xff\xc3\x85"),
-    *(b"null", b"<<: ", b"---\n", b"&a ", b"*a ", b"\\ud800", b"\\U99999999", b"9" * 5000, b"\xef\xbb\xbf", b"sep="),
-]
 ODDITIES = [
     *(None, True, 0, -1, 2, 1.5, 10**30, 10**5000, math.nan, math.inf, b"x", b"\xff", object(), 1j),
     *("", " ", "x", "G0", "A1", "x0", "r1", "name", "\0", "\ud800", "9" * 5000, "affinity", "table"),
     *([], [[]], [None], [1, 2], [["a", "b"]], [[0, 1, 2]], [{}], {1}, range(3)),
     *({}, {"": ""}, {1: 2}, {None: 1}, {"name": []}, {"within": 0}, {"min": 3}, {"file": "."}, {"row": []}),
 ]
-
-
-def garbled(data, rng):
-    data = bytearray(data)
-    for _ in range(rng.choice([1, 1, 2, 5])):
-        at, source = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
-        patch = rng.choice([b"", rng.choice(SNIPPETS), rng.choice(SNIPPETS), data[source : source + 12]])
-        data[at : at + rng.choice([0, 0, 1, 8, 999])] = patch
-    return bytes(data)
 
 
 def garbled_inside(data, rng):

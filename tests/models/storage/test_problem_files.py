@@ -186,7 +186,7 @@ def test_limits_are_met_in_little_memory(fault, text, name):
         "kind: seating\nguests: []\nlayout: {grid: [10000, 10000]}",
         "kind: seating\nguests: []\nlayout: {tables: [{seats: 10000, count: 10000}]}",
         BENCH + "guests: [{name: a, copies: 100000}, b]",
-        "kind: model\nvariables: [{name: x, domain: {min: 0, max: 100000000000000}}]",
+        "kind: model\nvariables: [{name: x, domain: {min: 0, max: 100000000000000000}}]",
     ],
 )
 def test_sizes_past_the_limits(fault, text):

@@ -30,4 +30,4 @@ def test_a_plan_opens_with_its_pins_and_its_score(path):
     verdict = sw.check(problem, plan)
     assert (plan, verdict.ok, verdict.score) == (expected["solution"], True, expected["score"])
     if expected["pinned"]:
-        assert sorted(pins_of(plan)) == expected["pinned"]
+        assert sorted(pins_of(plan)) == sorted(expected["pinned"])

@@ -83,11 +83,11 @@ def uses() -> list[Use]:
 
     return [
         Use("backtracker", "search", partial(_solve, ferry(level=1), "backtracker", {})),
+        search(WIDE),  # the longest to compile
         search(NARROW),
         Use("anneal", "local_search", partial(_solve, ferry(level=1), "anneal", {})),
         Use("anneal", "bounds.kernels", partial(_bound, {"tables": [{"seats": 2, "shape": "open", "count": 2}]})),
         Use("anneal", "bounds.kernels", partial(_bound, {"ring": 4})),
-        search(WIDE),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=13))),
         *(Use("backtracker", "counting.frontier", partial(_count, ferry(level=level))) for level in (1, 3)),
         Use("backtracker", "counting.bitboard", partial(_begin_count, Queens(n=18))),

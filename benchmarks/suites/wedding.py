@@ -3,8 +3,8 @@
 200 guests at 21 open tables, with parties together, pairs apart and affinities. `auto` gets a short limit on one
 thread, and the worst score and bound of three seeds count. Raw CP-SAT gets 60 s on all cores, with a Boolean per party
 and table. For a generated wedding, the best known score is the best of all these runs. For the warm start, two
-guests who share a table in the best plan are kept apart. A cold run of 10 s sets the score to reach, and each time is the
-median over the seeds.
+guests who share a table in the best plan are kept apart. A cold run of 10 s sets the score to reach, and each time is
+the median over the seeds.
 """
 
 from collections.abc import Iterator

@@ -85,7 +85,7 @@ def trailed(posting: Posting, network: Network) -> Trailed:
         bits += words_of[domains[x]]
     scopes = np.diff(network.scope_start)
     margin = int(3 * values.sum() + 4 * variables + 8 * scopes.max(initial=0)) + 16
-    entries = margin + 3 * len(posting.clauses) + SPARE_ENTRIES
+    entries = 2 * margin + 3 * len(posting.clauses) + SPARE_ENTRIES
     clauses = _clauses(low, high, values, entries)
     counters[[arrays.TRAIL_TOP, arrays.TRAIL_HEAD, arrays.CHANGED_TAIL]] = 1, 1, variables
     ring, ranked = _ring(variables), _ranked(posting, network)
@@ -192,24 +192,23 @@ def with_room(domains: Trailed, more_clauses: int = 0, more_atoms: int = 0) -> T
     if counters[arrays.TRAIL_TOP] > domains.trail.margin + LONGEST_TRAIL:
         raise Unsupported("the backtracker's bounds creep up on each other here, a step at a time; use cpsat")
     if entries >= len(domains.trail.key):
-        more = entries + SPARE_ENTRIES
-        analysis = _longer(domains.analysis, more)._replace(pending=_zeros(2 * (len(domains.trail.key) + more)))
-        domains = domains._replace(
-            levels=_longer(domains.levels, more), trail=_longer(domains.trail, more), analysis=analysis
-        )
+        more, top = entries + SPARE_ENTRIES, int(counters[arrays.TRAIL_TOP])
+        analysis = _longer(domains.analysis, more, 0)._replace(pending=_zeros(2 * (len(domains.trail.key) + more)))
+        levels, trail = _longer(domains.levels, more, top + 1), _longer(domains.trail, more, top)
+        domains = domains._replace(levels=levels, trail=trail, analysis=analysis)
     if count + 1 >= len(clauses.size):
-        clauses = _longer(clauses, count, "start", "size", "resume_at", "glue", "used_at")
-        clauses = _longer(clauses, 2 * WATCH_SIZE * count, "watches")
+        clauses = _longer(clauses, count, None, "start", "size", "resume_at", "glue", "used_at")
+        clauses = _longer(clauses, 2 * WATCH_SIZE * count, None, "watches")
     if (atoms := int(clauses.start[counters[arrays.CLAUSES]]) + more_atoms + entries) >= len(clauses.key):
-        clauses = _longer(clauses, atoms, "key", "value")
+        clauses = _longer(clauses, atoms, int(clauses.start[counters[arrays.CLAUSES]]), "key", "value")
     return domains._replace(clauses=clauses)
 
 
-def _longer(group: T, more: int, *names: str) -> T:
-    """With the named arrays, or all, longer by so much."""
+def _longer(group: T, more: int, used: int | None, *names: str) -> T:
+    """With the named arrays, or all, longer by so much. Only what is used is copied."""
     changes: dict[str, Any] = {}
     for name in names or group._fields:
         if isinstance(old := getattr(group, name), np.ndarray):
             changes[name] = _zeros(len(old) + more)
-            changes[name][: len(old)] = old
+            changes[name][: len(old[:used])] = old[:used]
     return group._replace(**changes)

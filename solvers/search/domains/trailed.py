@@ -65,9 +65,10 @@ def size(domains: Trailed, x: int) -> int:
     least, most = low(domains, x), high(domains, x)
     if least == most or not has_bits(domains, x):
         return most - least + 1
-    values = 0
-    for w in words(domains, least - domains.origin >> 6, most - domains.origin >> 6):
-        values += popcount(word(domains, x, w))
+    first, last = least - domains.origin >> 6, most - domains.origin >> 6
+    values = popcount(word(domains, x, first)) + (popcount(word(domains, x, last)) if last > first else 0)
+    for bits in domains.bits[domains.bits_at[x] + first + 1 : domains.bits_at[x] + last]:  # no bound cuts these
+        values += popcount(bits)
     return values
 
 

@@ -50,7 +50,7 @@ def propagate_clauses(domains: Trailed) -> bool:
     if entry == counters[TRAIL_TOP]:
         return _attach(domains)
     key, value, old = trail.key[entry], trail.value[entry], trail.old[entry]
-    counters[TRAIL_HEAD] += 1
+    counters[TRAIL_HEAD] = entry + 1 if counters[ATTACHED] else counters[TRAIL_TOP]
     if not counters[DEPTH] and counters[TRAIL_HEAD] == counters[TRAIL_TOP]:  # nothing at the root is ever explained
         counters[TRAIL_HEAD] = counters[TRAIL_TOP] = 1
     if not counters[ATTACHED]:

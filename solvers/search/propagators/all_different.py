@@ -1,14 +1,16 @@
 """What all-different implies beyond forward checking, which has always run before these."""
 
-from seatwise.solvers.jit.bitops import lowest_bit, popcount
+from seatwise.solvers.jit.bitops import Ints, lowest_bit, popcount
 from seatwise.solvers.jit.decorators import inlined, step
-from seatwise.solvers.search.arrays import ACTIVE, FAILED, INFINITY, NONE, WORK, Domains, Network, State, Trailed
+from seatwise.solvers.search.arrays import ACTIVE, DEPTH, FAILED, INFINITY, NONE, WORK, Domains, Network, State, Trailed
 from seatwise.solvers.search.atoms import OPPOSITE, sign_of, variable_of, view_of
-from seatwise.solvers.search.domains import fail, fix, is_fixed, lower, raise_to, value_at, word, words
+from seatwise.solvers.search.domains import fail, fix, is_fixed, lower, raise_to, size, value_at, word, words
 from seatwise.solvers.search.domains.past import because, because_domain, because_lacks, had, was_lower
 from seatwise.solvers.search.domains.words import set_has
 from seatwise.solvers.search.propagators import scope_of, sort_by, weights_of
 from seatwise.solvers.search.reasons import detail_of, reason_for
+
+ROOMY = 128  # values
 
 
 @inlined
@@ -18,6 +20,8 @@ def pigeonhole(domains: Domains, net: Network, state: State, index: int) -> int:
     The values lie in the words from `low` to `high`. A permutation has the set of them as its payload.
     """
     scope, own_words = scope_of(net, index), words(domains, net.low[index], net.high[index])
+    if own_words.stop - own_words.start > 2 and domains.counters[DEPTH] and _is_roomy(domains, scope):
+        return ACTIVE
     once, twice = state.first, state.second
     opened = available = 0
     for w in own_words:
@@ -40,6 +44,15 @@ def pigeonhole(domains: Domains, net: Network, state: State, index: int) -> int:
                 if only_here:  # two such values leave one over, which the next pass finds
                     fix(domains, x, value_at(domains, w, lowest_bit(only_here)), reason_for(index, 0))
     return ACTIVE
+
+
+@step
+def _is_roomy(domains: Domains, scope: Ints) -> bool:
+    """While every open variable has this many values, one seldom runs out of candidates, and looking is slow."""
+    for x in scope:
+        if not is_fixed(domains, x) and size(domains, x) <= ROOMY:
+            return False
+    return True
 
 
 @step

@@ -53,8 +53,6 @@ MEANINGS = {
     "fzn_disjunctive([a, b], [2, c])": lambda a, b, c, **_: c == 0 or (c > 0 and (a + 2 <= b or b + c <= a)),
 }
 DECLARED = "".join(f"var {'-2..3' if name in 'abc' else 'bool'}: {name} :: output_var;\n" for name in "abcpqr")
-    f"var {kind}: {name} :: output_var;\n" for kind, names in [("-2..3", "abc"), ("bool", "pqr")] for name in names
-)
 SAMPLE = """\
 % Two squares that differ by a given amount.
 predicate fzn_all_different_int(array [int] of var int: x);

@@ -13,17 +13,16 @@ SOURCES := $(shell find interface models solvers -type d -not -name __pycache__)
 
 # The first two answers need no compiling. The rest use the compiled backtracker.
 demo: .venv/core
-	$(BIN)/seatwise solve queens
-	$(BIN)/seatwise solve ferry
-	$(BIN)/seatwise compile
-	$(BIN)/seatwise cross-check queens
-	$(BIN)/seatwise cross-check ferry
-	$(BIN)/seatwise count ferry
+	@$(BIN)/seatwise solve queens --n 6
+	@$(BIN)/seatwise solve ferry
+	@$(BIN)/seatwise compile >/dev/null
+	@$(BIN)/seatwise cross-check queens --n 6
+	@$(BIN)/seatwise count ferry
 
 test: .venv/dev
 	$(BIN)/seatwise compile
 	$(PYTEST) -m "not system and not timing"
-	$(PYTEST) -m timing -n 0 tests/solvers/backends
+	$(PYTEST) -m timing -n 0 tests/solvers/backends tests/solvers/solve
 
 test-system: .venv/dev
 	$(BIN)/seatwise compile
@@ -56,10 +55,10 @@ clean:
 	rm -rf .venv build dist *.egg-info
 
 $(BIN)/python:
-	$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv .venv
 
 # Type checkers need the strict editable install, a tree of links that misses a new file.
 # Adding a file touches its folder, so depending on the folders renews the tree.
 .venv/core .venv/dev .venv/notebooks .venv/bench: .venv/%: pyproject.toml $(SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".$(filter-out [core],[$*])" --config-settings editable_mode=strict
-	touch $@
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".$(filter-out [core],[$*])" --config-settings editable_mode=strict
+	@touch $@

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import tempfile
+from functools import cache
 
 import pytest
 from browser import chromium, lab, run_cell  # noqa: F401
@@ -28,14 +30,34 @@ def findings(cell):
     return printed, values, [re.findall("[✓✕] [^<]+</b>", data.get("text/html", "")) for data in shown]
 
 
+@cache
+def after_a_run(path):
+    """As JupyterLab saves it, which is without the state of any widget."""
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copy(FOLDER / "guests.csv", folder)
+        return nbclient.execute(nbformat.read(path, 4), cwd=folder, timeout=300, store_widget_state=False)
+
+
 @every_notebook
-def test_it_runs_and_finds_what_is_stored(path, tmp_path):
-    shutil.copy(FOLDER / "guests.csv", tmp_path)
-    stored, fresh = nbformat.read(path, 4), nbformat.read(path, 4)
-    nbclient.execute(fresh, cwd=tmp_path, timeout=300)
+def test_it_runs_and_finds_what_is_stored(path):
+    stored, fresh = nbformat.read(path, 4), after_a_run(path)
     for before, after in zip(code_cells(stored), code_cells(fresh), strict=True):
         if "time_limit" not in before.source:  # how far such a cell gets depends on the machine
             assert findings(after) == findings(before), before.source
+
+
+@every_notebook
+def test_it_reopens_with_no_widget_missing(path, lab):  # noqa: F811
+    page = lab.open(after_a_run(path))
+    page.evaluate("jupyterapp.shell.currentWidget.content.viewModel.windowingActive = false")
+    page.locator(".jp-OutputArea-output").first.wait_for()
+    assert "Error displaying widget" not in page.locator(".jp-Notebook").inner_text()
+    page.close()
+
+
+@every_notebook
+def test_it_links_to_nothing_that_jupyter_does_not_serve(path):
+    assert "](../" not in path.read_text(encoding="utf-8")
 
 
 @every_notebook

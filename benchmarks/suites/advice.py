@@ -8,6 +8,9 @@ A hint starts from a random half of a valid plan, and spends what time is left o
 The wedding of 150 comes from a sheet. It has a top table and 15 tables of 10, parties of 1 to 5 who sit together, and
 no child alone at a table. Then three guests cancel, one of them a child who leaves another alone. Its figure is the
 worst of five such weddings.
+
+The banquet has 1,500 guests in parties at round tables, with children near adults and 100 pairs apart. Three more rules
+chain two guests together who must also sit apart. Its times include making the problem, and are the least of three.
 """
 
 import csv
@@ -153,3 +156,27 @@ def figures() -> Iterator[Figure]:
         yield within_limit(f"hint from half of {work}", call, hinted, "answered within it")
     for work, problem in (("that wedding", feast), ("that colouring", graph)):
         yield within_limit(f"sample 3 of {work}", partial(sw.sample, problem, 3), sampled, "answered within it")
+    yield from at_a_banquet()
+
+
+def banquet() -> dict[str, Any]:
+    rng, guests = Random(0), list[dict[str, Any]]()
+    for party in range(650):
+        size = rng.choice([1, 2, 2, 2, 3, 4])
+        guests += ({"name": f"{party}.{i}", "party": party, "age": "child" if i > 1 else "adult"} for i in range(size))
+    rules = [sw.Together(by="party"), sw.Near(who={"age": "child"}, others={"age": "adult"}, via="table")]
+    rules += (sw.Apart(who=[f"{party}.0" for party in rng.sample(range(3, 650), 2)], via="table") for _ in range(100))
+    return {"layout": {"tables": [{"seats": 10, "count": 170}]}, "guests": guests, "rules": rules}
+
+
+def at_a_banquet() -> Iterator[Figure]:
+    room = banquet()
+    chain = [sw.Together(who=["1.0", other], via="table") for other in ("0.0", "2.0")]
+    knotted = room | {"rules": [*room["rules"], *chain, sw.Apart(who=["0.0", "2.0"], via="table")]}
+    solving, result = timed(lambda: sw.solve(sw.Seating(**room), workers=1), 3)
+    half = half_of(Random(0), result.solution)
+    explaining, why = timed(lambda: sw.explain(sw.Seating(**knotted), workers=1), 3)
+    hinting, advice = timed(lambda: sw.hint(sw.Seating(**room), half, workers=1), 3)
+    expect((why.rules, advice.status), ((102, 103, 104), "solved"), "the banquet's conflict and hint")
+    for work, seconds in ("explain the banquet's conflict", explaining), ("hint from half of the banquet", hinting):
+        yield Figure(work, seconds, "solving it", solving, "at most 3 times", seconds <= 3 * solving)

@@ -32,7 +32,7 @@ class Flags(NamedTuple):
 
 
 def answer(flags: Flags, write: Callable[[str], None]) -> None:
-    search, is_complete = _Search(flags, write), False
+    search, is_complete = _Answering(flags, write), False
     with suppress(OutOfTime, KeyboardInterrupt):
         is_complete = search.run_to_end()
     write(search.unprinted)
@@ -45,7 +45,7 @@ def answer(flags: Flags, write: Callable[[str], None]) -> None:
         write("%%%mzn-stat-end\n")
 
 
-class _Search:
+class _Answering:
     def __init__(self, flags: Flags, write: Callable[[str], None]) -> None:
         self.flags, self.write = flags, write
         seed = None if flags.seed is None else flags.seed % 2**63

@@ -29,7 +29,7 @@ class Chart:
         spacing = self._links.spacing()
         self._floor = floor_of(problem.layout, spacing)
         self._boxes = _boxes(problem, self._floor, spacing)
-        self._furniture = join(_furniture(problem, self._floor, spacing))
+        self._shapes = join(_shapes(problem, self._floor, spacing))
 
     def draw(self, scene: Scene) -> Drawing:
         problem, cards, boxes = self.problem, self.cards, self._boxes
@@ -41,7 +41,7 @@ class Chart:
             rest.add_glyphs()
         body = join(
             glyphs.definitions() if cards.figures else None,
-            self._furniture,
+            self._shapes,
             under,
             fault_lines(scene, boxes),
             _seats(problem, scene, cards, boxes),
@@ -66,7 +66,7 @@ def draw_overview(problem: Seating, scene: Scene) -> Drawing:
         style = f"card {cards.colour(guest_at[seat]) or 'line'}" if seat in guest_at else "empty"
         by_style[style].append(Box(round(x), round(y), width, height))
     squares = (blocks(group, style) for style, group in by_style.items())
-    body = join(_furniture(problem, floor, spacing), squares, marks(scene, boxes))
+    body = join(_shapes(problem, floor, spacing), squares, marks(scene, boxes))
     return Drawing(floor.width, floor.height, body)
 
 
@@ -79,7 +79,7 @@ def _guest_at(problem: Seating, scene: Scene) -> dict[int, int]:
     return {problem.room.index[seat]: problem.roster.index[name] for seat, name in seated.items()}
 
 
-def _furniture(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
+def _shapes(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup]:
     for name, box in floor.rooms:
         yield rect(box, "walls", 6)
         yield text((box.x + MARGIN, box.y + 19), name, NAME_SIZE, "bold left")

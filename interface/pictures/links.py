@@ -66,7 +66,7 @@ class Links:
         """The lines, which go under the seats, and their labels, which go over other lines."""
         round_table = {seat: table for table in floor.tables if table.shape == "round" for seat in table.seats}
         if floor is not self._floor:
-            self._survey(floor)
+            self._find_blocked_links(floor)
         taken, span = set(self._hidden), self._span
         plain: list[Ends] = []
         shared: list[Ends] = []
@@ -93,7 +93,7 @@ class Links:
             labels.append(moved(at, pill, turn=turn))
         return join(lines(plain, "link"), lines(shared, "shared")), join(labels)
 
-    def _survey(self, floor: Floor) -> None:
+    def _find_blocked_links(self, floor: Floor) -> None:
         """A link that runs through a seat is left out, as it would pass for links with that neighbour."""
         seats, centres = set(map(_cell, floor.centres.values())), floor.centres
         self._floor, self._span = floor, self.spacing().across - 18

@@ -99,7 +99,7 @@ class Column:
         """Where a selector that is no error may still miss some whom it was meant for."""
         if isinstance(wanted, Criterion):
             if wanted.is_range and (words := [value for value in self.holders if value not in self.numbers]):
-                yield f"`min` and `max` pass over any {self.name} that is no number: {listing(map(quote, words), 4)}"
+                yield f"`min` and `max` ignore any {self.name} that is no number: {listing(map(quote, words), 4)}"
             wanted = wanted.excluded or ()
             if wanted and not any(map(self.spellings, wanted)):
                 yield f"`not` leaves nobody out: {self.unknown(wanted[0])}"

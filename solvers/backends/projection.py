@@ -8,14 +8,14 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 
-REPEATS = 2000  # passing over so many takes about as long as to start on a narrower Model
+REPEATS = 2000  # ignoring so many takes about as long as to start on a narrower Model
 MOST_KEPT = 500_000  # solutions, in the memory of one search
 
 _Key = tuple[int, ...]
 
 
 class Projecting(Backend):
-    """Lists assignments and passes over those that repeat a solution.
+    """Lists assignments and ignores those that repeat a solution.
 
     Where repeats abound or memory fills up, it takes each value of one variable in turn. So helpers with any
     number of completions cost a bounded amount for each solution.

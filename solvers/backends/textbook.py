@@ -62,13 +62,13 @@ class Textbook(Backend):
         constants = (c for c in model.constraints if not c.scope)
         if not all(x.domain for x in variables) or not all(c.holds(()) for c in constants):
             return
-        search = Search(variables, model.constraints, VARIANTS[self.variant], run, self.listener)
+        search = Backtracking(variables, model.constraints, VARIANTS[self.variant], run, self.listener)
         run.built()
         for placed in search.solutions():
             yield [placed[x.name] for x in model.variables]
 
 
-class Search:
+class Backtracking:
     def __init__(
         self,
         variables: Sequence[Variable],

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_DOWN, Context
+from fractions import Fraction
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.core import Model
@@ -12,6 +13,7 @@ from seatwise.models.seating import Seating
 from seatwise.solvers.backends import Solver, as_backend
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
+from seatwise.solvers.count.header import Term, Weight
 from seatwise.solvers.count.pieces import in_pieces
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
@@ -116,15 +118,15 @@ def _at_least(found: int) -> str:
 def _parts(
     problem: Problem, solver: Backend, run: Run, classes: bool, checkpoint: FileName | None, pool: Pool | None
 ) -> Iterator[int]:
-    def count_main(model: Model) -> Iterator[int]:
+    def count_main(model: Model, weight: Weight) -> Iterator[Weight]:
         run.built()
         if checkpoint is None and pool is None:
-            return run.in_time(solver.count(model, run))
-        return in_pieces(problem, model, solver, run, checkpoint, pool)
+            return (weight * part for part in run.in_time(solver.count(model, run)))
+        return in_pieces(problem, Term(model, Fraction(weight), bool(classes)), solver, run, checkpoint, pool)
 
-    def count_minor(model: Model) -> Iterator[int]:
+    def count_minor(model: Model, weight: Weight) -> Iterator[Weight]:
         """Too little work to be worth recording or sending anywhere."""
-        return run.in_time(solver.count(model, run.part()))
+        return (weight * part for part in run.in_time(solver.count(model, run.part())))
 
     if has_free_helpers(problem):
         solver = Projecting(solver)
@@ -138,5 +140,4 @@ def _parts(
         yield from count_classes(problem, run, count_main, count_minor)
     else:
         lowered = lower(problem, "count", by_seat=solver.by_seat, run=run)
-        for part in count_main(lowered.model):
-            yield part * lowered.multiplicity
+        yield from map(int, count_main(lowered.model, lowered.multiplicity))

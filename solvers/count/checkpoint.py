@@ -7,6 +7,7 @@ but the end of the last line.
 import os
 import re
 import time
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ __all__ = ["Checkpoint", "Contents", "Header", "opened", "read", "stored_header"
 
 _RECORD = re.compile(rb"(\d{1,9}) (\d+) [0-9a-f]{8}\n")
 _TORN_RECORD = re.compile(rb"(\d+( (\d+( [0-9a-f]{0,8})?)?)?)?\0*")  # a power cut can leave zeros
-_LONGEST_LINE = 2**20
+_LONGEST_HEADER, _LONGEST_LINE = 2**30, 2**20
 _SYNC_EVERY = 1.0  # seconds; a write survives a crash of the process at once, and a power cut after this
 
 
@@ -46,7 +47,7 @@ def stored_header(path: FileName) -> Header | None:
         if not _is_started(Path(path)):
             return None
         with Path(path).open("rb") as file:
-            return Header.parse(file.readline(_LONGEST_LINE), str(path))
+            return Header.parse(file.readline(_LONGEST_HEADER), str(path))
 
 
 def _is_started(path: Path) -> bool:
@@ -54,15 +55,15 @@ def _is_started(path: Path) -> bool:
 
 
 def _parse(file: BinaryIO, name: str) -> Contents:
-    first = file.readline(_LONGEST_LINE)
+    first = file.readline(_LONGEST_HEADER)
     header = Header.parse(first, name)
     counts: dict[int, int] = {}
-    length = len(first)
+    length, checksum = len(first), zlib.crc32(first)
     for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), b""), 2):
         if _TORN_RECORD.fullmatch(line) and not file.read(1):
             break
         record = _RECORD.fullmatch(line)
-        if not record or line != sealed(line[: record.end(2)], first):
+        if not record or line != sealed(line[: record.end(2)], checksum):
             raise damaged(name, number)
         piece, count = int(record[1]), int(Decimal(record[2].decode()))  # int() refuses thousands of digits
         if piece >= header.pieces or counts.setdefault(piece, count) != count:
@@ -83,13 +84,13 @@ class Checkpoint:
 
     def __init__(self, file: FileIO, contents: Contents) -> None:
         self.counts = contents.counts  # as it was opened
-        self._file, self._header = file, contents.header.line()
+        self._file, self._checksum = file, zlib.crc32(contents.header.line())
         self._synced = time.monotonic()
         self._unsynced = False
 
     def record(self, finished: list[tuple[int, int]]) -> None:
         texts = (f"{piece} {Decimal(count):f}".encode() for piece, count in finished)
-        lines = b"".join(sealed(text, self._header) for text in texts)
+        lines = b"".join(sealed(text, self._checksum) for text in texts)
         self._unsynced |= bool(lines)
         with _writing(self._file.name):
             while lines:

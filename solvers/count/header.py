@@ -4,14 +4,16 @@ import json
 import re
 import zlib
 from contextlib import suppress
-from dataclasses import asdict, astuple, dataclass, field
-from typing import Any
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, NamedTuple, cast
 
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.digest import digest
+from seatwise.models.storage.problems import parse
 from seatwise.solvers.backends import options_of
 from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
@@ -21,13 +23,32 @@ from seatwise.solvers.lowering.determinacy import with_two_completions
 from seatwise.solvers.runtime.run import OutOfTime, Run
 from seatwise.solvers.solve.api import solve_within
 
-FORMAT = 2
-# The version of the way from a problem to the Model that is split, which is never a decomposition. Pieces are
-# positions in that Model. A release that makes another Model of a problem that could be counted before
-# raises this number, and still makes the old Model for a header with the old number.
+FORMAT = 3
+# Pieces are positions in a Model, which format 3 holds. Formats 1 and 2 name the way from the problem to it instead,
+# and this version of that way must stay able to make their Models.
 LOWERING = 1
 _SIGNATURE = re.compile(rb"seatwise checkpoint ([1-9]\d{0,8}) ")
+_TYPES = (str, str, str, dict, str, int, int, int, dict)
 _START_AFRESH = "name another file, or delete this one to start afresh"
+
+Weight = int | Fraction
+
+
+class Term(NamedTuple):
+    """A Model to count, and what each of its solutions adds to the answer."""
+
+    model: Model
+    weight: Fraction
+    up_to_symmetry: bool = False
+
+    def stored(self) -> dict[str, Any]:
+        weight = [f"{part:x}" for part in self.weight.as_integer_ratio()]  # JSON refuses thousands of digits
+        return {"model": self.model.to_dict(), "weight": weight, "up_to_symmetry": self.up_to_symmetry}
+
+    @classmethod
+    def parse(cls, stored: dict[str, Any]) -> "Term":
+        numerator, denominator = (int(part, 16) for part in stored["weight"])
+        return cls(cast(Model, parse(stored["model"])), Fraction(numerator, denominator), stored["up_to_symmetry"])
 
 
 @dataclass(frozen=True)
@@ -42,6 +63,7 @@ class Header:
     pieces: int
     lowering: int = LOWERING
     format: int = field(default=FORMAT, compare=False)
+    term: dict[str, Any] = field(default_factory=dict, compare=False)  # from format 3 on
 
     @classmethod
     def of(cls, problem: Problem, model: Model, backend: Backend, split: Split) -> "Header":
@@ -59,7 +81,7 @@ class Header:
             header = cls(**{"lowering": 1} | fields, format=version)
         except (ValueError, TypeError, RecursionError):
             raise damaged(name, 1) from None
-        if line != header.line() or tuple(map(type, astuple(header))) != (str, str, str, dict, str, int, int, int):
+        if line != header.line() or tuple(map(type, vars(header).values())) != _TYPES:
             raise damaged(name, 1)
         if not 1 <= header.lowering <= LOWERING:
             cause = f"this release knows lowerings up to version {LOWERING}, not {header.lowering}; upgrade Seatwise"
@@ -67,10 +89,9 @@ class Header:
         return header
 
     def line(self) -> bytes:
-        fields = asdict(self)
-        if fields.pop("format") == 1:
-            del fields["lowering"]
-        return sealed(f"seatwise checkpoint {self.format} {json.dumps(fields)}".encode(), b"")
+        absent = {1: ("format", "term", "lowering"), 2: ("format", "term")}.get(self.format, ("format", "lowering"))
+        fields = {name: value for name, value in vars(self).items() if name not in absent}
+        return sealed(f"seatwise checkpoint {self.format} {json.dumps(fields)}".encode())
 
     def refuse_unless(self, expected: "Header", path: FileName) -> None:
         if self.problem != expected.problem:
@@ -79,6 +100,15 @@ class Header:
             made = f"{quote(self.backend)} with the options {json.dumps(self.options)}"
             mend = "count as that run did, or name another file"
             raise InputError(f"was split in another way, by {made}; {mend}", file=str(path))
+
+    def counted(self, term: Term, path: FileName) -> Term:
+        """What the pieces are of: the given Model, or the file's own if this release lowers the problem otherwise."""
+        if self.term.get("up_to_symmetry") != term.up_to_symmetry or digest(term.model) == self.model:
+            return term
+        try:
+            return Term.parse(self.term)
+        except (LookupError, TypeError, ValueError, ZeroDivisionError):
+            raise damaged(str(path), 1) from None
 
     def job(self, problem: Problem, model: Model, backend: Backend, run: Run, path: FileName) -> Job:
         """The job whose pieces the file records. Refuses the file if it is of another count."""
@@ -112,9 +142,9 @@ def stored_options(backend: Backend) -> dict[str, Any]:
     return stored
 
 
-def sealed(text: bytes, header: bytes) -> bytes:
+def sealed(text: bytes, header_checksum: int = 0) -> bytes:
     """The checksum covers the header too, so that a line from another checkpoint does not pass."""
-    return b"%s %08x\n" % (text, zlib.crc32(text, zlib.crc32(header)))
+    return b"%s %08x\n" % (text, zlib.crc32(text, header_checksum))
 
 
 def damaged(name: str, line: int) -> InputError:

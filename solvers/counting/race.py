@@ -22,7 +22,7 @@ LISTING_COST = 50e3  # of handing a user one solution
 MOST_AHEAD = 16e9  # of work that is foreseen, what search may be given its share of in advance
 
 
-class Outrun(Exception):
+class SearchFinishedFirst(Exception):
     """Enumeration has finished first."""
 
     def __init__(self, count: int) -> None:
@@ -42,7 +42,7 @@ class Race(Run):
         self._found = 0
 
     def spend(self, work: float) -> None:
-        """The other side has done this much more. Raises Outrun if search ends in its turn."""
+        """The other side has done this much more. Raises SearchFinishedFirst if search ends in its turn."""
         self._work += work
         work = self._work - HEAD_START
         self._search(max(SHARE * work, work - LONG), self._work / SOLUTION_COST)
@@ -64,7 +64,7 @@ class Race(Run):
     def _search(self, due: float, plenty: float) -> None:
         while self._searched < due and self.known < plenty:
             if (found := next(self._slices, None)) is None:
-                raise Outrun(self._found)
+                raise SearchFinishedFirst(self._found)
             self._searched += SLICE_COST
             self._found += found
             self.known = max(self.known, self._found)
@@ -96,7 +96,7 @@ def first_home(parts: Iterator[int], race: Race, run: Run) -> Iterator[int]:
             reported += part
             race.known = max(race.known, reported)
             yield part
-    except Outrun as search:
+    except SearchFinishedFirst as search:
         run.method = "search"
         yield search.count - reported
 

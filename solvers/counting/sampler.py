@@ -8,7 +8,7 @@ from seatwise.models.core import Model
 from seatwise.solvers.counting import bitboard, frontier
 from seatwise.solvers.counting.dispatch import count_model
 from seatwise.solvers.counting.frontier.network import TooWide
-from seatwise.solvers.counting.race import Outrun, Race
+from seatwise.solvers.counting.race import Race, SearchFinishedFirst
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.search.enumeration import Enumeration, Fixed
@@ -23,7 +23,7 @@ def draw(model: Model, k: int, random: Random, run: Run) -> list[Values]:
         try:
             run.method = job.method
             return list(job.draw(k, random, Race(model, run)))
-        except Outrun as search:
+        except SearchFinishedFirst as search:
             run.method = "search"
             return by_parts(model, k, random, run, search.count)
         except TooWide:

@@ -17,7 +17,7 @@ from seatwise.solvers.backends.base import Backend
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.count import symmetry
 from seatwise.solvers.count.checkpoint import Contents, read
-from seatwise.solvers.count.header import stored_options
+from seatwise.solvers.count.header import Term, stored_options
 from seatwise.solvers.counting.job import Job
 from seatwise.solvers.cross_check.answers import Examiner
 from seatwise.solvers.cross_check.results import Comparison, CrossCheckResult, Difference
@@ -81,9 +81,9 @@ def remake(
     maker = next(in_panel, None) or as_backend(named_backend(header.backend, **header.options))
     if has_free_helpers(problem):
         maker = Projecting(maker)
-    model = lower(problem, "count", by_seat=maker.by_seat).model
+    model = Term.parse(header.term).model if header.term else lower(problem, "count", by_seat=maker.by_seat).model
     if digest(model) != header.model and not isinstance(problem, Model):
-        _, model = next(symmetry.terms(problem, run))  # it was a count up to symmetry
+        _, model = next(symmetry.terms(problem, run))  # it was a count up to symmetry, in an older format
     return maker, model, header.job(problem, model, maker, run, path)
 
 

@@ -29,9 +29,9 @@ def solve(model: Model, run: Run, techniques: Techniques, order: Sequence[int] =
     with uncollected():
         if (posting := post(model, run, is_exact=False)) is None:
             return
-        team, read, best = _Team(posting, run, techniques, searched_in(posting, order)), Reader(posting), None
+        running, read, best = _Workers(posting, run, techniques, searched_in(posting, order)), Reader(posting), None
     run.built()
-    for workers in team.rounds():
+    for workers in running.rounds():
         for worker in workers:
             if (found := worker.take_solution()) is None:
                 continue
@@ -41,7 +41,7 @@ def solve(model: Model, run: Run, techniques: Techniques, order: Sequence[int] =
                 return
             if best is None or model.gain.value(model.named(values)) > best:
                 best = model.gain.value(model.named(values))
-                team.improve(found, best - posting.gain_offset)
+                running.improve(found, best - posting.gain_offset)
                 yield values
         if any(worker.is_finished for worker in workers):
             run.bound = best
@@ -51,7 +51,7 @@ def solve(model: Model, run: Run, techniques: Techniques, order: Sequence[int] =
             run.bound = bound if best is None else max(best, bound)
 
 
-class _Team:
+class _Workers:
     def __init__(self, posting: Posting, run: Run, techniques: Techniques, order: Sequence[int]) -> None:
         self.posting, self.run, self.techniques = posting, run, techniques
         self.small = is_small(posting)

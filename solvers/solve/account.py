@@ -6,12 +6,14 @@ from seatwise.solvers.solve.policy import POLICY, Policy
 def account(p: Policy) -> str:
     return f"""\
 To solve, `auto` gives the backtracker {p.first_try:g} s, and {p.search_per_guest * 1000:g} ms more for each guest. \
-It skips that for more than {p.provable} guests
-with a score or `partial`, and for more than {p.boundable} with a `together` rule. If that does not settle it:
+It skips that for a core Model, for more
+than {p.provable} guests with a score or `partial`, and for more than {p.boundable} with a `together` rule. \
+If that does not settle it:
 
 | Problem | Goes to |
 |---|---|
-| Queens, or a core Model | The backtracker and CP-SAT in a race. If CP-SAT needs over {p.many_booleans:,} Booleans, \
+| Queens, or a core Model | The backtracker and CP-SAT in a race. \
+For a Model CP-SAT starts {p.first_try:g} s late. If it needs over {p.many_booleans:,} Booleans, \
 it starts {p.head_start_per_boolean * 1e6:g} s later for each million, and at most {p.longest_head_start:g} s |
 | A seating with no score | `anneal` for {p.first_try:g} s and {p.anneal_per_guest * 1000:g} ms a guest, then that \
 race. Past {p.searchable} guests, `anneal` takes the backtracker's place |

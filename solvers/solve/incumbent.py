@@ -122,9 +122,9 @@ class Incumbent:
 
     def _has_time_for_history(self) -> bool:
         run = self.request.run
-        if self.observer is None or not run.remaining:
-            return False
-        return self.observer.stops_at is not None or self._checking < CHECKING_SECONDS + CHECKING_SHARE * run.elapsed
+        if self.observer is not None and self.observer.stops_at is not None:
+            return bool(run.remaining)
+        return self.observer is not None and self._checking < CHECKING_SECONDS + CHECKING_SHARE * run.elapsed
 
     def _merit(self, verdict: Verdict, cost: int) -> Merit:
         return -cost, self.request.problem.sense * (verdict.score or 0)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from seatwise.models.common.errors import InputError
+from seatwise.models.core import Model
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.rules import Together
@@ -134,12 +135,13 @@ class Portfolio:
 
     def _standing(self) -> Standing:
         request, incumbent = self.request, self.incumbent
+        is_lowered = request.is_lowered or isinstance(request.problem, Model)
         return Standing(
             remaining=self.run.remaining,
             done=self._done,
             has_solution=incumbent.best is not None,
             refused=frozenset(self.refusals),
-            booleans=booleans(request.lowered.model) if request.is_lowered and request.solver is None else 0,
+            booleans=booleans(request.lowered.model) if is_lowered and request.solver is None else 0,
             may_refute=self._may_refute,
             has_bound=any(attempt.bound is not None for attempt in incumbent.attempts),
             least_cost=incumbent.least_cost,

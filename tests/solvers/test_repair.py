@@ -61,13 +61,13 @@ def damaged(kind):
 def test_bounds_are_never_too_high_and_neighbourhoods_hold_only_repairs(kind):
     mended = 0
     for problem, old, fewest in damaged(kind):
-        damage = Change.of(problem, old).neighbourhoods
-        assert fewest is None or damage.fewest <= fewest
-        if fewest is not None and (relaxed := damage.relaxation()):
+        parts = Change.of(problem, old).neighbourhoods
+        assert fewest is None or parts.fewest <= fewest
+        if fewest is not None and (relaxed := parts.relaxation()):
             bound = -sw.solve(relaxed.model, backend="backtracker").score
             assert bound <= fewest
-            assert bound == fewest or kind != "wedding" or not damage.is_read_whole or len(problem.rules) > 1
-        for part in damage.around(0, None, random.Random(0)):
+            assert bound == fewest or kind != "wedding" or not parts.is_read_whole or len(problem.rules) > 1
+        for part in parts.around(0, None, random.Random(0)):
             found = sw.solve(part.model, backend="backtracker")
             if found.solution is not None:
                 verdict = sw.check(problem, part.read(found.solution))
@@ -80,7 +80,7 @@ def test_bounds_are_never_too_high_and_neighbourhoods_hold_only_repairs(kind):
 
 @pytest.mark.parametrize("kind", MAKERS)
 def test_with_every_short_cut_the_moves_are_still_the_fewest(kind, monkeypatch, policy):
-    policy(provable=0, boundable=0, first_try=0, search_per_guest=0)
+    policy(provable=0, first_try=0, search_per_guest=0)
     monkeypatch.setattr(search, "NARROWEST", 1)
     for problem, old, fewest in damaged(kind)[::3]:
         found = sw.repair(problem, old, workers=1)

@@ -9,20 +9,20 @@ from seatwise.pictures.markup import join
 from seatwise.pictures.scene import Scene
 from seatwise.pictures.shapes import Drawing, moved
 from seatwise.pictures.views.desks import desks, tiles
-from seatwise.pictures.views.furniture import Setting
+from seatwise.pictures.views.drawing import PieceDrawer
 from seatwise.pictures.views.headings import heading
-from seatwise.pictures.views.inking import Inker
 from seatwise.pictures.views.names import usual_span
 from seatwise.pictures.views.paging import Paging
 from seatwise.pictures.views.parts import Page, Paper, dotted
 from seatwise.pictures.views.pieces import Piece
+from seatwise.pictures.views.table_charts import Setting
 
 EDGE = 4  # outlines lie partly outside their shapes
 
 
 def chart(handout: Handout, papers: Sequence[Paper], marked: Scene | None = None) -> Iterator[Page]:
     """Each room is on whichever of the papers suits it best. Only a report passes the faults to be `marked`."""
-    areas, inker = list(areas_of(handout.layout)), Inker(handout, marked)
+    areas, drawer = list(areas_of(handout.layout)), PieceDrawer(handout, marked)
     for group in [areas] if are_small(areas) else [[area] for area in areas]:
         name = group[0].name if len(group) == 1 else ""
         ways = []
@@ -36,7 +36,7 @@ def chart(handout: Handout, papers: Sequence[Paper], marked: Scene | None = None
             sheet = f"sheet {number} of {len(paging.pages)}" if len(paging.pages) > 1 else ""
             width = paging.room.width + 2 * EDGE
             head, top = heading(handout.title, dotted(name, sheet, handout.remark), width)
-            body, height = inker.page(paging, page)
+            body, height = drawer.page(paging, page)
             yield Page(Drawing(width, top + height + EDGE, join(head, moved((EDGE, top), body))), paper)
 
 

@@ -40,7 +40,7 @@ class ChartReader:
             seated, passed_over = self._seated(cells, name, top) if has_guests else ([], cells)
             if captions := [cell for cell in passed_over if cell.is_name]:
                 shown = listing(quote(cell.text) for cell in captions)
-                note(f"passed over as captions, which are on no seat: {shown}", file, captions[0].row)
+                note(f"ignored as captions, which are on no seat: {shown}", file, captions[0].row)
             if blank := self._blank_row(cells, seated):
                 cause = "this blank row may be an empty seat at each table, or only a space"
                 raise InputError(f"{cause}; put a - in it for each empty seat, or delete it", line=blank)

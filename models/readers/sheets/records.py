@@ -59,6 +59,8 @@ def records(sheet: Sheet, source: ListFile, naming: Sequence[int]) -> list[Recor
             is_hidden = row.number in sheet.look.hidden
             is_struck = any((row.number, column) in sheet.look.struck for column in naming if row.cell(column))
             is_skipped = (is_hidden and source.hidden == "skip") or (is_struck and source.struck == "skip")
+            if not is_skipped:  # so a name that shows an error is refused before it can pass for a heading
+                name = tidy(" ".join(sheet.cell(row, column) for column in naming))
             found.append(record := Record(sheet, row, name, is_skipped))
             hidden += [record] if is_hidden and not is_skipped else []
             struck += [record] if is_struck and not is_skipped else []

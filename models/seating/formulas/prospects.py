@@ -38,7 +38,7 @@ def may_come_true(formula: Formula, plan: Plan) -> bool:
 def _of_node(node: Node, operands: list[_Outlook]) -> _Outlook:
     if not any(isinstance(operand, _Open) for operand in operands):
         return node.evaluate(operands)
-    # An operand without a value is either passed over or leaves no value, so any bounds will do for it.
+    # An operand without a value is either ignored or leaves no value, so any bounds will do for it.
     bounds = [operand if isinstance(operand, _Open) else _Open(operand or 0, operand or 0) for operand in operands]
     match node:
         case Function():

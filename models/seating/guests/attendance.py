@@ -82,7 +82,7 @@ def absentees(everyone: Roster, typed: Sequence[str], settled: Sequence[str], ho
     leaving = set(own.values())
     companions = [name for name, host in _hosts(everyone, hosts) if host in leaving and name not in away] if own else []
     if companions:
-        tell(f"absent: these companions are absent with their hosts: {listing(map(quote, companions))}")
+        tell(f"absent: these companions are absent with their hosts: {listing(map(quote, dict.fromkeys(companions)))}")
     return list(dict.fromkeys((*(own.get(name, name) for name in typed), *settled, *companions)))
 
 

@@ -71,7 +71,7 @@ def read_plan(plan: EarlierPlan, setting: Setting) -> Seated:
     own_name = roster.names_in_plan(solution.values())
     known, names = set(roster.known_names), dict.fromkeys(map(own_name, solution.values()))
     if strangers := [name for name in names if name not in known]:
-        note(f"passed over {counted(len(strangers), 'name')} not on the list: {listing(strangers)}", plan.file)
+        note(f"ignored {counted(len(strangers), 'name')} not on the list: {listing(strangers)}", plan.file)
     for name, near in near_misses(strangers, [name for name in roster.names if name not in names]):
         meant = listing(map(quote, near), last="or")
         doubt("earlier plan", Place(plan.file), name=quote(name), near=meant, name_only=[name])

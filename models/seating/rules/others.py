@@ -112,7 +112,7 @@ class OthersRule(BaseRule):
     local_violations = True
 
     def _narrowed(self, roster: Roster, candidates: int) -> Others:
-        """For each of `who` whom the rule does not pass over, the candidates who count."""
+        """For each of `who` whom the rule does not ignore, the candidates who count."""
         who = roster.select(self.who)
         if self.named_in is None:
             others = dict.fromkeys(members(who), candidates)

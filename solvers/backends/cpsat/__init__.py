@@ -12,7 +12,7 @@ from seatwise.solvers.backends.cpsat.encoding import NATIVE, Encoding
 from seatwise.solvers.backends.cpsat.formula import Formula
 from seatwise.solvers.backends.cpsat.objective import pair_terms, sharing_costs, single_terms
 from seatwise.solvers.backends.cpsat.parameters import Parameters, checked
-from seatwise.solvers.backends.cpsat.search import Search, Solution
+from seatwise.solvers.backends.cpsat.search import Solution, SolverCall
 from seatwise.solvers.backends.cpsat.tour import Tour
 from seatwise.solvers.runtime.answers import Values
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -34,11 +34,11 @@ class CpSat(Backend):
     def solutions(self, model: Model, run: Run) -> Iterator[Values]:
         if _has_values(model):
             encoding = _encode(model, run)
-            yield from map(encoding.read, Search(encoding.formula.model, stages.listing(self.options), run).every())
+            yield from map(encoding.read, SolverCall(encoding.formula.model, stages.listing(self.options), run).every())
 
     def count(self, model: Model, run: Run) -> Iterator[int]:
         if _has_values(model):
-            yield from Search(_encode(model, run).formula.model, stages.listing(self.options), run).tally()
+            yield from SolverCall(_encode(model, run).formula.model, stages.listing(self.options), run).tally()
 
     def solve(self, model: Model, run: Run) -> Iterator[Values]:
         if not _has_values(model):
@@ -69,7 +69,7 @@ def _in_turn(
 ) -> Iterator[Solution]:
     """The solutions of each stage, until one finishes. A stage starts from the last one's best."""
     for parameters in turns:
-        search, best = Search(formula.model, parameters, run), None
+        search, best = SolverCall(formula.model, parameters, run), None
         search.solver.best_bound_callback = on_bound
         try:
             for best in search.latest():

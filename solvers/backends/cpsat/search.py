@@ -16,10 +16,10 @@ from seatwise.solvers.runtime.run import GRACE, POLL, OutOfTime, Run, in_backgro
 Solution = list[int]  # a value for each of CP-SAT's variables
 LEAD = 64  # solutions that the solver may get ahead of a reader who has asked for as many
 
-_running: set["Search"] = set()
+_running: set["SolverCall"] = set()
 
 
-class Search(cp_model.CpSolverSolutionCallback):
+class SolverCall(cp_model.CpSolverSolutionCallback):
     """One call of the solver, read through one of three generators. Unfinished, each raises OutOfTime."""
 
     def __init__(self, model: cp_model.CpModel, parameters: Parameters, run: Run) -> None:

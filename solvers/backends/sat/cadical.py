@@ -1,4 +1,4 @@
-"""CaDiCaL, through python-sat, made to heed the clock and Ctrl-C."""
+"""CaDiCaL, through python-sat, made to obey the clock and Ctrl-C."""
 
 import os
 import time

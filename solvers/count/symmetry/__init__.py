@@ -19,7 +19,7 @@ from seatwise.solvers.count.symmetry.rooms import room_terms
 from seatwise.solvers.runtime.answers import WrongAnswer
 from seatwise.solvers.runtime.run import Run
 
-Counting = Callable[[Model], Iterator[int]]
+Counting = Callable[[Model, Fraction], Iterator[int | Fraction]]  # numbers that add up to a count times a weight
 
 
 def terms(problem: Problem, run: Run) -> Iterator[tuple[Fraction, Model]]:
@@ -45,8 +45,8 @@ def count_classes(problem: Problem, run: Run, count_all: Counting, count_fixed: 
     """
     mean, reported = Fraction(0), 0
     for number, (weight, model) in enumerate(terms(problem, run)):
-        for part in count_fixed(model) if number else count_all(model):
-            mean += weight * part
+        for part in (count_fixed if number else count_all)(model, weight):
+            mean += part
             if math.ceil(mean) > reported:  # no term is negative, and the whole is an integer
                 rise, reported = math.ceil(mean) - reported, math.ceil(mean)
                 yield rise

@@ -15,7 +15,7 @@ from seatwise.solvers.counting.frontier.order import narrow_cut, narrow_order
 from seatwise.solvers.counting.frontier.paths import Paths, as_path
 from seatwise.solvers.counting.frontier.sampleable import SampleableJob
 from seatwise.solvers.counting.frontier.sweep import Sweep, Sweeps, anchor_value
-from seatwise.solvers.counting.race import Outrun, Race
+from seatwise.solvers.counting.race import Race, SearchFinishedFirst
 from seatwise.solvers.runtime.run import Run
 from seatwise.solvers.transform.decompose import decompose
 
@@ -40,7 +40,7 @@ def match(model: Model, run: Run, *, symmetry: bool = True, race: Race | None = 
     Only a count made without `symmetry` can be drawn from.
     """
     race = race or Race(model, run)
-    with suppress(TooWide, Outrun):
+    with suppress(TooWide, SearchFinishedFirst):
         network = Network.of(decompose(model, UNSWEPT, run), run)
         assignments = math.prod(choices.bit_count() for choices in network.choices)
         if assignments <= TINY:

@@ -92,7 +92,7 @@ def test_a_blank_row_among_tables_must_say_whether_it_is_an_empty_seat():
 
 
 def test_captions_are_noted():
-    with pytest.warns(UserWarning, match="row 1: passed over.*'Front' and 'Door'"):
+    with pytest.warns(UserWarning, match="row 1: ignored.*'Front' and 'Door'"):
         assert read(GRID, "Front||Ann,Bo|Cy|Door") == "A1=Ann A2=Bo B1=Cy"
 
 

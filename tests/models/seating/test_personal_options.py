@@ -53,7 +53,7 @@ def test_names_that_are_gone_are_passed_over(tmp_path):
     sw.save_solution(dinner(), FIRST, path := tmp_path / "first.csv")
     problem = dinner(sw.Apart(met=[path]), guests=["Ann", "Cy", "Eve"], absent=["Bo"])
     assert faults(problem, {"T1.1": "Ann", "T1.2": "Eve", "T2.1": "Cy"}) == []
-    assert f"{path}: passed over 1 name not on the list: Di" in problem.notes
+    assert f"{path}: ignored 1 name not on the list: Di" in problem.notes
 
 
 def test_a_plan_finds_a_namesake_who_is_the_last_one_left():

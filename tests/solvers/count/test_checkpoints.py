@@ -100,8 +100,8 @@ def test_any_changed_byte_is_refused(path, whole):
         (lambda whole: b"kind: queens\nn: 12\n", "is not a checkpoint"),
         (lambda whole: whole + b"garbage", "line .*damaged"),
         (lambda whole: whole[:40], "line 1.*damaged"),
-        (lambda whole: whole.replace(b"checkpoint 2", b"checkpoint 3"), "format 2, not 3"),
-        (lambda whole: whole.replace(b"checkpoint 2", b"checkpoint 1"), "line 1.*damaged"),
+        (lambda whole: whole.replace(b"checkpoint 3", b"checkpoint 4"), "format 3, not 4"),
+        (lambda whole: whole.replace(b"checkpoint 3", b"checkpoint 2"), "line 1.*damaged"),
     ],
 )
 def test_other_files_are_refused(path, whole, spoil, words):

@@ -16,17 +16,20 @@ from checkpointed import CASES, GENERAL, QUICK, SMALL
 from oracles import STORED
 
 import seatwise as sw
-from seatwise.solvers.count import checkpoint
+from seatwise.solvers.count import api, checkpoint, symmetry
 from seatwise.solvers.count.jobs import job_for
 from seatwise.solvers.counting import bitboard, frontier, prefixes
 from seatwise.solvers.counting.frontier import order
 from seatwise.solvers.counting.frontier.network import Network
 from seatwise.solvers.cross_check.audit import remake
 
+HOLDING = ("ferry-classes", "parties", "sweeps-ring")  # the names that have a file of format 3
+
 
 def files(names):
     paths = [STORED / f"{name}.checkpoint" for name in names]
     paths += [STORED.with_name("format-2") / f"{name}.checkpoint" for name in names if name in SMALL]
+    paths += [STORED.with_name("format-3") / f"{name}.checkpoint" for name in names if name in HOLDING]
     return pytest.mark.parametrize("path", paths, ids=lambda path: f"{path.parent.name}/{path.stem}")
 
 
@@ -84,6 +87,20 @@ def test_resuming_gives_the_count(path, tmp_path):
     assert resume(path, tmp_path) == true_count(path.stem)
 
 
+@pytest.mark.parametrize("name", HOLDING)
+def test_format_3_resumes_after_any_change_to_the_lowering(name, tmp_path, monkeypatch):
+    def doubled(model):
+        """With twice as many solutions, at other positions."""
+        return model.replace(variables=[sw.cp.variable("coin", [0, 1]), *model.variables])
+
+    expected, lower, terms = true_count(name), api.lower, symmetry.terms
+    monkeypatch.setattr(
+        api, "lower", lambda *given, **more: replace(old := lower(*given, **more), model=doubled(old.model))
+    )
+    monkeypatch.setattr(symmetry, "terms", lambda *given: ((w / 2, doubled(model)) for w, model in terms(*given)))
+    assert resume(STORED.with_name("format-3") / f"{name}.checkpoint", tmp_path) == expected
+
+
 @files(SMALL)
 @pytest.mark.parametrize("on_workers", [False, True])
 def test_resuming_when_a_fresh_choice_would_differ(path, on_workers, tmp_path, later_release):
@@ -94,7 +111,7 @@ def test_resuming_when_a_fresh_choice_would_differ(path, on_workers, tmp_path, l
 @pytest.mark.parametrize(
     ("name", "change", "words"),
     [
-        ("sweeps-ring", {"format": 3}, "up to format 2, not 3; upgrade"),
+        ("sweeps-ring", {"format": 4}, "up to format 3, not 4; upgrade"),
         ("sweeps-ring", {"lowering": 2}, "lowerings up to version 1, not 2; upgrade"),
         ("sweeps-ring", {"lowering": "1"}, "damaged"),
         ("sweeps-ring", {"split": "cubes: [1]"}, "cannot rebuild"),

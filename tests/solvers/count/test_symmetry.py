@@ -174,7 +174,7 @@ def test_too_large_a_group_is_refused(monkeypatch):
 
 def test_counts_that_cannot_be_right_are_caught():
     with pytest.raises(sw.BackendError, match="not a whole number"):
-        sum(count_classes(sw.Queens(n=8), sw.Run(), lambda _: iter([93]), lambda _: iter([0])))
+        sum(count_classes(sw.Queens(n=8), sw.Run(), lambda _, weight: iter([93 * weight]), lambda *_: iter([0])))
 
 
 def test_automorphisms_keep_colours_and_relations_apart():

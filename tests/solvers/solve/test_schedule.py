@@ -13,7 +13,7 @@ from seatwise.solvers.solve.schedule import Facts, Standing, next_stage
 
 BOUNDED = ("quick plan", "bounds")
 TRIED = (*BOUNDED, "first try")
-MODEL, PUZZLE, HALL = Facts(workers=4), Facts(16, workers=4), Facts(100, workers=4)
+BOARD, PUZZLE, HALL = Facts(workers=4, placeable=8), Facts(16, workers=4), Facts(100, workers=4)
 DINNER, WEDDING, GALA = (Facts(guests, ranked=True, workers=4) for guests in (20, 150, 1000))
 EXAM = Facts(400, ranked=True, workers=4, packing=True)
 
@@ -37,15 +37,16 @@ def limited(facts):
 @pytest.mark.parametrize(
     ("facts", "standing", "expected"),
     [
-        (MODEL, Standing(), "backtracker x4 for 0.15"),
-        (MODEL, Standing(done=TRIED), "backtracker x1 + cpsat x3"),
-        (Facts(), Standing(done=TRIED), "backtracker x1 + cpsat x1"),
-        (Facts(ranked=True), Standing(done=TRIED), "backtracker x1 + cpsat x1, patience 30"),
-        (limited(Facts(ranked=True)), Standing(done=TRIED), "backtracker x1 + cpsat x1"),
-        (MODEL, Standing(done=TRIED, booleans=10**6), "backtracker x1 + cpsat x3 after 4"),
-        (MODEL, Standing(done=TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 10"),
-        (limited(MODEL), Standing(2, TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 1"),
-        (MODEL, Standing(done=(*TRIED, "race")), None),
+        (BOARD, Standing(), "backtracker x4 for 0.15"),
+        (BOARD, Standing(done=TRIED), "backtracker x1 + cpsat x3"),
+        (Facts(), Standing(), "backtracker x1 + cpsat x1 after 0.15"),
+        (Facts(ranked=True), Standing(), "backtracker x1 + cpsat x1 after 0.15, patience 30"),
+        (limited(Facts(ranked=True)), Standing(), "backtracker x1 + cpsat x1 after 0.15"),
+        (Facts(1500, has_parties=True), Standing(), "anneal x1 for 15.15"),
+        (BOARD, Standing(done=TRIED, booleans=10**6), "backtracker x1 + cpsat x3 after 4"),
+        (BOARD, Standing(done=TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 10"),
+        (limited(BOARD), Standing(2, TRIED, booleans=10**8), "backtracker x1 + cpsat x3 after 1"),
+        (BOARD, Standing(done=(*TRIED, "race")), None),
         (PUZZLE, Standing(), "backtracker x4 for 0.166"),
         (PUZZLE, Standing(done=TRIED), "anneal x4 for 0.31"),
         (limited(PUZZLE), Standing(0.2, TRIED), "anneal x4 for 0.1"),
@@ -80,9 +81,9 @@ def limited(facts):
         (EXAM._replace(workers=1), Standing(done=("short proof",)), "anneal x1 + cpsat x1, patience 10"),
         (EXAM._replace(guests=2000), Standing(), "anneal x4 for 8"),
         # A backend that refuses leaves its time and its workers to the others.
-        (MODEL, Standing(refused={"backtracker"}, booleans=10**8), "cpsat x4"),
-        (MODEL, Standing(done=TRIED, refused={"cpsat"}), "backtracker x4"),
-        (MODEL, Standing(refused={"backtracker", "cpsat"}), None),
+        (BOARD, Standing(refused={"backtracker"}, booleans=10**8), "cpsat x4"),
+        (BOARD, Standing(done=TRIED, refused={"cpsat"}), "backtracker x4"),
+        (BOARD, Standing(refused={"backtracker", "cpsat"}), None),
         (HALL, Standing(done=TRIED, refused={"anneal"}), "backtracker x1 + cpsat x3"),
         (HALL, Standing(done=(*TRIED, "short anneal"), refused={"cpsat"}), "backtracker x1 + anneal x1"),
         (DINNER, Standing(done=TRIED, refused={"cpsat"}), "backtracker x1 + anneal x1, patience 30"),
@@ -95,7 +96,7 @@ def test_the_next_stage(facts, standing, expected):
     assert told(next_stage(facts, standing)) == expected
 
 
-@pytest.mark.parametrize("facts", [MODEL, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA, EXAM])
+@pytest.mark.parametrize("facts", [BOARD, Facts(ranked=True), PUZZLE, HALL, DINNER, WEDDING, GALA, EXAM])
 def test_with_no_solution_it_never_gives_up_before_an_able_exact_backend_has_had_all_the_time(facts):
     backends = ["backtracker", "cpsat", "anneal"]
     for refusing in (set(some) for size in range(4) for some in itertools.combinations(backends, size)):

@@ -46,6 +46,7 @@ def test_out_of_time_is_never_impossible(backend):
 
 
 @pytest.mark.parametrize("backend", ["backtracker", "anneal", "auto"])
+@pytest.mark.timing
 def test_best_found_is_never_optimal(backend):
     result = sw.solve(party(), backend=backend, time_limit=1)
     assert result.status == "solved"
@@ -53,6 +54,7 @@ def test_best_found_is_never_optimal(backend):
     assert "time limit" in result.reason
 
 
+@pytest.mark.timing
 def test_without_a_time_limit_a_large_room_still_gets_a_plan(policy):
     policy(patience_past_provable=0.5)
     result = sw.solve(party())
@@ -70,6 +72,7 @@ def test_ctrl_c_is_heard_and_the_next_call_works(backend):
 
 
 @pytest.mark.parametrize("backend", ["backtracker", "anneal", "auto"])
+@pytest.mark.timing
 def test_ctrl_c_keeps_the_best_so_far(backend):
     sw.solve(party(), backend=backend, time_limit=0.2)
     with ctrl_c_after(1.5):

@@ -22,7 +22,7 @@ from seatwise.pictures.views.pieces import CHAIR, TITLE_SIZE, Piece, Spot
 LARGER = (18, 16, 14)  # font sizes, for desks that a few long names have made roomy
 
 
-class Inker:
+class PieceDrawer:
     def __init__(self, handout: Handout, marked: Scene | None) -> None:
         self.handout, self.room = handout, handout.layout.room
         self.marked = replace(marked, unmet=()) if marked and len(marked.unmet) > MOST_WISHES else marked

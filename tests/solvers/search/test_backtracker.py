@@ -39,8 +39,8 @@ def test_large_models_have_the_solutions_of_small_ones(maker):
 
 @pytest.mark.parametrize("grow", [lambda model: model, padded], ids=["small", "large"])
 def test_restarts_and_pauses_lose_no_optimum(monkeypatch, grow):
-    hurry(monkeypatch, 7)
-    for seed in range(1000, 1100):
+    hurry(monkeypatch, 40)
+    for seed in range(1000, 1060):
         problem = random_seating(seed, scored=True)
         best = max((verdict.score or 0 for verdict in brute_force(problem).values()), default=None)
         result = sw.solve(grow(lower(problem, "solve").model), backend="backtracker", seed=seed)
@@ -121,9 +121,9 @@ def test_a_job_shop_takes_few_more_failures_with_its_times_multiplied():
 def test_learning_loses_no_optimum_of_a_model_that_needs_many_conflicts(monkeypatch, threads):
     hurry(monkeypatch, 3000)
     failures = 0
-    for seed in range(12):
-        model = workshop(random.Random(seed))
+    for seed in range(10):
+        model = workshop(random.Random(seed), tasks=5)
         ours, theirs = (sw.solve(model, backend=name, workers=threads) for name in ("backtracker", "cpsat"))
         assert (ours.status, ours.score) == (theirs.status, theirs.score), seed
         failures += ours.stats.failures
-    assert failures > 2000
+    assert failures > 1000

@@ -63,8 +63,8 @@ class _Workers:
     def rounds(self) -> Iterator[list[Worker]]:
         """Where nodes are cheap, a depth-first search goes first, and then takes turns with one that learns."""
         threads = min(self.run.workers, MOST_THREADS) if not len(self.network.order) else 1
-        is_mixed = self.small and self._may_learn
-        self._join(learns=self._may_learn and not self.small)
+        is_mixed = self._may_learn and (self.small or _is_a_permutation_puzzle(self.posting))
+        self._join(learns=self._may_learn and not is_mixed)
         with ExitStack() as stack:
             each = map
             for number in range(2**62):
@@ -105,6 +105,12 @@ class _Workers:
                 if taker is not giver:
                     taker.inbox += giver.outbox
             giver.outbox.clear()
+
+
+def _is_a_permutation_puzzle(posting: Posting) -> bool:
+    """Sums and tables over a permutation, as in a magic square. Its clauses are long, so restarts often do better."""
+    is_plain = posting.model.gain is None and not posting.clauses
+    return is_plain and bool(posting.permutations) and not _is_a_matching(posting)
 
 
 def _is_a_matching(posting: Posting) -> bool:

@@ -34,6 +34,8 @@ from seatwise.solvers.solve.schedule import Engine, Entry, Facts, Stage, Standin
 from seatwise.solvers.solve.stand_in import when_compiled
 from seatwise.solvers.transform.direct import booleans
 
+DELAY_POLL = 0.002  # seconds; a race that is won early waits this long for an entry that never began
+
 
 class Portfolio:
     """One search. `repair` extends it with engines of its own."""
@@ -170,7 +172,7 @@ class Portfolio:
 
         def search() -> None:
             while run.elapsed < entry.delay and run.remaining:
-                time.sleep(POLL)
+                time.sleep(DELAY_POLL)
             try:
                 if entered or run.remaining:
                     when_compiled((entered or enter()).search, run, stage.if_not_compiled)

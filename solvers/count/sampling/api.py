@@ -32,7 +32,7 @@ SOFT_LIMIT_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
 LARGE = 300  # guests, rows or variables; with more, a count may leave no time to search, so that comes first
 TRIAL_SHARE = 0.5  # of a time limit, for that search
-LARGE_SHARE = 0.5  # of the usual share for counting, which then seldom succeeds
+LARGE_SHARE = 0.3  # of the usual share for counting, which then seldom succeeds
 LISTED = "drawn from a list of all"
 
 Status = Literal["solved", "impossible", "unknown"]

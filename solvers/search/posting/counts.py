@@ -21,6 +21,8 @@ MOST_WORDS = 1024  # that a scope's domains reach over, for a propagator that go
 
 def all_different(posting: Posting, constraint: AllDifferent) -> None:
     terms, exempt = list(map(posting.term, constraint.variables)), constraint.exempt
+    if len({x for x, _ in terms}) < len(terms):  # views of one variable, which a clique could not tell apart
+        terms = [(posting.plain(x), 0) for x in constraint.variables]
     scope = [posting.live(x) for x, _ in terms]
     offsets = [own + shift for (_, own), shift in zip(terms, constraint.shifts, strict=True)]
     have_bits = sum(len(posting.domains[x]) <= 4 * NARROW and posting.grant_bits(x) for x in scope) == len(scope)

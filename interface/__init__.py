@@ -13,7 +13,8 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.formulas.handles import guest_at, seat_of
 from seatwise.models.seating.guests import Guest
-from seatwise.models.seating.room.layout import Layout, Tables
+from seatwise.models.seating.room.furniture import Fixture, Tables
+from seatwise.models.seating.room.layout import Layout, Section
 from seatwise.models.seating.rules import (
     Affinity,
     Allowed,
@@ -74,6 +75,7 @@ __all__ = [
     "CrossCheckResult",
     "Differ",
     "Explanation",
+    "Fixture",
     "Guest",
     "Hint",
     "InputError",
@@ -94,6 +96,7 @@ __all__ = [
     "Run",
     "Sample",
     "Seating",
+    "Section",
     "Share",
     "Stats",
     "Tables",

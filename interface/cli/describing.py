@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import seatwise as sw
 from seatwise.cli import terminal
 from seatwise.cli.arguments import Commands, Options, command, problem_of
-from seatwise.cli.charts import board, floor_plan
+from seatwise.cli.charts import board, overview, seats_and_links
 from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import Exit, reply
 from seatwise.models.common.errors import counted
@@ -51,7 +51,8 @@ def _room(problem: sw.Seating) -> Iterator[str]:
     room = problem.room
     pairs = room.count_pairs()
     yield from [f"{counted(len(room.seats), 'seat')}, {counted(pairs, 'adjacent pair')}", ""]
-    yield from floor_plan(problem.layout)
+    yield from overview(problem.layout)
+    yield from seats_and_links(problem.layout)
     if room.traits:
         yield ""
     for trait in room.traits:

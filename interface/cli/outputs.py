@@ -12,7 +12,7 @@ from seatwise.models.formats.disk import as_file_name
 from seatwise.models.formats.saving import refuse_unwritable
 from seatwise.models.storage import solutions
 from seatwise.models.storage.problems import linked_files
-from seatwise.pictures import VIEWS, views_named
+from seatwise.pictures import SHEETS, VIEWS, sheet_view, views_named
 
 PICTURES = (".svg", ".html")
 SOLUTIONS = (*solutions.SUFFIXES, *PICTURES)
@@ -36,7 +36,7 @@ def vet_output(options: Options, problem: sw.Problem) -> None:
 def vet_files(options: Options) -> None:
     for name in options.output:
         path = Path(as_file_name(name))
-        if path.suffix.lower() not in options.suffixes:
+        if path.suffix.lower() not in options.suffixes and not _is_a_view(options, name):
             raise sw.InputError(f"end the name in {listing(options.suffixes, last='or')}", file=name)
         if path.is_dir() or not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
             raise sw.InputError("cannot be written; choose a file in a folder that exists", file=name)
@@ -47,12 +47,21 @@ def vet_files(options: Options) -> None:
                 raise sw.InputError("the problem is read from this file; choose another", file=name)
 
 
+def _is_a_view(options: Options, name: str) -> bool:
+    """Whether a spreadsheet is to hold the view. Beside a picture, it holds the plan."""
+    if not getattr(options, "view", None) or Path(name).suffix.lower() not in SHEETS:
+        return False
+    return not any(Path(other).suffix.lower() in PICTURES for other in options.output)
+
+
 def _vet_views(options: Options, problem: sw.Problem) -> None:
     options.view = views_named([name.strip() for given in options.view or () for name in given.split(",")])
     if not options.view and not options.turned:
         return
     keyword = ("view",) if options.view else ("turned",)
-    if not any(Path(name).suffix.lower() in PICTURES for name in options.output):
+    if any(_is_a_view(options, name) for name in options.output) and not options.turned:
+        sheet_view(options.view)
+    elif not any(Path(name).suffix.lower() in PICTURES for name in options.output):
         raise sw.InputError("this is for a picture; add --output with an .html or .svg file", keyword)
     if not isinstance(problem, sw.Seating) and (options.turned or options.view != ("report",)):
         raise sw.InputError("this is for a seating; leave it out", keyword)
@@ -65,7 +74,7 @@ def write_result(options: Options, result: sw.Result | sw.Sample) -> None:
         suffix = Path(name).suffix.lower()
         if solution is None:
             terminal.warn(f"there is no solution to write, so {name} is left as it was")
-        elif suffix in PICTURES:
+        elif suffix in PICTURES or _is_a_view(options, name):
             _draw(options, result, name)
         else:
             with printing_notes(options):

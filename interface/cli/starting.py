@@ -11,7 +11,18 @@ from seatwise.models.formats.disk import as_file_name, read_bytes, write_atomica
 from seatwise.models.formats.yaml_text import yaml_text
 from seatwise.models.storage.problems import linked_files
 
-STARTERS = ("wedding", "dinner", "second-round", "classroom", "exam", "exam-rooms", "office", "ferry", "queens")
+STARTERS = (
+    "wedding",
+    "dinner",
+    "second-round",
+    "classroom",
+    "exam",
+    "exam-rooms",
+    "office",
+    "theatre",
+    "ferry",
+    "queens",
+)
 
 
 def add_commands(commands: Commands) -> None:

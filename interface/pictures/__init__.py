@@ -13,16 +13,26 @@ from seatwise.solvers.compare import CompareResult
 __all__ = ["draw", "page", "svg"]
 
 VIEWS = ("chart", "list", "tables", "cards", "report")
+SHEETS = (".csv", ".tsv", ".xlsx")
 View = str | Sequence[str] | None
 
 
 def draw(value: object, path: FileName, *, view: View = None, turned: bool | None = None) -> None:
     """Save the picture of a layout, a problem or an answer: an .svg file, or an .html page to print.
 
+    The view `list` or `tables` may also be a spreadsheet: an .xlsx, .csv or .tsv file.
+
     `view` is one or several of chart, list, tables, cards and report. Only a seating's report holds a score, a rule or
     a private trait; by default its plan gives the chart and the list. `turned` overrides that of `print`.
     """
-    form = {".svg": svg, ".html": page, ".htm": page}.get(Path(as_file_name(path)).suffix.lower())
+    suffix = Path(as_file_name(path)).suffix.lower()
+    if suffix in SHEETS and view is not None:
+        from seatwise.models.readers.sheets.writing import sheet_bytes
+        from seatwise.pictures import views
+
+        save_file(path, sheet_bytes(views.rows(value, sheet_view(views_named(view))), path), lambda _: False)
+        return
+    form = {".svg": svg, ".html": page, ".htm": page}.get(suffix)
     if form is None:
         raise InputError("a picture is SVG or HTML; end the name with .svg or .html", file=str(path))
     save_file(path, form(value, view=view, turned=turned).encode(), _is_untouched)
@@ -67,6 +77,13 @@ def views_named(view: View) -> tuple[str, ...]:
         if stray := [name for name in names if name not in VIEWS]:
             raise unknown("view", stray[0], VIEWS)
     return names
+
+
+def sheet_view(views: Sequence[str]) -> str:
+    if len(views) != 1 or views[0] not in ("list", "tables"):
+        mend = "give `list` or `tables`, or write an .html or .svg file"
+        raise InputError(f"a spreadsheet holds one view, and no picture; {mend}", ("view",))
+    return views[0]
 
 
 def notebook_html(value: object) -> str | None:

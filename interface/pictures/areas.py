@@ -1,7 +1,8 @@
 """The rooms of a layout, as every picture sees them."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Point, Room, Table
@@ -9,11 +10,14 @@ from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures.scatter import graph_positions
 from seatwise.pictures.theme import tint
 
+if TYPE_CHECKING:
+    from seatwise.models.seating.room.floor_plan import FloorPlan, Item
+
 SMALL = 12  # seats; if no room has more, the rooms share pages
 
 
 class Area(NamedTuple):
-    """A room: either tables, or seats that stand at points."""
+    """A room: a floor plan, tables, or seats that stand at points."""
 
     name: str  # empty if it is the only one
     seats: Sequence[int]
@@ -21,12 +25,33 @@ class Area(NamedTuple):
     points: Sequence[Point] = ()
     on_grid: bool = False
     has_front: bool = False
+    plan: "FloorPlan | None" = None
+
+    def items(self) -> "Iterator[tuple[Item, Sequence[int]]]":
+        """Those of its floor plan, each with its seats."""
+        start = 0
+        for item in self.plan.items if self.plan else ():
+            yield item, self.seats[start : (start := start + len(item.chairs))]
+
+    def number(self, room: Room, seat: int) -> str:
+        """On a floor plan, what is left of a seat's name once its table or row is known. An open table has none."""
+        name, after = room.seats[seat], bisect_right(self.tables, seat, key=lambda table: table.seats.start)
+        if after and seat in (table := self.tables[after - 1]).seats:
+            return "" if table.shape == "open" else name.rpartition(".")[2]
+        return name.rpartition("/")[2].replace(room.attributes["row"][seat] or "", "", 1).strip(" -.:")
 
     @property
     def has_top_table(self) -> bool:
         """It is first, faces the others, and stands alone."""
         shapes = [table.shape for table in self.tables[:2]]
         return shapes[:1] == ["row"] and shapes[1:] != ["row"]
+
+    def heading(self, room: Room, seat: int, by_row: bool = True) -> str:
+        """The room, and the table or the row, of a seat."""
+        section, table, row = (
+            room.attributes[key][seat] if key in room.attributes else None for key in ("section", "table", "row")
+        )
+        return " · ".join(filter(None, [self.name, section, table or (f"Row {row}" if row and by_row else "")]))
 
     def local(self, name: str) -> str:
         """Of a seat, a row or a table, without the name of the room."""
@@ -43,7 +68,7 @@ def areas_of(layout: Layout) -> Iterator[Area]:
     elif layout.positions and room.positions and all(room.attributes.get("room", [None])):
         for name, seats in room.groups("room").items():
             points = [room.positions[seat] for seat in members(seats)]
-            yield Area(name, members(seats), points=points, has_front="behind" in room.relations)
+            yield Area(name, members(seats), points=points, has_front=_is_in_rows(room))
     else:
         yield _area("", layout, 0)
 
@@ -55,7 +80,12 @@ def region_tints(room: Room) -> dict[str, str]:
 
 
 def are_small(areas: Sequence[Area]) -> bool:
-    return len(areas) > 1 and all(len(area.seats) <= SMALL for area in areas)
+    return len(areas) > 1 and all(len(area.seats) <= SMALL and not area.plan for area in areas)
+
+
+def _is_in_rows(room: Room) -> bool:
+    """Desks that only have positions, as in an office, face no front."""
+    return "behind" in room.relations and "row" in room.attributes
 
 
 def _area(name: str, layout: Layout, start: int) -> Area:
@@ -63,9 +93,10 @@ def _area(name: str, layout: Layout, start: int) -> Area:
     seats = range(start, start + len(room.seats))
     if layout.ring:
         return Area(name, seats, [Table("", "round", seats)])
-    if layout.tables:
-        return Area(name, seats, [t._replace(seats=seats[t.seats.start : t.seats.stop]) for t in room.tables])
+    if layout.tables or layout.floor_plan:
+        tables = [table._replace(seats=seats[table.seats.start : table.seats.stop]) for table in room.tables]
+        return Area(name, seats, tables, plan=layout.floor_plan)
     if layout.seats:
         points = room.positions or graph_positions(len(seats), room.pairs())
-        return Area(name, seats, points=points, has_front="behind" in room.relations)
+        return Area(name, seats, points=points, has_front=_is_in_rows(room))
     return Area(name, seats, points=room.positions or (), on_grid=True, has_front=True)

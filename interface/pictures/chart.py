@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room.layout import Layout
 from seatwise.pictures import glyphs
-from seatwise.pictures.areas import region_tints
+from seatwise.pictures.areas import areas_of, region_tints
 from seatwise.pictures.cards import Cards
 from seatwise.pictures.floor import NAME_SIZE, Floor, Spacing, floor_of
-from seatwise.pictures.lettering import width_of
+from seatwise.pictures.lettering import clip, width_of
 from seatwise.pictures.links import Links
 from seatwise.pictures.markup import Markup, join
 from seatwise.pictures.scene import Scene, fault_lines, marks, star
@@ -18,6 +18,7 @@ from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, Drawing, blocks, l
 
 MOST_WAITING = 300  # cards of guests without a seat
 GAP = 8
+WIDEST_PLAN = 1500  # pixels; on a wider floor plan the names would be too small, so they go under it
 
 
 class Chart:
@@ -28,6 +29,7 @@ class Chart:
         self._links = Links(problem, self.cards)
         spacing = self._links.spacing()
         self._floor = floor_of(problem.layout, spacing)
+        self.is_too_wide = bool(self._floor.furniture) and self._floor.width > WIDEST_PLAN
         self._boxes = _boxes(problem, self._floor, spacing)
         self._shapes = join(_shapes(problem, self._floor, spacing))
 
@@ -53,7 +55,29 @@ class Chart:
 
 
 def draw_chart(problem: Seating, scene: Scene) -> Drawing:
-    return Chart(problem).draw(scene)
+    chart = Chart(problem)
+    return _draw_with_key(problem, scene, chart.cards) if chart.is_too_wide else chart.draw(scene)
+
+
+def _draw_with_key(problem: Seating, scene: Scene, cards: Cards) -> Drawing:
+    """Numbered seats, and under them who sits at each table or in each row."""
+    room, guest_at = problem.room, _guest_at(problem, scene)
+    for spacing in Spacing(22, 22, 12, 12), Spacing(20, 20, 1, 1):
+        if (floor := floor_of(problem.layout, spacing)).width <= PAGE_WIDTH:
+            break
+    boxes, seats, key = _boxes(problem, floor, spacing), [], defaultdict(list)
+    for area in areas_of(problem.layout):
+        for seat in area.seats:
+            box, label = boxes[room.seats[seat]], area.number(room, seat) if area.plan else room.seats[seat]
+            style = f"card {cards.colour(guest_at[seat])}".strip() if seat in guest_at else "empty"
+            seats += [rect(box, style, 10), text(box.centre, clip(label, 20, 11), 11, "muted")]
+            if seat in guest_at:
+                key[area.heading(room, seat)].append(f"{label}  {problem.roster.names[guest_at[seat]]}".strip())
+    rest = _Surround(floor)
+    rest.add_key(key)
+    rest.add_waiting(problem, scene, cards, MOST_WAITING)
+    body = join(_shapes(problem, floor, spacing), fault_lines(scene, boxes), seats, marks(scene, boxes), rest.parts)
+    return Drawing(rest.width, rest.height, body)
 
 
 def draw_overview(problem: Seating, scene: Scene) -> Drawing:
@@ -88,6 +112,7 @@ def _shapes(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup
     for seat, region in enumerate(problem.room.attributes.get("region", ())):
         patches[region].append(Box.around(floor.centres[seat], spacing.width + across, spacing.height + down))
     yield from (blocks(patches[region], style) for region, style in region_tints(problem.room).items())
+    yield from floor.furniture
     size = spacing.name_size
     for name, shape, top, _ in floor.tables:
         yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))
@@ -117,7 +142,7 @@ def _short_names(layout: Layout) -> list[str]:
     """The seats' names, without that of their room or of a named table, which is written beside them."""
     if layout.rooms:
         return [name for part in layout.rooms.values() for name in _short_names(part)]
-    names = list(layout.room.seats)
+    names = [name.rpartition("/")[2] for name in layout.room.seats] if layout.sections else list(layout.room.seats)
     given = (name for group in layout.tables or () for name in group.each)
     for table, name in zip(layout.room.tables, given, strict=True):
         if name:
@@ -139,6 +164,19 @@ class _Surround:
         width = max([62, *(width_of(f"region {name}", 10) + 12 for name in regions)])
         for (name, style), box in zip(regions.items(), self._rows(len(regions), width, 18), strict=True):
             self.parts += [rect(box, style, 4), text(box.centre, f"region {name}", 10)]
+
+    def add_key(self, groups: Mapping[str, Sequence[str]]) -> None:
+        """Lines under headings, in as many columns as fit."""
+        size, leading = 14, 18
+        span = min(300, max((width_of(line, size) for own in groups.values() for line in own), default=0) + 30)
+        columns, entries = max(1, int((self.width - 2 * MARGIN) // span)), list(groups.items())
+        for start in range(0, len(entries), columns):
+            self._heading("")
+            for column, (heading, own) in enumerate(row := entries[start : start + columns]):
+                for number, line in enumerate([heading, *own]):
+                    at = MARGIN + column * span, self.height + leading * number + 4
+                    self.parts.append(text(at, clip(line, span - 10, size), size, "left" if number else "left bold"))
+            self.height += leading * (1 + max(len(own) for _, own in row)) + 6
 
     def add_waiting(self, problem: Seating, scene: Scene, cards: Cards, most: int) -> None:
         roster = problem.roster

@@ -1,6 +1,7 @@
 """Where each seat and table of a diagram stands, in pixels."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -9,11 +10,12 @@ from typing import NamedTuple
 
 from seatwise.models.seating.room import Point, Room
 from seatwise.models.seating.room.layout import Layout
-from seatwise.models.seating.room.table_shapes import LARGEST_CIRCLE, TableShape, oval, table_shape
+from seatwise.models.seating.room.table_shapes import LARGEST_CIRCLE, PITCH, TableShape, oval, table_shape
 from seatwise.pictures.areas import Area, areas_of
 from seatwise.pictures.lettering import width_of
-from seatwise.pictures.scatter import spread
-from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, lattice
+from seatwise.pictures.markup import Markup
+from seatwise.pictures.scatter import scale_to_part, spread
+from seatwise.pictures.shapes import MARGIN, PAGE_WIDTH, Box, lattice, moved
 
 NAME_SIZE = 15  # of a table's or a room's name
 HEADING = 22  # the height that a room's name takes
@@ -61,10 +63,12 @@ class Floor:
     centres: dict[int, Point] = field(default_factory=dict)  # by seat
     tables: list[TableTop] = field(default_factory=list)
     rooms: list[Walls] = field(default_factory=list)
+    furniture: list[Markup] = field(default_factory=list)  # of floor plans, ready drawn
 
     def add(self, part: "Floor", x: float, y: float) -> None:
         self.centres |= {seat: (x + u, y + v) for seat, (u, v) in part.centres.items()}
         self.tables += [table._replace(top=table.top.shifted(x, y)) for table in part.tables]
+        self.furniture += [moved((x, y), drawn) for drawn in part.furniture]
 
 
 def floor_of(layout: Layout, spacing: Spacing) -> Floor:
@@ -75,8 +79,8 @@ def floor_of(layout: Layout, spacing: Spacing) -> Floor:
 def _floor(layout: Layout, room: Room, spacing: Spacing) -> Floor:
     areas = list(areas_of(layout))
     if not areas[0].name:
-        return _room(areas[0], spacing)
-    floor, parts = Floor(), [_room(area, spacing) for area in areas]
+        return _room(areas[0], room, spacing)
+    floor, parts = Floor(), [_room(area, room, spacing) for area in areas]
     sizes = [
         (max(part.width, _name_width(area.name, NAME_SIZE) + 2 * MARGIN), HEADING + part.height)
         for area, part in zip(areas, parts, strict=True)
@@ -87,14 +91,33 @@ def _floor(layout: Layout, room: Room, spacing: Spacing) -> Floor:
     return floor
 
 
-def _room(area: Area, spacing: Spacing) -> Floor:
+def _to_scale(area: Area, room: Room, spacing: Spacing) -> Floor:
+    """At the least scale at which no two seats overlap."""
+    from seatwise.pictures.to_scale import ScaledPlan
+
+    chairs = (chair for item, _ in area.items() for chair in item.chairs)
+    scale = max(scale_to_part(chairs, spacing.pitch), min(spacing.pitch) / PITCH)
+    plan = ScaledPlan(area, room, scale, (spacing.width, spacing.height), spacing.name_size)
+    whole = Floor(centres={seat: box.centre for seat, box in plan.seats.items()}, furniture=[plan.furniture()])
+    x, y, width, height = plan.extent.grown(MARGIN)
+    floor = Floor(width, height)
+    floor.add(whole, -x, -y)
+    return floor
+
+
+def _room(area: Area, room: Room, spacing: Spacing) -> Floor:
+    if area.plan:
+        return _to_scale(area, room, spacing)
     if not area.tables:
         across, down = spacing.pitch
         points = (
             [(x * across, y * down) for x, y in area.points] if area.on_grid else spread(area.points, spacing.pitch)
         )
         return _framed(area.seats, points, [], spacing, MARGIN)
-    floor, tables = Floor(), [_table(*table, spacing) for table in area.tables]
+    widest: dict[tuple[str, int], float] = defaultdict(float)  # so that like tables are drawn alike
+    for name, shape, seats in area.tables:
+        widest[shape, len(seats)] = max(widest[shape, len(seats)], _name_width(name, spacing.name_size))
+    floor, tables = Floor(), [_table(*it, spacing, widest[it.shape, len(it.seats)]) for it in area.tables]
     sizes = [(table.width, table.height) for table in tables]
     boxes = _in_rows(floor, sizes, min(26, spacing.width), is_first_alone=area.has_top_table)
     if area.has_top_table:
@@ -128,9 +151,8 @@ def _framed(
     return floor
 
 
-def _table(name: str, shape: str, seats: range, spacing: Spacing) -> Floor:
+def _table(name: str, shape: str, seats: range, spacing: Spacing, name_width: float) -> Floor:
     """Each card is centred on the table's edge."""
-    name_width = _name_width(name, spacing.name_size)
     if shape == "open":
         centres, top = _list_under_its_name(len(seats), spacing, name_width)
     else:

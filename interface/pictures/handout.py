@@ -27,7 +27,7 @@ from seatwise.solvers.ordering import BestOrder
 from seatwise.solvers.solve.results import Result
 
 NO_SEAT = "no seat"
-_AFTER_THE_SURNAME = re.compile(r"(?: \+[0-9]+| \([^()]*\)|,? (?:[JS]n?r\.?|II|III|IV))$")
+_COMPANION = re.compile(r" \+[0-9]+$")
 
 
 class Entry(NamedTuple):
@@ -140,7 +140,7 @@ def _without_marks(problem: Seating) -> dict[str, str]:
     marks = {fold(mark_of(guest, problem.duplicates_by)) for guest in problem.listed} - {""}
     names = {}
     for name in problem.roster.names if marks else ():
-        host = re.sub(r" \+[0-9]+$", "", name)
+        host = _COMPANION.sub("", name)
         for bracket in re.finditer(r" \(", host) if host.endswith(")") else ():
             if fold(host[bracket.end() : -1]) in marks:
                 names[name] = host[: bracket.start()] + name[len(host) :]
@@ -166,7 +166,8 @@ def _rank(key: str, name: str) -> tuple[object, ...]:
 
 
 def _surname(name: str) -> str:
-    """Lee, of Ann Lee, Ann Lee Jr., Ann Lee (Oak) +1 and Lee, Ann."""
-    while bare := name[: found.start()] if (found := _AFTER_THE_SURNAME.search(name)) else "":
-        name = bare
-    return name.partition(",")[0] if "," in name[1:] else name.split()[-1]
+    """Lee, of Dr. Ann Lee Jr., Ann Lee (Oak) +1 and Lee, Ann. Someone with one name is filed under that."""
+    from nameparser import parse
+
+    parsed = parse(_COMPANION.sub("", name[:200]))
+    return parsed.family or parsed.given or name

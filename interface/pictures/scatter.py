@@ -46,6 +46,11 @@ def spread_clear(points: Sequence[Point], pitch: Point) -> list[Point]:
     return [(x / closest, y / closest) for x, y in placed]
 
 
+def scale_to_part(points: Iterable[Point], pitch: Point) -> float:
+    """The least at which upright seats of this pitch do not overlap. 0 for fewer than two."""
+    return 1 / min(_clearances({(x / pitch[0], y / pitch[1]) for x, y in points}), default=math.inf)
+
+
 def _apart(a: Point, b: Point) -> float:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]))
 

@@ -35,4 +35,4 @@ class Printing(Value):
         orders = dict.fromkeys([*roster.values, "name", SURNAME])
         if self.sort_by and fold(self.sort_by) not in orders:
             cause = unknown("trait", self.sort_by, orders).cause
-            raise InputError(f"{cause} (`{SURNAME}` needs no trait: it is the last word of the name)", ("sort_by",))
+            raise InputError(f"{cause} (`{SURNAME}` needs no trait: it is read from the name)", ("sort_by",))

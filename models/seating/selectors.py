@@ -23,11 +23,12 @@ RelationName = Literal[
     "behind",
     "beside",
     "room",
+    "section",
 ]
 
 
 class Within(Value):
-    """Seats at most this far apart in a straight line, neighbouring seats and rows being 1 apart."""
+    """Seats at most this far apart in a straight line: in metres on a floor plan, or else in seats."""
 
     within: Annotated[Number, Field(ge=0)]
 

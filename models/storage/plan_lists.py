@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from seatwise.models.common.errors import InputError, listing, quote
@@ -17,7 +17,8 @@ from seatwise.models.readers.lists.names import NAME_TITLES, name_columns
 from seatwise.models.readers.sheets.sheet import Row, Sheet, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.seating import Seating
-from seatwise.models.seating.room import Room, Table, row_name
+from seatwise.models.seating.room import Room, Table
+from seatwise.models.seating.room.labels import row_name
 
 PINNED = "pinned"
 
@@ -110,9 +111,21 @@ class _Places:
         if label and (seat.isdecimal() or not seat):
             table = self._table(room, label)
             return self.spell(f"{table.name if table else label}.{seat}") if seat else label
+        room = "/".join(filter(None, [room, self._cell(row, "section")]))
+        if line and seat and self.room.is_relabelled:
+            return self._labelled.get((fold(room), fold(line), fold(seat))) or self.spell(f"{room}/{seat}".lstrip("/"))
         if line and seat.isdecimal():
             seat = (row_name(int(line) - 1) if re.fullmatch("[1-9][0-9]{0,3}", line) else line) + seat
         return self.spell(f"{room}/{seat}" if room and seat else seat)
+
+    @cached_property
+    def _labelled(self) -> dict[tuple[str, str, str], str]:
+        """Seats by their room and section, their row, and the rest of their name."""
+        found = {}
+        for name, row in zip(self.room.seats, self.room.attributes["row"], strict=True):
+            outer, _, own = fold(name).rpartition("/")
+            found[outer, fold(row or ""), own.replace(fold(row or ""), "", 1).strip(" -.:")] = name
+        return found
 
     def _cell(self, row: Row, attribute: str) -> str:
         column = self.sheet.column(attribute) if attribute in self.room.attributes else None

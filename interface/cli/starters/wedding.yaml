@@ -3,12 +3,16 @@
 format: 1
 kind: seating
 
+# Places are [x, y] in metres, with y towards the back. Whatever has no `at` is put in free space.
 layout:
   tables:
     # Along one side, facing the room: Top.1 to Top.6.
-    - {name: Top, seats: 6, shape: row}
-    # At an open table, only the table matters.
-    - {names: [Oak, Ash, Elm, Yew], seats: 8, shape: open}
+    - {name: Top, seats: 6, shape: row, at: [5, 1], size: [4.5, 0.8]}
+    # At an open table, only the table matters. For numbered seats, remove `shape`.
+    - {names: T1..T4, seats: 8, shape: open, at: [[1.5, 3.3], [8.5, 3.3], [3, 6.4], [7, 6.4]]}
+  fixtures:
+    - {name: Dance floor, at: [5, 3.4], size: [3, 2.4]}
+    - {name: Door, at: [0.2, 1]}
 
 guests:
   file: wedding-replies.csv

@@ -11,7 +11,7 @@ from seatwise.pictures.contents import has_sheet, sheet_of
 from seatwise.pictures.handout import Handout, handout_of
 from seatwise.pictures.sheet import Sheet
 from seatwise.pictures.theme import STYLE, UNMARKED_STYLE
-from seatwise.pictures.views import lists
+from seatwise.pictures.views import lists, spreadsheets
 from seatwise.pictures.views.as_html import as_html
 from seatwise.pictures.views.as_svg import as_svg
 from seatwise.pictures.views.chart import chart
@@ -52,6 +52,16 @@ def written(value: object, form: Literal["svg", "html"], views: Sequence[str], t
             parts += _for_guests(view, handout, papers)
     nothing = Listing(handout.title, dotted("Nobody is seated", handout.remark), (), ())
     return write(handout.title, parts or [nothing], STYLE if "report" in views else UNMARKED_STYLE)
+
+
+def rows(value: object, view: str) -> spreadsheets.Rows:
+    """The view `list` or `tables`, for a spreadsheet."""
+    handout = handout_of(value) if has_sheet(value) else None
+    if handout is None or not handout.is_plan:
+        raise InputError(f"`{view}` needs the solution of a seating, which this is not", ("view",))
+    if handout.is_draft:
+        tell("this plan breaks a hard rule, so its spreadsheet is only a draft")
+    return spreadsheets.by_name(handout) if view == "list" else spreadsheets.by_place(handout)
 
 
 def _for_guests(view: str, handout: Handout, papers: Sequence[Paper]) -> Iterable[Part]:

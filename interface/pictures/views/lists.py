@@ -27,9 +27,9 @@ def by_name(handout: Handout) -> Iterator[Listing]:
     yield Listing(handout.title, dotted("By name", handout.remark), ("name", "place"), blocks, size=size)
 
 
-def by_place(handout: Handout) -> Iterator[Listing]:
+def by_place(handout: Handout, only: Area | None = None) -> Iterator[Listing]:
     """A block for each table, or else each row, or else the room. A large room starts a page."""
-    areas, traits, seated = list(areas_of(handout.layout)), handout.traits, handout.seated
+    areas, traits, seated = [only] if only else list(areas_of(handout.layout)), handout.traits, handout.seated
     everyone = _totals(handout, seated, summed := _summed(handout))
     titles = ("Seat", "Name", *(traits if len(traits) <= MOST_TRAITS else [""]))
     styles = ("place", "name", *["plain"] * (len(titles) - 2))
@@ -52,18 +52,18 @@ def by_place(handout: Handout) -> Iterator[Listing]:
 
 def _groups(handout: Handout, area: Area, by_row: bool) -> Iterator[tuple[str, list[int]]]:
     """The taken seats of each table or row."""
-    attributes = handout.layout.room.attributes
     groups = defaultdict(list)
     for seat in filter(handout.seated.__contains__, area.seats):
-        table, row = (attributes[key][seat] if key in attributes else None for key in ("table", "row"))
-        groups[table or (f"Row {row}" if row and by_row else "")].append(seat)
-    return ((dotted(area.name, heading), seats) for heading, seats in groups.items())
+        groups[area.heading(handout.layout.room, seat, by_row)].append(seat)
+    return iter(groups.items())
 
 
 def _rows(handout: Handout, area: Area, seats: Sequence[int]) -> Iterator[tuple[str, ...]]:
     for seat in seats:
         guest, label = handout.seated[seat], area.local(name := handout.layout.room.seats[seat])
-        if area.tables:  # the heading names the table, and an open one has no order
+        if area.plan:
+            label = area.number(handout.layout.room, seat)
+        elif area.tables:  # the heading names the table, and an open one has no order
             label = label.rpartition(".")[2] if handout.places[seat] == name else ""
         if len(handout.traits) <= MOST_TRAITS:
             yield label, guest.name, *map(", ".join, guest.values)

@@ -18,10 +18,10 @@ PITCH = 2 * CHAIR + 3  # of chairs that stand as close as they can
 
 
 class Setting:
-    """One table with its guests' names. The spans are the room's, so that its tables look alike."""
+    """One table, with room for these names and for this title. The spans are the room's."""
 
-    def __init__(self, table: Table, names: Sequence[str], narrow: float, wide: float) -> None:
-        self.table, self.names = table, names
+    def __init__(self, table: Table, names: Sequence[str], title: str, narrow: float, wide: float) -> None:
+        self.table, self.names, self.title = table, names, title
         self.narrow, self.wide = max(narrow, least_span(names)), max(wide, least_span(names))
 
     def pieces(self, room: Paper) -> list[Piece]:
@@ -63,7 +63,7 @@ class Setting:
 
     def _round(self) -> Piece:
         """The smallest circle at which nothing touches."""
-        name, span = self.table.name, self.narrow
+        name, span = self.title, self.narrow
         depth = max(2 * LINE, depth_of(self.names, span))
         title_span = max(70, min(WIDEST, longest_word(name, TITLE_SIZE) + 1))
         title = math.hypot(min(title_width(name), 1.1 * title_span), title_depth(name, title_span))
@@ -72,14 +72,14 @@ class Setting:
             spots = self._spots(shape, span, depth)
             if not any(map(_touch, spots[1:], spots)) and not (len(spots) > 2 and _touch(spots[0], spots[-1])):
                 break
-        return Piece.around(spots, [_top(shape, name, title_span)])
+        return Piece.around(spots, [_top(shape, self.table.name, title_span)])
 
     def _level(self, span: float) -> Piece:
         """A long table, or one with chairs along its far side only."""
         name, form, seats = self.table
-        length = table_shape(form, len(seats), span + 10, (min(title_width(name), WIDEST) + 16, 0)).width
+        length = table_shape(form, len(seats), span + 10, (min(title_width(self.title), WIDEST) + 16, 0)).width
         title_span = (length - 12) / 1.1
-        shape = table_shape(form, len(seats), span + 10, (length, title_depth(name, title_span) + 20))
+        shape = table_shape(form, len(seats), span + 10, (length, title_depth(self.title, title_span) + 20))
         return Piece.around(self._spots(shape, span, depth_of(self.names, span)), [_top(shape, name, title_span)])
 
     def _upright(self, span: float) -> Piece:

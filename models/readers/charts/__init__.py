@@ -88,8 +88,8 @@ class ChartReader:
 
 
 def _in_rows(room: Room, seats: Sequence[int]) -> list[int]:
-    """Those that have a row and a column, if they are in one room."""
-    if not {"row", "column"} <= room.attributes.keys():
+    """Those that have a row and a column, if they are in one room and have the usual names."""
+    if room.is_relabelled or not {"row", "column"} <= room.attributes.keys():
         return []
     found = [seat for seat in seats if room.attributes["row"][seat] and room.attributes["column"][seat]]
     return found if "room" not in room.attributes or len({room.attributes["room"][s] for s in found}) == 1 else []

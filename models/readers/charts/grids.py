@@ -7,7 +7,8 @@ from itertools import groupby
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.common.fields import fold
 from seatwise.models.readers.charts.cells import Cell, Seated
-from seatwise.models.seating.room import Room, row_name
+from seatwise.models.seating.room import Room
+from seatwise.models.seating.room.labels import row_name
 
 Lines = dict[int, int]  # by a row or a column of the sheet, that of the room, from 1
 _LETTERED = re.compile(r"(?:row )?([a-z]{1,2}):?")

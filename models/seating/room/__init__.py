@@ -15,6 +15,7 @@ from seatwise.models.seating.selectors import Selector, Via, Within
 
 Masks = Sequence[int]  # for each seat, the set of seats related to it
 Point = tuple[float, float]
+Distances = Sequence[float | None]  # by seat; None in a room without that fixture
 ATTRIBUTES = ("row", "column", "region", "table", "room")  # a seat has at most one of each, and each is a relation
 
 
@@ -39,6 +40,9 @@ class Room:
     tables: tuple[Table, ...] = ()
     rings: tuple[range, ...] = ()
     traits: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)  # by folded name, then by seat
+    fixtures: Mapping[str, Callable[[], Distances]] = field(default_factory=dict)  # by folded name
+    is_relabelled: bool = False  # a seat's name need not be its row's letter and its column's number
+    _distances: dict[str, Distances] = field(default_factory=dict, init=False, repr=False)
     _related: dict[Via, Masks] = field(default_factory=dict, init=False, repr=False)
     _pair_counts: dict[Via, int] = field(default_factory=dict, init=False, repr=False)
 
@@ -96,12 +100,24 @@ class Room:
             self._pair_counts[via] = sum(map(int.bit_count, self.related(via))) // 2
         return self._pair_counts[via]
 
+    def distances(self, fixture: str) -> Distances:
+        """How far each seat is from a fixture, to a hundredth."""
+        if (key := fold(fixture)) not in self._distances:
+            if not self.fixtures:
+                raise InputError(f"this layout has no fixture; add {quote(fixture)} to its `fixtures`")
+            if key not in self.fixtures:
+                raise unknown("fixture", fixture, self.fixtures)
+            self._distances[key] = self.fixtures[key]()
+        return self._distances[key]
+
     def values(self, attribute: str) -> Sequence[tuple[str, ...]]:
         """Each seat's values of an attribute or a trait, as they were typed: none, one or several."""
         if (key := fold(attribute)) in self.traits:
             return self.traits[key]
+        if key in self.fixtures:
+            return [() if distance is None else (f"{distance:g}",) for distance in self.distances(key)]
         if key not in self.attributes:
-            raise unknown("seat attribute", attribute, [*self.attributes, *self.traits])
+            raise unknown("seat attribute", attribute, [*self.attributes, *self.traits, *self.fixtures])
         return [() if value is None else (value,) for value in self.attributes[key]]
 
     def holders(self, attribute: str) -> dict[str, int]:
@@ -119,14 +135,16 @@ class Room:
             if len(values) > 1:
                 cause = f"seat {seat} has several values of {quote(attribute)} ({listing(map(quote, values), 4)})"
                 raise InputError(f"{cause}, so is in no one group; give it one, or select its seats with `at`")
-        return self._as_typed(key) if key in self.traits else _grouped(self.labels(key))
+        is_trait = key in self.traits or key in self.fixtures
+        return self._as_typed(key) if is_trait else _grouped(self.labels(key))
 
     def labels(self, attribute: str) -> Sequence[str | None]:
-        """The name of each seat's group. Each room has rows of its own, such as Hall/A, and likewise the rest."""
+        """The name of each seat's group. Each room has its own, such as Hall/A, and each section its own rows."""
         values = self.attributes[attribute]
-        if attribute == "room" or "room" not in self.attributes:
-            return values
-        return [f"{room}/{v}" if room and v else v for room, v in zip(self.attributes["room"], values, strict=True)]
+        outer = {"room": (), "row": ("section", "room"), "column": ("section", "room")}.get(attribute, ("room",))
+        for names in (self.attributes[key] for key in outer if key in self.attributes):
+            values = [f"{name}/{v}" if name and v else v for name, v in zip(names, values, strict=True)]
+        return values
 
     def having(self, attribute: str) -> dict[str, int]:
         """The seats that each value selects: row A of every room, and Hall/A of one."""
@@ -165,7 +183,9 @@ class Room:
     def _relation(self, relation: str | Within) -> Masks:
         if isinstance(relation, Within):
             if self.in_reach is None:
-                raise InputError("`within` needs a grid, a map or positions; use another relation")
+                raise InputError(
+                    "`within` needs a grid, a map or positions, such as a table's `at`; use another relation"
+                )
             return self.in_reach(relation.within)
         if relation not in self.relations:
             raise InputError(f"this layout has no `{relation}`; use {listing(self.relations, 12, 'or')}")
@@ -212,12 +232,6 @@ def alike(*labellings: Sequence[Hashable | None]) -> Masks:
                 groups[label] |= 1 << seat
         masks = [mask | groups[label] for mask, label in zip(masks, labels, strict=True)]
     return masks
-
-
-def row_name(row: int) -> str:
-    """A, B, ... Z, AA, AB, ..."""
-    earlier, letter = divmod(row, 26)
-    return (row_name(earlier - 1) if earlier else "") + chr(ord("A") + letter)
 
 
 def _line_number(name: str) -> int | None:

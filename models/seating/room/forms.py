@@ -5,20 +5,21 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 from typing import TypeVar
 
-from seatwise.models.seating.room import Masks, Point, Room, Table, alike, joined, row_name
+from seatwise.models.seating.room import Distances, Masks, Point, Room, Table, alike, joined
+from seatwise.models.seating.room.labels import Cell, Naming
+from seatwise.models.seating.room.table_shapes import PITCH, seats_by_side
 
-Cell = tuple[int, int]  # a row and a column
 Pairs = list[tuple[int, int]]
 Relations = dict[str, Callable[[], Masks]]
 T = TypeVar("T")
 
 
-def grid_room(cells: Sequence[Cell], regions: Sequence[str | None], stagger: bool, skip_gaps: bool = False) -> Room:
-    """Seats at the given rows and columns, row by row. With `skip_gaps`, only seats take a number."""
-    rows, columns = [row_name(r) for r, _ in cells], [str(c + 1) for _, c in cells]
+def grid_room(cells: Sequence[Cell], regions: Sequence[str | None], stagger: bool, naming: Naming) -> Room:
+    """Seats at the given rows and columns, row by row."""
+    rows, columns, names = naming.of(cells)
     relations: Relations
     if stagger:
         half_steps = [(r, 2 * c + r % 2) for r, c in cells]
@@ -39,10 +40,55 @@ def grid_room(cells: Sequence[Cell], regions: Sequence[str | None], stagger: boo
     if any(regions):
         attributes["region"] = regions
         relations["region"] = partial(alike, regions)
-    numbers = [str(n) for _, row in groupby(rows) for n, _ in enumerate(row, 1)] if skip_gaps else columns
-    positions = [(c + stagger * (r % 2) / 2, float(r)) for r, c in cells]
-    names = tuple(map(str.__add__, rows, numbers))
-    return Room(names, relations, attributes, positions, partial(within_distance, positions))
+    positions = [position(cell, stagger) for cell in cells]
+    in_reach = partial(within_distance, positions)
+    return Room(tuple(names), relations, attributes, positions, in_reach, is_relabelled=not naming.is_plain)
+
+
+def position(cell: Cell, stagger: bool) -> Point:
+    """In seats."""
+    return cell[1] + stagger * (cell[0] % 2) / 2, float(cell[0])
+
+
+def arc_room(sizes: Sequence[int], degrees: float, naming: Naming) -> Room:
+    """Rows that curve round the front, in metres. Each lies as far in as lets it keep within the angle."""
+    cells = [(row, column) for row, size in enumerate(sizes) for column in range(size)]
+    rows, columns, names = naming.of(cells)
+    radius, positions, angles = 0.0, [], []
+    for size in sizes:
+        radius = max(radius + PITCH, PITCH / 2 / math.sin(math.radians(min(90, degrees / size / 2))))
+        step = 2 * math.asin(PITCH / 2 / radius)
+        angles.append([(column - (size - 1) / 2) * step for column in range(size)])
+        positions += [(radius * math.sin(angle), radius * math.cos(angle)) for angle in angles[-1]]
+    starts = list(accumulate(sizes, initial=0))
+
+    def nearest(row: int, column: int, other: int) -> list[int]:
+        found = _nearest(angles[other], angles[row][column]) if 0 <= other < len(sizes) else []
+        return [starts[other] + place for place in found]
+
+    beside = [(seat - 1, seat) for seat, (_, column) in enumerate(cells) if column]
+    before = [nearest(row, column, row - 1) for row, column in cells]
+    after = [nearest(row, column, row + 1) for row, column in cells]
+    across = [(seat, other) for seat in range(len(cells)) for other in before[seat] + after[seat]]
+    relations: Relations = {
+        "adjacent": partial(joined, len(cells), beside + across),
+        "beside": partial(joined, len(cells), beside),
+        "behind": partial(_first_of_each, before),
+        "row": partial(alike, rows),
+        "column": partial(alike, columns),
+    }
+    return Room(tuple(names), relations, {"row": rows, "column": columns}, positions, is_relabelled=True)
+
+
+def _nearest(angles: Sequence[float], angle: float) -> list[int]:
+    """One of these rising angles, or two that tie."""
+    after = bisect_left(angles, angle)
+    gaps = {place: abs(angles[place] - angle) for place in (after - 1, after) if 0 <= place < len(angles)}
+    return [place for place, gap in gaps.items() if gap <= min(gaps.values()) + 1e-9]
+
+
+def _first_of_each(seats: Sequence[Sequence[int]]) -> Masks:
+    return [1 << own[0] if own else 0 for own in seats]
 
 
 def ring_room(size: int) -> Room:
@@ -83,8 +129,11 @@ def named_room(seats: tuple[str, ...], edges: Pairs | None, points: Sequence[Poi
     return Room(seats, relations, positions=points, in_reach=partial(within_distance, points))
 
 
-def several_rooms(rooms: Mapping[str, Room]) -> Room:
-    """One room's seats after another's. Each keeps its own relations, and none crosses from one to the next."""
+def combined(rooms: Mapping[str, Room], attribute: str) -> Room:
+    """One room's or section's seats after another's. Each keeps its own relations, and none crosses to the next.
+
+    The seats of a part without a name keep theirs, and lack the attribute.
+    """
     parts = list(rooms.values())
     sizes = [len(part.seats) for part in parts]
     starts = list(accumulate(sizes[:-1], initial=0))
@@ -95,25 +144,39 @@ def several_rooms(rooms: Mapping[str, Room]) -> Room:
             for key in dict.fromkeys(key for own in of_parts for key in own)
         }
 
-    room_of = [name for name, part in rooms.items() for _ in part.seats]
+    room_of = [name or None for name, part in rooms.items() for _ in part.seats]
     relations: Relations = {
         relation: partial(_end_to_end, sizes, [part.relations.get(relation) for part in parts])
         for relation in dict.fromkeys(relation for part in parts for relation in part.relations)
     }
     reaches = [part.in_reach for part in parts]
     return Room(
-        seats=tuple(f"{name}/{seat}" for name, part in rooms.items() for seat in part.seats),
-        relations=relations | {"room": partial(alike, room_of)},
-        attributes=by_seat([part.attributes for part in parts], None) | {"room": room_of},
+        seats=tuple(_inside(name, seat) for name, part in rooms.items() for seat in part.seats),
+        relations=relations | {attribute: partial(alike, room_of)},
+        attributes=by_seat([part.attributes for part in parts], None) | {attribute: room_of},
         in_reach=partial(_end_to_end, sizes, reaches) if any(reaches) else None,
         tables=tuple(
-            Table(f"{name}/{table.name}", table.shape, _shifted(table.seats, start))
+            Table(_inside(name, table.name), table.shape, _shifted(table.seats, start))
             for (name, part), start in zip(rooms.items(), starts, strict=True)
             for table in part.tables
         ),
         rings=tuple(_shifted(ring, start) for part, start in zip(parts, starts, strict=True) for ring in part.rings),
         traits=by_seat([part.traits for part in parts], ()),
+        fixtures={
+            name: partial(_distances_end_to_end, parts, name)
+            for name in dict.fromkeys(name for part in parts for name in part.fixtures)
+        },
+        is_relabelled=any(part.is_relabelled for part in parts),
     )
+
+
+def _inside(outer: str, name: str) -> str:
+    return f"{outer}/{name}" if outer else name
+
+
+def _distances_end_to_end(parts: Sequence[Room], fixture: str) -> Distances:
+    each = (part.distances(fixture) if fixture in part.fixtures else [None] * len(part.seats) for part in parts)
+    return [distance for own in each for distance in own]
 
 
 def among_alike(labels: Sequence[object], relation: Callable[..., Masks], *arguments: float) -> Masks:
@@ -166,10 +229,25 @@ def _long(seats: range) -> tuple[Pairs, Pairs]:
     return [*pairwise(near), *pairwise(far)], list(zip(near, far, strict=True))
 
 
+def _square(seats: range) -> tuple[Pairs, Pairs]:
+    """A side faces the other only if they have as many seats."""
+    ends = accumulate(seats_by_side("square", len(seats)), initial=0)
+    front, right, back, left = (seats[start:stop] for start, stop in pairwise(ends))
+    sides = [(one, other) for one, other in ((front, back), (right, left)) if len(one) == len(other)]
+    return _round(seats)[0], [pair for one, other in sides for pair in zip(one, reversed(other), strict=True)]
+
+
+def _u(seats: range) -> tuple[Pairs, Pairs]:
+    arm = seats_by_side("u", len(seats))[1]
+    return list(pairwise(seats)), list(zip(seats[:arm], reversed(seats), strict=False))
+
+
 # The adjacent and the opposite pairs of a table's seats.
 _SHAPES: dict[str, Callable[[range], tuple[Pairs, Pairs]]] = {
     "round": _round,
     "long": _long,
+    "square": _square,
+    "u": _u,
     "row": lambda seats: (list(pairwise(seats)), []),
     "open": lambda _: ([], []),  # all are adjacent, which is too many pairs to list
 }

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ from seatwise.models.common.bits import mask_of, members
 from seatwise.models.common.errors import InputError, quote, within
 from seatwise.models.common.fields import fold
 from seatwise.models.seating.columns import Column, Positions
+from seatwise.models.seating.numerals import number
 from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def select_seats(room: "Room", selector: Selector | None) -> int:
     if not isinstance(selector, Mapping):
         return _named(room, selector)
     for attribute, wanted in selector.items():
-        chosen &= _having(room, fold(attribute), wanted)
+        chosen &= (_at_distance if fold(attribute) in room.fixtures else _having)(room, fold(attribute), wanted)
     if not chosen:
         raise InputError("no seat has all of these attributes; loosen the selector")
     return chosen
@@ -70,6 +71,19 @@ def _having(room: "Room", attribute: str, wanted: Wanted) -> int:
         return find(wanted)
     with within(attribute):
         return column.meeting(wanted, find)
+
+
+@lru_cache(maxsize=32)  # every check asks again, and few seats share a distance
+def _at_distance(room: "Room", fixture: str, wanted: Wanted) -> int:
+    """A seat in another room is farther than any."""
+    with within(fixture):
+        distances = room.distances(fixture)
+    if not isinstance(wanted, Criterion) and any(number(value) is None for value in wanted):
+        raise InputError(f"this is the distance to a fixture; write {{{fixture}: {{max: 2}}}}, or `min`", (fixture,))
+    found = _having(room, fixture, wanted)
+    if isinstance(wanted, Criterion) and wanted.min and not wanted.max and wanted.blank is None:
+        return found | mask_of(seat for seat, distance in enumerate(distances) if distance is None)
+    return found
 
 
 def _holding(groups: Mapping[str, int], column: Column, values: Sequence[str]) -> int:

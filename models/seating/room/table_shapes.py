@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from seatwise.models.seating.room import Point
 
+PITCH = 0.6  # metres from one chair to the next
+SETBACK = 0.3  # metres from a table's edge to the middle of a chair
+U_BAND = 0.6  # metres across each side of a U
 LARGEST_CIRCLE = 20  # seats; a larger round table wastes less room as an oval
 
 
@@ -36,14 +39,14 @@ class TableShape(NamedTuple):
 
     def turned(self, degrees: float) -> "TableShape":
         """Never a mirror image, so each guest's left and right stay as they are."""
-        places = [Place(_turned(at, degrees), _turned(outward, degrees)) for at, outward in self.places]
+        places = [Place(turned(at, degrees), turned(outward, degrees)) for at, outward in self.places]
         return self._replace(places=places, turn=self.turn + degrees)
 
     @property
     def extent(self) -> Point:
         """Of the top, along x and y."""
         radius = min(self.width, self.depth) / 2 if self.is_rounded else 0
-        cosine, sine = map(abs, _turned((1, 0), self.turn))
+        cosine, sine = map(abs, turned((1, 0), self.turn))
         width, depth = self.width - 2 * radius, self.depth - 2 * radius
         return width * cosine + depth * sine + 2 * radius, width * sine + depth * cosine + 2 * radius
 
@@ -56,7 +59,7 @@ def table_shape(shape: str, seats: int, pitch: float, least: Point = (0, 0)) -> 
 def _round(seats: int, pitch: float, least: Point) -> TableShape:
     """Clockwise from the front."""
     diameter = max(*least, pitch / math.sin(math.pi / max(seats, 2)))
-    ways = [_turned((0, -1), 360 * seat / seats) for seat in range(seats)]
+    ways = [turned((0, -1), 360 * seat / seats) for seat in range(seats)]
     return TableShape(diameter, diameter, [Place((x * diameter / 2, y * diameter / 2), (x, y)) for x, y in ways], True)
 
 
@@ -85,13 +88,45 @@ def oval(seats: int, pitch: Point, least: Point = (0, 0), ends: int = 0) -> Tabl
     return TableShape(width, depth, places[:seats], is_rounded=not ends)
 
 
+def seats_by_side(shape: str, seats: int) -> tuple[int, int, int, int]:
+    """How many are at the front, the right, the back and the left of a table with straight sides."""
+    arm = seats // 3
+    return {
+        "row": (seats, 0, 0, 0),
+        "long": (seats // 2, 0, seats // 2, 0),
+        "square": ((seats + 3) // 4, (seats + 1) // 4, (seats + 2) // 4, seats // 4),
+        "u": (seats - 2 * arm, arm, 0, arm),
+    }[shape]
+
+
+def set_table(shape: str, seats: int, size: Point | None) -> tuple[TableShape, list[Point]]:
+    """In metres, with the middle of each chair. They are `PITCH` apart, or else spread along a top of that size."""
+    if shape == "round" or (shape == "open" and (size is None or size[0] == size[1])):
+        reach = size[0] / 2 + SETBACK if size else PITCH / 2 / math.sin(math.pi / max(seats, 2))
+        diameter = size[0] if size else 2 * max(reach - SETBACK, reach / 2)
+        top = _round(seats, 0, (diameter, diameter))
+        return top, [place.beyond(reach - diameter / 2) for place in top.places]
+    along, deep, _, _ = counts = seats_by_side(
+        "long" if shape == "open" else shape, seats + seats % 2 * (shape == "open")
+    )
+    least = {"square": (0, along * PITCH), "u": (3 * U_BAND, 2 * U_BAND)}.get(shape, (0, 0.8))
+    width, depth = size or (max(least[0], along * PITCH), max(least[1], deep * PITCH))
+    edges = [(width, depth), (depth, width)] * 2
+    front, right, back, left = (
+        list(_side(count, length / count if size and count else PITCH, across, 90 * quarter))
+        for quarter, (count, (length, across)) in enumerate(zip(counts, edges, strict=True))
+    )
+    places = {"long": front + back[::-1], "u": left + front + right}.get(shape, front + right + back + left)[:seats]
+    return TableShape(width, depth, places), [place.beyond(SETBACK) for place in places]
+
+
 def _side(seats: int, pitch: float, across: float, degrees: float) -> Iterator[Place]:
     """Clockwise along the middle of the front edge, or of the edge that a turn would bring it to."""
-    outward = _turned((0, -1), degrees)
-    return (Place(_turned(((seat - (seats - 1) / 2) * pitch, -across / 2), degrees), outward) for seat in range(seats))
+    outward = turned((0, -1), degrees)
+    return (Place(turned(((seat - (seats - 1) / 2) * pitch, -across / 2), degrees), outward) for seat in range(seats))
 
 
-def _turned(point: Point, degrees: float) -> Point:
+def turned(point: Point, degrees: float) -> Point:
     cosine, sine = _direction(degrees)
     return point[0] * cosine - point[1] * sine, point[0] * sine + point[1] * cosine
 

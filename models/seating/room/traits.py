@@ -12,7 +12,7 @@ from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote, within
 from seatwise.models.common.fields import as_text, as_texts, fold
 from seatwise.models.common.value import Value
-from seatwise.models.seating.room import ATTRIBUTES, Room, alike
+from seatwise.models.seating.room import ATTRIBUTES, Masks, Room, alike
 from seatwise.models.seating.room.forms import among_alike
 from seatwise.models.seating.selectors import SelectorField
 
@@ -78,6 +78,11 @@ def with_traits(room: Room, entries: Iterable[SeatTraits]) -> Room:
     return _with_attributes(room)
 
 
+def _in_one_section(room: Room) -> Masks:
+    section = {seat: name for name, seats in room.groups("section").items() for seat in members(seats)}
+    return alike([section.get(seat) for seat in range(len(room.seats))])
+
+
 def _distinct(values: Sequence[str]) -> tuple[str, ...]:
     first: dict[str, str] = {}
     for value in values:
@@ -98,6 +103,8 @@ def _with_attributes(room: Room) -> Room:
     relations = dict(room.relations)
     for attribute in given:
         relations[attribute] = partial(alike, room.labels(attribute))
+    if "section" in traits:
+        relations["section"] = partial(_in_one_section, room)
     if "row" in given and not (room.tables or room.rings):
         relations["beside"] = partial(among_alike, given["row"], relations["adjacent"])
     if "room" not in given:

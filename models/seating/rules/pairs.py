@@ -22,7 +22,14 @@ from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in
 from seatwise.models.seating.rules.earlier_plans import sitters
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.plan_references import PlansField
-from seatwise.models.seating.rules.references import RelationField, ToAffinities, ToPairs, TraitsField, affinities_in
+from seatwise.models.seating.rules.references import (
+    RelationField,
+    ToAffinities,
+    ToNothing,
+    ToPairs,
+    TraitsField,
+    affinities_in,
+)
 
 Points = Annotated[int, Field(ge=-limits.POINTS, le=limits.POINTS), WHOLE]
 
@@ -147,6 +154,7 @@ class Allowed(BaseRule):
     rule: Literal["allowed"] = "allowed"
     pairs: Annotated[tuple[tuple[Text, Text], ...], ToPairs()]
     via: RelationField = ("adjacent",)
+    label: Annotated[Text | None, ToNothing()] = None
 
     local_violations = True
 
@@ -160,17 +168,19 @@ class Allowed(BaseRule):
             for a, b in combinations_with_replacement([Guest._parse(guest) for guest in guests], 2)
             if (a is not b or a.copies > 1) and may_sit_together(a, b) and (a is b or may_sit_together(b, a))
         )
-        return cls(pairs=pairs, **fields)
+        name = getattr(may_sit_together, "__name__", "")
+        return cls(pairs=pairs, **{"label": name if name.isidentifier() else None, **fields})
 
     def violations(self, plan: Plan) -> Iterator[Violation]:
         listed = set(plan.roster.pairs(self.pairs))
         for seats in plan.pairs(self.via):
             a, b = plan.guest_names(seats)
             if (a, b) not in listed and (b, a) not in listed:
-                yield self._broken(plan, seats, f"{listing(map(plan.who, seats))} are not an allowed pair")
+                fault = f'are not a pair that "{self.label}" allows' if self.label else "are not an allowed pair"
+                yield self._broken(plan, seats, f"{listing(map(plan.who, seats))} {fault}")
 
     def describe(self) -> str:
-        return counted(len(self.pairs), "pair")
+        return ", ".join(filter(None, [self.label, counted(len(self.pairs), "pair")]))
 
     def needed_guests(self, roster: Roster) -> int:
         return 0

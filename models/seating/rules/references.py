@@ -76,6 +76,12 @@ class ToSeatAttribute(ToNothing):
             room.groups(fold(value))
 
 
+class ToFixture(ToNothing):
+    def resolve(self, value: str | None, room: Room, roster: Roster) -> None:
+        if value is not None:
+            room.distances(value)
+
+
 class ToRelation(ToNothing):
     """One that holds both ways, or one way only."""
 
@@ -176,6 +182,7 @@ def affinities_in(file: object, roster: Roster | None = None) -> Pairs:
 
 GuestsField = Annotated[SelectorField | None, ToGuests()]
 SeatsField = Annotated[SelectorField | None, ToSeats()]
+FixtureField = Annotated[Text | None, ToFixture()]
 TraitsField = Annotated[Texts | None, ToTraits()]
 TraitField = Annotated[Text | None, ToTrait()]
 RelationField = Annotated[ViaField, ToMutualRelation()]

@@ -1,6 +1,7 @@
 """Every rule as one of a few patterns. The viewpoints, the prechecks and the annealer know these, not the rules."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import and_, or_
 from typing import assert_never
 
@@ -76,6 +77,8 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Affinity():
             points = {(roster.index[a], roster.index[b]): points for a, b, points in roster.pairs(rule.pairs) if points}
             yield PairScores(source, 1, rule.via, points)
+        case rules.Place() if rule.fixture:
+            yield from _by_distance(rule, source, room, roster)
         case rules.Place():
             for seats, who in by_set(rule.permitted(room, roster)).items():
                 yield AllowedSeats(source, rule.weight, who, seats)
@@ -101,6 +104,15 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             yield OwnFormula.of(source, 1, rule.formula(room, roster), room)
         case _:
             assert_never(rule)
+
+
+def _by_distance(rule: rules.Place, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
+    """A wish for each distance that some seat has: to stay inside it. The steps add up to a seat's own distance."""
+    metres, inside = rule.metres(room), 0
+    per_metre = (rule.weight or 0) * (1 if rule.toward else -1)
+    for nearer, farther in pairwise(sorted({0, *metres})):
+        inside |= mask_of(seat for seat, own in enumerate(metres) if own == nearer)
+        yield AllowedSeats(source, per_metre * (farther - nearer), roster.select(rule.who), inside)
 
 
 def _of_apart(rule: rules.Apart, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:

@@ -13,7 +13,7 @@ from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 @dataclass(frozen=True)
 class AllowedSeats(Pattern):
-    """Each of these guests is on one of these seats."""
+    """Each of these guests is on one of these seats. With a weight below 0, each who is elsewhere earns."""
 
     who: int
     seats: int

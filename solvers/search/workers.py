@@ -34,8 +34,6 @@ class Techniques(NamedTuple):
 class Worker(ABC):
     """`rank` tells it from others of its kind."""
 
-    slices = 1  # in a round
-
     def __init__(self, engine: Engine, techniques: Techniques, rank: int) -> None:
         self.engine, self.techniques, self.rank = engine, techniques, rank
         self.is_finished = False  # there is no solution, or none better than the last that it heard of
@@ -63,7 +61,7 @@ class Worker(ABC):
         work = 0
         for _ in self._steps:
             work += self.engine.work + SLICE // 100
-            if work >= self.slices * SLICE or self._solution is not None:
+            if work >= SLICE or self._solution is not None:
                 return self
         self.is_finished = True
         return self
@@ -90,8 +88,6 @@ class Worker(ABC):
 
 class DepthFirst(Worker):
     """Branch and bound, with restarts unless the order is fixed."""
-
-    slices = 2  # its work takes about half as long as that of a worker that learns
 
     def _search(self) -> Iterator[None]:
         engine, posting = self.engine, self.engine.posting

@@ -8,6 +8,7 @@ from oracles import brute_force, key
 
 import seatwise as sw
 from seatwise.solvers.backends import EXACT
+from seatwise.solvers.local_search import api as local_search
 from seatwise.solvers.lowering import lower
 
 SEEDS = range(30)
@@ -62,11 +63,12 @@ def test_solutions_and_optima(backend):
             assert sw.count(problem, workers=1).count == len(verdicts), seed
 
 
-def test_local_search_reaches_the_optimum_and_its_bound_holds():
+def test_local_search_reaches_the_optimum_and_its_bound_holds(monkeypatch):
+    monkeypatch.setattr(local_search, "MOST_WORK", 250_000)
     for seed in SEEDS[:12]:
         problem, verdicts = case(seed)
         if verdicts:
-            result = sw.solve(problem, backend="anneal", time_limit=0.1, seed=seed)
+            result = sw.solve(problem, backend="anneal", seed=seed)
             assert result.score == best(verdicts) <= result.bound, seed
 
 

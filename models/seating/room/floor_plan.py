@@ -91,8 +91,8 @@ def section(name: str, chairs: Sequence[Point], marked: Mapping[str, Sequence[Po
     for label, points in marked.items():
         squares = shapely.buffer(shapely.points(points), PITCH / 2 + _SLACK / 4, cap_style="square")
         items += [Item("fixture", label, part) for part in shapely.get_parts(shapely.union_all(squares))]
-    points = np.array([*chairs, *(point for points in marked.values() for point in points)])
-    x, y = ((points.min(0) + points.max(0)) / 2).tolist()
+    every = np.array([*chairs, *(point for points in marked.values() for point in points)])
+    x, y = ((every.min(0) + every.max(0)) / 2).tolist()
     return [item.moved((-x, -y)) for item in items]
 
 

@@ -133,7 +133,7 @@ Fixtures = tuple[Fixture, ...] | Mapping[str, str]  # on a floor plan, or by the
 def _as_fixtures(value: Any) -> Fixtures:
     if not isinstance(value, Mapping) and not is_list(value):
         raise InputError("expected a list such as [{name: Door, at: [0, 2]}], or beside a map {D: Door}")
-    read = {}
+    read: dict[str, Any] = {}
     for key, item in value.items() if isinstance(value, Mapping) else enumerate(value):
         with within(str(key) if isinstance(value, Mapping) else key):
             if len(read) == limits.FIXTURES:

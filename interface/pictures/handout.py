@@ -170,4 +170,4 @@ def _surname(name: str) -> str:
     from nameparser import parse
 
     parsed = parse(_COMPANION.sub("", name[:200]))
-    return parsed.family or parsed.given or name
+    return parsed.family_base or parsed.given or name

@@ -47,7 +47,7 @@ _PAINT = Template("""
 .sw .light{fill:$light}.sw .dark{fill:$dark}
 .sw .card{fill:$card;stroke:$line}.sw .empty{fill:$paper;stroke:$line}.sw .table{fill:$wood;stroke:$rim}
 .sw .link{fill:none;stroke:$line}.sw .shared{fill:none;stroke:$good}.sw .pill{fill:$paper;stroke:$good}
-.sw .fixture{fill:$line;fill-opacity:.25;stroke:$line;fill-rule:evenodd}
+.sw .fixture{fill:$line;fill-opacity:.25;stroke:$line}
 .sw .walls{fill:none;stroke:$line}.sw .faint{stroke:$line;stroke-width:.5}
 """)
 _MARKS = Template("""

@@ -158,6 +158,15 @@ class Allowed(BaseRule):
 
     local_violations = True
 
+    def __eq__(self, other: object) -> bool:
+        """The label only says where the pairs came from."""
+        if not isinstance(other, Allowed):
+            return NotImplemented
+        return (self.pairs, self.via, self.weight) == (other.pairs, other.via, other.weight)
+
+    def __hash__(self) -> int:
+        return hash((self.pairs, self.via, self.weight))
+
     @classmethod
     def from_function(
         cls, may_sit_together: Callable[[Guest, Guest], object], guests: Iterable[Any], **fields: Any

@@ -17,7 +17,7 @@ from oracles import STORED
 
 import seatwise as sw
 from seatwise.cli import main
-from seatwise.cli.charts import chart, floor_plan
+from seatwise.cli.charts import chart, seats_and_links
 from seatwise.cli.starting import STARTERS
 
 COMMAND = [sys.executable, "-m", "seatwise"]
@@ -225,9 +225,9 @@ def test_a_failure_is_never_taken_for_an_answer(run, monkeypatch, error, status,
     assert (ran.status, ran.out, "Traceback" in ran.err) == (status, "", traceback)
 
 
-def test_floor_plans():
+def test_seats_and_linkss():
     def drawn(**layout):
-        return list(floor_plan(sw.Layout(**layout)))
+        return list(seats_and_links(sw.Layout(**layout)))
 
     assert drawn(map=["..#.", ".##."]) == ["A1 -- A2          A4", "|                 |", "B1                B4"]
     assert drawn(grid=[2, 2], stagger=True) == ["A1 -- A2", "  \\  /  \\", "   B1 -- B2"]

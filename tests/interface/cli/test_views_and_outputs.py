@@ -60,7 +60,8 @@ def test_of_several_samples_the_first_is_written(capsys):
     ("command", "message"),
     [
         ("solve p.yaml -o a.html --view lists", "--view: unknown view 'lists'; did you mean 'list'"),
-        ("solve p.yaml -o a.csv --view cards", "--view: this is for a picture"),
+        ("solve p.yaml -o a.json --view cards", "--view: this is for a picture"),
+        ("solve p.yaml -o a.csv --view cards", "--view: a spreadsheet holds one view"),
         ("sample p.yaml --turned", "--turned: this is for a picture"),
         ("solve queens -o a.html --view cards", "--view: this is for a seating"),
         ("sample p.yaml -o a.pdf", "end the name in"),

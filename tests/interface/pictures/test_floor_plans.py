@@ -102,7 +102,7 @@ def test_a_spreadsheet_has_the_traits_that_are_shown_and_no_others(tmp_path, mon
         assert main(["check", "supper.yaml", "plan.csv", "-o", f"{view}.csv", "--view", view]) == 0
         header, *rows = csv.reader(Path(f"{view}.csv").read_text().splitlines())
         assert header == titles and {row[-1] for row in rows} == {"fish"}
-    assert [row[0] for row in rows] == ["'=Zed", "Cher", "Lee, Ann", names[5], "Piet Quill Jr.", names[0]]
+    assert [row[0] for row in rows] == ["'=Zed", names[0], "Cher", "Lee, Ann", names[5], "Piet Quill Jr."]
     assert main(["solve", "supper.yaml", "-o", "cards.csv", "--view", "cards"]) == 2
     assert main(["solve", "supper.yaml", "-o", "plan.csv", "--view", "list"]) == 0
     assert Path("plan.old1.csv").read_text().startswith("seat,name\n")

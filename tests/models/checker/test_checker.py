@@ -123,7 +123,7 @@ def test_selecting_guests(selector, names):
         ({"rule": "share", "min": 2, "max": 1}, "above max"),
         ({"rule": "share", "weight": 0}, "weight"),
         ({"rule": "together", "by": "likes"}, "several values"),
-        ({"rule": "place", "who": "a"}, "add `at`, `not_at` or `needs`"),
+        ({"rule": "place", "who": "a"}, "add `at`, `not_at`, `needs`"),
         ({"rule": "place", "at": "T1.1"}, "select all of it"),
         ({"rule": "quota", "per": "row"}, "unknown seat attribute 'row'"),
         ({"rule": "allowed", "pairs": [["a", "b"], ["b", "a"]]}, "paired twice"),

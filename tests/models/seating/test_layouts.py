@@ -127,7 +127,7 @@ def test_a_relation_that_the_layout_lacks(layout, via):
         ({"grid": [0, 1]}, r"grid\[0\]"),
         ({"grid": [True, 1]}, "expected a whole number"),
         ({"map": ["# #"]}, "this has 0 seats"),
-        ({"ring": 3, "stagger": True}, "only a grid or a map"),
+        ({"ring": 3, "stagger": True}, "goes with `grid` or `map`"),
         ({"ring": 3, "edges": []}, "goes with `seats`"),
         ({"tables": [{"seats": 3, "shape": "long"}]}, "even number"),
         ({"seats": ["a", "a"], "edges": []}, "two seats are named 'a'"),

@@ -113,8 +113,8 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 def test_a_later_call_finds_what_the_compiler_made(machine):
     lacking = machine.compiled_but_for("close_up")
     script = """
-from seatwise.solvers.solve import auto
-auto.POLICY = auto.POLICY.__class__(stand_in=60)
+from seatwise.solvers.solve import policy, stand_in
+stand_in.POLICY = policy.Policy(stand_in=60)
 guests = [{"name": i, "kind": i // 2} for i in range(7)]
 counted = sw.count(sw.Seating(layout={"grid": [1, 7]}, guests=guests, rules=[sw.Differ()]))
 answers = counted.count, counted.stats.backend
@@ -159,7 +159,8 @@ sw.sample(rooms[0], seed=1)
 answers = before, {name: number for name, number in variants().items() if name.startswith("seatwise.")}
 """
     (before, after), _ = machine.run(script, NUMBA_CACHE_DIR=os.environ.get("NUMBA_CACHE_DIR", ""), **{IN_PROCESS: "1"})
-    assert before == after and all(before.values())
+    unused = {name.rpartition(".")[2] for name, variants in before.items() if not variants}
+    assert before == after and unused == {"explanation", "decide_and_propagate"}  # only tests call these
 
 
 def test_without_numbas_compiler_auto_answers_and_a_backend_says_why_it_cannot(machine):

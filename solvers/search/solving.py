@@ -22,6 +22,7 @@ from seatwise.solvers.search.workers import DepthFirst, Techniques, Worker
 
 MOST_THREADS = 8
 ALONE = 8  # rounds before other threads join in; most searches end sooner
+FEW_FAILURES = 10  # with fewer, the search is only long, and others would just repeat it
 
 
 def solve(model: Model, run: Run, techniques: Techniques, order: Sequence[int] = ()) -> Iterator[Values]:
@@ -70,7 +71,7 @@ class _Workers:
             for number in range(2**62):
                 if number == 1 and is_mixed:
                     self._join(learns=True)
-                if number == ALONE and threads > 1:
+                if number >= ALONE and each is map and threads > 1 and (self.run.failures or 0) >= FEW_FAILURES:
                     while len(self.workers) < threads:
                         self._join(learns=self._may_learn)
                     each = stack.enter_context(ThreadPoolExecutor(threads, initializer=working_for_caller())).map  # type: ignore[assignment]

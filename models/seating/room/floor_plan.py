@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
@@ -40,16 +41,22 @@ class Item:
 
     def moved(self, to: Point, turn: float = 0) -> "Item":
         """Turned about the origin, which then goes to that point."""
-        outline = affinity.translate(affinity.rotate(self.outline, turn, (0, 0)) if turn else self.outline, *to)
-        chairs = [(x + to[0], y + to[1]) for x, y in (turned(chair, turn) for chair in self.chairs)]
-        return replace(self, outline=outline, chairs=chairs, outward=[turned(way, turn) for way in self.outward])
+        rotation = np.array([turned((1, 0), turn), turned((0, 1), turn)])
+        outline = shapely.transform(self.outline, lambda points: points @ rotation + to)
+        chairs, outward = (np.reshape(points, (-1, 2)) @ rotation for points in (self.chairs, self.outward))
+        return replace(self, outline=outline, chairs=_points(chairs + to), outward=_points(outward))
 
     @cached_property
-    def ground(self) -> list[BaseGeometry]:
+    def bounds(self) -> "Bounds":
+        boxes = [(x - CHAIR, y - CHAIR, x + CHAIR, y + CHAIR) for x, y in self.chairs]
+        return Bounds.covering(boxes if self.outline.is_empty else [*boxes, self.outline.bounds])
+
+    @cached_property
+    def ground(self) -> shapely.STRtree:
         """All that it takes up."""
         discs = shapely.buffer(shapely.points(np.reshape(self.chairs, (-1, 2))), CHAIR, quad_segs=3)
         inner = self.outline.buffer(-_SLACK) if self.outline.area else self.outline
-        return [*discs, *([] if inner.is_empty else [inner])]
+        return shapely.STRtree([*discs, inner])
 
     @property
     def centre(self) -> Point:
@@ -70,14 +77,23 @@ class Group(NamedTuple):
     turn: float = 0
 
 
+def _points(rows: NDArray[np.float64]) -> list[Point]:
+    return list(map(tuple, rows.tolist()))
+
+
 def table(name: str, kind: Tables, at: Point | None) -> Group:
+    return Group([replace(_table(kind), name=name)], at, kind.turn)
+
+
+@lru_cache(maxsize=8)
+def _table(kind: Tables) -> Item:
     top, chairs = set_table(kind.shape, kind.seats, kind.size)
     outline = shapely.Point(0, 0).buffer(top.width / 2) if top.is_rounded else _rectangle(top.width, top.depth)
     if kind.shape == "u":
         band = min(U_BAND, top.width / 3, top.depth / 2)
         outline -= affinity.translate(_rectangle(top.width - 2 * band, top.depth), 0, band)
     outward = [place.outward for place in top.places]
-    return Group([Item("table", name, outline, chairs, outward, kind.shape == "open")], at, kind.turn)
+    return Item("table", "", outline, chairs, outward, kind.shape == "open")
 
 
 def fixture(given: Fixture) -> Group:
@@ -150,15 +166,16 @@ def _require_places(items: Iterable[Item]) -> None:
 
 
 def _refuse_overlaps(groups: Sequence[Sequence[Item]]) -> None:
-    owners = [(number, item) for number, items in enumerate(groups) for item in items for _ in item.ground]
-    tree = shapely.STRtree([part for items in groups for item in items for part in item.ground])
-    for number, items in enumerate(groups):
-        for item in items:
-            for _, hit in tree.query(item.ground, "intersects").T.tolist():
-                if owners[hit][0] != number:
-                    x, y = tree.geometries[hit].centroid.coords[0]
-                    mend = "move one with `at`, or give it a smaller `size` (chairs count too)"
-                    raise InputError(f"{item} and {owners[hit][1]} overlap near [{x:.1f}, {y:.1f}]; {mend}")
+    """Only those whose bounds meet are looked at closely."""
+    items = [(number, item) for number, own in enumerate(groups) for item in own]
+    boxes = shapely.box(*np.reshape([item.bounds for _, item in items], (-1, 4)).T)
+    tree = shapely.STRtree(boxes)
+    for (number, item), box in zip(items, boxes, strict=True):
+        for later, other in (items[hit] for hit in sorted(tree.query(box).tolist())):
+            if later > number and len(hits := item.ground.query(other.ground.geometries, "intersects")[1]):
+                x, y = item.ground.geometries[hits[0]].centroid.coords[0]
+                mend = "move one with `at`, or give it a smaller `size` (chairs count too)"
+                raise InputError(f"{item} and {other} overlap near [{x:.1f}, {y:.1f}]; {mend}")
 
 
 class Bounds(NamedTuple):
@@ -167,9 +184,14 @@ class Bounds(NamedTuple):
     right: float
     back: float
 
+    @classmethod
+    def covering(cls, boxes: Iterable[Sequence[float]]) -> "Bounds":
+        lefts, fronts, rights, backs = zip(*boxes, strict=True)
+        return cls(min(lefts), min(fronts), max(rights), max(backs))
+
 
 def _bounds(items: Sequence[Item]) -> Bounds:
-    return Bounds(*shapely.total_bounds([part for item in items for part in item.ground]).tolist())
+    return Bounds.covering(item.bounds for item in items)
 
 
 def _in_free_space(loose: Sequence[Bounds], placed: Sequence[Bounds]) -> Iterator[Point]:

@@ -17,7 +17,7 @@ from seatwise.solvers.backends.base import refuse_wide
 from seatwise.solvers.backends.projection import Projecting
 from seatwise.solvers.count.sampling.mixing import Mixer
 from seatwise.solvers.count.sampling.seatings import decoder
-from seatwise.solvers.lowering import lower
+from seatwise.solvers.lowering import Lowered, lower
 from seatwise.solvers.lowering.determinacy import has_free_helpers
 from seatwise.solvers.prechecks import early_reason
 from seatwise.solvers.runtime.answers import Values
@@ -32,7 +32,7 @@ SOFT_LIMIT_EACH = 0.02  # more, for each solution
 COUNTING_SHARE = 0.7  # of a time limit
 LARGE = 300  # guests, rows or variables; with more, a count may leave no time to search, so that comes first
 TRIAL_SHARE = 0.5  # of a time limit, for that search
-LARGE_SHARE = 0.3  # of the usual share for counting, which then seldom succeeds
+LARGE_SHARE = 0.25  # of the usual share for counting, which then seldom succeeds
 LISTED = "drawn from a list of all"
 
 Status = Literal["solved", "impossible", "unknown"]
@@ -83,7 +83,7 @@ def _sample(problem: Problem, k: int, run: Run) -> Sample:
     try:
         counting = run.part(share * run.remaining if run.limited else soft_limit)
         with interruptible(counting):
-            drawn, uniform = _uniform(problem, wanted, counting), True
+            drawn, uniform = _uniform(problem, mixer.lowered, wanted, counting), True
     except OutOfTime:
         drawn, uniform = mixer.draws(wanted, run.part(None if run.limited else soft_limit)), False
     solutions, status, shortfall = _collected(drawn, wanted, run)
@@ -116,13 +116,13 @@ def _collected(drawn: Iterator[Any], wanted: int, run: Run) -> tuple[list[Any], 
     return solutions, "solved" if solutions else "impossible", False
 
 
-def _uniform(problem: Problem, k: int, run: Run) -> Iterator[Any]:
+def _uniform(problem: Problem, lowered: Lowered | None, k: int, run: Run) -> Iterator[Any]:
     """The draws are made at once, and decoded and checked lazily."""
     from seatwise.solvers.counting.sampler import draw
 
     if early_reason(problem):
         return iter(())
-    lowered, random = lower(problem, "count", run=run), Random(run.seed)
+    lowered, random = lowered or lower(problem, "count", run=run), Random(run.seed)
     if has_free_helpers(problem):
         return map(decoder(problem, lowered, random), _projected(lowered.model, k, random, run))
     model = decompose(lowered.model, as_backend("backtracker").native, run)

@@ -28,6 +28,7 @@ class Mixer:
         self.problem, self.random = problem, random
         self.method = "Markov chain"
         self._plain = without_wishes(problem)
+        self.lowered: Lowered | None = None  # for a count, if that has been done
         self._start: Any = None
         self._backend, self._search_seconds = "auto", 0.0
         self._is_well_mixed = False
@@ -39,6 +40,7 @@ class Mixer:
     def look_for_start(self, run: Run) -> None:
         with suppress(OutOfTime, Unsupported):
             self._start = self._search(quick_backend(self.problem), run)
+            self.lowered = lower(self.problem, "count", run=run)
 
     def draws(self, k: int, run: Run) -> Iterator[Any]:
         """k checked solutions, or none if there are none; or fewer, and then OutOfTime."""
@@ -59,7 +61,7 @@ class Mixer:
                 yield check(self.problem, deal(self._search(self._backend, run) if number else self._start)).solution
 
     def _from_chain(self, k: int, run: Run) -> Iterator[Any]:
-        lowered = lower(self.problem, "count", run=run)
+        lowered = self.lowered or lower(self.problem, "count", run=run)
         chain = Chain(space_of(self.problem, lowered), _decisions(lowered, self._start), self.random, run)
         decode = decoder(self.problem, lowered, self.random)
         mixing = run.part(MIXING_SHARE * run.remaining)

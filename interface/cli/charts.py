@@ -203,7 +203,7 @@ def _grid(room: Room, label: Label, *, links: bool, by_seat: bool = False) -> li
 
 
 def _with_seat(room: Room, label: Label, seat: int) -> str:
-    return f"{room.seats[seat].removeprefix(room.attributes['row'][seat] or '')} {label(seat)}"
+    return f"{room.in_row[seat]} {label(seat)}"
 
 
 def _joined(pieces: Mapping[int, str]) -> str:

@@ -38,7 +38,7 @@ class Area(NamedTuple):
         name, after = room.seats[seat], bisect_right(self.tables, seat, key=lambda table: table.seats.start)
         if after and seat in (table := self.tables[after - 1]).seats:
             return "" if table.shape == "open" else name.rpartition(".")[2]
-        return name.rpartition("/")[2].replace(room.attributes["row"][seat] or "", "", 1).strip(" -.:")
+        return room.in_row[seat]
 
     @property
     def has_top_table(self) -> bool:

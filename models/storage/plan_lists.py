@@ -120,11 +120,11 @@ class _Places:
 
     @cached_property
     def _labelled(self) -> dict[tuple[str, str, str], str]:
-        """Seats by their room and section, their row, and the rest of their name."""
-        found = {}
-        for name, row in zip(self.room.seats, self.room.attributes["row"], strict=True):
-            outer, _, own = fold(name).rpartition("/")
-            found[outer, fold(row or ""), own.replace(fold(row or ""), "", 1).strip(" -.:")] = name
+        """Seats by their room and section, their row, and their label in it."""
+        room, found = self.room, {}
+        for seat, (row, label) in enumerate(zip(room.attributes["row"], room.in_row, strict=True)):
+            outer = (room.attributes[key][seat] for key in ("room", "section") if key in room.attributes)
+            found[fold("/".join(filter(None, outer))), fold(row or ""), fold(label)] = room.seats[seat]
         return found
 
     def _cell(self, row: Row, attribute: str) -> str:

@@ -95,6 +95,13 @@ def test_advice_and_certificates(tmp_path):
         assert sw.verify(problem, tmp_path / f"{seed}.zip"), seed
 
 
+def test_cross_checks_and_counts_up_to_symmetry():
+    problem, verdicts = next(found for found in map(case, SEEDS) if found[1])
+    assert sw.cross_check(problem).status == "agree"
+    assert 0 < sw.count(problem, up_to_symmetry=True).count <= len(verdicts)
+    assert sorted(sw.best_order(problem).order) == sorted(problem.room.seats)
+
+
 def test_positions_that_no_rule_reads_leave_the_model_as_it_is():
     def lowered(**places):
         layout = {"tables": [{"seats": 4, "shape": "open", "count": 3, **places}]}

@@ -41,6 +41,7 @@ class Room:
     rings: tuple[range, ...] = ()
     traits: Mapping[str, Sequence[tuple[str, ...]]] = field(default_factory=dict)  # by folded name, then by seat
     fixtures: Mapping[str, Callable[[], Distances]] = field(default_factory=dict)  # by folded name
+    in_row: Sequence[str] = ()  # in a grid, a map or an arc: what tells each seat from the others of its row
     is_relabelled: bool = False  # a seat's name need not be its row's letter and its column's number
     _distances: dict[str, Distances] = field(default_factory=dict, init=False, repr=False)
     _related: dict[Via, Masks] = field(default_factory=dict, init=False, repr=False)

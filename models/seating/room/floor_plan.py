@@ -82,18 +82,18 @@ def _points(rows: NDArray[np.float64]) -> list[Point]:
 
 
 def table(name: str, kind: Tables, at: Point | None) -> Group:
-    return Group([replace(_table(kind), name=name)], at, kind.turn)
+    return Group([replace(_table(kind.shape, kind.seats, kind.size), name=name)], at, kind.turn)
 
 
 @lru_cache(maxsize=8)
-def _table(kind: Tables) -> Item:
-    top, chairs = set_table(kind.shape, kind.seats, kind.size)
+def _table(shape: str, seats: int, size: Point | None) -> Item:
+    top, chairs = set_table(shape, seats, size)
     outline = shapely.Point(0, 0).buffer(top.width / 2) if top.is_rounded else _rectangle(top.width, top.depth)
-    if kind.shape == "u":
+    if shape == "u":
         band = min(U_BAND, top.width / 3, top.depth / 2)
         outline -= affinity.translate(_rectangle(top.width - 2 * band, top.depth), 0, band)
     outward = [place.outward for place in top.places]
-    return Item("table", "", outline, chairs, outward, kind.shape == "open")
+    return Item("table", "", outline, chairs, outward, shape == "open")
 
 
 def fixture(given: Fixture) -> Group:

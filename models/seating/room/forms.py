@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 def grid_room(cells: Sequence[Cell], regions: Sequence[str | None], stagger: bool, naming: Naming) -> Room:
     """Seats at the given rows and columns, row by row."""
-    rows, columns, names = naming.of(cells)
+    rows, columns, in_row, names = naming.of(cells)
     relations: Relations
     if stagger:
         half_steps = [(r, 2 * c + r % 2) for r, c in cells]
@@ -42,7 +42,7 @@ def grid_room(cells: Sequence[Cell], regions: Sequence[str | None], stagger: boo
         relations["region"] = partial(alike, regions)
     positions = [position(cell, stagger) for cell in cells]
     in_reach = partial(within_distance, positions)
-    return Room(tuple(names), relations, attributes, positions, in_reach, is_relabelled=not naming.is_plain)
+    return Room(names, relations, attributes, positions, in_reach, in_row=in_row, is_relabelled=not naming.is_plain)
 
 
 def position(cell: Cell, stagger: bool) -> Point:
@@ -53,7 +53,7 @@ def position(cell: Cell, stagger: bool) -> Point:
 def arc_room(sizes: Sequence[int], degrees: float, naming: Naming) -> Room:
     """Rows that curve round the front, in metres. Each lies as far in as lets it keep within the angle."""
     cells = [(row, column) for row, size in enumerate(sizes) for column in range(size)]
-    rows, columns, names = naming.of(cells)
+    rows, columns, in_row, names = naming.of(cells)
     radius, positions, angles = 0.0, [], []
     for size in sizes:
         radius = max(radius + PITCH, PITCH / 2 / math.sin(math.radians(min(90, degrees / size / 2))))
@@ -77,7 +77,7 @@ def arc_room(sizes: Sequence[int], degrees: float, naming: Naming) -> Room:
         "row": partial(alike, rows),
         "column": partial(alike, columns),
     }
-    return Room(tuple(names), relations, {"row": rows, "column": columns}, positions, is_relabelled=True)
+    return Room(names, relations, {"row": rows, "column": columns}, positions, in_row=in_row, is_relabelled=True)
 
 
 def _nearest(angles: Sequence[float], angle: float) -> list[int]:
@@ -166,6 +166,7 @@ def combined(rooms: Mapping[str, Room], attribute: str) -> Room:
             name: partial(_distances_end_to_end, parts, name)
             for name in dict.fromkeys(name for part in parts for name in part.fixtures)
         },
+        in_row=[label for part in parts for label in part.in_row or [""] * len(part.seats)],
         is_relabelled=any(part.is_relabelled for part in parts),
     )
 

@@ -61,6 +61,15 @@ def row_name(row: int) -> str:
     return (row_name(earlier - 1) if earlier else "") + chr(ord("A") + letter)
 
 
+class Labels(NamedTuple):
+    """By seat."""
+
+    rows: list[str]
+    columns: list[str]
+    in_row: list[str]  # its column, unless gaps take no number
+    names: tuple[str, ...]
+
+
 class Naming(NamedTuple):
     """What the rows, columns and seats of a grid, a map or an arc are called."""
 
@@ -69,8 +78,7 @@ class Naming(NamedTuple):
     pattern: str = SEAT_NAME
     skips_gaps: bool = False  # only seats take a number
 
-    def of(self, cells: Sequence[Cell]) -> tuple[list[str], list[str], list[str]]:
-        """By seat: its row, its column and its name."""
+    def of(self, cells: Sequence[Cell]) -> Labels:
         if set("{}") & set(_FIELD.sub("", self.pattern)):
             raise InputError('only {row} and {column} may stand in braces, as in "{row}-{column}"', ("seat_name",))
         rows = _labelled([row for row, _ in cells], self.rows, "rows") or [row_name(row) for row, _ in cells]
@@ -80,7 +88,8 @@ class Naming(NamedTuple):
         if len(set(names)) < len(names):
             mend = 'give `seat_name` a pattern that tells them apart, such as "{row}-{column}"'
             raise InputError(f"two seats would both be named {quote(repeated(names))}; {mend}", ("seat_name",))
-        return rows, [str(column + 1) for _, column in cells] if self.skips_gaps else numbers, names
+        columns = [str(column + 1) for _, column in cells] if self.skips_gaps else numbers
+        return Labels(rows, columns, numbers, tuple(names))
 
     @property
     def is_plain(self) -> bool:

@@ -55,6 +55,12 @@ def test_the_chart_is_one_page_and_names_that_would_be_too_small_follow_it(layou
     assert min(map(float, re.findall(r'font-size="([\d.]+)"', written))) >= 12 and "scale(" not in written
 
 
+def test_a_seat_is_listed_by_its_own_label_whatever_the_pattern_of_its_name():
+    rows = {"grid": [1, 1], "rows": [1], "columns": [12], "seat_name": "{column}{row}", "at": [0, 0]}
+    problem = sw.Seating(layout={"sections": {"S": rows}}, guests=["Ann"])
+    assert "S · Row 1 12 Ann" in words_in(svg(sw.check(problem, {"S/121": "Ann"}), view="tables"))
+
+
 def test_like_tables_are_drawn_alike():
     layout = {"tables": [{"seats": 2, "names": ["A", "The far corner"]}]}
     problem = sw.Seating(layout=layout, guests=["Al", "Wolfeschlegelsteinhausen"])

@@ -6,12 +6,15 @@ So a missing kernel is compiled where it is needed, under a lock that keeps any 
 
 import gc
 import os
+import signal
 
 import pytest
 
 from seatwise.solvers.jit.cold import IN_PROCESS
 
 os.environ[IN_PROCESS] = "1"
+# A shell starts a background job with Ctrl-C ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 FOLDERS_OF_KERNELS = {"search", "counting", "bounds", "local_search"}
 

@@ -3,17 +3,10 @@
 import itertools
 
 import seatwise as sw
+from docs.gallery.job_shop import FT06
 from seatwise import cp
 
-# Fisher and Thompson's 6 by 6 job shop, whose least makespan is 55: the machine and duration of each step.
-JOBS = [
-    [(2, 1), (0, 3), (1, 6), (3, 7), (5, 3), (4, 6)],
-    [(1, 8), (2, 5), (4, 10), (5, 10), (0, 10), (3, 4)],
-    [(2, 5), (3, 4), (5, 8), (0, 9), (1, 1), (4, 7)],
-    [(1, 5), (0, 5), (2, 5), (3, 3), (4, 8), (5, 9)],
-    [(2, 9), (1, 3), (4, 5), (5, 4), (0, 3), (3, 1)],
-    [(1, 3), (3, 3), (5, 9), (0, 10), (4, 4), (2, 1)],
-]
+JOBS = FT06.transpose(1, 2, 0).tolist()  # the machine and duration of each step; the least makespan is 55
 
 
 def job_shop(scale):

@@ -27,7 +27,7 @@ class ScaledPlan:
 
     def __init__(self, area: Area, room: Room, scale: float, seat_size: Point, font_size: float) -> None:
         assert area.plan
-        self._area, self._room, self._font_size, self._sign = area, room, font_size, math.copysign(1, scale)
+        self._room, self._font_size, self._sign = room, font_size, math.copysign(1, scale)
         self._taken: dict[tuple[int, int], list[Box]] = defaultdict(list)
         self._covered: list[Box] = []
         self.items = list(area.items())

@@ -8,7 +8,7 @@ from seatwise.models.common.display import painters as _painters
 from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem
-from seatwise.models.problem.verdict import Verdict, Violation
+from seatwise.models.problem.verdict import Tally, Verdict, Violation
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.formulas.handles import guest_at, seat_of
@@ -20,7 +20,9 @@ from seatwise.models.seating.rules import (
     Allowed,
     Apart,
     Balance,
+    Choice,
     Differ,
+    Meet,
     Near,
     Order,
     Place,
@@ -28,7 +30,9 @@ from seatwise.models.seating.rules import (
     Require,
     Reward,
     Share,
+    Stay,
     Together,
+    Visit,
 )
 from seatwise.models.storage.ferry import ferry
 from seatwise.models.storage.problems import load, parse
@@ -70,6 +74,7 @@ __all__ = [
     "Balance",
     "BestOrder",
     "Certificate",
+    "Choice",
     "CompareResult",
     "CountResult",
     "CrossCheckResult",
@@ -80,6 +85,7 @@ __all__ = [
     "Hint",
     "InputError",
     "Layout",
+    "Meet",
     "Model",
     "Move",
     "Near",
@@ -99,13 +105,16 @@ __all__ = [
     "Section",
     "Share",
     "Stats",
+    "Stay",
     "Tables",
+    "Tally",
     "Together",
     "Trial",
     "Unsupported",
     "Verdict",
     "Verification",
     "Violation",
+    "Visit",
     "backend",
     "best_order",
     "certify",

@@ -4,6 +4,7 @@ from typing import Any
 
 from seatwise.models.checker.model import check_model
 from seatwise.models.checker.queens import check_queens
+from seatwise.models.checker.rounds import check_rounds
 from seatwise.models.checker.seating import check_seating
 from seatwise.models.common.errors import InputError, quote
 from seatwise.models.core import Model
@@ -16,6 +17,8 @@ from seatwise.models.seating import Seating
 def check(problem: Problem, solution: Any, *, partial: bool = False) -> Verdict:
     """Name every violation in a solution. With `partial`, leaving guests unseated is not one."""
     match problem:
+        case Seating() if problem.rounds:
+            return check_rounds(problem, solution, partial)
         case Seating():
             return check_seating(problem, solution, partial)
         case Queens():

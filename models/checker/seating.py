@@ -9,12 +9,14 @@ from typing import Any
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import as_text, fold, is_blank
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.problem.solutions import Assignment
-from seatwise.models.problem.verdict import Verdict, Violation
+from seatwise.models.problem.verdict import Tally, Verdict, Violation
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.rules import PlanRule, RoundsRule
 
 _SUGGESTIONS = 10  # each "did you mean" reads every name, which is too slow for a seating of another party
 
@@ -38,13 +40,38 @@ def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
         message = f"{listing(unseated)} {'has' if len(unseated) == 1 else 'have'} no seat"
         violations.append(Violation("unseated", message, guests=tuple(unseated), shortfall=True))
 
-    unmet: list[Violation] = []
+    unmet, tallies, score = list[Violation](), list[Tally](), 0
     for index, rule in problem.rules_in_force:
-        (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
-    score = sum(rule.score(plan) for _, rule in problem.rules_in_force if not rule.hard) if problem.scored else None
+        if isinstance(rule, PlanRule):
+            (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
+            score += rule.score(plan) if rule.scores else 0
+            if tally := rule.tally(plan):
+                tallies.append(replace(tally, index=index))
     seats_in_order = sorted(plan.guest_at)
     read = Assignment.of(problem, zip(plan.seat_names(seats_in_order), plan.guest_names(seats_in_order), strict=True))
-    return Verdict(problem, read, not unseated, tuple(violations), score, tuple(unmet), tuple(unseated))
+    found = tuple(violations), score if problem.scored else None, tuple(unmet), tuple(unseated), tuple(tallies)
+    return judged_across(problem, Verdict(problem, read, not unseated, *found), {"": read})
+
+
+def judged_across(problem: Seating, verdict: Verdict, plans: Mapping[str, Mapping[str, str]]) -> Verdict:
+    """With what the rules that span rounds say of these plans, which have been read."""
+    seats, guests = problem.room.index, problem.roster.index
+    for index, rule in problem.rules_in_force:
+        if not isinstance(rule, RoundsRule):
+            continue
+        attendance = problem.attendance(rule)
+        seated = [{guests[name]: seats[seat] for seat, name in plans[each].items()} for each in attendance.rounds]
+        with uncollected():
+            judgement = rule.judge(attendance, seated)
+        found = tuple(replace(violation, index=index) for violation in judgement.violations)
+        if rule.hard:
+            verdict = replace(verdict, violations=verdict.violations + found)
+        else:
+            score = (verdict.score or 0) - sum(wish.points for wish in found)
+            verdict = replace(verdict, unmet=verdict.unmet + found, score=score)
+        if judgement.tally:
+            verdict = replace(verdict, tallies=(*verdict.tallies, replace(judgement.tally, index=index)))
+    return verdict
 
 
 def read_plan(problem: Seating, solution: Any) -> tuple[Plan, list[Violation]]:

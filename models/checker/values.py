@@ -21,6 +21,8 @@ def value_in(problem: Problem, solution: Any, items: Any) -> Any:
     """An int for an expression, a bool for a constraint, and a NumPy array for an array or a list of them."""
     if isinstance(problem, Model):
         evaluate = partial(_evaluate, _reader(problem, solution))
+    elif isinstance(problem, Seating) and problem.rounds:
+        raise InputError("an expression has a value in each round, so this cannot tell; read the plans themselves")
     elif isinstance(problem, Seating):
         evaluate = partial(_evaluate_in_plan, Binder(problem.room, problem.roster), read_plan(problem, solution)[0])
     else:

@@ -1,7 +1,8 @@
 """What the checker says of a solution."""
 
-from dataclasses import dataclass
-from typing import Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
 from seatwise.models.common.display import Displayable
 from seatwise.models.problem.base import Problem
@@ -22,6 +23,29 @@ class Violation:
     def __str__(self) -> str:
         return self.message
 
+    def saying(self, message: str) -> Self:
+        return replace(self, message=message)
+
+    def as_shortfall(self) -> Self:
+        return replace(self, shortfall=True)
+
+    def times(self, number: int) -> Self:
+        """An unmet wish that stands for so many."""
+        return replace(self, points=self.points * number)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """How a rule is met over all: pairs by how often they meet, or guests by the choice that they get."""
+
+    rule: str
+    message: str
+    counts: Mapping[Any, int]
+    index: int = 0  # of the rule in its problem
+
+    def __str__(self) -> str:
+        return self.message
+
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Displayable):
@@ -31,7 +55,8 @@ class Verdict(Displayable):
     violations: tuple[Violation, ...]
     score: int | None = None
     unmet: tuple[Violation, ...] = ()
-    unseated: tuple[str, ...] = ()
+    unseated: tuple[str, ...] = ()  # a name for each seat that is wanting, so once for each round
+    tallies: tuple[Tally, ...] = ()
 
     @property
     def ok(self) -> bool:

@@ -1,6 +1,6 @@
 """Where the data of a problem file names another file."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from seatwise.models.formats.sheet_options import SheetFile
@@ -13,7 +13,7 @@ class Setting(NamedTuple):
     """The problem without its rules, whose seats and guests a file may name. It is built only if one does."""
 
     roster: Callable[[], Roster]
-    read_plan: Callable[[SheetFile], Mapping[str, str]]
+    read_plans: Callable[[SheetFile], Iterable[Mapping[str, str]]]  # one for each round in the file
 
 
 def link_at(holder: Any, key: str | int) -> Iterator[Link]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import Context
+from copy import copy
 from functools import cache, cached_property
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from seatwise.models.common import limits
+from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, quote, within
-from seatwise.models.common.fields import Scalar, Text, as_text, as_texts, is_blank, is_list, names_a_file
+from seatwise.models.common.fields import FrozenDict, Scalar, Text, as_text, as_texts, is_blank, is_list, names_a_file
 from seatwise.models.common.spelling import is_placeholder
 from seatwise.models.common.value import parse_tagged
 from seatwise.models.core.operators import Operators
@@ -31,11 +34,29 @@ from seatwise.models.seating.links import Setting
 from seatwise.models.seating.printing import Printing
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.room.layout import Layout
-from seatwise.models.seating.rules import RULES, Allowed, Rule
+from seatwise.models.seating.rounds import (
+    Absences,
+    AbsencesField,
+    Attendance,
+    RoundsField,
+    absences_in,
+    round_named,
+    stored_rounds,
+    too_many_rounds,
+)
+from seatwise.models.seating.rules import RULES, Allowed, PlanRule, RoundsRule, Rule, Stay
+from seatwise.models.seating.rules.base import Bounds
+from seatwise.models.seating.rules.earlier_plans import sitters, stored_plan
 from seatwise.models.seating.rules.linked import inlined, trait_use
+from seatwise.models.seating.rules.plan_references import PlansField, ToPlans
 from seatwise.models.seating.rules.synonyms import rule_meant
+from seatwise.models.seating.unrolled import Unrolled
 
-_SAVED_KEYS = ("format", "kind", "layout", "guests", "duplicates_by", "absent", "rules", "print")
+_SAVED_KEYS = (
+    *("format", "kind", "layout", "guests", "duplicates_by", "absent"),
+    *("rounds", "absent_in", "earlier", "rules", "print"),
+)
+_ONE_ROUND: Mapping[str, Any] = {"rounds": (), "absent_in": {}, "earlier": ()}
 
 
 def _as_rule(value: object) -> Rule:
@@ -62,6 +83,9 @@ def _as_names(value: object) -> tuple[str, ...]:
 
 
 _Names = Annotated[tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | None)]
+_Absent = Annotated[
+    tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | Absences | None)
+]
 
 
 def _or_empty(value: object) -> object:
@@ -81,7 +105,12 @@ def _was_saved(data: Mapping[str, Any]) -> bool:
 
 
 def _in_lists(data: Mapping[str, Any]) -> dict[str, Any]:
-    """With the guests and the rules as tuples, where they are lists of any sort."""
+    """With the guests and the rules as tuples, where they are lists of any sort, and `absent` as names alone."""
+    if isinstance(data.get("absent"), Mapping):
+        if data.get("absent_in"):
+            raise InputError("`absent_in` has the rounds already; list here only those who miss all", ("absent",))
+        with within("absent"):
+            data = {**data, "absent": (), "absent_in": absences_in(data["absent"], data.get("rounds"))}
     guests: Any = data.get("guests")
     if hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
         data = {**data, "guests": guests.convert_dtypes().to_dict("records")}  # a blank had made whole numbers floats
@@ -111,7 +140,8 @@ def _as_meant(data: Mapping[str, Any], use: TraitUse, settled: Sequence[str], or
     """Interpret what people type: placeholders in traits, and the names in `absent` other than the `settled`."""
     typed, unlisted, by = _names(data, "absent"), _names(data, "unlisted"), _duplicates_by(data)
     meant = {**data, "absent": _Exact(dict.fromkeys((*typed, *settled))), "unlisted": ()}
-    if not (use.grouping or unlisted or set(typed).difference(settled)) or not is_list(data.get("guests")):
+    is_typed = use.grouping or unlisted or set(typed).difference(settled) or data.get("absent_in")
+    if not is_typed or not is_list(data.get("guests")):
         return meant
     try:
         guests = list(map(Guest._parse, data["guests"]))
@@ -121,26 +151,53 @@ def _as_meant(data: Mapping[str, Any], use: TraitUse, settled: Sequence[str], or
     if listed := [name for name in unlisted if name in everyone.index]:
         raise InputError(f"{quote(listed[0])} is on the list; if they do not come, use `absent`", ("unlisted",))
     absent = absentees(everyone, typed, (*settled, *unlisted), origin.hosts)
+    if data.get("absent_in"):
+        with within("absent"):
+            absences = absences_in(data["absent_in"], data.get("rounds"))
+            meant["absent_in"] = _with_companions(absences, everyone, absent, origin)
     return meant | {"guests": grouped(everyone.guests, use, origin.hosts), "absent": _Exact(absent)}
 
 
-def _read_plan(problem: "Seating", plan: SheetFile) -> Mapping[str, str]:
-    from seatwise.models.storage.solutions import load_solution
+def _with_companions(
+    absences: Mapping[str, Sequence[str]], everyone: Roster, absent: Sequence[str], origin: Origin
+) -> dict[str, list[str]]:
+    found = {}
+    for name, typed in absences.items():
+        with within(name):
+            listed = [guest for guest in typed if guest not in absent]
+            everyone.select(tuple(listed))
+            found[name] = absentees(everyone, listed, (), origin.hosts)
+    return found
 
-    solution: Mapping[str, str] = load_solution(problem, plan.file, **plan.model_dump(exclude={"file"}))
-    return solution
+
+def _read_plans(problem: "Seating", plan: SheetFile) -> Iterable[Mapping[str, str]]:
+    from seatwise.models.storage.solutions import load_plans
+
+    return load_plans(problem, plan.file, **plan.model_dump(exclude={"file"}))
+
+
+class Round(NamedTuple):
+    name: str
+    seating: "Seating"  # with its guests, and the rules that hold in it by itself
+    numbers: tuple[int, ...]  # the position of each of those rules in the whole problem
 
 
 class Seating(Problem):
-    """Every guest who is not absent gets one seat, and every hard rule holds. Seats may stay empty."""
+    """Every guest who is not absent gets one seat, and every hard rule holds. Seats may stay empty.
+
+    With `rounds` that is so in each round, and a solution maps their names to plans.
+    """
 
     kind: Literal["seating"] = "seating"
     layout: Layout
     guests: tuple[Guest, ...]
     rules: tuple[Annotated[Rule, Field(discriminator="rule"), BeforeValidator(_as_rule)], ...] = ()
-    absent: _Names = Field(default=(), description="Guests who get no seat. Rules may still name them.")
+    absent: _Absent = Field(default=(), description="Guests who get no seat; or by round, those who miss it.")
     unlisted: _Names = Field(default=(), description="Absent guests whose rows are gone. They join `absent`.")
     duplicates_by: Text | None = Field(default=None, description="The trait that tells namesakes apart: 'Ann (Oak)'.")
+    rounds: RoundsField = Field(default=(), description="How often the guests are seated, or the rounds' names.")
+    absent_in: AbsencesField = Field(default=FrozenDict(), description="By round, the guests who miss it.")
+    earlier: PlansField = Field(default=(), description="The plans of past rounds, for `meet` and `visit`.")
     print: Annotated[Printing, BeforeValidator(_or_empty, json_schema_input_type=Printing | None)] = Field(
         default_factory=Printing
     )
@@ -154,8 +211,12 @@ class Seating(Problem):
         rules: Any = () if data.get("rules") is None else data["rules"]
         if not is_list(data.get("guests")) or not is_list(rules):
             return data
-        bare = cache(lambda: cls._parse({**data, "rules": (), "absent": _Exact(_names(data, "absent"))}))
-        setting = Setting(lambda: bare().roster, lambda plan: _read_plan(bare(), plan))
+        bare = cache(lambda: cls._parse({**data, **_ONE_ROUND, "rules": (), "absent": _Exact(_names(data, "absent"))}))
+        setting = Setting(lambda: bare().roster, lambda plan: _read_plans(bare(), plan))
+        if data.get("earlier"):
+            bare()  # a fault of the layout or the guests is not that of a plan
+            with within("earlier"), asking("earlier"):
+                data = {**data, "earlier": ToPlans().read(data["earlier"], setting)}
         tabulated = (Allowed.from_function(rule, bare().listed) if callable(rule) else rule for rule in rules)
         return {**data, "rules": [inlined(number, rule, setting) for number, rule in enumerate(tabulated)]}
 
@@ -170,16 +231,38 @@ class Seating(Problem):
         if "_roster" in vars(self):  # pydantic hands a finished problem to this validator again
             return self
         self._set_absent_aside()
+        self._resolve_rounds()
         rules = []
         for number, rule in enumerate(self.rules):
             with within("rules", number):
                 rules.append(rule.as_data(self.room, self.roster))
                 rules[-1].resolve(self.room, self.roster)
+                if isinstance(rule, Stay) and not self.rounds:
+                    raise InputError("`stay` needs `rounds`; to keep an earlier seat, use `place` with at: {plan: ...}")
+                with within("rounds"):
+                    self.rounds_of(rule)
         vars(self)["rules"] = tuple(rules)
         if self.guests:
             with within("print"):
                 self.print.resolve(self.roster)
         return self
+
+    def _resolve_rounds(self) -> None:
+        if len(self.rounds) + len(self.earlier) > limits.ROUNDS:
+            with within("earlier"):
+                raise too_many_rounds()
+        if len(self.rounds) * max(len(self.room.seats), self.roster.headcount) > limits.SEATS_IN_ROUNDS:
+            cause = f"seats or guests times rounds passes the limit of {limits.SEATS_IN_ROUNDS:,}"
+            raise InputError(f"{cause}; solve fewer at a time, and list the others under `earlier`", ("rounds",))
+        with within("earlier"):
+            ToPlans().resolve(self.earlier, self.room, self.roster)
+        absences = {}
+        with within("absent"):
+            for name, typed in absences_in(self.absent_in, self.rounds).items():
+                with within(name):
+                    if guests := members(self.roster.select(typed)):
+                        absences[name] = tuple(self.roster.names[guest] for guest in guests)
+        vars(self)["absent_in"] = FrozenDict(absences)
 
     def _set_absent_aside(self) -> None:
         """Afterwards `guests` holds those who come. The whole list is kept beside the fields."""
@@ -222,6 +305,8 @@ class Seating(Problem):
     def replace(self, /, **changes: Any) -> Self:
         """The absent keep their traits, and come back if they are taken out of `absent`."""
         guests = changes.setdefault("guests", self.listed)
+        if isinstance(changes.get("absent"), Mapping):
+            changes |= {"absent": (), "absent_in": changes["absent"]}
         if self.absent and guests is not self.listed and isinstance(guests, list | tuple):
             with suppress(InputError):  # building the copy says where the fault is
                 given = list(map(Guest._parse, guests))
@@ -231,7 +316,7 @@ class Seating(Problem):
         heard, origin = list(vars(self)["_heard"]), vars(self)["_origin"]
         if not names_a_file(guests):
             data = _in_lists(
-                {"rules": self.rules, "absent": self.absent, "duplicates_by": self.duplicates_by, **changes}
+                {key: getattr(self, key) for key in ("rules", "absent", "duplicates_by", "rounds")} | changes
             )
             use, before = _trait_use(data), trait_use(self.rules).grouping
             # A group that it has under a placeholder was saved so, and stays one.
@@ -259,6 +344,57 @@ class Seating(Problem):
             (i, rule) for i, rule in enumerate(self.rules) if not (self.absent and rule.lapses_without(self.roster))
         ]
 
+    def rounds_of(self, rule: Rule) -> list[str]:
+        """Those in which a rule holds. Without rounds there is one, which has no name."""
+        if rule.rounds is None:
+            return list(self.rounds or [""])
+        named = {round_named(self.rounds, name) for name in rule.rounds}
+        return [name for name in self.rounds if name in named]
+
+    @cached_property
+    def each_round(self) -> tuple[Round, ...]:
+        made, seating = [], cache(self._one_round)
+        alone = [(i, self.rounds_of(rule)) for i, rule in enumerate(self.rules) if isinstance(rule, PlanRule)]
+        for name in self.rounds:
+            numbers = tuple(number for number, rounds in alone if name in rounds)
+            made.append(Round(name, seating(numbers, self.absent_in.get(name, ())), numbers))
+        return tuple(made)
+
+    def _one_round(self, numbers: tuple[int, ...], away: tuple[str, ...]) -> "Seating":
+        rules = [copy(rule) if (rule := self.rules[number]).rounds else rule for number in numbers]
+        for rule in rules:
+            vars(rule)["rounds"] = None  # not validated again, as advice has weights that pass the limit on a user's
+        changes = {"guests": self.listed, "absent": _Exact((*self.absent, *away)), "rules": rules, **_ONE_ROUND}
+        return Context().run(lambda: Problem.replace(self, **changes))  # its notes have been given already
+
+    def round(self, name: str | int) -> "Seating":
+        """One round as a seating of its own, without the rules that span rounds."""
+        return self.each_round[self.rounds.index(round_named(self.rounds, as_text(name)))].seating
+
+    @cached_property
+    def unrolled(self) -> Unrolled:
+        return Unrolled.of(self.room, self.roster, {each.name: each.seating.roster for each in self.each_round})
+
+    def attendance(self, rule: Rule) -> Attendance:
+        rounds, everyone = self.rounds_of(rule), self.roster.select(None)
+        present = [everyone & ~self.roster.select(self.absent_in.get(name, ())) for name in rounds]
+        earlier = [{guest: seat for seat, guest in sitters(plan, self.room, self.roster)} for plan in self.earlier]
+        return Attendance(self.room, self.roster, rounds, present, earlier)
+
+    @cached_property
+    def score_bounds(self) -> list[Bounds]:
+        """By rule, the least and the most that it adds to the score of a solution that seats everyone."""
+        bounds = [(0, 0)] * len(self.rules)
+        for number, rule in self.rules_in_force:
+            if rule.scores and isinstance(rule, RoundsRule):
+                bounds[number] = rule.score_bounds(self.attendance(rule))
+            elif rule.scores and isinstance(rule, PlanRule) and not self.rounds:
+                bounds[number] = rule.score_bounds(self.room, self.roster)
+        for each in self.each_round:
+            for number, (least, most) in zip(each.numbers, each.seating.score_bounds, strict=True):
+                bounds[number] = bounds[number][0] + least, bounds[number][1] + most
+        return bounds
+
     @property
     def room(self) -> Room:
         return self.layout.room
@@ -274,7 +410,7 @@ class Seating(Problem):
 
     @property
     def scored(self) -> bool:
-        return not all(rule.hard for rule in self.rules)
+        return any(rule.scores for rule in self.rules)
 
     def to_dict(self) -> dict[str, Any]:
         def brief(value: Any) -> dict[str, Any]:
@@ -287,6 +423,9 @@ class Seating(Problem):
             "guests": [brief(guest) for guest in self.listed],
             **({"duplicates_by": self.duplicates_by} if self.duplicates_by else {}),
             **({"absent": list(self.absent)} if self.absent else {}),
+            **({"rounds": stored_rounds(self.rounds)} if self.rounds else {}),
+            **({"absent_in": {key: list(it) for key, it in self.absent_in.items()}} if self.absent_in else {}),
+            **({"earlier": list(map(stored_plan, self.earlier))} if self.earlier else {}),
             "rules": [{"rule": rule.rule, **brief(rule)} for rule in self.rules],
             **({"print": printing} if (printing := brief(self.print)) else {}),
         }

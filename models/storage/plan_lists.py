@@ -1,26 +1,29 @@
 """Plans that are typed as a list, with a row for each guest or seat."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from seatwise.models.common.errors import InputError, listing, quote
 from seatwise.models.common.fields import Text, Texts, fold, tidy
 from seatwise.models.common.spelling import speller
+from seatwise.models.formats.disk import on_line
 from seatwise.models.formats.notes import note
 from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.readers.charts import ChartReader
 from seatwise.models.readers.charts.tables import table_labels
 from seatwise.models.readers.lists.names import NAME_TITLES, name_columns
-from seatwise.models.readers.sheets.sheet import Row, Sheet, headed
+from seatwise.models.readers.sheets.sheet import HeaderFinder, Row, Sheet, headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room import Room, Table
 from seatwise.models.seating.room.labels import row_name
+from seatwise.models.seating.rounds import find_round, round_named
 
-PINNED = "pinned"
+PINNED, ROUND = "pinned", "round"
 
 
 class SolutionSheet(SheetFile):
@@ -38,6 +41,7 @@ class Entry(NamedTuple):
     key: Any
     value: Any
     is_pinned: bool = False
+    round: str = ""
 
 
 class _Entry(NamedTuple):
@@ -52,14 +56,55 @@ def seated_in(problem: Seating, source: SolutionSheet) -> Iterator[Entry]:
     others = [*["table"] * bool(room.tables), *["column"] * ("column" in room.attributes)]
     titles = [source.seat_column] if source.seat_column else ["seat", *others]
     lists = [headed([title], source.name_column or NAME_TITLES) for title in titles]
-    charts = None if source.seat_column or source.name_column else ChartReader(problem)
+    lists += [_headed_by_rounds(problem, source)] if problem.rounds else []
+    charts = None if source.seat_column or source.name_column or problem.rounds else ChartReader(problem)
     sheet = read_sheet(source, *lists, *([charts.find] if charts else []))
     if charts and sheet.header.number == 0:
         return (Entry(*seated) for seated in charts.read(sheet, source.file))
-    if not source.seat_column and sheet.column(*titles) is None:
-        raise _no_seat_column(room, sheet, source)
-    pinned, entries = pinned_rows(sheet), list(_entries(problem, sheet, source))
-    return (Entry(row, seat, name, row in pinned) for row, seat, name in _dealt_out(room, entries, source.file))
+    if not source.seat_column and sheet.column(*titles) is None and not _round_titles(problem, sheet.header):
+        raise _no_seat_column(problem, sheet, source)
+    pinned = pinned_rows(sheet)
+    return (
+        Entry(row, seat, name, row in pinned, of_round)
+        for of_round, part, options in _rounds_in(problem, sheet, source)
+        for row, seat, name in _dealt_out(room, list(_entries(problem, part, options)), source.file)
+    )
+
+
+def _round_titles(problem: Seating, header: Row) -> dict[str, str]:
+    """The titles that name a round, with that round."""
+    return {title: name for title in header.cells if (name := find_round(problem.rounds, title))}
+
+
+def _headed_by_rounds(problem: Seating, source: SolutionSheet) -> HeaderFinder:
+    by_names = headed(source.name_column or NAME_TITLES)
+    return lambda rows: by_names([row for row in rows if _round_titles(problem, row)])
+
+
+def _rounds_in(problem: Seating, sheet: Sheet, source: SolutionSheet) -> Iterator[tuple[str, Sheet, SolutionSheet]]:
+    """Each round with its rows: those that have it in the column `round`, or all if it has a column of its own."""
+    if (column := sheet.column(ROUND)) is not None:
+        rows: dict[str, list[Row]] = defaultdict(list)
+        for row in sheet.records():
+            typed = tidy(sheet.cell(row, column))
+            with on_line(row.number):
+                if problem.rounds and not typed:
+                    raise InputError("this row has no round; put one in every row, without merging cells")
+                rows[round_named(problem.rounds, typed) if problem.rounds else typed].append(row)
+        if not problem.rounds and "" in rows:  # not every row has one, so it is a column like any other
+            rows = {"": list(sheet.rows)}
+        yield from ((name, replace(sheet, rows=own), source) for name, own in rows.items())
+    elif titles := _round_titles(problem, sheet.header):
+        yield from ((name, sheet, source.replace(seat_column=title)) for title, name in titles.items())
+    elif problem.rounds:
+        raise _no_rounds(problem, sheet)
+    else:
+        yield "", sheet, source
+
+
+def _no_rounds(problem: Seating, sheet: Sheet) -> InputError:
+    mend = f"add a column `round`, or give a column of names and one for each of {listing(problem.rounds, 4)}"
+    return InputError(f"the problem has rounds, but this sheet names none; {mend}", line=sheet.header.number)
 
 
 def pinned_rows(sheet: Sheet) -> set[int]:
@@ -154,8 +199,11 @@ def _dealt_out(room: Room, entries: Sequence[_Entry], file: str) -> Iterator[tup
             raise InputError(f"table {place.name} is full by this row; move someone to another", line=row)
 
 
-def _no_seat_column(room: Room, sheet: Sheet, source: SolutionSheet) -> InputError:
+def _no_seat_column(problem: Seating, sheet: Sheet, source: SolutionSheet) -> InputError:
     """Only a column that holds seats is offered."""
+    if problem.rounds and sheet.column(ROUND) is None:
+        return _no_rounds(problem, sheet)
+    room = problem.room
     known, header = {*map(fold, room.seats), *table_labels(room.tables)}, sheet.header
     held = Counter(column for row in sheet.rows for column, cell in enumerate(row.cells) if fold(cell) in known)
     title = next((title for column, _ in held.most_common(1) for title in header.cells[column : column + 1]), "")

@@ -19,6 +19,7 @@ from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.links import Link, layout_links, link_at
 from seatwise.models.seating.rules.linked import links_of
+from seatwise.models.seating.rules.plan_references import ToPlans
 
 SUFFIXES = (".yaml", ".yml", ".json")  # that can be written
 KINDS: dict[str, type[Queens | Seating | Model]] = {"queens": Queens, "seating": Seating, "model": Model}
@@ -104,6 +105,7 @@ def _links(data: Any) -> list[Link]:
     rules = data["rules"] if isinstance(data.get("rules"), list) else []
     links = [
         *link_at(data, "guests"),
+        *(ToPlans().links(data, "earlier") if "earlier" in data else ()),
         *layout_links(data.get("layout")),
         *(link for rule in rules for link in links_of(rule)),
     ]

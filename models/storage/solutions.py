@@ -1,6 +1,7 @@
 """Solutions in files: JSON or YAML, or a sheet that people can edit."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,31 +24,41 @@ from seatwise.models.readers.sheets.sheet import headed
 from seatwise.models.readers.sheets.sheet_formats import read_sheet
 from seatwise.models.readers.sheets.writing import holds_just, sheet_bytes
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rounds import flattened, in_round, round_named, split_round
 from seatwise.models.storage.plan_lists import PINNED, Entry, SolutionSheet, pinned_rows, seated_in
 
 SUFFIXES = (".json", ".yaml", ".yml", ".csv", ".tsv", ".xlsx")  # that can be written
 Pins = Set[Any] | None  # seats, rows or variables; None for a file without the field
 _Read = Callable[[Any], Any]
+_Row = tuple[Any, ...]
 
 
 class _Form(NamedTuple):
     """How one problem's solutions are written."""
 
-    titles: tuple[str, str]
+    titles: tuple[str, ...]  # of the key, in one cell or two, and of the value
     read_key: _Read
     read_value: _Read
-    rows: Callable[[Verdict], list[tuple[Any, Any]]]  # what is still empty has one too, to be filled in by hand
+    rows: Callable[[Verdict], list[_Row]]  # what is still empty has one too, to be filled in by hand
     read_sheet: Callable[[SolutionSheet], Iterable[Entry]] | None = None  # if it takes more than the two columns
     length: int | None = None  # of a solution that is a list
+    rounds: Sequence[str] = ()
 
 
 def _seating_form(problem: Seating) -> _Form:
     seats, names = problem.room.seats, problem.roster.known_names
 
-    def rows(verdict: Verdict) -> list[tuple[Any, Any]]:
-        return [(seat, verdict.solution.get(seat, "")) for seat in seats] + [("", name) for name in verdict.unseated]
+    def rows_of(seating: Seating, plan: Mapping[str, str]) -> list[_Row]:
+        unseated = Counter(dict(zip(seating.roster.names, seating.roster.copies, strict=True))) - Counter(plan.values())
+        return [(seat, plan.get(seat, "")) for seat in seats] + [("", name) for name in unseated.elements()]
 
-    return _Form(("seat", "name"), _lenient(seats), _lenient(names), rows, partial(seated_in, problem))
+    def rows(verdict: Verdict) -> list[_Row]:
+        if not problem.rounds:
+            return rows_of(problem, verdict.solution)
+        return [(name, *row) for name, each, _ in problem.each_round for row in rows_of(each, verdict.solution[name])]
+
+    titles = ("round", "seat", "name") if problem.rounds else ("seat", "name")
+    return _Form(titles, _lenient(seats), _lenient(names), rows, partial(seated_in, problem), rounds=problem.rounds)
 
 
 def _queens_form(problem: Queens) -> _Form:
@@ -55,7 +66,7 @@ def _queens_form(problem: Queens) -> _Form:
 
 
 def _model_form(model: Model) -> _Form:
-    def rows(verdict: Verdict) -> list[tuple[Any, Any]]:
+    def rows(verdict: Verdict) -> list[_Row]:
         return [*verdict.solution.items(), *((name, None) for name in verdict.unseated)]
 
     return _Form(("variable", "value"), _lenient(model.position), as_integer, rows)
@@ -90,34 +101,69 @@ def load_solution(
 
     The options settle a sheet that is ambiguous.
     """
-    source = SolutionSheet(
-        file=as_file_name(path),
-        encoding=encoding,
-        separator=separator,
-        sheet=(sheet,) if isinstance(sheet, str) else sheet,
-        header_row=header_row,
-        seat_column=seat_column,
-        name_column=None if name_column is None else (name_column,),
-    )
+    options = {"encoding": encoding, "separator": separator, "sheet": sheet, "header_row": header_row}
+    source = _source(path, **options, seat_column=seat_column, name_column=name_column)
     form = _form(problem)
     if (seat_column or name_column) and not form.read_sheet:
         raise InputError("only a seating has seat and name columns; leave the option out")
-    if _is_sheet(path):
+    plans, pins = _read(form, source)
+    with in_file(path):
+        if form.rounds:
+            return _in_rounds(form, plans, pins)
+        if len(plans) > 1:
+            raise InputError(f"this holds the rounds {listing(plans)}; give the problem `rounds`, or keep one here")
+    return with_pins(next(iter(plans.values())), (key for _, key in pins))
+
+
+def load_plans(problem: Seating, path: FileName, **options: Any) -> list[Mapping[str, str]]:
+    """Those in a file, whatever its rounds are called. The problem has no rounds of its own."""
+    return list(_read(_form(problem), _source(path, **options))[0].values())
+
+
+def _source(path: FileName, **options: Any) -> SolutionSheet:
+    return SolutionSheet._parse({"file": as_file_name(path), **options})
+
+
+def _read(form: _Form, source: SolutionSheet) -> tuple[dict[str, Any], list[tuple[str, Any]]]:
+    """By round, whose name is blank if the file gives none; and each pin after its round, if that is known."""
+    if _is_sheet(path := source.file):
         with in_file(path):
             return _from_sheet(form, form.read_sheet(source) if form.read_sheet else _listed(form, source))
     if given := [option for option, value in source if value is not None and option != "file"]:
         raise InputError(f"`{given[0]}` is for CSV and xlsx files; leave it out", file=str(path))
     with document(path) as data:
         if not _is_wrapped(data):
-            return _from_document(form, data)
+            return _by_round(form, data), []
         with within("format"):
             check_format(as_integer(data.get("format", FORMAT)))
         with within("solution"):
-            solution = _from_document(form, data["solution"])
+            plans = _by_round(form, data["solution"])
         with within(PINNED):
             if not isinstance(keys := data.get(PINNED) or [], list):
-                raise InputError(f"expected a list of {form.titles[0]}s, not {quote(keys)}")
-            return with_pins(solution, map(form.read_key, keys))
+                raise InputError(f"expected a list of {form.titles[-2]}s, not {quote(keys)}")
+            return plans, [split_round(plans, as_text(key)) or ("", form.read_key(key)) for key in keys]
+
+
+def _by_round(form: _Form, data: Any) -> dict[str, Any]:
+    if not (form.read_sheet and isinstance(data, Mapping) and any(isinstance(it, Mapping) for it in data.values())):
+        return {"": _from_document(form, data)}
+    _refuse_problem(data)
+    plans = {}
+    for typed, plan in data.items():
+        with within(typed):
+            if (name := round_named(form.rounds, typed) if form.rounds else typed) in plans:
+                raise InputError(f"the round {quote(name)} is given twice; keep one")
+            plans[name] = _from_document(form, plan or {})
+    return plans
+
+
+def _in_rounds(form: _Form, plans: Mapping[str, Any], pins: Iterable[tuple[str, Any]]) -> Any:
+    if plans.get(""):
+        raise InputError(
+            f"this holds one plan, but the problem has rounds; put each under {listing(form.rounds, 4, 'or')}"
+        )
+    solution = {name: plans.get(name, {}) for name in form.rounds}
+    return with_pins(solution, (in_round(name, form.read_key(seat)) for name, seat in pins))
 
 
 def _is_sheet(path: FileName) -> bool:
@@ -131,12 +177,16 @@ def _is_wrapped(data: Any) -> bool:
     return isinstance(data["solution"], Mapping | list) or (data["solution"] is None and "status" in data)
 
 
-def _from_document(form: _Form, data: Any) -> Any:
-    is_list = form.length is not None and isinstance(data, list)
+def _refuse_problem(data: Any) -> None:
     if isinstance(data, Mapping) and data.get("kind") in ("seating", "queens", "model") and len(data) > 1:
         raise InputError("this is a problem, not a solution; name the problem first and its solution second")
+
+
+def _from_document(form: _Form, data: Any) -> Any:
+    is_list = form.length is not None and isinstance(data, list)
+    _refuse_problem(data)
     if not is_list and not isinstance(data, Mapping):
-        shape = "{}: {} pairs".format(*form.titles) if form.length is None else "a list of columns"
+        shape = "{}: {} pairs".format(*form.titles[-2:]) if form.length is None else "a list of columns"
         raise InputError(f"expected a solution, which is {shape}, not {quote(data)}")
     found = {}
     for typed, value in enumerate(data) if is_list else data.items():
@@ -144,20 +194,23 @@ def _from_document(form: _Form, data: Any) -> Any:
             if is_blank(value):
                 continue
             if (key := form.read_key(typed)) in found:
-                raise InputError(f"{form.titles[0]} {key} is filled twice; keep one")
+                raise InputError(f"{form.titles[-2]} {key} is filled twice; keep one")
             found[key] = form.read_value(value)
     return [found.get(row) for row in range(len(data))] if is_list else found
 
 
-def _from_sheet(form: _Form, entries: Iterable[Entry]) -> Any:
-    found: dict[Any, Entry] = {}
+def _from_sheet(form: _Form, entries: Iterable[Entry]) -> tuple[dict[str, Any], list[tuple[str, Any]]]:
+    found: dict[tuple[str, Any], Entry] = {}
+    plans: dict[str, Any] = {}
     for entry in entries:
-        if (first := found.setdefault(entry.key, entry)) is not entry:
-            raise InputError(f"{form.titles[0]} {entry.key} is filled in row {first.row} too; keep one", line=entry.row)
-    solution: Any = {key: entry.value for key, entry in found.items()}
-    if form.length is not None and all(0 <= row < form.length for row in found):
-        solution = [solution.get(row) for row in range(form.length)]
-    return with_pins(solution, (key for key, entry in found.items() if entry.is_pinned))
+        if (first := found.setdefault((entry.round, entry.key), entry)) is not entry:
+            key = f"{form.titles[-2]} {in_round(entry.round, str(entry.key))}"
+            raise InputError(f"{key} is filled in row {first.row} too; keep one", line=entry.row)
+        plans.setdefault(entry.round, {})[entry.key] = entry.value
+    plans = plans or {"": {}}
+    if form.length is not None and all(0 <= row < form.length for row in plans[""]):
+        plans[""] = [plans[""].get(row) for row in range(form.length)]
+    return plans, [key for key, entry in found.items() if entry.is_pinned]
 
 
 def _listed(form: _Form, source: SheetFile) -> Iterator[Entry]:
@@ -208,19 +261,21 @@ def solution_bytes(verdict: Verdict, path: FileName, pins: Pins, fields: Mapping
     form = _form(verdict.problem)
     if pins is None:
         return sheet_bytes([form.titles, *form.rows(verdict)], path)
-    rows = ((key, value, "yes" if key in marked else "") for key, value in form.rows(verdict))
+    rows = ((*row, "yes" * ((in_round(*row[:2]) if form.rounds else row[0]) in marked)) for row in form.rows(verdict))
     return sheet_bytes([(*form.titles, PINNED), *rows], path)
 
 
 def _document_bytes(solution: Any, pins: list[Any] | None, fields: Mapping[str, object], path: FileName) -> bytes:
-    plain = dict(solution) if isinstance(solution, Mapping) else list(solution)
+    plain: Any = list(solution)
+    if isinstance(solution, Mapping):
+        plain = {key: dict(it) if isinstance(it, Mapping) else it for key, it in solution.items()}
     return document_bytes(
         {"format": FORMAT, **fields, "solution": plain, **({} if pins is None else {PINNED: pins})}, path
     )
 
 
 def _placed(solution: Any) -> dict[Any, Any]:
-    pairs = solution.items() if isinstance(solution, Mapping) else enumerate(solution)
+    pairs = flattened(solution).items() if isinstance(solution, Mapping) else enumerate(solution)
     return {key: value for key, value in pairs if value is not None}
 
 

@@ -1,7 +1,10 @@
 """The seating rules. Each judges a plan directly, with no help from any solver."""
 
+from seatwise.models.seating.rules.across_rounds import RoundsRule, Stay, Visit
 from seatwise.models.seating.rules.balance import Balance
-from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule
+from seatwise.models.seating.rules.base import NO_MAXIMUM, BoundedRule, PlanRule
+from seatwise.models.seating.rules.choice import Choice
+from seatwise.models.seating.rules.meet import Meet
 from seatwise.models.seating.rules.neighbours import Near, Together
 from seatwise.models.seating.rules.order import Order
 from seatwise.models.seating.rules.own import Require, Reward
@@ -17,19 +20,42 @@ __all__ = [
     "Apart",
     "Balance",
     "BoundedRule",
+    "Choice",
     "Differ",
+    "Meet",
     "Near",
+    "OfOnePlan",
+    "OfRounds",
     "Order",
     "Place",
+    "PlanRule",
     "Quota",
     "Require",
     "Reward",
+    "RoundsRule",
     "Rule",
     "Share",
+    "Stay",
     "Together",
+    "Visit",
 ]
 
-Rule = (
-    Share | Differ | Apart | Together | Near | Place | Quota | Balance | Order | Allowed | Affinity | Require | Reward
+OfOnePlan = (
+    Share
+    | Differ
+    | Apart
+    | Together
+    | Near
+    | Place
+    | Quota
+    | Balance
+    | Order
+    | Allowed
+    | Affinity
+    | Require
+    | Reward
+    | Choice
 )
+OfRounds = Meet | Visit | Stay
+Rule = OfOnePlan | OfRounds
 RULES: dict[str, type[Rule]] = {cls.model_fields["rule"].default: cls for cls in Rule.__args__}

@@ -4,13 +4,13 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from seatwise.models.common import limits
 from seatwise.models.common.errors import InputError, listing, quote, within
-from seatwise.models.common.fields import WHOLE
+from seatwise.models.common.fields import WHOLE, Texts
 from seatwise.models.common.value import Value
-from seatwise.models.problem.verdict import Violation
+from seatwise.models.problem.verdict import Tally, Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
@@ -23,9 +23,18 @@ Bounds = tuple[int, int]
 NO_MAXIMUM = limits.POINTS
 
 
+def _some(rounds: tuple[str, ...]) -> tuple[str, ...]:
+    if not rounds:
+        raise InputError("this list is empty; name a round, or remove the rule")
+    return rounds
+
+
 class BaseRule(Value):
+    """A `PlanRule` judges one plan, and a `RoundsRule` those of several rounds."""
+
     rule: str
     weight: Weight | None = Field(default=None, description="Makes the rule a wish, at this cost per violation.")
+    rounds: Annotated[Texts, AfterValidator(_some)] | None = Field(default=None, description="If not all of them.")
 
     references: ClassVar[Mapping[str, Reference]] = {}  # by field
     # Whether a violation that is no shortfall lasts until one of its own guests moves. It gives `repair` a bound.
@@ -43,10 +52,6 @@ class BaseRule(Value):
         cls.references = references
 
     @abstractmethod
-    def violations(self, plan: Plan) -> Iterator[Violation]:
-        """The rule's meaning, in the plainest way. The plan may leave guests out."""
-
-    @abstractmethod
     def describe(self) -> str:
         """What it demands, in a phrase that leaves out its name, its relation and its weight."""
 
@@ -54,17 +59,17 @@ class BaseRule(Value):
     def needed_guests(self, roster: Roster) -> int:
         """The guests whose removal by `rename` could make the rule harder to meet."""
 
-    @abstractmethod
-    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
-        """No plan's `score` is below the first number or above the second."""
-
     @property
     def hard(self) -> bool:
         return self.weight is None
 
-    def score(self, plan: Plan) -> int:
-        """What a wish adds to the plan's score."""
-        return -sum(violation.points for violation in self.violations(plan))
+    @property
+    def scores(self) -> bool:
+        return not self.hard
+
+    def without_score(self) -> Self:
+        """Of a hard rule, just what it demands."""
+        return self
 
     def as_data(self, room: Room, roster: Roster) -> Self:
         """The rule with any Python function in it tabulated."""
@@ -110,6 +115,25 @@ class BaseRule(Value):
 
     def _costing(self, most_violations: int) -> Bounds:
         return -(self.weight or 0) * most_violations, 0
+
+
+class PlanRule(BaseRule):
+    """It holds in each round by itself."""
+
+    @abstractmethod
+    def violations(self, plan: Plan) -> Iterator[Violation]:
+        """The rule's meaning, in the plainest way. The plan may leave guests out."""
+
+    @abstractmethod
+    def score_bounds(self, room: Room, roster: Roster) -> Bounds:
+        """No plan's `score` is below the first number or above the second."""
+
+    def score(self, plan: Plan) -> int:
+        """What a wish adds to the plan's score."""
+        return -sum(violation.points for violation in self.violations(plan))
+
+    def tally(self, plan: Plan) -> Tally | None:
+        return None
 
     def _broken(self, plan: Plan, seats: Sequence[int], message: str, shortfall: bool = False) -> Violation:
         names, guests = plan.seat_names(seats), plan.guest_names(seats)

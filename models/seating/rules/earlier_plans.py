@@ -33,19 +33,27 @@ class PlanFile(SheetFile):
 EarlierPlan = Seated | PlanFile  # a Seating reads the file, so its own rules hold none
 
 
-def as_plan(value: Any) -> EarlierPlan:
-    """From a path, `file` and options, a solution, or a result that has one."""
+def as_plans(value: Any) -> list[EarlierPlan]:
+    """From a path, `file` and options, a solution, or a result that has one. A solution of rounds gives several."""
     if isinstance(value, EarlierPlan):
-        return value
+        return [value]
     if isinstance(value, str | os.PathLike) or (isinstance(value, Mapping) and "file" in value):
-        return PlanFile.named(value)
+        return [PlanFile.named(value)]
     if isinstance(value, Mapping) and isinstance(value.get("solution"), Mapping):
         value = value["solution"]
     elif (value := getattr(value, "solution", value)) is None:
         raise InputError("there is no solution here; give a plan's file, or a result that has a solution")
     if not isinstance(value, Mapping):
         raise InputError(f"expected a plan's file, or seats with names as in {{A1: Ann}}, not {quote(value)}")
-    return _seated(value)
+    has_rounds = bool(value) and all(isinstance(plan, Mapping) for plan in value.values())
+    return [*map(_seated, value.values() if has_rounds else [value])]
+
+
+def as_plan(value: Any) -> EarlierPlan:
+    first, *others = as_plans(value)
+    if others:
+        raise InputError("this holds several rounds; give the plan of one")
+    return first
 
 
 def _seated(solution: Mapping[Any, Any]) -> Seated:
@@ -64,10 +72,14 @@ def stored_plan(plan: EarlierPlan) -> Any:
     return {"solution": stored} if "file" in stored else stored  # a seat may have that name
 
 
-def read_plan(plan: EarlierPlan, setting: Setting) -> Seated:
+def read_plans(plan: EarlierPlan, setting: Setting) -> list[Seated]:
+    """A file may hold several rounds."""
     if not isinstance(plan, PlanFile):
-        return plan
-    solution, roster = setting.read_plan(plan), setting.roster()
+        return [plan]
+    return [_of_the_list(solution, setting.roster(), plan) for solution in setting.read_plans(plan)]
+
+
+def _of_the_list(solution: Mapping[str, str], roster: Roster, plan: PlanFile) -> Seated:
     own_name = roster.names_in_plan(solution.values())
     known, names = set(roster.known_names), dict.fromkeys(map(own_name, solution.values()))
     if strangers := [name for name in names if name not in known]:

@@ -1,4 +1,4 @@
-"""What `quota` and `balance` share: groups of seats, and the guests who are counted in each."""
+"""What `quota`, `balance` and `visit` share: groups of seats, and the guests who are counted in each."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -10,19 +10,16 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, in_words
+from seatwise.models.seating.rules.base import BaseRule, PlanRule, in_words
 from seatwise.models.seating.rules.references import GuestsField, SeatsField, ToSeatAttribute, TraitField
 
 
-class GroupRule(BaseRule):
-    """A rule about how many of `who` each group of seats holds."""
+class AreaRule(BaseRule):
+    """A rule about `who` in each group of some seats."""
 
     who: GuestsField = None
     per: Annotated[Text | None, ToSeatAttribute()] = None
     at: SeatsField = None
-    by: TraitField = None
-
-    local_violations = True
 
     def resolve(self, room: Room, roster: Roster) -> None:
         super().resolve(room, roster)
@@ -47,6 +44,19 @@ class GroupRule(BaseRule):
     def group_noun(self) -> str:
         return self.per or "area"
 
+    def _groups_in_words(self) -> str:
+        if self.per is None:
+            return in_words(self.at) if self.at else "the room"
+        return f"each {self.per}" + (f" within {in_words(self.at)}" if self.at else "")
+
+
+class GroupRule(AreaRule, PlanRule):
+    """A rule about how many of `who` each group of seats holds."""
+
+    by: TraitField = None
+
+    local_violations = True
+
     def cohorts(self, roster: Roster) -> dict[str | None, int]:
         """The sets of guests that are counted apart: by each value of `by` that any of `who` has, or else just one."""
         who = roster.select(self.who)
@@ -67,8 +77,3 @@ class GroupRule(BaseRule):
         """It marks the whole group, and names those who were counted."""
         seats, guests = plan.seat_names(members(group)), plan.guest_names(members(taken))
         return Violation(self.rule, message, seats, guests, points=(self.weight or 0) * times, shortfall=shortfall)
-
-    def _groups_in_words(self) -> str:
-        if self.per is None:
-            return in_words(self.at) if self.at else "the room"
-        return f"each {self.per}" + (f" within {in_words(self.at)}" if self.at else "")

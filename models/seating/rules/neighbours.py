@@ -11,12 +11,12 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room, partition
-from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.base import BoundedRule, Bounds, PlanRule, in_words
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.references import GuestsField, RelationField, Renaming, TraitField
 
 
-class Together(BaseRule):
+class Together(PlanRule):
     """The seats of `who` form one connected block; with `by`, one block for each value of that trait."""
 
     rule: Literal["together"] = "together"
@@ -82,7 +82,7 @@ class Together(BaseRule):
         return self.replace(who=[name for guest in members(whole) for name in names[guest]]) if whole else None
 
 
-class Near(OthersRule, BoundedRule):
+class Near(OthersRule, BoundedRule, PlanRule):
     """Each of `who` has from `min` to `max` of `others` on related seats."""
 
     rule: Literal["near"] = "near"

@@ -12,7 +12,7 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, Bounds, in_words
+from seatwise.models.seating.rules.base import Bounds, PlanRule, in_words
 from seatwise.models.seating.rules.references import GuestsField, ToTrait
 
 
@@ -21,7 +21,7 @@ class ToTraitOrName(ToTrait):
         return [] if fold(value or "") == "name" else super().traits(value, roster)
 
 
-class Order(BaseRule):
+class Order(PlanRule):
     """`who` sit in rising order of the trait `by`, in the layout's order of seats. A blank may sit anywhere."""
 
     rule: Literal["order"] = "order"

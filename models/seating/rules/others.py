@@ -111,6 +111,11 @@ class OthersRule(BaseRule):
 
     local_violations = True
 
+    def _of_each(self, roster: Roster) -> Others:
+        """For a rule about pairs, in which `others` is `who` unless given, or everyone with `named_in`."""
+        among_themselves = self.others is None and self.named_in is None
+        return self._narrowed(roster, roster.select(self.who if among_themselves else self.others))
+
     def _narrowed(self, roster: Roster, candidates: int) -> Others:
         """For each of `who` whom the rule does not ignore, the candidates who count."""
         who = roster.select(self.who)
@@ -153,3 +158,12 @@ def by_set(sets: Mapping[int, int]) -> dict[int, int]:
     for guest, own in sets.items():
         guests[own] |= 1 << guest
     return dict(guests)
+
+
+def both_ways(others: Others) -> Others:
+    """For each guest, their others and those whose other they are."""
+    mutual = dict(others)
+    for theirs, guests in by_set(others).items():
+        for other in members(theirs):
+            mutual[other] = mutual.get(other, 0) | guests
+    return dict(sorted(mutual.items()))

@@ -27,7 +27,7 @@ from seatwise.models.seating.formulas.readings import OfGuest, guests_named
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, Bounds, are_absent
+from seatwise.models.seating.rules.base import Bounds, PlanRule, are_absent
 from seatwise.models.seating.rules.references import Renaming, ToNothing
 from seatwise.models.seating.selectors import Via
 
@@ -44,7 +44,7 @@ class _LastBinding:
         return _LastBinding, ()
 
 
-class OwnRule(BaseRule):
+class OwnRule(PlanRule):
     """Its references are the leaves of one term, which the field `holder` holds."""
 
     holder: ClassVar[str]
@@ -77,6 +77,7 @@ class OwnRule(BaseRule):
             raise InputError("a Python function is tabulated once there is a room; save the rule's Seating")
         writer = stored.Writer([self.term])
         fields = {"rule": self.rule, "label": self.label, "weight": self.weight, self.holder: writer.term(self.term)}
+        fields["rounds"] = self.rounds and list(self.rounds)
         return {key: value for key, value in fields.items() if value is not None} | writer.shared
 
     @property
@@ -157,14 +158,20 @@ class OwnRule(BaseRule):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, OwnRule):
             return NotImplemented
-        same = (self.rule, self.weight, self.label) == (other.rule, other.weight, other.label)
+        same = (self.rule, self.weight, self.label, self.rounds) == (
+            other.rule,
+            other.weight,
+            other.label,
+            other.rounds,
+        )
         return same and are_alike(self.term, other.term)
 
     def __hash__(self) -> int:
         return hash((self.rule, self.weight, self.label))
 
     def __repr__(self) -> str:
-        options = [f"{key}={value!r}" for key in ("weight", "label") if (value := getattr(self, key)) is not None]
+        given = ((key, getattr(self, key)) for key in ("weight", "label", "rounds"))
+        options = [f"{key}={value!r}" for key, value in given if value is not None]
         return f"{type(self).__name__}({', '.join([text(self.term), *options])})"
 
     __str__ = __repr__

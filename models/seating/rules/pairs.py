@@ -18,7 +18,7 @@ from seatwise.models.problem.verdict import Violation
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.base import BaseRule, BoundedRule, Bounds, in_words
+from seatwise.models.seating.rules.base import BoundedRule, Bounds, PlanRule, in_words
 from seatwise.models.seating.rules.earlier_plans import sitters
 from seatwise.models.seating.rules.others import Others, OthersRule
 from seatwise.models.seating.rules.plan_references import PlansField
@@ -34,7 +34,7 @@ from seatwise.models.seating.rules.references import (
 Points = Annotated[int, Field(ge=-limits.POINTS, le=limits.POINTS), WHOLE]
 
 
-class Share(BoundedRule):
+class Share(BoundedRule, PlanRule):
     """Guests on related seats have from `min` to `max` of the traits in common."""
 
     rule: Literal["share"] = "share"
@@ -65,7 +65,7 @@ class Share(BoundedRule):
         return self._costing(room.count_pairs(self.via))
 
 
-class Differ(BaseRule):
+class Differ(PlanRule):
     """Guests on related seats have none of the traits in common."""
 
     rule: Literal["differ"] = "differ"
@@ -90,7 +90,7 @@ class Differ(BaseRule):
         return self._costing(room.count_pairs(self.via))
 
 
-class Apart(OthersRule):
+class Apart(OthersRule, PlanRule):
     """Nobody of `who` is on a seat related to somebody of `others`.
 
     `others` is `who` unless given, or everyone with `named_in`. With `met`, only those count who held related seats
@@ -102,8 +102,7 @@ class Apart(OthersRule):
 
     def avoided(self, room: Room, roster: Roster) -> Others:
         """For each of `who`, those to whose seats theirs may not be related."""
-        among_themselves = self.others is None and self.named_in is None
-        avoided = self._narrowed(roster, roster.select(self.who if among_themselves else self.others))
+        avoided = self._of_each(roster)
         if not self.met:
             return avoided
         met = self._acquaintances(room, roster)
@@ -148,7 +147,7 @@ class Apart(OthersRule):
         return self._costing(room.count_pairs(self.via))
 
 
-class Allowed(BaseRule):
+class Allowed(PlanRule):
     """Guests on related seats are one of the listed pairs."""
 
     rule: Literal["allowed"] = "allowed"
@@ -162,7 +161,7 @@ class Allowed(BaseRule):
         """The label only says where the pairs came from."""
         if not isinstance(other, Allowed):
             return NotImplemented
-        return (self.pairs, self.via, self.weight) == (other.pairs, other.via, other.weight)
+        return (self.pairs, self.via, self.weight, self.rounds) == (other.pairs, other.via, other.weight, other.rounds)
 
     def __hash__(self) -> int:
         return hash((self.pairs, self.via, self.weight))
@@ -198,7 +197,7 @@ class Allowed(BaseRule):
         return self._costing(room.count_pairs(self.via))
 
 
-class Affinity(BaseRule):
+class Affinity(PlanRule):
     """Adds the points of each listed pair for every two related seats that they hold."""
 
     rule: Literal["affinity"] = "affinity"

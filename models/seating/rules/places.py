@@ -1,7 +1,6 @@
 """The rules about where in the room guests sit."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import Literal
 
 from seatwise.models.common import limits
@@ -15,14 +14,14 @@ from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.plan import Plan
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.room.selection import seats_by_value
-from seatwise.models.seating.rules.base import BaseRule, Bounds, in_words
+from seatwise.models.seating.rules.base import Bounds, PlanRule, in_words
 from seatwise.models.seating.rules.earlier_plans import FormerSeat
 from seatwise.models.seating.rules.plan_references import SeatsOrFormerSeatField
 from seatwise.models.seating.rules.references import FixtureField, GuestsField, TraitField
 from seatwise.models.seating.selectors import Criterion, Selector, Wanted
 
 
-class Place(BaseRule):
+class Place(PlanRule):
     """Each of `who` sits on one of the seats `at` and none of `not_at`, where all their `needs` are met.
 
     Or else each loses the weight for every whole metre from the fixture `toward`, or earns it from `away_from`.
@@ -135,10 +134,8 @@ class Place(BaseRule):
         metres = self.metres(plan.room)
         for seat in members(plan.seats_of(plan.roster.select(self.who))):
             if metres[seat]:
-                wish = self._broken(
-                    plan, [seat], f"{plan.who(seat)} would rather be nearer to {self.toward}{self._why}"
-                )
-                yield replace(wish, points=wish.points * metres[seat])
+                words = f"{plan.who(seat)} would rather be nearer to {self.toward}{self._why}"
+                yield self._broken(plan, [seat], words).times(metres[seat])
 
     @property
     def _why(self) -> str:

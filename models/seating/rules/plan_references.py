@@ -18,8 +18,8 @@ from seatwise.models.seating.rules.earlier_plans import (
     PlanFile,
     PlanInput,
     Seated,
-    as_plan,
-    read_plan,
+    as_plans,
+    read_plans,
     sitters,
     stored_plan,
 )
@@ -54,7 +54,7 @@ class ToPlans(Reference):
         plans = []
         for number, plan in enumerate(_as_plans(value)):
             with asking(number) if is_list(value) else nullcontext():
-                plans.append(read_plan(plan, setting))
+                plans += read_plans(plan, setting)
         return tuple(plans)
 
 
@@ -79,7 +79,13 @@ class ToSeatsOrFormerSeat(ToSeats):
         if _names_a_plan(value):
             value = _as_seats(value)
         with asking("plan"):
-            return FormerSeat(plan=read_plan(value.plan, setting)) if isinstance(value, FormerSeat) else value
+            return FormerSeat(plan=_only(read_plans(value.plan, setting))) if isinstance(value, FormerSeat) else value
+
+
+def _only(plans: Sequence[Seated]) -> Seated:
+    if len(plans) != 1:
+        raise InputError(f"this file holds {counted(len(plans), 'round')}; name one that holds a single plan")
+    return plans[0]
 
 
 def _renamed(plan: EarlierPlan, roster: Roster, names: Renaming) -> Seated:
@@ -96,11 +102,11 @@ def _as_plans(value: Any) -> Plans:
     if value is None:
         return ()
     if not is_list(value) or isinstance(value, PlanFile):
-        return (as_plan(value),)
+        return tuple(as_plans(value))
     plans = []
     for number, plan in enumerate(value):
         with within(number):
-            plans.append(as_plan(plan))
+            plans += as_plans(plan)
     return tuple(plans)
 
 

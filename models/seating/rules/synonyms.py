@@ -15,6 +15,10 @@ _SYNONYMS = {
     "share": "same alike match common similar",
     "differ": "different alternate unlike distinct",
     "affinity": "prefer preference like likes score points",
+    "choice": "choices choose rank ranked ranking",
+    "meet": "meets meeting meetings mingle repeat repeats",
+    "visit": "visits rotate rotation turns",
+    "stay": "stays remain host",
 }
 _MEANINGS = {word: rule for rule, words in _SYNONYMS.items() for word in (rule, *words.split())}
 _OPPOSITES = {

@@ -14,6 +14,7 @@ from personal_rules import mutual_relations, personal_rule
 import seatwise as sw
 from seatwise import cp
 from seatwise.models.seating.plan import Plan
+from seatwise.models.seating.rounds import flattened
 
 ROOT = Path(__file__).parents[1]
 STORED = ROOT / "tests" / "data" / "format-1"
@@ -28,7 +29,7 @@ def known_cases(name, *asks):
 
 
 def key(solution):
-    return tuple(sorted(solution.items())) if isinstance(solution, dict) else tuple(solution)
+    return tuple(sorted(flattened(solution).items())) if isinstance(solution, dict) else tuple(solution)
 
 
 def brute_force(problem, partial=False):
@@ -47,6 +48,9 @@ def _candidates(problem, partial):
             return itertools.permutations(range(problem.n))
         boards = itertools.product([None, *range(problem.n)], repeat=problem.n)
         return (board for board in boards if all(board[r] == c for r, c in problem.placed))
+    if problem.rounds:
+        each = [list(seatings(problem.round(name), partial)) for name in problem.rounds]
+        return (dict(zip(problem.rounds, plans, strict=True)) for plans in itertools.product(*each))
     return seatings(problem, partial)
 
 

@@ -69,14 +69,14 @@ def explain(
 
 
 def _of_seating(found: Explanation, problem: Seating, subsolver: Subsolver, seconds: float) -> Explanation:
-    hard = [index for index, rule in enumerate(problem.rules) if rule.hard]
-    rules = Conflict(hard, lambda kept: problem.replace(rules=[problem.rules[index] for index in kept]))
+    hard = {index: rule.without_score() for index, rule in enumerate(problem.rules) if rule.hard}
+    rules = Conflict(list(hard), lambda kept: problem.replace(rules=[hard[index] for index in kept]))
     with subsolver.interruptible():
         rules.minimise(subsolver)
-    conflict = problem.replace(rules=[problem.rules[index] for index in rules.items])
+    conflict = problem.replace(rules=[hard[index] for index in rules.items])
     if not (reason := subsolver.find_reason(conflict)):
         # Either narrowing is a relaxation, so this choice only affects how short the answer is.
-        pairs_only = all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
+        pairs_only = not problem.rounds and all(isinstance(rule, Share | Allowed) for rule in conflict.rules)
         narrow = _fewest_pairs if pairs_only and len(problem.guests) <= TABULATED else _fewest_guests
         conflict, reason = narrow(conflict, subsolver, seconds)
     named = listing(f"rules[{index}] ({_in_brief(problem.rules[index])})" for index in rules.items)
@@ -132,10 +132,11 @@ def _narrow(
 
 
 def _named_seats(conflict: Seating) -> tuple[str, ...]:
-    room, seats = conflict.room, 0
+    unrolled, seats = conflict.unrolled, 0
     for rule in conflict.rules:
-        seats |= rule.named_seats(room)
-    return tuple(room.seats[seat] for seat in members(seats))
+        for number in map(unrolled.rounds.index, conflict.rounds_of(rule)):
+            seats |= rule.named_seats(conflict.room) << number * unrolled.seats_per_round
+    return tuple(unrolled.room.seats[seat] for seat in members(seats))
 
 
 def _in_brief(rule: Rule) -> str:

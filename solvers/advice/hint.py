@@ -1,6 +1,7 @@
 """Whether a start can be completed, and how to go on."""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -12,6 +13,7 @@ from seatwise.models.common.fields import FrozenDict
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens
+from seatwise.models.seating.rounds import round_title, split_round
 from seatwise.solvers.advice.results import Hint
 from seatwise.solvers.advice.starts import Completion, SeatingStart, Start, entries, read_start
 from seatwise.solvers.advice.subsolver import BACK_OFF, FIRST_TRY, Conflict, Subsolver
@@ -172,8 +174,11 @@ def _why_stuck(problem: Problem, start: Start, subsolver: Subsolver) -> str:
 def _dead_ends(start: SeatingStart, run: Run) -> Iterator[str]:
     """A guest who can take no empty seat, or a seat that must be filled and that nobody can take."""
     problem = start.problem
-    names = [problem.roster.names[alike[0]] for alike in start.guests]
-    seats = [alike[0] for alike in start.seats]
+    by_name, by_seat = defaultdict(list), defaultdict(list)
+    for seat, name in start.tries():
+        of_round, _ = split_round(problem.rounds, seat) or ("", seat)
+        by_name[of_round, name].append((seat, name))
+        by_seat[seat].append((seat, name))
 
     def obstacles(tries: list[tuple[str, str]]) -> list[str]:
         """What is in the way of each try; nothing if one of them is legal."""
@@ -185,10 +190,11 @@ def _dead_ends(start: SeatingStart, run: Run) -> Iterator[str]:
             found += faults if len(tries) == 1 else faults[:1]
         return found
 
-    for name in names:
-        if found := obstacles([(seat, name) for seat in seats]):
-            where = f"the last seat, {seats[0]}" if len(start.spots) == 1 else "any empty seat"
+    for (of_round, name), tries in by_name.items():
+        if found := obstacles(tries):
+            anywhere = f"any empty seat in {round_title(of_round)}" if of_round else "any empty seat"
+            where = f"the last seat, {tries[0][0]}" if len(start.spots) == 1 else anywhere
             yield f"{name} cannot take {where}: {_in_a_line(found)}"
-    for seat in seats if problem.roster.headcount == len(problem.room.seats) else ():
-        if found := obstacles([(seat, name) for name in names]):
+    for seat, tries in by_seat.items() if problem.unrolled.roster.headcount == len(problem.unrolled.room.seats) else ():
+        if found := obstacles(tries):
             yield f"nobody who is left can take {seat}: {_in_a_line(found)}"

@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from seatwise.models.checker import check
@@ -15,7 +16,8 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import BLOCKED, FREE, PLACED, Queens, square_name
 from seatwise.models.seating import Seating
-from seatwise.solvers.advice.variants import Hold, held, holds_of, pooled, spot
+from seatwise.models.seating.rounds import flattened
+from seatwise.solvers.advice.variants import Hold, held, holding, holds_of, pooled, spot
 from seatwise.solvers.lowering.interchangeability import classes, guest_classes, seat_classes
 from seatwise.solvers.lowering.patterns import patterns
 
@@ -36,8 +38,8 @@ def read_start(problem: Problem, seated: Any) -> Verdict:
 
 
 def entries(solution: Any) -> dict[Any, Any]:
-    """A solution of any kind as a dict, without its empty rows."""
-    pairs = solution.items() if isinstance(solution, Mapping) else enumerate(solution)
+    """A solution of any kind as a dict, without its empty rows. With rounds, its seats are such as Main/T1.3."""
+    pairs = flattened(solution).items() if isinstance(solution, Mapping) else enumerate(solution)
     return {key: value for key, value in pairs if value is not None}
 
 
@@ -52,7 +54,7 @@ class Start(ABC):
     def of(problem: Problem, placed: dict[Any, Any]) -> "Start":
         """The problem must have no wishes."""
         if isinstance(problem, Seating):
-            return SeatingStart(problem, placed)
+            return (RoundsStart if problem.rounds else SeatingStart)(problem, placed)
         if isinstance(problem, Queens):
             return QueensStart(problem, placed)
         assert isinstance(problem, Model)
@@ -80,9 +82,9 @@ class SeatingStart(Start):
 
     def __init__(self, problem: Seating, placed: dict[str, str]) -> None:
         self.problem, self.placed = problem, placed
-        room, roster, found = problem.room, problem.roster, patterns(problem, wishes=True)
+        room, roster, found = problem.unrolled.room, problem.unrolled.roster, patterns(problem, wishes=True)
         seats_of = defaultdict(list)
-        for seat, name in placed.items():
+        for seat, name in problem.unrolled.plan_of(placed).items():
             seats_of[roster.index[name]].append(room.index[seat])
         holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
         kinds = guest_classes(found, len(roster.names))
@@ -101,37 +103,83 @@ class SeatingStart(Start):
         self.option_seats = [sum({self.spots[seat] for seat in alike}) for alike in self.seats]
         self.options = [(1 << len(self.seats)) - 1] * len(self.guests)
 
+    def tries(self) -> list[tuple[str, str]]:
+        """An empty seat of each option, with a guest of each chooser who might take it."""
+        return [
+            (self.seats[option][0], self._name(alike[0]))
+            for alike, options in zip(self.guests, self.options, strict=True)
+            for option in members(options)
+        ]
+
+    def _name(self, guest: int) -> str:
+        return self.problem.unrolled.own_name(self.problem.unrolled.roster.names[guest])
+
+    def _limited(self, chooser: int, options: int) -> Hold:
+        barred = sum(self.option_seats[option] for option in members(self.options[chooser] & ~options))
+        return Hold(self.guests[chooser][0], 1, self.problem.unrolled.room.select(None) & ~barred)
+
+    def _on_empty_seats(self, added: Iterable[tuple[str, str]]) -> Completion:
+        """At an open table the newcomers take the seats that the start leaves empty."""
+        room, empty = self.problem.unrolled.room, defaultdict(list)
+        for seat, seats in reversed(self.spots.items()):
+            empty[seats].append(seat)
+        return {empty[spot(room, room.index[seat])].pop(): name for seat, name in added}
+
     def variant(self, limits: Limits) -> Variant:
-        holds, anywhere = list(self.holds), self.problem.room.select(None)
-        for chooser, options in limits.items():
-            barred = sum(self.option_seats[option] for option in members(self.options[chooser] & ~options))
-            holds.append(Hold(self.guests[chooser][0], 1, anywhere & ~barred))
-        variant, room, names = held(self.problem, holds), self.problem.room, self.problem.roster.names
-        seated = set(variant.names[: len(self.holds)])
+        variant = held(self.problem, [*self.holds, *starmap(self._limited, limits.items())])
+        seated, names = set(variant.names[: len(self.holds)]), self.problem.roster.names
 
         def read(solution: Mapping[str, str]) -> Completion:
-            """At an open table the newcomers take the seats that the start leaves empty."""
-            empty = defaultdict(list)
-            for seat, seats in reversed(self.spots.items()):
-                empty[seats].append(seat)
-            added = ((room.index[seat], name) for seat, name in solution.items() if name not in seated)
-            return {empty[spot(room, seat)].pop(): names[variant.guest_of[name]] for seat, name in added}
+            added = ((seat, name) for seat, name in solution.items() if name not in seated)
+            return self._on_empty_seats((seat, names[variant.guest_of[name]]) for seat, name in added)
 
         return variant.problem, read
 
     def choices(self, completion: Completion) -> Iterator[tuple[int, int]]:
-        return ((self.chooser[name], self.option[seat]) for seat, name in completion.items())
+        plan = self.problem.unrolled.plan_of(completion)
+        return ((self.chooser[name], self.option[seat]) for seat, name in plan.items())
 
     def candidates(self, possible: Sequence[int]) -> dict[Any, tuple[Any, ...]]:
         takers: list[list[int]] = [[] for _ in self.seats]
         for guests, options in zip(self.guests, possible, strict=True):
             for option in members(options):
                 takers[option] += guests
-        named = [tuple(self.problem.roster.names[guest] for guest in sorted(guests)) for guests in takers]
+        named = [tuple(map(self._name, sorted(guests))) for guests in takers]
         return {seat: named[self.option[seat]] for seat in self.spots}
 
     def describe(self, key: Any) -> str:
         return f"{self.placed[key]} on {key}"
+
+
+class RoundsStart(SeatingStart):
+    """A guest is a chooser in each round, and has only its seats as options."""
+
+    def __init__(self, problem: Seating, placed: dict[str, str]) -> None:
+        super().__init__(problem, placed)
+        unrolled = problem.unrolled
+        round_of = [number for number, heads in enumerate(unrolled.heads) for _ in heads]
+        in_round = [
+            mask_of(option for option, seats in enumerate(self.option_seats) if seats & unrolled.seats_of(number))
+            for number in range(len(unrolled.rounds))
+        ]
+        self.options = [in_round[round_of[alike[0]]] for alike in self.guests]
+
+    def variant(self, limits: Limits) -> Variant:
+        holds = list(self.holds)
+        for guest, _, seats in starmap(self._limited, limits.items()):
+            already = sum(hold.heads for hold in self.holds if hold.guest == guest and hold.seats & seats)
+            holds.append(Hold(guest, already + 1, seats))
+        return holding(self.problem, holds), self._added
+
+    def _added(self, solution: Any) -> Completion:
+        room, added = self.problem.unrolled.room, []
+        before = Counter((spot(room, room.index[seat]), name) for seat, name in self.placed.items())
+        for seat, name in flattened(solution).items():
+            here = spot(room, room.index[seat])
+            before[here, name] -= 1
+            if before[here, name] < 0 and (here.bit_count() > 1 or seat not in self.placed):  # like guests may trade
+                added.append((seat, name))
+        return self._on_empty_seats(added)
 
 
 class _ValueStart(Start):

@@ -24,7 +24,7 @@ def without_wishes(problem: P) -> P:
     if not problem.scored:
         return problem
     if isinstance(problem, Seating):
-        return problem.replace(rules=[rule for rule in problem.rules if rule.hard])
+        return problem.replace(rules=[rule.without_score() for rule in problem.rules if rule.hard])
     assert isinstance(problem, Model)
     return cast(P, problem.without_objective())
 
@@ -55,7 +55,9 @@ def with_only(problem: Seating, guests: int) -> Seating:
     if chosen:  # traits that nobody has any more must still be known
         known = Roster(chosen).values
         chosen[0] = chosen[0].replace(**{trait: None for trait in roster.values if trait not in known})
-    return problem.replace(guests=chosen, rules=kept if chosen else [])
+    names = {guest.name for guest in chosen}
+    absent_in = {key: [name for name in away if name in names] for key, away in problem.absent_in.items()}
+    return problem.replace(guests=chosen, rules=kept if chosen else [], absent_in=absent_in)
 
 
 def with_pairs_of(problem: Seating, forbidden: Sequence[ForbiddenPairs], guests: int) -> Seating:
@@ -110,13 +112,35 @@ def held(problem: Seating, holds: Sequence[Hold], weight: int | None = None) -> 
     for name, hold in zip(names, holds, strict=True):
         sharing[hold.seats].append(name)
     for seats, who in sharing.items():
-        key, listed = min(
-            ("at", seats), ("not_at", room.select(None) & ~seats or seats), key=lambda way: way[1].bit_count()
-        )
-        where: dict[str, Any] = {key: tuple(room.seats[seat] for seat in members(listed))}
-        # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
-        kept.append(rules.Place.model_construct(who=tuple(who), weight=weight, **where))
+        kept.append(_place(room, who, seats, weight))
     return Held(problem.replace(guests=guests, rules=kept), guest_of, names)
+
+
+def _place(room: Room, who: Sequence[str], seats: int, weight: int | None, **more: Any) -> rules.Place:
+    key, listed = min(("at", seats), ("not_at", room.select(None) & ~seats or seats), key=lambda it: it[1].bit_count())
+    where: dict[str, Any] = {key: tuple(room.seats[seat] for seat in members(listed))}
+    # Unvalidated, as a weight that outranks all the user's may pass the limit on theirs.
+    return rules.Place.model_construct(who=tuple(who), weight=weight, **where, **more)
+
+
+def holding(problem: Seating, holds: Iterable[Hold], weight: int | None = None) -> Seating:
+    """As `held`, but for `problem.unrolled`, and with a `quota` for some of a guest's copies, who keep their name."""
+    unrolled, room, kept = problem.unrolled, problem.room, list(problem.rules)
+    owners = [(number, guest) for number, heads in enumerate(unrolled.heads) for guest in heads]
+    sharing = defaultdict(list)
+    for head, copies, seats in holds:
+        number, guest = owners[head]
+        name, own = problem.roster.names[guest], seats >> number * len(room.seats) & room.select(None)
+        rounds = (unrolled.rounds[number],) if problem.rounds else None
+        if copies == problem.roster.copies[guest]:
+            sharing[own, rounds].append(name)
+        else:
+            at = tuple(room.seats[seat] for seat in members(own))
+            kept.append(
+                rules.Quota.model_construct(who=(name,), at=at, min=copies, each="guest", weight=weight, rounds=rounds)
+            )
+    kept += [_place(room, who, seats, weight, rounds=rounds) for (seats, rounds), who in sharing.items()]
+    return problem.replace(rules=kept)
 
 
 def holds_of(room: Room, guest: int, seats: Iterable[int]) -> list[Hold]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
@@ -28,8 +29,8 @@ class Anneal:
         *,
         partial: bool = False,
         quick: bool = False,
-        start: Mapping[str, str] | None = None,
-    ) -> Iterator[dict[str, str]]:
+        start: Mapping[str, Any] | None = None,
+    ) -> Iterator[Any]:
         """Ever better plans that meet every hard rule."""
         if not isinstance(problem, Seating):
             raise Unsupported(ONLY_PLANS)

@@ -33,7 +33,7 @@ OfPairs = PairScores | ForbiddenPairs | ConnectedGroup
 def can_relax(problem: Seating, run: Run) -> bool:
     """Whether some wish is about pairs, everyone fits, and there is memory and time for the matrices."""
     seats, heads = len(problem.room.seats), problem.roster.headcount
-    if not problem.scored or not 2 <= heads <= min(seats, MOST_HEADS):
+    if not problem.scored or problem.rounds or not 2 <= heads <= min(seats, MOST_HEADS):
         return False
     if run.remaining <= seats * (SET_UP * heads + SET_UP_SEATS * seats):
         return False
@@ -62,9 +62,9 @@ class Relaxation:
         self._lines: dict[Relation, bool] = {}
         self.left_out = [pattern for pattern in found if not self._add(pattern)]
         sources = {pattern.source for pattern in self.left_out}
-        for index, rule in problem.rules_in_force:
-            if not rule.hard and source_of(index) in sources:
-                self.constant += max(0, rule.score_bounds(self.room, self.roster)[1])
+        for index, (_, most) in enumerate(problem.score_bounds):
+            if source_of(index) in sources:
+                self.constant += max(0, most)
         for points in self.points.values():
             np.fill_diagonal(points, 0)
 

@@ -63,7 +63,8 @@ class Formula:
         if isinstance(self.problem, Seating):
             yield "A seat's value is a guest, or one past the last if it is empty."
             yield "A guest's value is a place: the open tables and the other seats count from 0, in the layout's order."
-            yield from (f"guest {guest} is {json.dumps(name)}" for guest, name in enumerate(self.problem.roster.names))
+            names = self.problem.unrolled.roster.names
+            yield from (f"guest {guest} is {json.dumps(name)}" for guest, name in enumerate(names))
         yield f"{TRUE} is true. A variable that is not named below is a function of those that are."
         for name, integer in self._encoder.integers.items():
             yield from (f"{literal} {json.dumps(name)} {meaning}" for literal, meaning in integer.legend())

@@ -13,6 +13,8 @@ from seatwise.models.common.value import Value, parse_tagged
 from seatwise.models.core import AllDifferent
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rounds import round_title
+from seatwise.models.seating.rules import RoundsRule
 from seatwise.solvers.certificates.arguments import ARGUMENTS, Crowd, Shortage
 from seatwise.solvers.lowering import to_model
 from seatwise.solvers.lowering.patterns import most_points
@@ -41,7 +43,7 @@ class TooLittleRoom(Witness):
     seats: tuple[tuple[str, ...], ...]
 
     def confirm(self, problem: Problem, to_beat: int | None) -> str:
-        if not isinstance(problem, Seating) or not self.guests:
+        if not isinstance(problem, Seating) or problem.rounds or not self.guests:
             raise InputError("it needs a seating, and some of its guests")
         if self.argument not in ARGUMENTS:
             raise unknown("argument", self.argument, ARGUMENTS)
@@ -51,6 +53,37 @@ class TooLittleRoom(Witness):
             if _seats(problem, shortage) == self.seats:
                 return shortage.statement
         raise InputError("these are not all the seats that these guests have, or they are enough")
+
+
+class InOneRound(Witness):
+    """This round cannot be seated, even by itself."""
+
+    witness: Literal["round"] = "round"
+    round: str
+    evidence: TooLittleRoom
+
+    def confirm(self, problem: Problem, to_beat: int | None) -> str:
+        if not isinstance(problem, Seating):
+            raise InputError("it needs a seating")
+        return f"in {round_title(self.round)}, {self.evidence.confirm(problem.round(self.round), to_beat)}"
+
+
+class TooFewTurns(Witness):
+    """The rounds force more meetings or visits than this rule allows, or offer fewer than it needs."""
+
+    witness: Literal["turns"] = "turns"
+    rule: StrictInt
+
+    def confirm(self, problem: Problem, to_beat: int | None) -> str:
+        if isinstance(problem, Seating) and (reason := dict(_miscounts(problem)).get(self.rule)):
+            return reason
+        raise InputError("counting does not rule this out")
+
+
+def _miscounts(problem: Seating) -> Iterator[tuple[int, str]]:
+    for index, rule in problem.rules_in_force:
+        if isinstance(rule, RoundsRule) and rule.hard:
+            yield from ((index, found.reason) for found in rule.shortages(problem.attendance(rule))[:1])
 
 
 class TooFewValues(Witness):
@@ -84,6 +117,7 @@ class Ceiling(Witness):
 
 def parse_witness(data: object) -> Witness:
     kinds: dict[str, type[Witness]] = {"room": TooLittleRoom, "values": TooFewValues, "ceiling": Ceiling}
+    kinds |= {"round": InOneRound, "turns": TooFewTurns}
     return parse_tagged(data, "witness", kinds)
 
 
@@ -102,6 +136,14 @@ def _of_score(problem: Problem, score: int) -> Iterator[Witness]:
 
 
 def _of_seating(problem: Seating) -> Iterator[Witness]:
+    yield from (TooFewTurns(rule=index) for index, _ in _miscounts(problem))
+    for name, seating, _ in problem.each_round:
+        yield from (InOneRound(round=name, evidence=found) for found in _of_one_plan(seating))
+    if not problem.rounds:
+        yield from _of_one_plan(problem)
+
+
+def _of_one_plan(problem: Seating) -> Iterator[TooLittleRoom]:
     """The prechecks say whom to look at."""
     for reason in islice(seating_reasons(problem), MOST_REASONS):
         if names := tuple(reason.guests or problem.roster.names):

@@ -7,6 +7,7 @@ from itertools import count, cycle
 
 import numpy as np
 
+from seatwise.models.common.fields import FrozenDict
 from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.local_search import moves
 from seatwise.solvers.local_search.encoding import Encoding
@@ -23,10 +24,11 @@ from seatwise.solvers.local_search.state import (
     ints,
 )
 from seatwise.solvers.local_search.terms import Terms
+from seatwise.solvers.lowering.patterns import Meetings
 from seatwise.solvers.runtime.run import Run
 
 NO_PLAN = 2**62  # guests left out, until there is a valid plan
-ROUND = 1_000_000  # steps of work between looks at the clock: a millisecond or two
+TURN = 1_000_000  # steps of work between looks at the clock: a millisecond or two
 STAGES = 24  # temperatures in one cooling, at least
 SAMPLE = 512  # changes of score that the temperatures are set by
 LOW_PENALTY, MEDIUM_PENALTY, HIGH_PENALTY = 2.0, 6.0, 14.0  # for a violation, in units of the temperature
@@ -37,6 +39,7 @@ LONG, BRIEF = 3000, 150  # sweeps in a cooling; many find the optimum more often
 BRIEF_COOLINGS = 8  # after each long one
 STUCK = 0.1  # the share of a cooling without a valid plan, after which it returns to the best
 STEADY = Settings(0.0, math.inf, 0, -1, rate=0.0)
+PARTING = STEADY._replace(rise=0.1, ebb=0.01)
 COOLING = Settings(0.1, math.inf, 0, -1, rise=0.1, ebb=0.01, broken_share=0.95, overfull_share=0.8)
 
 
@@ -62,19 +65,20 @@ class Budget:
 
 
 class Chain:
-    def __init__(self, encoding: Encoding, terms: Terms, seed: int, start: Mapping[str, str] | None = None) -> None:
+    def __init__(self, encoding: Encoding, terms: Terms, seed: int, start: Mapping[int, int] = FrozenDict()) -> None:
+        """`start` has the places of some units."""
         self._rng = rng = random.Random(seed)
         self._encoding, self._terms = encoding, terms
         self.state = state = encoding.new_state(rng.getrandbits(63))
         self.moves = moves.prepare(encoding, terms, state)
         self.record = Record(state.place_of.copy(), ints([NO_PLAN, 0]), np.zeros(SAMPLE, np.int64))
-        self._unavoidable = max(0, int(state.size.sum() - state.capacity.sum()))
-        self.sweep = state.units * state.unseated  # tries in which each unit is sent to each place about once
-        given, first = encoding.places_in(start or {}), []
-        if len(given) < state.units:
-            first = first_arrangement(encoding, terms, state, rng)
+        self._unavoidable = sum(encoding.unrolled.overflow)
+        self.sweep = (
+            state.units * state.unseated // state.rounds
+        )  # tries in which each unit is sent to each place about once
+        first = first_arrangement(encoding, terms, state, rng) if len(start) < state.units else []
         # This compiles, and on the caller's thread, which receives Ctrl-C.
-        self.put([given[unit] if unit in given else first[unit] for unit in range(state.units)])
+        self.put([start[unit] if unit in start else first[unit] for unit in range(state.units)])
 
     @property
     def quality(self) -> tuple[int, int]:
@@ -85,8 +89,8 @@ class Chain:
     def tries(self) -> int:
         return int(self.state.effort[TRIES])
 
-    def rounds(self, run: Run, scored: bool, work: float) -> Iterator[None]:
-        """Search, with a pause after each round of moves. Each of the two phases may do so much work."""
+    def turns(self, run: Run, scored: bool, work: float) -> Iterator[None]:
+        """Search, with a pause after each turn of moves. Each of the two phases may do so much work."""
         budget, repairs = Budget(run, self.state.effort, work), self._repairs()
         while (left_out := self.record.quality[LEFT_OUT]) > self._unavoidable:
             # Time that a partial seating spends on one more guest is time that its score does not get.
@@ -106,23 +110,41 @@ class Chain:
         state.move[SHIFTS] = state.units
         self.walk(1)
 
+    def settle(self, place_of: Ints) -> Iterator[None]:
+        """Go to an arrangement that is nearly right, and mend it without heat."""
+        self.put(place_of)
+        yield
+        yield from self._raise_penalty(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._encoding.largest_weight)
+
     def _walk_steadily(self, penalty: float, per_point: float, tries: int) -> None:
         """Leaving a guest out is cheaper than breaking a rule, so that cooling ends in a valid plan."""
         self.state.penalty[:] = penalty, penalty, per_point, penalty / 2
         self.walk(tries, Settings(penalty, penalty, self._unavoidable, self._unavoidable, rise=1.0, ebb=0.03))
 
     def walk(self, tries: int, settings: Settings = STEADY, work: float = math.inf) -> bool:
-        return walk(self.state, self._terms, self.moves, self.record, settings, tries, 1 + int(min(work, ROUND)))
+        return walk(self.state, self._terms, self.moves, self.record, settings, tries, 1 + int(min(work, TURN)))
 
     def _repairs(self) -> Iterator[None]:
         """Repair the start, weighing the score a little. Failing that, ignore the score and cool ever more slowly."""
         start = self.state.place_of.copy()
+        if any(isinstance(it, Meetings) and it.weight is None for it in self._encoding.patterns):
+            yield from self._part_pairs()
         yield from self._raise_penalty(HIGH_PENALTY, 200, HIGH_PENALTY / 3 / self._encoding.largest_weight)
         for attempt in count():  # every second cooling starts cooler, to keep most of the current plan
             if len(self._terms.orders.constraint):  # no cooling restores a long order once it has melted
                 self.put(start)
                 yield from self._raise_penalty(HIGH_PENALTY, 300 * 1.5**attempt)
             yield from self._raise_penalty(MEDIUM_PENALTY if attempt % 2 else LOW_PENALTY, 300 * 1.5**attempt)
+
+    def _part_pairs(self) -> Iterator[None]:
+        """Repeated meetings go soonest at a steady temperature, with gentle weights. Every other try has none."""
+        for attempt in count():
+            penalty, settings = (MEDIUM_PENALTY + 2, PARTING) if attempt % 2 == 0 else (4.0, STEADY)
+            self.state.weight[:] = 0
+            self.state.penalty[:] = 3 * penalty, penalty, 0, penalty / 2
+            for _ in range(100 + 10 * attempt):
+                self.walk(TURN, settings._replace(allowance=self._unavoidable, goal=self._unavoidable))
+                yield
 
     def _raise_penalty(self, first: float, tries_per_unit: float, per_point: float = 0.0) -> Iterator[None]:
         self.state.weight[:] = 0

@@ -26,6 +26,7 @@ from seatwise.solvers.local_search.state import (
     State,
     accepts,
     added_excess,
+    is_in_round,
     spend,
 )
 from seatwise.solvers.local_search.terms import Terms, after_move, after_shift
@@ -71,6 +72,8 @@ def walk(state: State, terms: Terms, moves: Moves, record: Record, settings: Set
         state.bill[WEIGHTED] = state.bill[PREPAID] = 0.0
         state.move[NUMBER] += 1
         proposer = NOBODY if is_given else propose(moves, state)
+        if state.rounds > 1 and not _keeps_to_rounds(state):
+            state.move[SHIFTS] = 0
         is_kept = state.move[SHIFTS] > 0 and _try(state, terms, record, settings.allowance, is_given)
         if not is_given:
             moves.credit[proposer] -= effort[WORK] - worked
@@ -91,6 +94,14 @@ def walk(state: State, terms: Terms, moves: Moves, record: Record, settings: Set
             _reweigh(state, settings)
             adjusted_at, overfull_for, broken_for = effort[TRIES], 0, 0
     return was_valid
+
+
+@inlined
+def _keeps_to_rounds(state: State) -> bool:
+    within = 0
+    while within < state.move[SHIFTS] and is_in_round(state, state.shifted[within], state.target[within]):
+        within += 1
+    return bool(within == state.move[SHIFTS])
 
 
 @inlined

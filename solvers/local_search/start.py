@@ -19,38 +19,58 @@ LOOK_BACK = 32  # neighbours that a choice considers, so that a wide relation do
 
 
 def first_arrangement(encoding: Encoding, terms: Terms, state: State, rng: random.Random) -> list[int]:
-    """A place for each unit: those that are pinned or in an order, the largest parties side by side, the rest."""
-    size, party_of, seats = state.size.tolist(), state.hints.party_of.tolist(), encoding.places.seats
-    place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in seats]
-    parties: dict[int, list[int]] = {}
-    singles = []
+    """A place for each unit: those that are pinned or in an order, and then the others, round by round."""
+    size = state.size.tolist()
+    place_of, vacant = [encoding.unseated] * len(size), [len(place) for place in encoding.places.seats]
+
+    def take(unit: int, place: int) -> None:
+        if place_of[unit] == encoding.unseated != place and vacant[place] >= size[unit]:
+            place_of[unit] = place
+            vacant[place] -= size[unit]
+
     shuffled = rng.sample(range(len(size)), len(size))
     for unit in shuffled:
-        allowed_places = encoding.allowed_places[unit]
-        if len(allowed_places) == 1 and vacant[allowed_places[0]] >= size[unit]:
-            place_of[unit] = allowed_places[0]
-            vacant[allowed_places[0]] -= size[unit]
+        if len(allowed_places := encoding.allowed_places[unit]) == 1:
+            take(unit, allowed_places[0])
     for order in range(len(terms.orders.constraint)):
         _Line(encoding, terms, state, order, place_of, vacant).seat()
-    for unit in shuffled:
-        if place_of[unit] != encoding.unseated:
-            continue
+    lines, per_round = list(encoding.lines()), encoding.unrolled.seats_per_round
+    for number, places in enumerate(encoding.round_places):
+        units = [unit for unit in shuffled if encoding.round_of[unit] == number]
+        for unit in filter(encoding.stays.__contains__, units):
+            if (before := place_of[encoding.stays[unit]]) != encoding.unseated:
+                seat = number * per_round + encoding.places.seats[before][0] % per_round
+                take(unit, int(encoding.place_of_seat[seat]))
+        free = [[at for at in reversed(line) for _ in range(vacant[at])] for line in lines if line.start in places]
+        _seat_the_rest(
+            encoding, terms, state, [unit for unit in units if place_of[unit] == encoding.unseated], free, place_of
+        )
+    return place_of
+
+
+def _seat_the_rest(
+    encoding: Encoding, terms: Terms, state: State, units: list[int], lines: list[list[int]], place_of: list[int]
+) -> None:
+    """Those of one round: the largest parties side by side, and then the single guests. `lines` has the free seats."""
+    size, party_of = state.size.tolist(), state.hints.party_of.tolist()
+    parties: dict[int, list[int]] = {}
+    singles = []
+    for unit in units:
         if party_of[unit] >= 0:
             parties.setdefault(party_of[unit], []).append(unit)
         elif size[unit] > 1:
             parties[~unit] = [unit]
         else:
             singles.append(unit)
-    lines = [[place for place in reversed(line) for _ in range(vacant[place])] for line in encoding.lines()]
-    for units in sorted(parties.values(), key=lambda units: -sum(size[unit] for unit in units)):
-        heads = sum(size[unit] for unit in units)
+    for party in sorted(parties.values(), key=lambda party: -sum(size[unit] for unit in party)):
+        heads = sum(size[unit] for unit in party)
         line = next((line for line in lines if len(line) >= heads), [])
-        for unit in units:
+        anywhere = encoding.unseated if encoding.partial else encoding.round_places[encoding.round_of[party[0]]][0]
+        for unit in party:
             line = line or max(lines, key=len)
-            place_of[unit] = line[-1] if line else encoding.unseated if encoding.partial else 0
+            place_of[unit] = line[-1] if line else anywhere
             del line[-size[unit] :]
     _fill(encoding, terms.conflicts, place_of, singles, [place for line in lines for place in reversed(line)])
-    return place_of
 
 
 class _Neighbours:
@@ -80,6 +100,7 @@ class _Line:
     ) -> None:
         self._counts, self._is_hard = terms.group_counts, state.is_hard
         self._place_of, self._vacant, self._unseated = place_of, vacant, encoding.unseated
+        self._first_place, self._round_of = state.first_place, encoding.round_of
         self._size, self._kind = state.size.tolist(), terms.conflicts.kind.tolist()
         self._ranks: list[int] = terms.orders.highest[order].tolist()
         self._is_wish = not state.is_hard[terms.orders.constraint[order]]
@@ -146,10 +167,11 @@ class _Line:
         """By unit and place, whether the hard rules let it sit there. Units with the same rules share an array."""
         counts = self._counts
         bars = (self._is_hard[counts.constraints] == 1) & (counts.most == 0)
-        outside = cache(lambda barring: np.asarray((counts.group[list(barring), :-1] < 0).all(0)))
+        round_at = np.searchsorted(self._first_place, np.arange(self._unseated), "right") - 1
+        outside = cache(lambda barring, number: (counts.group[list(barring), :-1] < 0).all(0) & (round_at == number))
         start, patterns = counts.by_unit
         own = {unit: patterns[start[unit] : start[unit + 1]] for unit in units}
-        return {unit: outside(tuple(patterns[bars[patterns]])) for unit, patterns in own.items()}
+        return {unit: outside(tuple(patterns[bars[patterns]]), self._round_of[unit]) for unit, patterns in own.items()}
 
 
 def _fill(encoding: Encoding, term: Conflicts, place_of: list[int], singles: list[int], free: list[int]) -> None:

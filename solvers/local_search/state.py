@@ -70,7 +70,10 @@ class State(NamedTuple):
 
     units: int
     unseated: int  # the last place
-    open_places: int  # those that moves may use, which include the last only for a partial seating
+    may_leave_out: int  # 1 if moves may use that too
+    rounds: int
+    round_of: Ints  # by unit
+    first_place: Ints  # by round, and then `unseated`
     size: Ints  # heads, by unit
     capacity: Ints  # seats, by place
     related: Lists  # places, by relation and place
@@ -114,6 +117,13 @@ def first_at(state: State, place: int) -> int:
 def related_to(state: State, relation: int, place: int) -> range:
     """Positions in `state.related.items`."""
     return span(state.related, relation * len(state.capacity) + place)
+
+
+@inlined
+def is_in_round(state: State, unit: int, place: int) -> bool:
+    """No move may take a unit to a place of another round."""
+    number = state.round_of[unit]
+    return bool(state.first_place[number] <= place < state.first_place[number + 1] or place == state.unseated)
 
 
 @inlined

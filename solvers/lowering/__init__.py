@@ -47,6 +47,7 @@ def to_model(problem: Problem) -> Model:
     """A core Model with one solution for each of the problem's, and the same scores.
 
     A seating has a variable for each seat, named after it. Its value is the position of its guest in the list, or
-    the length of the list if it is empty. Queens have a variable for each row.
+    the length of the list if it is empty. With rounds, each seat and each guest comes once for each round. Queens have
+    a variable for each row.
     """
     return lower(problem, "whole" if isinstance(problem, Seating | Model) else "list", by_seat=True).model

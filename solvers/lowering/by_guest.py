@@ -38,7 +38,7 @@ class ByGuest(Viewpoint):
         alike = places.interchangeable(patterns) if goal in ("solve", "partial") else []
         self._reach = self._narrowed()
         names = (self.roster.names[unit[0]] for unit in self.units)
-        self.variables = tuple(self.variable(name, self._domain(i, alike)) for i, name in enumerate(names))
+        self.variables = tuple(map(self.variable, names, self._domains(alike)))
         self.heads = cache(self._heads)
         for group in alike if self.scored or self.partial else ():  # it pays only in a proof of the best
             self.constraints += open_in_order(
@@ -67,10 +67,16 @@ class ByGuest(Viewpoint):
                     reach[unit] = range(max(reach[unit].start, window.start), min(reach[unit].stop, window.stop))
         return [places or self.values for places in reach]  # with none, the constraints will fail
 
-    def _domain(self, unit: int, alike: list[list[int]]) -> Sequence[int]:
-        """Interchangeable places can be opened in order, so the k-th unit needs only the first k of them."""
-        unneeded = {place for places in alike for place in places[unit + 1 :]}
-        return [value for value in self._reach[unit] if value not in unneeded] if unneeded else self._reach[unit]
+    def _domains(self, alike: list[list[int]]) -> Iterator[Sequence[int]]:
+        """Interchangeable places can be opened in order, so the k-th unit to reach them needs only the first k."""
+        seen: Counter[range] = Counter()
+        for reach in self._reach:
+            unneeded = set()
+            if alike:
+                seen[reach] += 1
+                rank = sum(units for other, units in seen.items() if other[0] <= reach[-1] and reach[0] <= other[-1])
+                unneeded = {place for places in alike for place in places[rank:]}
+            yield [value for value in reach if value not in unneeded] if unneeded else reach
 
     def _heads(self, guests: int) -> tuple[Variable, ...]:
         return tuple(self.variables[unit] for guest in members(guests) for unit in self.units_of[guest])

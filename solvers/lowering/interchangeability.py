@@ -4,11 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import itemgetter
 
-from seatwise.models.seating.room import Room
+from seatwise.models.common.bits import mask_of, members
+from seatwise.models.core import Relation
+from seatwise.models.seating.room import Room, partition
+from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import Pattern
-from seatwise.solvers.lowering.structure import Roles, Structure
+from seatwise.solvers.lowering.structure import Related, Roles, Structure
 
 Classes = list[list[int]]
+SPARSE = 200  # a set with fewer than one item in so many is quicker to read member by member
 
 
 def guest_classes(patterns: Sequence[Pattern], guests: int) -> Classes:
@@ -19,6 +23,18 @@ def guest_classes(patterns: Sequence[Pattern], guests: int) -> Classes:
 def seat_classes(patterns: Sequence[Pattern], room: Room) -> Classes:
     """Classes of seats whose guests can trade places without changing any pattern's outcome."""
     return classes_by_roles(len(room.seats), (structure.seat_roles(room) for structure in structures(patterns, room)))
+
+
+def related_classes(room: Room, via: Via) -> tuple[tuple[int | None, ...], Relation | None]:
+    """Each seat's class, if it has one, and the related pairs of classes; None if each is related just to itself."""
+    masks = room.related(via)
+    if (groups := partition(masks)) is not None:
+        number = {seat: i for i, group in enumerate(groups) if group.bit_count() > 1 for seat in members(group)}
+        return tuple(map(number.get, range(len(masks)))), None
+    found = classes_by_roles(len(masks), [Related(via).seat_roles(room)])
+    number = {seat: i for i, seats in enumerate(found) for seat in seats}
+    pairs = {(number[seat], number[other]) for seat, mask in enumerate(masks) for other in members(mask)}
+    return tuple(map(number.get, range(len(masks)))), Relation.of_sorted(sorted(pairs))
 
 
 def structures(patterns: Sequence[Pattern], room: Room) -> list[Structure]:
@@ -49,4 +65,11 @@ def projection(representatives: Sequence[int], size: int) -> Callable[[int], int
     if list(representatives) == list(range(size)):
         return lambda mask: mask
     pick = itemgetter(*(size - 1 - item for item in reversed(representatives)))
-    return lambda mask: int("".join(pick(f"{mask:0{size}b}")), 2)
+    class_of = {item: number for number, item in enumerate(representatives)}
+
+    def project(mask: int) -> int:
+        if mask.bit_count() * SPARSE < size:
+            return mask_of(class_of[item] for item in members(mask) if item in class_of)
+        return int("".join(pick(f"{mask:0{size}b}")), 2)
+
+    return project

@@ -9,7 +9,7 @@ from seatwise.models.common.bits import members
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.lowering.structure import Roles, Structure
+from seatwise.solvers.lowering.structure import Roles, Shift, Structure
 
 if TYPE_CHECKING:
     from seatwise.solvers.lowering.places import Places
@@ -44,6 +44,10 @@ class Pattern(ABC):
     @abstractmethod
     def post(self, viewpoint: "Viewpoint") -> None:
         """State it as core constraints and costs. The main variables must determine every helper."""
+
+    @abstractmethod
+    def shifted(self, shift: Shift) -> "Pattern":
+        """That of one round, in the unrolled seating."""
 
     def fits_by_guest(self, room: Room, roster: Roster, partial: bool) -> bool:
         """False if `post` needs a primitive that only a variable per seat has."""

@@ -17,7 +17,7 @@ SEAT_ADVANTAGE = 4  # a variable per seat propagates better, so it wins unless t
 
 
 def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowered:
-    room, guests = problem.room, len(problem.guests)
+    room, guests = problem.unrolled.room, len(problem.unrolled.roster.names)
     one_will_do = goal in ("solve", "partial")
     found = patterns(problem, wishes=one_will_do or goal == "whole")
     if by_seat:
@@ -27,7 +27,7 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
     kinds = guest_classes(found, guests) if merge_guests else [[guest] for guest in range(guests)]
     if one_will_do and len(kinds) > MOST_KINDS * guests:
         kinds = [[guest] for guest in range(guests)]
-    if all(pattern.fits_by_guest(room, problem.roster, goal == "partial") for pattern in found):
+    if all(pattern.fits_by_guest(room, problem.unrolled.roster, goal == "partial") for pattern in found):
         seats = seat_classes(found, room) if one_will_do else Places.as_laid_out(room).seats
         if _suits_guests(problem, found, goal, kinds, seats):
             return ByGuest(problem, found, goal, Places(room, seats)).lower(run)
@@ -35,12 +35,12 @@ def lower_seating(problem: Seating, goal: Goal, by_seat: bool, run: Run) -> Lowe
 
 
 def _suits_guests(problem: Seating, found: Sequence[Pattern], goal: Goal, kinds: Classes, places: Classes) -> bool:
-    room, heads = problem.room, problem.roster.headcount
+    room, heads = problem.unrolled.room, problem.unrolled.roster.headcount
     if sum(pattern.work_saved_by_seat(room) for pattern in found) > 0:
         return False
     if len(places) * 2 <= len(room.seats) or (room.open_tables and goal in ("list", "whole", "count")):
         return True
-    if goal == "count" or heads > len(problem.guests):
+    if goal == "count" or heads > len(problem.unrolled.roster.names):
         return False  # copies and counting both rest on merging guests
     seats = len(room.seats)
     sizes = ModelSizes(seats, len(kinds), len(places), by_seat=seats * len(kinds), by_guest=heads * len(places))

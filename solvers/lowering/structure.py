@@ -4,19 +4,29 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from typing import TYPE_CHECKING, NamedTuple
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Masks, Room, alike
 from seatwise.models.seating.selectors import Via
+from seatwise.models.seating.unrolled import repeated_masks
 from seatwise.solvers.runtime.answers import Unsupported
 
 if TYPE_CHECKING:
     from seatwise.solvers.lowering.places import Places
 
 Roles = Iterable[tuple[int, Hashable]]  # items with their roles; only items with equal sets of roles are merged
+
+
+class Shift(NamedTuple):
+    """From the numbers that guests and seats have in one round to those in the unrolled seating."""
+
+    guests: int  # before the round's own
+    seats: int
+    all_guests: int
+    all_seats: int
 
 
 class Layer(NamedTuple):
@@ -41,6 +51,10 @@ class Structure(ABC):
     def layer(self, room: Room) -> Layer:
         """A graph with the same automorphisms as the structure."""
 
+    @abstractmethod
+    def shifted(self, shift: Shift) -> "Structure":
+        """That of one round, in the unrolled room."""
+
 
 @dataclass(frozen=True)
 class Related(Structure):
@@ -60,6 +74,9 @@ class Related(Structure):
 
     def layer(self, room: Room) -> Layer:
         return Layer(relations=[room.related(self.via)])
+
+    def shifted(self, shift: Shift) -> "Related":
+        return self
 
 
 @dataclass(frozen=True)
@@ -98,12 +115,20 @@ class Arcs(Structure):
             raise Unsupported("a one-way relation runs in a circle here; drop `up_to_symmetry`") from None
         return Layer(depth, [[after & before for after, before in both], [after ^ before for after, before in both]])
 
+    def shifted(self, shift: Shift) -> "Arcs":
+        return _in_each_round(self, shift.all_seats // len(self.successors))
+
     def predecessors(self) -> list[int]:
         predecessors = [0] * len(self.successors)
         for seat, mask in enumerate(self.successors):
             for successor in members(mask):
                 predecessors[successor] |= 1 << seat
         return predecessors
+
+
+@lru_cache(maxsize=4)  # a rule may have a pattern for each guest
+def _in_each_round(arcs: Arcs, rounds: int) -> Arcs:
+    return Arcs(tuple(repeated_masks(arcs.successors, rounds)))
 
 
 @dataclass(frozen=True)
@@ -118,6 +143,9 @@ class SeatSet(Structure):
 
     def layer(self, room: Room) -> Layer:
         return Layer([self.seats >> seat & 1 for seat in range(len(room.seats))])
+
+    def shifted(self, shift: Shift) -> "SeatSet":
+        return SeatSet(self.seats << shift.seats)
 
 
 @dataclass(frozen=True)
@@ -137,6 +165,10 @@ class SeatValues(Structure):
 
     def layer(self, room: Room) -> Layer:
         return Layer(self.values)
+
+    def shifted(self, shift: Shift) -> "SeatValues":
+        after = shift.all_seats - shift.seats - len(self.values)
+        return SeatValues((None,) * shift.seats + self.values + (None,) * after)
 
 
 @dataclass(frozen=True)
@@ -161,6 +193,9 @@ class SeatGroups(Structure):
         group_of = dict(self.seat_roles(room))
         labels = [group_of.get(seat) for seat in range(len(room.seats))]
         return Layer(relations=[alike(labels)])  # a seat is related to itself exactly if it is in some group
+
+    def shifted(self, shift: Shift) -> "SeatGroups":
+        return SeatGroups(tuple(group << shift.seats for group in self.groups))
 
 
 def _keyed(*relations: Masks) -> list[Hashable]:

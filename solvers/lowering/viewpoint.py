@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
+from seatwise.models.common.fields import FrozenDict
 from seatwise.models.core import Constraint, Costs, CostTable, Count, Model, Objective, Relation, Table, Variable
 from seatwise.models.core.expression import Expression
 from seatwise.models.core.variable import as_domain
@@ -30,9 +32,11 @@ class Viewpoint(ABC):
     variables: tuple[Variable, ...]
     multiplicity = 1
     by_seat = False
+    held: Mapping[int, int] = FrozenDict()  # by seat, the guests who do not move at all
 
     def __init__(self, problem: Seating, patterns: Sequence[Pattern], goal: Goal) -> None:
-        self.room, self.roster = problem.room, problem.roster
+        self.unrolled = problem.unrolled
+        self.room, self.roster = self.unrolled.room, self.unrolled.roster
         self.patterns = patterns
         self.partial = goal == "partial"
         self.scored = problem.scored and goal in ("solve", "partial", "whole")
@@ -206,10 +210,11 @@ class Viewpoint(ABC):
         constant = self.constant - per_guest * offset
         return Objective.of(rewards + Expression({left_out: -per_guest}, constant, tables))
 
-    def _decode(self, values: Sequence[int]) -> dict[str, str]:
-        return name_seats(self.room, self.roster, self._guest_at(values))
+    def _decode(self, values: Sequence[int]) -> Any:
+        return self.unrolled.solution_of(name_seats(self.room, self.roster, self._guest_at(values)))
 
-    def _encode(self, plan: Mapping[str, str]) -> dict[int, int]:
+    def _encode(self, solution: Any) -> dict[int, int]:
+        plan = self.unrolled.plan_of(solution)
         return self._decisions_in({self.room.index[seat]: self.roster.index[name] for seat, name in plan.items()})
 
 

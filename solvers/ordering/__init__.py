@@ -61,7 +61,7 @@ def _roughly(number: float) -> str:
 def _as_listed(problem: Problem) -> Sequence[str | int]:
     match problem:
         case Seating():
-            return problem.room.seats
+            return problem.unrolled.room.seats
         case Queens():
             return range(problem.n)
         case Model():

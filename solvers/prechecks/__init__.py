@@ -9,7 +9,7 @@ from seatwise.solvers.lowering.proof import Proof
 from seatwise.solvers.prechecks.model import model_reasons
 from seatwise.solvers.prechecks.queens import queens_reasons
 from seatwise.solvers.prechecks.reason import Reason
-from seatwise.solvers.prechecks.seating import seating_reasons
+from seatwise.solvers.prechecks.rounds import rounds_reasons
 
 __all__ = ["Reason", "early_reason", "find_reason", "is_worth_reasoning_first", "refute", "simple_reason"]
 
@@ -29,7 +29,7 @@ def simple_reason(problem: Problem) -> str | None:
 def find_reason(problem: Problem) -> Reason | None:
     match problem:
         case Seating():
-            return next(seating_reasons(problem), None)
+            return next(rounds_reasons(problem), None)
         case Queens():
             return next(queens_reasons(problem), None)
         case Model():
@@ -39,7 +39,9 @@ def find_reason(problem: Problem) -> Reason | None:
 
 def is_worth_reasoning_first(problem: Problem) -> bool:
     """Whether looking for a simple reason is likely to be quicker than the search."""
-    return isinstance(problem, Seating) and problem.roster.headcount > min(len(problem.room.seats), 25)
+    if not isinstance(problem, Seating):
+        return False
+    return bool(problem.rounds) or problem.roster.headcount > min(len(problem.room.seats), 25)
 
 
 def early_reason(problem: Problem) -> str | None:

@@ -71,7 +71,7 @@ class _HardRules:
                         parties[pattern.via].append(pattern.who)
                     case GroupCount():
                         yield from self._group_count(pattern)
-                    case EvenSpread() if pattern.has_fixed_shares(self.room, partial=False):
+                    case EvenSpread() if pattern.has_fixed_shares(partial=False):
                         for share in pattern.fixed_shares(self.roster):
                             for reason in self._group_count(share):
                                 yield replace(reason, text=f"for an even spread, {reason.text}")

@@ -5,11 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from seatwise.models.problem.base import Problem
+from seatwise.models.problem.solutions import pins_of
 from seatwise.solvers.advice.results import Repair
 from seatwise.solvers.advice.subsolver import Subsolver
 from seatwise.solvers.backends import Solver
 from seatwise.solvers.repair.changes import Change
-from seatwise.solvers.repair.pins import around_pins
+from seatwise.solvers.repair.pins import around_pins, up_to
 from seatwise.solvers.repair.search import RepairPortfolio
 from seatwise.solvers.runtime.interrupts import interruptible
 from seatwise.solvers.runtime.run import OutOfTime, Run
@@ -26,6 +27,7 @@ def repair(
     solution: Any,
     *,
     pinned: Iterable[Any] | None = None,
+    after: str | int | None = None,
     backend: str | Solver = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
@@ -36,7 +38,10 @@ def repair(
     Guests who had no seat are arrivals, and names that are no longer on the list are cancellations.
     Neither is a move, and nor is another seat at the same open table.
     What is `pinned` (seats, rows or variables) stays. By default that is what the solution's file or editor pins.
+    The round `after`, and those before it, have passed and are left alone.
     """
+    if after is not None:
+        pinned = [*up_to(problem, solution, after), *(pins_of(solution) if pinned is None else pinned)]
     subsolver = Subsolver(Run(time_limit, workers, seed), backend)
     with suppress(OutOfTime), checking_within(subsolver.run):
         return around_pins(lambda held: _repair(held, solution, subsolver), problem, solution, pinned)
@@ -64,6 +69,7 @@ def _repair(problem: Problem, solution: Any, subsolver: Subsolver) -> Repair:
         solution=found.solution,
         score=found.score,
         unmet=found.unmet,
+        tallies=found.tallies,
         reason=caveat,
         moves=change.moves(found.solution),
         arrived=change.arrived,

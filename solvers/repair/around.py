@@ -44,7 +44,7 @@ class Around(Viewpoint):
     ) -> None:
         self.old, self.free, self.most_stays = old, free, most_stays
         self.held = {seat: guest for seat, guest in old.guest_at.items() if not free >> seat & 1}
-        self.waiting = Counter(dict(enumerate(problem.roster.copies))) - Counter(self.held.values())
+        self.waiting = Counter(dict(enumerate(problem.unrolled.roster.copies))) - Counter(self.held.values())
         super().__init__(problem, [pattern for pattern in patterns if self._may_break(pattern)], "list")
         self.kinds = sorted(kinds, key=self.waiting.keys().isdisjoint)
         self.value_of_guest = {guest: value for value, kind in enumerate(self.kinds, 1) for guest in kind}

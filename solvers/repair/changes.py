@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from seatwise.models.checker import check
+from seatwise.models.checker.rounds import plans_by_round
 from seatwise.models.common.errors import InputError
 from seatwise.models.common.fields import as_text, is_blank
 from seatwise.models.core import Costs, CostTable, Model, Objective
@@ -14,9 +15,10 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Verdict
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rounds import in_round
 from seatwise.solvers.advice.results import Move
 from seatwise.solvers.advice.starts import entries, read_start
-from seatwise.solvers.advice.variants import Held, Hold, held, holds_of, spot, without_wishes
+from seatwise.solvers.advice.variants import Held, Hold, held, holding, holds_of, spot, without_wishes
 from seatwise.solvers.lowering import lower
 from seatwise.solvers.lowering.viewpoint import name_seats
 from seatwise.solvers.repair.model_neighbourhoods import ModelNeighbourhoods, faults_of
@@ -55,31 +57,43 @@ class SeatingChange(Change):
     """A seat that is no longer in the layout forces a move."""
 
     def __init__(self, problem: Seating, old: Mapping[Any, Any], verdict: Verdict) -> None:
-        self.problem, roster = problem, problem.roster
+        self.problem, self.unrolled, roster = problem, problem.unrolled, problem.unrolled.roster
         self.seats_of = self._by_name(old)
         had = Counter({name: len(seats) for name, seats in self.seats_of.items()})
         has = Counter(dict(zip(roster.names, roster.copies, strict=True)))
-        self.arrived, self.cancelled = tuple((has - had).elements()), tuple((had - has).elements())
-        bounds = (rule.score_bounds(problem.room, roster) for rule in problem.rules if not rule.hard)
-        self.spread = sum(highest - lowest for lowest, highest in bounds)
+        self.arrived, self.cancelled = self._own_names(has - had), self._own_names(had - has)
+        self.spread = sum(highest - lowest for lowest, highest in problem.score_bounds)
         self.neighbourhoods = SeatingNeighbourhoods(problem, verdict, had)
         if verdict.complete and not self.neighbourhoods.violations:
             self.intact = verdict if verdict.ok else check(problem, verdict.solution)
 
+    def _own_names(self, guests: Counter[str]) -> tuple[str, ...]:
+        """Once each, in however many rounds."""
+        own: Counter[str] = Counter()
+        for name, copies in guests.items():
+            own[self.unrolled.own_name(name)] = max(copies, own[self.unrolled.own_name(name)])
+        return tuple(own.elements())
+
     def _by_name(self, solution: Mapping[Any, Any]) -> dict[str, list[tuple[str, int | None]]]:
-        seats_of, own_name = defaultdict(list), self.problem.roster.names_in_plan(solution.values())
-        for key, name in solution.items():
-            if not is_blank(name):
-                try:
-                    seat = self.problem.room.seat(as_text(key))
-                except InputError:
-                    seat = None
-                seats_of[own_name(as_text(name))].append((as_text(key), seat))
+        """By each name in the unrolled seating, its seats as they are written and as they are numbered there."""
+        problem, seats_of = self.problem, defaultdict(list)
+        plans = plans_by_round(problem, solution)[0] if problem.rounds else {"": solution}
+        for number, (of_round, plan) in enumerate(plans.items()):
+            own_name = problem.roster.names_in_plan(plan.values())
+            for key, name in plan.items():
+                if not is_blank(name):
+                    try:
+                        seat = number * len(problem.room.seats) + problem.room.seat(as_text(key))
+                    except InputError:
+                        seat = None
+                    seats_of[in_round(of_round, own_name(as_text(name)))].append(
+                        (in_round(of_round, as_text(key)), seat)
+                    )
         return seats_of
 
     def variants(self, weight: int | None, wishes: bool) -> Iterator[Variant]:
         problem = self.problem if wishes else without_wishes(self.problem)
-        room, roster = problem.room, problem.roster
+        room, roster = self.unrolled.room, self.unrolled.roster
         settled, choices = [], []
         for guest, (name, copies) in enumerate(zip(roster.names, roster.copies, strict=True)):
             seats = [seat for _, seat in self.seats_of.get(name, ()) if seat is not None]
@@ -89,8 +103,11 @@ class SeatingChange(Change):
             else:
                 choices.append((holds, copies))
         for holds in _who_stays(choices):
-            variant = held(problem, settled + holds, weight)
-            yield variant.problem, partial(self._read, variant)
+            if problem.rounds:
+                yield holding(problem, settled + holds, weight), lambda solution: solution
+            else:
+                variant = held(problem, settled + holds, weight)
+                yield variant.problem, partial(self._read, variant)
 
     def _read(self, variant: Held, solution: Mapping[str, str]) -> dict[str, str]:
         room = self.problem.room
@@ -98,7 +115,7 @@ class SeatingChange(Change):
         return name_seats(room, self.problem.roster, guest_at)
 
     def moves(self, solution: Any) -> tuple[Move, ...]:
-        room, moves = self.problem.room, []
+        room, moves = self.unrolled.room, []
         for name, seats in self._by_name(solution).items():
             new, left = [seat for _, seat in seats if seat is not None], []
             for old_name, old in self.seats_of.get(name, ()):
@@ -107,7 +124,9 @@ class SeatingChange(Change):
                     left.append(old_name)
                 else:
                     new.remove(same)
-            moves += [Move(name, old, room.seats[seat]) for old, seat in zip(left, new, strict=False)]
+            moves += [
+                Move(self.unrolled.own_name(name), old, room.seats[seat]) for old, seat in zip(left, new, strict=False)
+            ]
         return tuple(moves)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from seatwise.models.checker import check
+from seatwise.models.checker.rounds import plans_by_round
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, listing, quote, unknown, within
 from seatwise.models.common.fields import as_integer, as_text, is_list
@@ -14,10 +15,10 @@ from seatwise.models.problem.base import Problem
 from seatwise.models.problem.solutions import pins_of, with_pins
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Place, Quota
+from seatwise.models.seating.rounds import find_round, in_round, round_named, round_title
 from seatwise.solvers.advice.results import Repair
 from seatwise.solvers.advice.starts import Start, entries
-from seatwise.solvers.advice.variants import holds_of, spot
+from seatwise.solvers.advice.variants import holding, holds_of, spot
 
 
 def around_pins(
@@ -46,11 +47,32 @@ def _keys(problem: Problem, pinned: Iterable[Any]) -> frozenset[Any]:
     if not is_list(pinned):
         raise InputError(f"expected a list of seats, rows or variables, not {quote(pinned)}")
     if isinstance(problem, Seating):
-        return frozenset(problem.room.seats[problem.room.seat(as_text(seat))] for seat in pinned)
+        return frozenset(seat for typed in pinned for seat in _seats_meant(problem, as_text(typed)))
     keys = frozenset(map(as_text if isinstance(problem, Model) else as_integer, pinned))
     if isinstance(problem, Model) and (strays := keys.difference(problem.position)):
         raise unknown("variable", min(map(str, strays)), problem.position)
     return keys
+
+
+def _seats_meant(problem: Seating, typed: str) -> list[str]:
+    """A round stands for all its seats."""
+    if name := find_round(problem.rounds, typed):
+        return [in_round(name, seat) for seat in problem.room.seats]
+    return [problem.unrolled.room.seats[problem.unrolled.room.seat(typed)]]
+
+
+def up_to(problem: Problem, old: Any, after: str | int) -> list[str]:
+    """The rounds that have passed. Nobody can be added to them, or taken out, so they must be right as they are."""
+    rounds = problem.rounds if isinstance(problem, Seating) else ()
+    with within("after"):
+        passed = rounds[: rounds.index(round_named(rounds, as_text(after))) + 1]
+        assert isinstance(problem, Seating)
+        plans, _ = plans_by_round(problem, old)
+        for name in passed:
+            if not (verdict := check(problem.round(name), plans[name])):
+                mend = "say who missed or left which rounds under `absent`, and give a new rule `rounds` of its own"
+                raise InputError(f"{round_title(name)} has passed, but in it {verdict.violations[0]}; {mend}")
+    return list(passed)
 
 
 def _with_values(problem: Problem, held: dict[Any, int]) -> Problem:
@@ -58,21 +80,16 @@ def _with_values(problem: Problem, held: dict[Any, int]) -> Problem:
 
 
 def _with_rules(problem: Seating, held: Mapping[str, str]) -> Seating:
-    room, roster = problem.room, problem.roster
+    room, roster = problem.unrolled.room, problem.unrolled.roster
     seats_of = defaultdict(list)
-    for seat, name in held.items():
+    for seat, name in problem.unrolled.plan_of(held).items():
         seats_of[roster.index[name]].append(room.index[seat])
-    rules = list(problem.rules)
-    holds = [hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)]
-    for guest, heads, seats in holds:
-        who, at = (roster.names[guest],), tuple(room.seats[seat] for seat in members(seats))
-        rules.append(Place(who=who, at=at) if heads == roster.copies[guest] else Quota(who=who, at=at, min=heads))
-    return problem.replace(rules=rules)
+    return holding(problem, (hold for guest, seats in seats_of.items() for hold in holds_of(room, guest, seats)))
 
 
 def _on_own_seats(problem: Seating, found: Repair, held: Mapping[str, str]) -> Repair:
     """A rule cannot tell an open table's seats apart, so there the pinned are given their own afterwards."""
-    room, plan = problem.room, found.solution
+    room, plan = problem.unrolled.room, entries(found.solution)
     renamed: dict[Any, str] = {}  # seats of the plan, as they are to be
     for table in {spot(room, room.index[seat]) for seat in held}:
         seats = [room.seats[seat] for seat in members(table)]

@@ -23,20 +23,25 @@ SPARE = 12  # empty seats in any neighbourhood, beyond those that the guests wit
 
 
 class SeatingNeighbourhoods(Neighbourhoods):
-    """`had` is the number of seats that each name had, whether or not they are still in the layout."""
+    """`had` is the number of seats that each name had, whether or not they are still in the layout.
+
+    Guests and seats are those of `problem.unrolled`.
+    """
 
     def __init__(self, problem: Seating, verdict: Verdict, had: Counter[str]) -> None:
-        self.problem, self.room, self.roster = problem, problem.room, problem.roster
-        room, roster = self.room, self.roster
+        self.problem, self.unrolled = problem, problem.unrolled
+        room, roster = self.room, self.roster = self.unrolled.room, self.unrolled.roster
+        plan = self.unrolled.plan_of(verdict.solution)
         self.size = len(room.seats)
-        self.old = Plan(room, roster, {room.index[seat]: roster.index[name] for seat, name in verdict.solution.items()})
+        self.old = Plan(room, roster, {room.index[seat]: roster.index[name] for seat, name in plan.items()})
         self.violations = [v for v in verdict.violations if v.rule not in ("absent", "unknown")]
-        self.unseated = [roster.index[name] for name in verdict.unseated]
-        could_stay = had & Counter(dict(zip(roster.names, roster.copies, strict=True)))
+        has = Counter(dict(zip(roster.names, roster.copies, strict=True)))
+        self.unseated = [roster.index[name] for name in (has - Counter(plan.values())).elements()]
+        could_stay = had & has
         self.most_stays = could_stay.total()
         # Of two names on one seat the checker reads the first, though either may be the one to stay.
         self.is_read_whole = not any(v.rule == "seated" and len(v.guests) > 1 for v in self.violations)
-        self.fewest = self._fewest(set(had - could_stay), (could_stay - Counter(verdict.solution.values())).total())
+        self.fewest = self._fewest(set(had - could_stay), (could_stay - Counter(plan.values())).total())
 
     def _fewest(self, cancelled: set[str], seats_lost: int) -> int:
         """A fault takes a move, unless one of its guests has cancelled a copy."""
@@ -68,7 +73,8 @@ class SeatingNeighbourhoods(Neighbourhoods):
     def _blamed(self, violation: Violation) -> list[int]:
         """The seats that it marks and whose guests it names."""
         seats = (self.room.index[seat] for seat in violation.seats if self.room.index[seat] in self.old.guest_at)
-        return [seat for seat in seats if self.roster.names[self.old.guest_at[seat]] in violation.guests]
+        own_name, names = self.unrolled.own_name, self.roster.names
+        return [seat for seat in seats if own_name(names[self.old.guest_at[seat]]) in violation.guests]
 
     def _split_parties(self) -> Iterator[list[int]]:
         """A party in pieces stays so while all keep their seats, unless one who has no seat joins them up."""
@@ -91,7 +97,10 @@ class SeatingNeighbourhoods(Neighbourhoods):
 
     def _packing(self, free: int) -> Part | None:
         packing = Packing(self._packed, self.old, free)
-        return packing.part(self._faults, self.most_stays) if packing.is_fit else None
+        if not packing.is_fit:
+            return None
+        part = packing.part(self._faults, self.most_stays)
+        return part._replace(read=lambda values: self.unrolled.solution_of(part.read(values)))
 
     @cached_property
     def _packed(self) -> PackedRules:
@@ -100,7 +109,7 @@ class SeatingNeighbourhoods(Neighbourhoods):
     def _free_seats(self, extra: int, lead: Mapping[str, str] | None, random: Random) -> int:
         room, old = self.room, self.old
         marked = (room.index[seat] for v in self.violations for seat in v.seats if seat in room.index)
-        free = mask_of(marked) | (0 if lead is None else self._changed(lead))
+        free = mask_of(marked) | (0 if lead is None else self._changed(self.unrolled.plan_of(lead)))
         in_parties = old.seats_of(_union(party.who for party in self._parties))
         free |= self._beside(free & in_parties) & ~in_parties  # a single guest may be what splits a party
         free |= _drawn(self._beside(free) & ~free, extra // 2, random)

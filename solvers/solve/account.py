@@ -29,6 +29,11 @@ time, and {p.short_bounds:g} s up to {p.provable} guests; {p.quick_share:.0%} of
 Up to {p.exhaustible} guests, the backtracker goes before that.
 The search ends when a plan meets a bound.
 
+With rounds, a guest counts once for each. Past {p.provable} of them and with no score, `anneal` and CP-SAT race from \
+the start.
+Choices first get a flow of least cost. If they are the whole score, CP-SAT seeks a proof for up to \
+{p.packable:,} guests.
+
 With no time limit it spends {p.patience:g} s on improving a score, or {p.patience_past_provable:g} s past \
 {p.provable} guests. With `partial` and no score, it
 first tries for {p.whole_first:g} s to place all of more than {p.provable} guests or queens. That try, the short one \

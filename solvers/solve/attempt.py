@@ -64,7 +64,7 @@ class Request:
     def least_cost(self) -> int:
         """As far as is known without a search."""
         if self.partial and isinstance(self.problem, Seating):
-            return max(0, self.problem.roster.headcount - len(self.problem.room.seats))
+            return sum(self.problem.unrolled.overflow)
         return 0
 
     @cached_property
@@ -182,6 +182,32 @@ class BoundsAttempt(Attempt):
             self._bound = bound
             if best is not None and bound == best.score:
                 return
+
+    @property
+    def bound(self) -> int | None:
+        return self._bound
+
+
+class AssignmentAttempt(Attempt):
+    """A bound on the points for choices. Its plan is the best there is, or else a good one to start from."""
+
+    def __init__(self, request: Request, run: Run) -> None:
+        super().__init__(request.name, request, run)
+        self._bound: int | None = None
+
+    def _search(self) -> None:
+        with current_clock().paused():
+            from seatwise.solvers.bounds.flows import best_assignment
+
+        problem = self.request.problem
+        assert isinstance(problem, Seating)
+        if (found := best_assignment(problem)) is None:
+            return
+        self._bound, self.run.method = found.bound, "a flow of least cost"
+        if check(problem, found.solution).ok:
+            self.offer(found.solution)
+        elif self.request.start is None:
+            self.request.start = found.solution
 
     @property
     def bound(self) -> int | None:

@@ -116,6 +116,7 @@ class Incumbent:
             bound=self.bound,
             unseated=best.unseated,
             unmet=best.unmet,
+            tallies=best.tallies,
             history=tuple(self.history),
             stats=stats,
         )

@@ -11,7 +11,7 @@ from seatwise.models.common.errors import InputError
 from seatwise.models.core import Model
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.models.seating.rules import Together
+from seatwise.models.seating.rules import Choice, Place, Together
 from seatwise.solvers.backends import as_solver
 from seatwise.solvers.prechecks import is_worth_reasoning_first
 from seatwise.solvers.runtime.answers import Unsupported
@@ -19,6 +19,7 @@ from seatwise.solvers.runtime.interrupts import interruptible, keeps_partial_res
 from seatwise.solvers.runtime.progress import DELAY, Progress, watched
 from seatwise.solvers.runtime.run import POLL, WIND_DOWN, OutOfTime, Run, finish_before_exit, in_background
 from seatwise.solvers.solve.attempt import (
+    AssignmentAttempt,
     Attempt,
     BoundsAttempt,
     LocalAttempt,
@@ -85,11 +86,17 @@ class Portfolio:
         )
         match problem:
             case Seating():
-                guests = problem.roster.headcount
+                guests, wishes = (
+                    problem.unrolled.roster.headcount,
+                    {type(rule) for rule in problem.rules if rule.scores},
+                )
                 return facts._replace(
                     guests=guests,
                     has_parties=any(isinstance(rule, Together) for rule in problem.rules),
-                    placeable=guests if guests <= len(problem.room.seats) else 0,
+                    has_rounds=bool(problem.rounds),
+                    has_choices=Choice in wishes,
+                    is_assignment=Choice in wishes and wishes <= {Choice, Place},
+                    placeable=0 if any(problem.unrolled.overflow) else guests,
                 )
             case Queens():
                 return facts._replace(placeable=problem.n)
@@ -110,6 +117,8 @@ class Portfolio:
                 return Step(self._place_everyone, request, run)
             case Engine.QUICK_PLAN:
                 return LocalAttempt(request, run, request.start if best is None else best.solution, quick=True)
+            case Engine.ASSIGNMENT:
+                return AssignmentAttempt(request, run)
             case Engine.BOUNDS:
                 return BoundsAttempt(request, run, best)
         return attempt_by(as_solver(engine.value), request, run)

@@ -8,7 +8,7 @@ from seatwise.models.checker.values import value_in
 from seatwise.models.common.display import Displayable
 from seatwise.models.common.errors import InputError
 from seatwise.models.problem.base import Problem
-from seatwise.models.problem.verdict import Violation
+from seatwise.models.problem.verdict import Tally, Violation
 from seatwise.solvers.runtime.run import Stats
 
 Status = Literal["solved", "optimal", "impossible", "unknown"]
@@ -34,6 +34,7 @@ class Result(Displayable):
     bound: int | None = None  # no solution scores better than this
     unseated: tuple[str, ...] = ()
     unmet: tuple[Violation, ...] = ()  # the wishes that this solution does not grant
+    tallies: tuple[Tally, ...] = ()  # how often pairs meet, and which choices guests get
     reason: str | None = None  # why it is impossible, or why the search stopped early
     history: tuple[Improvement, ...] = field(default=(), repr=False)
     stats: Stats

@@ -23,6 +23,7 @@ class Engine(StrEnum):
     PRECHECK = "precheck"  # a simple reason why there is none
     QUICK_PLAN = "quick plan"  # a brief local search, from the best so far
     BOUNDS = "bounds"  # on the score of a seating
+    ASSIGNMENT = "assignment"  # the best plan by choices alone, which bounds the score
     EVERYONE = "everyone"  # a solve in which nobody may be left out
     # Only in a repair, where ANNEAL and CPSAT take the whole problem with a price on each move:
     NEIGHBOURHOOD = "neighbourhood"  # the narrowest around what is broken
@@ -45,7 +46,10 @@ IfNotCompiled = Literal["skip", "join", "wait", "wait for all"]
 class Facts(NamedTuple):
     """What is known before any search."""
 
-    guests: int | None = None  # None unless it is a seating
+    guests: int | None = None  # None unless it is a seating. Each counts once for each round
+    has_rounds: bool = False
+    has_choices: bool = False
+    is_assignment: bool = False  # the score is a sum over guests, which a linear relaxation bounds well
     has_parties: bool = False  # some must sit together
     ranked: bool = False  # a first solution is not the end
     workers: int = 1
@@ -145,10 +149,13 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
     if facts.guests is None and not facts.placeable:  # what the backtracker learns of a Model is too dear to drop
         yield _race(facts, standing, policy, BACKTRACKER, patience, policy.first_try)
         return
+    if facts.has_choices and not facts.partial:
+        yield _inline(Engine.ASSIGNMENT, facts)
     first_look = _plan_and_bound(facts, standing, policy, patience)
     if guests > policy.exhaustible:
         yield from first_look
-    is_slow_to_lower = facts.has_parties and guests > policy.boundable  # slower than the annealer is to seat them
+    # Slower, that is, than the annealer is to seat them.
+    is_slow_to_lower = facts.has_rounds or (facts.has_parties and guests > policy.boundable)
     if is_provable or not (facts.ranked or is_slow_to_lower) or ANNEAL in standing.refused:
         seconds = policy.first_try + policy.search_per_guest * guests
         yield Stage("first try", (Entry(BACKTRACKER, facts.workers, seconds),), is_inline=True, if_not_compiled="skip")
@@ -157,13 +164,15 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif not facts.ranked:
         seconds = min(policy.first_try + policy.anneal_per_guest * guests, policy.try_share * standing.remaining)
+        if facts.has_rounds and not is_provable and ANNEAL not in standing.refused:
+            yield _race(facts, standing, policy, ANNEAL, patience, seconds)._replace(name="schedule")
         yield Stage("short anneal", (Entry(ANNEAL, facts.workers, seconds),), if_not_compiled="skip")
         if guests > policy.searchable and not standing.refused & {ANNEAL, CPSAT}:
             yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="long anneal")
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif (CPSAT if is_provable else ANNEAL) in standing.refused:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
-    elif is_provable:
+    elif is_provable or (facts.is_assignment and guests <= policy.packable and CPSAT not in standing.refused):
         yield from _prove(facts, standing, policy, patience)
     elif _is_large_packing(facts, policy) and CPSAT not in standing.refused:
         yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="pack")

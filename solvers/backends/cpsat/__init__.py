@@ -91,7 +91,9 @@ def _optimise(model: Model, gain: Objective, options: Parameters, run: Run) -> I
     encoding = Encoding(model, run)
     read, formula, best = _post_scored(encoding, gain), encoding.formula, None
     run.built()
-    for values in map(read, _in_turn(formula, stages.optimising(formula, run.workers, options), run, note_bound)):
+    is_assignment = not gain.variables and all(len(t.variables) == 1 and not t.variables[0].helper for t in gain.tables)
+    turns = stages.optimising(formula, run.workers, options, is_assignment)
+    for values in map(read, _in_turn(formula, turns, run, note_bound)):
         found = gain.value(model.named(values))
         if best is None or found > best:
             best = found

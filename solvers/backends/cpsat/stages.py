@@ -30,6 +30,7 @@ _PROOF = _CLAUSES | {"also_bump_variables_in_conflict_reasons": True, "clause_cl
 _PRESOLVED = _QUICK_START | {"max_presolve_iterations": 1}
 _RELAXATION = _PRESOLVED | {"symmetry_level": 0, "linearization_level": 2, "add_lp_constraints_lazily": False}
 _UNPRESOLVED = _CLAUSES | {"linearization_level": 1}
+LARGE_ASSIGNMENT = 5_000  # variables
 LARGEST_RELAXATION = 20_000  # variables; a short turn would not even solve a larger one
 
 
@@ -65,8 +66,9 @@ def deciding(formula: Formula, workers: int, options: Parameters) -> Iterator[Pa
             yield _RELAXATION | {"num_workers": workers, "max_deterministic_time": work}
 
 
-def optimising(formula: Formula, workers: int, options: Parameters) -> Iterator[Parameters]:
-    if options:
+def optimising(formula: Formula, workers: int, options: Parameters, is_assignment: bool) -> Iterator[Parameters]:
+    """CP-SAT's own settings suit a large assignment, in which each variable earns by its value alone."""
+    if options or (is_assignment and formula.variables > LARGE_ASSIGNMENT and not formula.gain_is_a_count):
         yield _as_asked(formula, workers, options)
         return
     if formula.has_large_sums:

@@ -26,7 +26,7 @@ def space_of(problem: Problem, lowered: Lowered) -> Space:
     """With a variable for each seat, parties lie around tables, and an open table's order must be free to change."""
     if not (isinstance(problem, Seating) and lowered.by_seat):
         return Space(lowered.model)
-    model, room = lowered.model, problem.room
+    model, room = lowered.model, problem.unrolled.room
     if room.open_tables:
         model = Model(variables=model.variables, constraints=[c for c in model.constraints if c.source != "layout"])
     return Space(model, [table.seats for table in room.tables], room.open_tables)
@@ -43,13 +43,14 @@ def dealer(problem: Problem, random: Random) -> Callable[[Any], Any]:
     """What shuffles the interchangeable guests of a plan over their seats: a search seats them in order."""
     if not isinstance(problem, Seating):
         return lambda solution: solution
-    room, roster = problem.room, problem.roster
+    unrolled = problem.unrolled
+    room, roster = unrolled.room, unrolled.roster
     kinds = guest_classes(patterns(problem, wishes=False), len(roster.names))
     # At open tables a shuffle would favour plans that spread copies out, so there copies stay put.
     kinds = [[g for g in kind if roster.copies[g] == 1 or not room.open_tables] for kind in kinds]
 
-    def deal(plan: Mapping[str, str]) -> dict[str, str]:
-        guest_at = {room.index[seat]: roster.index[name] for seat, name in plan.items()}
+    def deal(solution: Mapping[str, Any]) -> Any:
+        guest_at = {room.index[seat]: roster.index[name] for seat, name in unrolled.plan_of(solution).items()}
         held: dict[int, list[int]] = {}
         for seat, guest in guest_at.items():
             held.setdefault(guest, []).append(seat)
@@ -57,6 +58,6 @@ def dealer(problem: Problem, random: Random) -> Callable[[Any], Any]:
             seats = [seat for guest in kind for seat in held.get(guest, ())]
             guests = random.sample([guest_at[seat] for seat in seats], len(seats))
             guest_at.update(zip(seats, guests, strict=True))
-        return name_seats(room, roster, guest_at)
+        return unrolled.solution_of(name_seats(room, roster, guest_at))
 
     return deal

@@ -37,9 +37,9 @@ SMALLEST_PLACE = 5  # fewer interchangeable seats stay seats, since places keep 
 
 def room_terms(problem: Seating, run: Run) -> Iterator[tuple[Fraction, Model]]:
     """The terms of Burnside's mean, as weights and Models to count."""
-    room, preserved = problem.room, _preserved(problem)
+    room, preserved = problem.unrolled.room, _preserved(problem)
     swappable = classes_by_roles(len(room.seats), (structure.seat_roles(room) for structure in preserved))
-    movable = len(room.seats) - problem.roster.copies.count(1)
+    movable = len(room.seats) - problem.unrolled.roster.copies.count(1)
     if movable <= 1:  # only the identity fixes anything, so every class is as large as the group
         order = _graph(room, preserved, swappable).automorphisms(run).order
         order *= _orderings(swappable) // _orderings(room.open_tables)
@@ -67,7 +67,7 @@ def _orderings(groups: Sequence[Sequence[int]]) -> int:
 
 def _preserved(problem: Seating) -> list[Structure]:
     """Adjacency, each relation that a hard rule names, and all that the hard patterns read of the room."""
-    room = problem.room
+    room = problem.unrolled.room
     vias = (via for _, rule in problem.rules_in_force if rule.hard for via in rule.named_relations())
     named = (Arcs(tuple(room.directed(via))) if "behind" in via else Related(via) for via in vias)
     read = structures(patterns(problem, wishes=False), room)
@@ -78,9 +78,9 @@ def _preserved(problem: Seating) -> list[Structure]:
 
 def _places(problem: Seating, swappable: Classes) -> Classes:
     """An open table is a place, so a round table of two or three that could trade with it must be one too."""
-    adjacent, places = problem.room.related(), []
+    adjacent, places = problem.unrolled.room.related(), []
     for seats in swappable:
-        like_open = bool(problem.room.open_tables) and bool(adjacent[seats[0]] & mask_of(seats))
+        like_open = bool(problem.unrolled.room.open_tables) and bool(adjacent[seats[0]] & mask_of(seats))
         places += [seats] if like_open or len(seats) >= SMALLEST_PLACE else [[seat] for seat in seats]
     return places
 
@@ -101,10 +101,10 @@ class _Fixing:
     """A Model with a solution for each way to fill the places, and its parts that a symmetry fixes."""
 
     def __init__(self, problem: Seating, places: Classes, run: Run) -> None:
-        copies = problem.roster.copies
+        copies = problem.unrolled.roster.copies
         self.places = places
         self.copied = [guest for guest, number in enumerate(copies) if number > 1]
-        self.named = problem.roster.select(None) & ~mask_of(self.copied)
+        self.named = problem.unrolled.roster.select(None) & ~mask_of(self.copied)
         self.view = _viewpoint(problem, places)
         self.model = self.view.lower(run).model
         self.multiplicity = self.view.multiplicity
@@ -142,7 +142,7 @@ class _Fixing:
 
 
 def _viewpoint(problem: Seating, places: Classes) -> Viewpoint:
-    room, copies = problem.room, problem.roster.copies
+    room, copies = problem.unrolled.room, problem.unrolled.roster.copies
     found = patterns(problem, wishes=False)
     if len(places) == len(room.seats):
         # Copies may sit on seats that move and named guests may not, so only the latter are merged.
@@ -154,7 +154,7 @@ def _viewpoint(problem: Seating, places: Classes) -> Viewpoint:
         partition(related) is not None and all(related[seats[0]] >> s & 1 for seats in places for s in seats[1:])
         for related in (room.related(s.via) for s in structures(found, room) if isinstance(s, Related) and s.paths)
     )
-    fits = by_groups and all(pattern.fits_by_guest(room, problem.roster, partial=False) for pattern in found)
+    fits = by_groups and all(pattern.fits_by_guest(room, problem.unrolled.roster, partial=False) for pattern in found)
     if fits and (room.open_tables or 2 * len(places) <= len(room.seats)):
         return ByGuest(problem, found, "count", Places(room, places))
     return BySeat(problem, found, "count", [[guest] for guest in range(len(copies))])

@@ -12,7 +12,7 @@ from seatwise.solvers.jit.bitops import Ints
 from seatwise.solvers.jit.decorators import inlined
 from seatwise.solvers.jit.references import by_reference
 from seatwise.solvers.local_search.encoding import Encoding
-from seatwise.solvers.local_search.moves import exchanges, lin_kernighan, lines, tabulated
+from seatwise.solvers.local_search.moves import exchanges, lin_kernighan, lines, meetings, rounds, tabulated
 from seatwise.solvers.local_search.state import TRIES, State, ints, spend
 from seatwise.solvers.local_search.terms import Terms
 
@@ -35,6 +35,10 @@ MOVES = (
     Move(lines.or_opt, lines.for_lines),
     Move(lines.slide, lines.for_orders),
     Move(lin_kernighan.kick_and_mend, lin_kernighan.for_one_line),
+    Move(meetings.swap, meetings.for_meetings),
+    Move(rounds.trade_itineraries, rounds.for_itineraries),
+    Move(rounds.settle_at_one_place, rounds.for_stays),
+    Move(rounds.swap_tables, rounds.for_tables),
 )
 
 

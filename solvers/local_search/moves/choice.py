@@ -11,7 +11,9 @@ def unit_and_target(state: State) -> tuple[int, int]:
     unit, partner = _suspect(state), _suspect(state)
     if unit == NOBODY:
         unit = random_below(state.rng, state.units)
-    return unit, target_for(state, unit) if partner == NOBODY else state.place_of[partner]
+    if partner == NOBODY or state.round_of[partner] != state.round_of[unit]:
+        return unit, target_for(state, unit)
+    return unit, state.place_of[partner]
 
 
 @inlined
@@ -26,7 +28,9 @@ def target_for(state: State, unit: int) -> int:
         near = related_to(state, hints.friend_relation[i], state.place_of[hints.friends.items[i]])
         if near.stop > near.start:
             return int(state.related.items[_one_of(state, near)])
-    return random_below(state.rng, state.open_places)
+    first, end = state.first_place[state.round_of[unit]], state.first_place[state.round_of[unit] + 1]
+    place = first + random_below(state.rng, end - first + state.may_leave_out)
+    return int(place if place < end else state.unseated)
 
 
 @inlined

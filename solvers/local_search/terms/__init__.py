@@ -15,6 +15,7 @@ from seatwise.solvers.local_search.terms import (
     circuits,
     gates,
     group_counts,
+    meetings,
     neighbour_counts,
     orders,
     pairs,
@@ -32,6 +33,7 @@ class Terms(NamedTuple):
     neighbour_counts: neighbour_counts.NeighbourCounts
     balances: balances.Balances
     orders: orders.Orders
+    meetings: meetings.MeetingCounts
     circuit: gates.Circuit
 
 
@@ -44,6 +46,7 @@ def encode(encoding: Encoding) -> Terms:
         neighbour_counts.encode(encoding),
         balances.encode(encoding),
         orders.encode(encoding),
+        meetings.encode(encoding),
         circuits.encode(encoding),
     )
     for pattern in encoding.patterns:
@@ -61,6 +64,7 @@ def after_shift(terms: Terms, state: State, unit: int, place: int, sign: int) ->
     neighbour_counts.count(terms.neighbour_counts, state, unit, place, sign)
     balances.count(terms.balances, state, unit, place, sign)
     orders.count_descents(terms.orders, state, unit, place, sign)
+    meetings.count(terms.meetings, state, unit, place, sign)
 
 
 @inlined

@@ -133,7 +133,7 @@ def encode(encoding: Encoding) -> Balances:
 
 def _tallies(encoding: Encoding, pattern: EvenSpread) -> Iterator[_Tally]:
     partial = encoding.partial or encoding.roster.headcount > len(encoding.room.seats)
-    is_fixed = pattern.has_fixed_shares(encoding.room, partial)
+    is_fixed = pattern.has_fixed_shares(partial)
     for share in pattern.fixed_shares(encoding.roster):
         yield _Tally(dict.fromkeys(members(share.who), 1), share.least if is_fixed else FLOATING, share.most, 1)
     for margin in filter(None, pattern.margins):

@@ -50,9 +50,13 @@ def encode(encoding: Encoding) -> GroupCounts:
     by_distance = [pattern.weight is None or pattern.each_guest for pattern in found]
     heads: list[dict[int, int]] = [{} for _ in encoding.units]
     group, constraints = np.full((len(found), encoding.unseated + 1), -1, np.int32), []
+    seen: dict[int, int] = {}  # the patterns of one rule share their groups
     for number, pattern in enumerate(found):
-        for position, seats in enumerate(pattern.groups.values()):
-            group[number, flags([encoding.places.of(seats)], encoding.unseated + 1)[0]] = position
+        if (first := seen.setdefault(id(pattern.groups), number)) < number:
+            group[number] = group[first]
+        else:
+            for position, seats in enumerate(pattern.groups.values()):
+                group[number, flags([encoding.places.of(seats)], encoding.unseated + 1)[0]] = position
         for unit, own in encoding.heads(pattern.who).items():
             heads[unit][number] = own
         when_empty = 0 if pattern.or_empty else pattern.least if by_distance[number] else min(pattern.least, 1)
@@ -71,8 +75,10 @@ def encode(encoding: Encoding) -> GroupCounts:
 
 
 def _as_count(encoding: Encoding, pattern: AllowedSeats) -> GroupCount:
-    if (places := encoding.places.of(pattern.seats)).bit_count() <= FEW_PLACES:
-        for unit in encoding.heads(pattern.who):
+    units = list(encoding.heads(pattern.who))
+    others = encoding.unrolled.seats_of(encoding.round_of[units[0]] if units else 0) & ~pattern.seats
+    if (places := encoding.places.of(others if (pattern.weight or 0) < 0 else pattern.seats)).bit_count() <= FEW_PLACES:
+        for unit in units:
             encoding.allowed_places[unit] += members(places)
-    elsewhere = {"elsewhere": encoding.room.select(None) & ~pattern.seats}
+    elsewhere = {"elsewhere": others}
     return GroupCount(pattern.source, pattern.weight, pattern.who, "", elsewhere, 0, 0, each_guest=True)

@@ -80,10 +80,13 @@ def _component_size(parties: Parties, state: State, first: int, relation: int) -
 def encode(encoding: Encoding) -> Parties:
     found = [pattern for pattern in encoding.take(ConnectedGroup) if len(encoding.heads(pattern.who)) > 1]
     members = [list(encoding.heads(pattern.who)) for pattern in found]
-    encoding.parties += members
     by_unit: list[list[int]] = [[] for _ in encoding.units]
     for number, (pattern, party) in enumerate(zip(found, members, strict=True)):
-        encoding.befriend(party, party, pattern.via)
+        if encoding.round_of[party[0]] == encoding.round_of[party[-1]]:
+            encoding.parties.append(party)
+            encoding.befriend(party, party, pattern.via)
+        else:
+            encoding.stays[party[-1]] = party[0]
         for unit in party:
             by_unit[unit].append(number)
     return Parties(

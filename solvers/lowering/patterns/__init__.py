@@ -5,22 +5,24 @@ from itertools import pairwise
 from operator import and_, or_
 from typing import assert_never
 
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import mask_of
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.guests import Roster
 from seatwise.models.seating.room import Room
-from seatwise.models.seating.rules.others import by_set
+from seatwise.models.seating.rules.others import both_ways, by_set
 from seatwise.solvers.lowering.pattern import Pattern, headcount
-from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats
+from seatwise.solvers.lowering.patterns.allowed_seats import AllowedSeats, InRound
 from seatwise.solvers.lowering.patterns.connected_group import ConnectedGroup
 from seatwise.solvers.lowering.patterns.even_spread import EvenSpread
 from seatwise.solvers.lowering.patterns.forbidden_pairs import ForbiddenPairs
 from seatwise.solvers.lowering.patterns.formula import OwnFormula
 from seatwise.solvers.lowering.patterns.group_count import GroupCount
+from seatwise.solvers.lowering.patterns.meetings import Meetings
 from seatwise.solvers.lowering.patterns.neighbour_count import NeighbourCount
 from seatwise.solvers.lowering.patterns.pair_scores import PairScores
 from seatwise.solvers.lowering.patterns.rising_order import RisingOrder
-from seatwise.solvers.lowering.structure import Arcs
+from seatwise.solvers.lowering.patterns.rounds import of_rounds_rule
+from seatwise.solvers.lowering.structure import Arcs, Shift
 
 __all__ = [
     "AllowedSeats",
@@ -28,6 +30,8 @@ __all__ = [
     "EvenSpread",
     "ForbiddenPairs",
     "GroupCount",
+    "InRound",
+    "Meetings",
     "NeighbourCount",
     "OwnFormula",
     "PairScores",
@@ -40,16 +44,38 @@ __all__ = [
 
 
 def patterns(problem: Seating, *, wishes: bool) -> list[Pattern]:
-    """The patterns of the hard rules, and of the others too if `wishes`."""
-    wanted = ((index, rule) for index, rule in problem.rules_in_force if wishes or rule.hard)
-    return [found for i, rule in wanted for found in _of_rule(rule, source_of(i), problem.room, problem.roster)]
+    """The patterns of the hard rules, and of the others too if `wishes`. They are about `problem.unrolled`."""
+    found = list(_in_each_round(problem, wishes)) if problem.rounds else []
+    for index, rule in problem.rules_in_force:
+        if isinstance(rule, rules.OfRounds):
+            if wishes or rule.hard:
+                found += of_rounds_rule(rule, source_of(index), problem.attendance(rule), problem.unrolled)
+        elif not problem.rounds:
+            found += _wanted(rule, index, problem, wishes)
+    return found
+
+
+def _in_each_round(problem: Seating, wishes: bool) -> Iterator[Pattern]:
+    unrolled, guests = problem.unrolled, 0
+    of_seating: dict[int, list[Pattern]] = {}  # like rounds share one
+    for number, (_, seating, numbers) in enumerate(problem.each_round):
+        if id(seating) not in of_seating:
+            own = ((rule, numbers[i]) for i, rule in seating.rules_in_force if isinstance(rule, rules.OfOnePlan))
+            of_seating[id(seating)] = [found for rule, i in own for found in _wanted(rule, i, seating, wishes)]
+        shift = Shift(guests, number * len(seating.room.seats), len(unrolled.roster.names), len(unrolled.room.seats))
+        yield InRound("rounds", None, seating.roster.select(None) << guests, unrolled.seats_of(number))
+        yield from (pattern.shifted(shift) for pattern in of_seating[id(seating)])
+        guests += len(seating.guests)
+
+
+def _wanted(rule: rules.OfOnePlan, index: int, seating: Seating, wishes: bool) -> Iterator[Pattern]:
+    found = _of_rule(rule, source_of(index), seating.room, seating.roster) if wishes or rule.hard else ()
+    return (pattern for pattern in found if wishes or pattern.weight is None)
 
 
 def most_points(problem: Seating) -> tuple[int, ...]:
     """For each rule, the most that it says it can add to the score of a plan that seats everyone."""
-    wishes = ((number, rule) for number, rule in problem.rules_in_force if not rule.hard)
-    most = {number: rule.score_bounds(problem.room, problem.roster)[1] for number, rule in wishes}
-    return tuple(most.get(number, 0) for number in range(len(problem.rules)))
+    return tuple(most for _, most in problem.score_bounds)
 
 
 def highest_score(problem: Seating) -> int:
@@ -60,7 +86,7 @@ def source_of(rule: int) -> str:
     return f"rules[{rule}]"
 
 
-def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
+def _of_rule(rule: rules.OfOnePlan, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
     match rule:
         case rules.Share():
             yield ForbiddenPairs(source, rule.weight, rule.via, _foes_by_traits(roster, rule.traits, *rule.bounds))
@@ -87,7 +113,8 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
             yield from (GroupCount(source, rule.weight, cohort, *terms) for cohort in rule.cohorts(roster).values())
         case rules.Balance():
             cohorts, margins = tuple(rule.cohorts(roster).values()), tuple(rule.means(roster).margins())
-            yield EvenSpread(source, rule.weight, rule.group_noun, rule.groups(room), cohorts, margins)
+            covers_room = sum((groups := rule.groups(room)).values()) == room.select(None)
+            yield EvenSpread(source, rule.weight, rule.group_noun, groups, cohorts, margins, covers_room)
         case rules.Order():
             if len(tiers := rule.tiers(roster)) > 1:
                 yield RisingOrder(source, rule.weight, tuple(map(tuple, tiers)))
@@ -98,6 +125,8 @@ def _of_rule(rule: rules.Rule, source: str, room: Room, roster: Roster) -> Itera
         case rules.Together():
             parties = (party for party in rule.parties(roster) if headcount(party, roster) > 1)
             yield from (ConnectedGroup(source, rule.weight, rule.via, party) for party in parties)
+        case rules.Choice():
+            yield from _of_choice(rule, source, room, roster)
         case rules.Require():
             yield OwnFormula.required(source, rule.weight, rule.formula(room, roster), room)
         case rules.Reward():
@@ -115,13 +144,20 @@ def _by_distance(rule: rules.Place, source: str, room: Room, roster: Roster) -> 
         yield AllowedSeats(source, per_metre * (farther - nearer), roster.select(rule.who), inside)
 
 
+def _of_choice(rule: rules.Choice, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
+    options = rule.options(room, roster)
+    if rule.required:
+        for seats, who in by_set({guest: sum(own) for guest, own in options.items()}).items():
+            yield AllowedSeats(source, None, who, seats)
+    for rank, points in enumerate(rule.by_rank):
+        for seats, who in by_set({guest: own[rank] for guest, own in options.items()}).items():
+            if points and seats:
+                yield AllowedSeats(source, -points, who, room.select(None) & ~seats)
+
+
 def _of_apart(rule: rules.Apart, source: str, room: Room, roster: Roster) -> Iterator[Pattern]:
     avoided = rule.avoided(room, roster)
-    avoiders, foes = by_set(avoided), dict(avoided)
-    for others, who in avoiders.items():
-        for other in members(others):
-            foes[other] = foes.get(other, 0) | who
-    foes = dict(sorted(foes.items()))
+    avoiders, foes = by_set(avoided), both_ways(avoided)
     if "behind" not in rule.via or foes == avoided:  # if all avoid each other, it is all one who is in front
         yield ForbiddenPairs(source, rule.weight, rule.via, foes)
         return

@@ -1,7 +1,7 @@
 """Guests whose seats must be connected."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.common.bits import members
 from seatwise.models.core import Count
@@ -10,7 +10,7 @@ from seatwise.models.seating.room import Room, partition
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern, headcount
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.structure import Related, Roles, Structure
+from seatwise.solvers.lowering.structure import Related, Roles, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -26,6 +26,9 @@ class ConnectedGroup(Pattern):
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [Related(self.via, paths=True)]
+
+    def shifted(self, shift: Shift) -> "ConnectedGroup":
+        return replace(self, who=self.who << shift.guests)
 
     def post(self, viewpoint: Viewpoint) -> None:
         if viewpoint.shares_a_variable(self):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from seatwise.models.seating.rules.balance import even_share
 from seatwise.solvers.lowering.by_seat import BySeat
 from seatwise.solvers.lowering.pattern import Pattern, headcount
 from seatwise.solvers.lowering.patterns.group_count import GroupCount
-from seatwise.solvers.lowering.structure import Roles, SeatGroups, Structure
+from seatwise.solvers.lowering.structure import Roles, SeatGroups, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 MOST_TOTALS = 5000  # they propagate better than a sum over seats, while there are few enough to build
@@ -34,6 +34,7 @@ class EvenSpread(Pattern):
     groups: Mapping[str, int]  # disjoint, by name
     cohorts: tuple[int, ...]
     margins: tuple[Mapping[int, int], ...]  # by guest
+    covers_room: bool  # every seat is in some group
 
     def guest_roles(self) -> Roles:
         for number, cohort in enumerate(self.cohorts):
@@ -47,14 +48,19 @@ class EvenSpread(Pattern):
     def work_saved_by_seat(self, room: Room) -> int:
         return WORK_OF_A_TOTAL * len(self._alike) * len(self.groups) if self._has_too_many_totals(room) else 0
 
-    def has_fixed_shares(self, room: Room, partial: bool) -> bool:
+    def has_fixed_shares(self, partial: bool) -> bool:
         """If everyone sits in some group, the shares are known before the search."""
-        return not partial and sum(self.groups.values()) == room.select(None)
+        return not partial and self.covers_room
 
     def fixed_shares(self, roster: Roster) -> Iterator[GroupCount]:
         for cohort in self.cohorts:
             share = even_share(headcount(cohort, roster), len(self.groups))
             yield GroupCount(self.source, self.weight, cohort, self.per, self.groups, *share)
+
+    def shifted(self, shift: Shift) -> "EvenSpread":
+        groups = {name: seats << shift.seats for name, seats in self.groups.items()}
+        margins = tuple({guest + shift.guests: size for guest, size in margin.items()} for margin in self.margins)
+        return replace(self, groups=groups, cohorts=tuple(it << shift.guests for it in self.cohorts), margins=margins)
 
     def post(self, viewpoint: Viewpoint) -> None:
         demands: dict[int, list[Any]] = defaultdict(list)
@@ -68,7 +74,7 @@ class EvenSpread(Pattern):
 
     def _shares(self, viewpoint: Viewpoint) -> Iterator[tuple[int, Any]]:
         groups, source = self.groups.values(), self.source
-        if not self.has_fixed_shares(viewpoint.room, viewpoint.partial):
+        if not self.has_fixed_shares(viewpoint.partial):
             for cohort in self.cohorts:
                 seated = viewpoint.total(cohort, sum(groups), source)
                 for group in groups:

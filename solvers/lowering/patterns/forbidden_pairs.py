@@ -3,13 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern, headcount
-from seatwise.solvers.lowering.structure import Related, Roles, Structure
+from seatwise.solvers.lowering.structure import Related, Roles, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 SMALLEST_CLIQUE = 4  # fewer mutual foes are as well taken pair by pair
@@ -27,6 +27,9 @@ class ForbiddenPairs(Pattern):
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [Related(self.via)]
+
+    def shifted(self, shift: Shift) -> "ForbiddenPairs":
+        return replace(self, foes={guest + shift.guests: foes << shift.guests for guest, foes in self.foes.items()})
 
     def post(self, viewpoint: Viewpoint) -> None:
         foes = self.foes

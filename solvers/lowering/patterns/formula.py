@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.core import Costs, Variable
 from seatwise.models.core.constraints.logic import as_constraint
@@ -15,7 +15,7 @@ from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat
 from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
 from seatwise.solvers.lowering.patterns.formula_terms import Simplified
-from seatwise.solvers.lowering.structure import Roles, Structure
+from seatwise.solvers.lowering.structure import Roles, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -56,6 +56,14 @@ class OwnFormula(Pattern):
             else:
                 sizes.by_guest += sizes.kinds
 
+    def shifted(self, shift: Shift) -> "OwnFormula":
+        return replace(
+            self,
+            readings={x: _shifted(reading, shift) for x, reading in self.readings.items()},
+            structure=tuple(structure.shifted(shift) for structure in self.structure),
+            pairs=tuple(OfPair(it.guest + shift.guests, it.other + shift.guests, it.via) for it in self.pairs),
+        )
+
     def post(self, viewpoint: Viewpoint) -> None:
         helpers = {x: self._read(viewpoint, reading) for x, reading in self.readings.items()}
         term = substitute(self.term, lambda leaf: helpers[leaf] if isinstance(leaf, Variable) else leaf)
@@ -84,3 +92,13 @@ class OwnFormula(Pattern):
         if none not in helper.domain:
             return helper
         return Lookup(arguments=(helper,), entries=Costs(((value,), value) for value in sorted(taken)), name="known")
+
+
+def _shifted(reading: OfSeat | OfGuest, shift: Shift) -> OfSeat | OfGuest:
+    """No plan reads the values of the other rounds, so any that it has will do for them."""
+    own, last = reading.values[:-1], reading.values[-1:]
+    before, total = (shift.seats, shift.all_seats) if isinstance(reading, OfSeat) else (shift.guests, shift.all_guests)
+    values = reading.values[:1] * before + own + reading.values[:1] * (total - before - len(own)) + last
+    if isinstance(reading, OfSeat):
+        return OfSeat(reading.guest + shift.guests, values)
+    return OfGuest(reading.seat + shift.seats, values)

@@ -4,17 +4,17 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 
 from seatwise.models.common import limits
-from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.bits import mask_of
 from seatwise.models.core import Relation, Table, Variable
 from seatwise.models.core.constraints.comparison import Comparison
 from seatwise.models.core.terms import Node, Term, fold, operands_of, parts_of
 from seatwise.models.core.variable import as_values
 from seatwise.models.seating.formulas.binding import Formula, only_equates
 from seatwise.models.seating.formulas.readings import OfGuest, OfPair, OfSeat, Values
-from seatwise.models.seating.room import Room, partition
+from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
-from seatwise.solvers.lowering.interchangeability import classes_by_roles
-from seatwise.solvers.lowering.structure import Arcs, Related, SeatGroups, SeatSet, SeatValues, Structure
+from seatwise.solvers.lowering.interchangeability import related_classes
+from seatwise.solvers.lowering.structure import Related, SeatGroups, SeatSet, SeatValues, Structure
 
 Lookup = OfSeat | OfGuest
 
@@ -83,19 +83,8 @@ class Simplified:
         return node
 
     def _seat_classes(self, via: Via) -> tuple[Values, Relation | None]:
-        """Each seat's class, and the related pairs of classes; None if each is related just to itself."""
-        room, masks = self._room, self._room.related(via)
-        symmetric = all(masks[other] >> seat & 1 for seat, mask in enumerate(masks) for other in members(mask))
-        structure = Related(via) if symmetric else Arcs(tuple(masks))
-        self._relations[structure] = None
-        groups = partition(masks) if symmetric else None
-        if groups is not None:
-            number = {seat: i for i, group in enumerate(groups) if group.bit_count() > 1 for seat in members(group)}
-            return tuple(map(number.get, range(len(masks)))), None
-        classes = classes_by_roles(len(masks), [structure.seat_roles(room)])
-        number = {seat: i for i, seats in enumerate(classes) for seat in seats}
-        pairs = {(number[seat], number[other]) for seat, mask in enumerate(masks) for other in members(mask)}
-        return tuple(map(number.get, range(len(masks)))), Relation.of_sorted(sorted(pairs))
+        self._relations[Related(via)] = None
+        return related_classes(self._room, via)
 
     def _structure(self) -> Iterator[Structure]:
         for reading in self.readings.values():

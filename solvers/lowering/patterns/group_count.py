@@ -1,13 +1,13 @@
 """Bounds on how many of some guests each group of seats holds."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.common.bits import members
 from seatwise.models.core import Count
 from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.pattern import Pattern
-from seatwise.solvers.lowering.structure import Roles, SeatGroups, Structure
+from seatwise.solvers.lowering.structure import Roles, SeatGroups, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -33,6 +33,10 @@ class GroupCount(Pattern):
         """Of a group that holds so many."""
         distance = 0 if self.or_empty and not number else max(self.least - number, number - self.most, 0)
         return distance if self.each_guest else min(distance, 1)
+
+    def shifted(self, shift: Shift) -> "GroupCount":
+        groups = {name: seats << shift.seats for name, seats in self.groups.items()}
+        return replace(self, who=self.who << shift.guests, groups=groups)
 
     def post(self, viewpoint: Viewpoint) -> None:
         least, most, source = self.least, self.most, self.source

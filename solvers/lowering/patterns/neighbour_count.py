@@ -1,13 +1,13 @@
 """Bounds on how many of some guests are around each of some others."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Masks, Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
-from seatwise.solvers.lowering.structure import Arcs, Related, Roles, Structure
+from seatwise.solvers.lowering.structure import Arcs, Related, Roles, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -30,6 +30,10 @@ class NeighbourCount(Pattern):
 
     def related(self, room: Room) -> Masks:
         return self.via.successors if isinstance(self.via, Arcs) else room.related(self.via)
+
+    def shifted(self, shift: Shift) -> "NeighbourCount":
+        via = self.via.shifted(shift) if isinstance(self.via, Arcs) else self.via
+        return replace(self, via=via, who=self.who << shift.guests, others=self.others << shift.guests)
 
     def post(self, viewpoint: Viewpoint) -> None:
         related, allowed = self.related(viewpoint.room), range(self.least, self.most + 1)

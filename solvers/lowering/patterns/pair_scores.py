@@ -1,12 +1,12 @@
 """Points for pairs of guests who hold related seats."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from seatwise.models.seating.room import Room
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
-from seatwise.solvers.lowering.structure import Related, Roles, Structure
+from seatwise.solvers.lowering.structure import Related, Roles, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 
@@ -24,6 +24,9 @@ class PairScores(Pattern):
 
     def seat_structure(self, room: Room) -> Iterable[Structure]:
         return [Related(self.via)]
+
+    def shifted(self, shift: Shift) -> "PairScores":
+        return replace(self, points={(a + shift.guests, b + shift.guests): it for (a, b), it in self.points.items()})
 
     def post(self, viewpoint: Viewpoint) -> None:
         viewpoint.score_pairs(self.via, self.points, self.source)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -17,7 +17,7 @@ from seatwise.models.seating.room import Room
 from seatwise.solvers.lowering.by_guest import ByGuest
 from seatwise.solvers.lowering.pattern import ModelSizes, Pattern
 from seatwise.solvers.lowering.places import Places
-from seatwise.solvers.lowering.structure import Roles, SeatValues, Structure
+from seatwise.solvers.lowering.structure import Roles, SeatValues, Shift, Structure
 from seatwise.solvers.lowering.viewpoint import Viewpoint
 
 NOBODY = 0  # the rank on a seat that holds none of the guests; theirs count from 1
@@ -53,6 +53,9 @@ class RisingOrder(Pattern):
 
     def add_size(self, sizes: ModelSizes) -> None:
         sizes.by_seat += 4 * sizes.seats * len(self.tiers)
+
+    def shifted(self, shift: Shift) -> "RisingOrder":
+        return replace(self, tiers=tuple(tuple(guest + shift.guests for guest in tier) for tier in self.tiers))
 
     def post(self, viewpoint: Viewpoint) -> None:
         if isinstance(viewpoint, ByGuest):

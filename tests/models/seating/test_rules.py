@@ -5,10 +5,11 @@ from typing import Annotated
 
 import pytest
 from oracles import random_plan, random_seating
+from random_rounds import random_rounds
 
 import seatwise as sw
 from seatwise.models.seating.rules import RULES
-from seatwise.models.seating.rules.base import BaseRule
+from seatwise.models.seating.rules.base import PlanRule
 from seatwise.models.seating.rules.references import GuestsField, ToNothing
 from seatwise.solvers.advice.variants import indispensable, with_only, without_wishes
 
@@ -17,7 +18,7 @@ REQUIRED = ["describe", "needed_guests", "score_bounds", "violations"]
 
 def rule_class(methods=REQUIRED, **fields):
     namespace = {"__module__": __name__, "__annotations__": fields}
-    return type("Novel", (BaseRule,), namespace | {name: lambda *_: None for name in methods})
+    return type("Novel", (PlanRule,), namespace | {name: lambda *_: None for name in methods})
 
 
 @pytest.mark.parametrize("missing", REQUIRED)
@@ -45,7 +46,8 @@ def test_fields_are_resolved_and_renamed_whatever_they_are_called():
 
 def test_the_random_problems_have_every_rule():
     """Otherwise a new rule would pass every property test unseen."""
-    assert {rule.rule for seed in range(100) for rule in random_seating(seed, scored=True).rules} == set(RULES)
+    problems = [make(seed, scored=True) for make in (random_seating, random_rounds) for seed in range(60)]
+    assert {rule.rule for problem in problems for rule in problem.rules} == set(RULES)
 
 
 def test_scores_keep_within_their_bounds():

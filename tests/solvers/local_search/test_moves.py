@@ -36,6 +36,10 @@ def rooms():
         rules = [sw.Affinity(pairs=pairs, via=via) for via in vias] + [sw.Together(who=names[:2], via=vias[0])]
         yield sw.Seating(layout=layout, guests=guests, rules=rules)
     yield sw.Seating(layout={"grid": [3, 4]}, guests=guests, rules=[{"rule": "order", "by": "number", "weight": 1}])
+    tables = {"tables": [{"seats": 3, "shape": "open", "count": 3}]}
+    rules = [sw.Meet(via="table", max=1, weight=1), sw.Stay(who=names[:2], per="table", weight=2)]
+    rules += [sw.Apart(who=names[2:5], via="table", weight=1), sw.Visit(per="table", max=1, weight=1)]
+    yield sw.Seating(layout=tables, guests=guests, rounds=3, rules=rules)
 
 
 def alone(move, problem):
@@ -66,7 +70,7 @@ def test_each_move_changes_some_plan_and_the_costs_follow(move):
 
 def test_the_table_of_gains_foresees_what_a_swap_earns():
     (swap,), compared = [move for move in moves.MOVES if move.propose is tabulated.swap], 0
-    for problem in rooms():
+    for problem in (room for room in rooms() if not room.rounds):  # meetings are in no table
         chain, _ = alone(swap, problem)
         for _ in range(50 if chain else 0):
             chain.state.penalty[:] = 0, 0, 1e-9, 0  # so that every swap is kept

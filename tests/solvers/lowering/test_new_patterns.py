@@ -15,7 +15,7 @@ from seatwise.solvers.lowering.pattern import Pattern
 from seatwise.solvers.lowering.structure import SeatValues
 from seatwise.solvers.runtime.answers import Unsupported
 
-REQUIRED = ["guest_roles", "post", "seat_structure"]
+REQUIRED = ["guest_roles", "post", "seat_structure", "shifted"]
 PERSONAL = ['"needs"', '"plan"']  # with these, a `place` gives each guest seats of their own
 
 
@@ -31,6 +31,9 @@ class KeepOff(Pattern):
 
     def seat_structure(self, room):
         return [SeatValues(tuple(self.seats >> seat & 1 for seat in range(len(room.seats))))]
+
+    def shifted(self, shift):
+        return KeepOff(self.source, self.weight, self.who << shift.guests, self.seats << shift.seats)
 
     def post(self, viewpoint):
         for guest in members(self.who):

@@ -85,7 +85,7 @@ def test_the_limit_covers_flattening(backend, endless, monkeypatch):
 
 @pytest.mark.parametrize("call", ["solve", "explain", "hint"])
 def test_the_limit_covers_reasoning(call, endless, monkeypatch):
-    monkeypatch.setattr("seatwise.solvers.prechecks.seating_reasons", endless)
+    monkeypatch.setattr("seatwise.solvers.prechecks.rounds_reasons", endless)
     assert GIVES_UP[call](ROOM, time_limit=5)
 
 

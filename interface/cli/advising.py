@@ -18,6 +18,7 @@ def add_commands(commands: Commands) -> None:
     add_solution(command(commands, "hint", hint, *SEARCH), "who is seated so far", optional=True)
     parser = command(commands, "repair", repair, *SEARCH)
     add_solution(parser, "the solution to mend")
+    parser.add_argument("--after", metavar="ROUND", help="leave this round alone, and those before it")
     add_output(parser, SOLUTIONS)
 
 
@@ -62,7 +63,7 @@ def repair(options: Options) -> int:
     """Make a solution valid by moving as few guests as possible."""
     problem = problem_of(options)
     vet_output(options, problem)
-    result = sw.repair(problem, solution_of(options, problem), **given(options, *SEARCH))
+    result = sw.repair(problem, solution_of(options, problem), **given(options, *SEARCH, "after"))
     moves = bulleted("Moves:", result.moves) or ["Nobody has to move."]
     for heading, names in (("Newly placed: ", result.arrived), ("Seats given up by: ", result.cancelled)):
         moves += wrapped(heading, names, ", ") if names else ()

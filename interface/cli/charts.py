@@ -10,6 +10,7 @@ import seatwise as sw
 from seatwise.cli.terminal import centred, columns, padded, table, width, wrapped
 from seatwise.models.common.bits import members
 from seatwise.models.seating.room import Room
+from seatwise.models.seating.rounds import round_title
 
 if TYPE_CHECKING:
     from seatwise.models.seating.room.floor_plan import FloorPlan
@@ -22,6 +23,10 @@ def chart(problem: sw.Problem, solution: Any) -> list[str]:
     """A solution, finished or not."""
     if isinstance(problem, sw.Queens):
         return board(problem, solution)
+    if isinstance(problem, sw.Seating) and problem.rounds:
+        return list(
+            _under_names({round_title(name): _seating(problem.layout, plan) for name, plan in solution.items()})
+        )
     if isinstance(problem, sw.Seating):
         return list(_seating(problem.layout, solution))
     return list(wrapped("", (f"{name} = {value}" for name, value in solution.items())))

@@ -40,6 +40,7 @@ def _judged(verdict: sw.Verdict) -> Iterator[str]:
     if verdict.ok and verdict.unseated:
         yield from wrapped("Left out: ", verdict.unseated, ", ")
     yield from unmet(verdict.unmet)
+    yield from map(str, verdict.tallies)
     if verdict.score is not None:
         yield f"Score: {verdict.score}"
     yield {

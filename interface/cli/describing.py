@@ -11,6 +11,7 @@ from seatwise.cli.outputs import PICTURES, add_output, vet_output, write_picture
 from seatwise.cli.replies import Exit, reply
 from seatwise.models.common.errors import counted
 from seatwise.models.formats.yaml_text import yaml_line
+from seatwise.models.seating.rounds import round_title
 
 
 def add_commands(commands: Commands) -> None:
@@ -75,6 +76,12 @@ def _guests(problem: sw.Seating) -> Iterator[str]:
     yield from (f"  {line}" for line in terminal.table(rows))
     if problem.absent:
         yield from terminal.wrapped("Absent: ", problem.absent, ", ")
+    if problem.rounds:
+        yield from ["", *terminal.wrapped(f"{counted(len(problem.rounds), 'round')}: ", problem.rounds, ", ")]
+    for name, away in problem.absent_in.items():
+        yield from terminal.wrapped(f"Absent from {round_title(name)}: ", away, ", ")
+    if problem.earlier:
+        yield counted(len(problem.earlier), "earlier round")
 
 
 def _numbered(noun: str, entries: list[dict[str, object]]) -> Iterator[str]:

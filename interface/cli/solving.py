@@ -49,6 +49,7 @@ def described(result: sw.Result) -> Iterator[str]:
     if result.unseated:
         yield from terminal.wrapped("Left out: ", result.unseated, ", ")
     yield from unmet(result.unmet)
+    yield from map(str, result.tallies)
     if result.score is not None:
         gap = gap_in_words(result.score, result.bound)
         bound = f" (none can be better than {result.bound}), so {gap}" if gap else ""

@@ -14,7 +14,9 @@ from seatwise.models.storage.problems import linked_files
 STARTERS = (
     "wedding",
     "dinner",
+    "courses",
     "second-round",
+    "teams",
     "classroom",
     "exam",
     "exam-rooms",

@@ -12,7 +12,7 @@ from seatwise.solvers.compare import CompareResult
 
 __all__ = ["draw", "page", "svg"]
 
-VIEWS = ("chart", "list", "tables", "cards", "report")
+VIEWS = ("chart", "list", "tables", "cards", "itinerary", "report")
 SHEETS = (".csv", ".tsv", ".xlsx")
 View = str | Sequence[str] | None
 
@@ -20,10 +20,10 @@ View = str | Sequence[str] | None
 def draw(value: object, path: FileName, *, view: View = None, turned: bool | None = None) -> None:
     """Save the picture of a layout, a problem or an answer: an .svg file, or an .html page to print.
 
-    The view `list` or `tables` may also be a spreadsheet: an .xlsx, .csv or .tsv file.
+    The view `list`, `tables` or `itinerary` may also be a spreadsheet: an .xlsx, .csv or .tsv file.
 
-    `view` is one or several of chart, list, tables, cards and report. Only a seating's report holds a score, a rule or
-    a private trait; by default its plan gives the chart and the list. `turned` overrides that of `print`.
+    `view` is one or several of chart, list, tables, cards, itinerary and report. Only a seating's report holds a score,
+    a rule or a private trait; by default its plan gives the chart and the list. `turned` overrides that of `print`.
     """
     suffix = Path(as_file_name(path)).suffix.lower()
     if suffix in SHEETS and view is not None:
@@ -80,8 +80,8 @@ def views_named(view: View) -> tuple[str, ...]:
 
 
 def sheet_view(views: Sequence[str]) -> str:
-    if len(views) != 1 or views[0] not in ("list", "tables"):
-        mend = "give `list` or `tables`, or write an .html or .svg file"
+    if len(views) != 1 or views[0] not in ("list", "tables", "itinerary"):
+        mend = "give `list`, `tables` or `itinerary`, or write an .html or .svg file"
         raise InputError(f"a spreadsheet holds one view, and no picture; {mend}", ("view",))
     return views[0]
 

@@ -10,7 +10,7 @@ from seatwise.models.checker import check
 from seatwise.models.common.errors import InputError, counted, listing, quote
 from seatwise.models.core import Model
 from seatwise.models.problem.solutions import Assignment, Columns
-from seatwise.models.problem.verdict import Verdict
+from seatwise.models.problem.verdict import Tally, Verdict
 from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
 from seatwise.models.seating.room.layout import Layout
@@ -87,7 +87,8 @@ def _verdict(verdict: Verdict) -> Sheet:
     facts = [size_of(verdict.problem), _score(verdict.score)]
     if verdict.unseated:
         facts.append(f"{len(verdict.unseated):,} to go")
-    return Sheet(verdict.status.title(), _TONES[verdict.status], facts, scenes=[scene], sections=_faults(scene))
+    sections = [*_faults(scene), _totals(verdict.tallies)]
+    return Sheet(verdict.status.title(), _TONES[verdict.status], facts, scenes=[scene], sections=sections)
 
 
 @sheet_of.register
@@ -101,7 +102,7 @@ def _result(result: Result) -> Sheet:
         effort(result.stats),
     ]
     left_out = [("", f"{name} ×{n}" if n > 1 else name) for name, n in Counter(result.unseated).items()]
-    sections = [Section("Left out", left_out), *_faults(scene)]
+    sections = [Section("Left out", left_out), *_faults(scene), _totals(result.tallies)]
     sheet = Sheet(result.status.title(), _TONES[result.status], facts, result.reason, [scene], sections)
     return _partial(sheet, "not proved best") if result.status == "solved" and result.reason else sheet
 
@@ -133,7 +134,7 @@ def _count(result: CountResult) -> Sheet:
 @sheet_of.register
 def _sample(sample: Sample) -> Sheet:
     problem = sample.problem
-    small = not isinstance(problem, Seating) or len(problem.room.seats) <= 40
+    small = not isinstance(problem, Seating) or len(problem.unrolled.room.seats) <= 40
     scenes = [Scene(problem, solution) for solution in sample.solutions[: MOST_SAMPLES if small else 1]]
     facts = [
         ("uniform" if sample.uniform else "not uniform") if scenes else None,
@@ -163,7 +164,7 @@ def _explanation(explanation: Explanation) -> Sheet:
 def _hint(hint: Hint) -> Sheet:
     problem, tone = hint.problem, _TONES[hint.status]
     verdict = check(problem, hint.seated, partial=True)
-    if hint.status == "impossible" and isinstance(problem, Seating):
+    if hint.status == "impossible" and isinstance(problem, Seating) and not problem.rounds:
         empty = [seat for seat in problem.room.seats if seat not in hint.seated]
         if len(empty) == len(verdict.unseated) == 1:  # show the one move that is left, and who is in its way
             verdict = check(problem, {**hint.seated, empty[0]: verdict.unseated[0]})
@@ -222,7 +223,7 @@ def _comparison(result: CompareResult) -> Sheet:
 def _best_order(result: BestOrder) -> Sheet:
     problem, title = result.problem, "Best order" if result.exact else "A good order"
     sheet = Sheet("Partial: the best order so far", "open") if result.reason else Sheet(title)
-    if not isinstance(problem, Seating):
+    if not isinstance(problem, Seating) or problem.rounds:
         return replace(sheet, facts=[size_of(problem), result.outlook], note=listing(result.order, 60, "then"))
     return replace(sheet, facts=[result.outlook], scenes=[Scene(*numbered(problem, result.order))])
 
@@ -239,6 +240,10 @@ def _is_single(problem: object, name: str) -> bool:
         and name in problem.roster.index
         and problem.guests[problem.roster.index[name]].copies == 1
     )
+
+
+def _totals(tallies: Sequence[Tally]) -> Section:
+    return Section("Totals", [("", tally.message) for tally in tallies])
 
 
 def _score(score: int | None) -> str | None:

@@ -18,6 +18,7 @@ from seatwise.models.seating.guests import Guest, Roster, trait_values
 from seatwise.models.seating.guests.attendance import mark_of
 from seatwise.models.seating.printing import SURNAME
 from seatwise.models.seating.room.layout import Layout
+from seatwise.models.seating.rounds import round_title
 from seatwise.pictures import glyphs
 from seatwise.pictures.wording import number_of_solutions, numbered
 from seatwise.solvers.advice.results import Hint
@@ -37,6 +38,7 @@ class Entry(NamedTuple):
     values: Sequence[tuple[str, ...]]
     filed_under: str | None  # the text that gives their place in the list, unless it is private
     number: int  # in the list, which tells namesakes apart
+    rank: int  # likewise, but among the guests of all rounds
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,9 +53,12 @@ class Handout:
     is_plan: bool  # and not the empty room
     is_draft: bool = False  # it breaks a hard rule
     remark: str = ""  # that it is unfinished, if it is
+    round: str = ""  # its name, if the problem has rounds
 
     @classmethod
-    def of(cls, problem: Seating, solution: Mapping[str, str] | None, *, whole_names: bool = False) -> "Handout":
+    def of(
+        cls, problem: Seating, solution: Mapping[str, str] | None, *, whole_names: bool = False, of_round: str = ""
+    ) -> "Handout":
         roster, printing = problem.roster, problem.print
         crew = roster if glyphs.is_crew(roster) else None
         traits = {fold(t): t for t in printing.show or (roster.values if crew else ())}
@@ -61,11 +66,15 @@ class Handout:
         names = {} if is_told else _without_marks(problem)
         keys = {guest.name: _sort_key(guest, printing.sort_by, roster) for guest in problem.guests}
         is_public = fold(printing.sort_by or "") in traits or all(key in name for name, key in keys.items())
-        entries = {}
-        for number, guest in enumerate(sorted(problem.guests, key=lambda guest: _rank(keys[guest.name], guest.name))):
-            name, values = guest.name, [trait_values(guest[trait]) for trait in traits.values()]
-            entries[name] = Entry(names.get(name, name), values, keys[name] if is_public else None, number)
-        left = 0 if solution is None else roster.headcount - len(solution)
+        entries: dict[str, Entry] = {}
+        attending = problem.round(of_round).roster if of_round else roster
+        for rank, guest in enumerate(sorted(problem.guests, key=lambda guest: _rank(keys[guest.name], guest.name))):
+            if (name := guest.name) in attending.index:
+                values = [trait_values(guest[trait]) for trait in traits.values()]
+                entries[name] = Entry(
+                    names.get(name, name), values, keys[name] if is_public else None, len(entries), rank
+                )
+        left = 0 if solution is None else attending.headcount - len(solution)
         return cls(
             title=printing.title or "Seating plan",
             layout=problem.layout,
@@ -76,6 +85,7 @@ class Handout:
             crew=crew,
             is_plan=solution is not None,
             remark=f"{counted(left, 'guest')} without a seat" if left > 0 else "",
+            round=of_round,
         )
 
     @cached_property
@@ -84,6 +94,10 @@ class Handout:
         room = self.layout.room
         table_of = {seat: table.name for table in room.tables if table.shape == "open" for seat in table.seats}
         return [table_of.get(seat, name) for seat, name in enumerate(room.seats)]
+
+    @property
+    def subtitle(self) -> str:
+        return " · ".join(filter(None, [round_title(self.round), self.remark]))
 
     def namesakes(self) -> list[str]:
         return [name for name, guests in Counter(guest.name for guest in self.guests).items() if guests > 1]
@@ -96,21 +110,35 @@ class Handout:
         return [(guest, ", ".join(found[guest.number]) or NO_SEAT) for guest in self.guests]
 
 
-def handout_of(value: object, *, whole_names: bool = False) -> Handout | None:
-    """None if the value is not about a seating. Of a kind that `_plan_in` does not know, it is the empty room."""
+def handouts_of(value: object, *, whole_names: bool = False) -> list[Handout]:
+    """One for each round, or none if the value is not about a seating.
+
+    Of a kind that `_plan_in` does not know, it is the empty room.
+    """
     problem = Seating(layout=value, guests=()) if isinstance(value, Layout) else getattr(value, "problem", value)
     if not isinstance(problem, Seating):
-        return None
-    if isinstance(value, BestOrder):
-        return replace(Handout.of(*numbered(problem, value.order)), remark="The order in which to fill the seats")
+        return []
+    if isinstance(value, BestOrder) and not problem.rounds:
+        return [replace(Handout.of(*numbered(problem, value.order)), remark="The order in which to fill the seats")]
     solution, remark = _plan_in(value)
     if solution is None:
-        return replace(Handout.of(problem, None, whole_names=whole_names), remark=remark)
-    verdict = value if isinstance(value, Verdict) else check(problem, solution, partial=True)
-    handout = Handout.of(problem, verdict.solution, whole_names=whole_names)
-    if not verdict.ok:
-        handout = replace(handout, title=f"Draft: {handout.title}", is_draft=True)
-    return replace(handout, remark=" · ".join(filter(None, [remark, handout.remark])))
+        return [replace(Handout.of(problem, None, whole_names=whole_names), remark=remark)]
+    verdict, handouts = value if isinstance(value, Verdict) else check(problem, solution, partial=True), []
+    for name, plan in verdict.solution.items() if problem.rounds else [("", verdict.solution)]:
+        handout = Handout.of(problem, plan, whole_names=whole_names, of_round=name)
+        if not verdict.ok:
+            handout = replace(handout, title=f"Draft: {handout.title}", is_draft=True)
+        handouts.append(replace(handout, remark=" · ".join(filter(None, [remark, handout.remark]))))
+    return handouts
+
+
+def itineraries(handouts: Sequence[Handout]) -> list[tuple[Entry, list[str]]]:
+    """Each guest with their place in each round, which is blank if they are not there."""
+    found: dict[int, tuple[Entry, list[str]]] = {}
+    for number, handout in enumerate(handouts):
+        for guest, place in handout.index():
+            found.setdefault(guest.rank, (guest, [""] * len(handouts)))[1][number] = place
+    return [found[rank] for rank in sorted(found)]
 
 
 def _plan_in(value: object) -> tuple[Mapping[str, str] | None, str]:

@@ -1,6 +1,6 @@
 """What differs between the pictures of a seating, of queens and of a Model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from seatwise.models.common.errors import counted, listing
@@ -8,12 +8,15 @@ from seatwise.models.core import Model
 from seatwise.models.problem.base import Problem, for_kind
 from seatwise.models.queens import Queens, square_name
 from seatwise.models.seating import Seating
+from seatwise.models.seating.rounds import round_title
 from seatwise.models.seating.rules import Rule
 from seatwise.models.seating.selectors import Via, Within
 from seatwise.pictures.board import draw_board
 from seatwise.pictures.chart import draw_chart, draw_overview
+from seatwise.pictures.lettering import width_of
+from seatwise.pictures.markup import join
 from seatwise.pictures.scene import Scene
-from seatwise.pictures.shapes import Drawing
+from seatwise.pictures.shapes import MARGIN, Drawing, moved, text
 from seatwise.pictures.tiles import draw_tiles
 from seatwise.solvers.advice.results import Explanation, Move
 
@@ -33,10 +36,12 @@ class Kind(NamedTuple):
     at_fault: Callable[[Explanation], Sequence[str]]
 
 
-def _rule(rule: Rule) -> str:
+def rule_in_words(rule: Rule) -> str:
     extras = [f"via {_relations(via)}" for via in rule.named_relations() if via != ("adjacent",)]
     if rule.weight:
         extras.append(f"a wish of weight {rule.weight}")
+    if rule.rounds:
+        extras.append(f"in {listing(map(round_title, rule.rounds))}")
     words = f"{rule.rule}: {rule.describe()}"
     return f"{words} ({'; '.join(extras)})" if extras else words
 
@@ -45,13 +50,16 @@ def _relations(via: Via) -> str:
     return listing((f"within {r.within:g}" if isinstance(r, Within) else r for r in via), last="or")
 
 
+def _size(problem: Seating) -> str:
+    words = f"{counted(problem.roster.headcount, 'guest')}, {counted(len(problem.room.seats), 'seat')}"
+    return f"{words}, {counted(len(problem.rounds), 'round')}" if problem.rounds else words
+
+
 _KINDS: dict[type, Kind] = {
     Seating: Kind(
         diagram=draw_chart,
-        size=lambda problem: (
-            f"{counted(problem.roster.headcount, 'guest')}, {counted(len(problem.room.seats), 'seat')}"
-        ),
-        rules=lambda problem: [_rule(rule) for rule in problem.rules],
+        size=_size,
+        rules=lambda problem: [rule_in_words(rule) for rule in problem.rules],
         key="{}",
         entry="{1} on {0}",
         spot=lambda seat, _: seat,
@@ -92,11 +100,28 @@ def size_of(problem: Problem) -> str:
 
 
 def is_too_large_to_name(problem: Problem) -> bool:
-    return isinstance(problem, Seating) and len(problem.room.seats) > MOST_NAMED
+    return isinstance(problem, Seating) and len(problem.room.seats) * max(1, len(problem.rounds)) > MOST_NAMED
 
 
 def drawn(scene: Scene, *, brief: bool = False) -> Drawing:
     """With `brief`, a very large room is drawn without its names."""
     problem: Any = scene.problem
-    diagram = draw_overview if brief and is_too_large_to_name(problem) else kind_of(problem).diagram
-    return diagram(problem, scene)
+    diagram: Callable[[Any, Scene], Drawing] = kind_of(problem).diagram
+    if brief and is_too_large_to_name(problem):
+        diagram = draw_overview
+    if not (isinstance(problem, Seating) and problem.rounds):
+        return diagram(problem, scene)
+    if scene.solution is None and not scene.starred:  # the empty room is the same in each round
+        return diagram(problem, scene)
+    scenes = {round_title(name): scene.in_round(name) for name in problem.rounds}
+    return _one_below_another({title: diagram(own.problem, own) for title, own in scenes.items()})
+
+
+def _one_below_another(drawings: Mapping[str, Drawing]) -> Drawing:
+    parts, y = [], 0.0
+    for title, drawing in drawings.items():
+        parts += [text((MARGIN, y + 22), title, 15, "bold left"), moved((0, y + 26), drawing.body)]
+        y += 26 + drawing.height
+    return Drawing(
+        max(max(it.width, 1.1 * width_of(title, 15) + 2 * MARGIN) for title, it in drawings.items()), y, join(parts)
+    )

@@ -1,14 +1,16 @@
 """What a drawing is to show, and the marks that charts and boards have in common."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from string import ascii_lowercase
 from typing import Any
 
 from seatwise.models.problem.base import Problem
 from seatwise.models.problem.verdict import Violation
+from seatwise.models.seating import Seating
 from seatwise.models.seating.room import Point
+from seatwise.models.seating.rounds import in_round
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.markup import Markup, join, tag
 from seatwise.pictures.shapes import Box, blocks, lines, moved, rect, text
@@ -29,6 +31,20 @@ class Scene:
     starred: Collection[str] = ()  # the seats, squares or variables that the text speaks of
     starred_guests: Collection[str] = ()
     pinned: Collection[str] = ()
+
+    def in_round(self, name: str) -> "Scene":
+        """What it shows of one round. Faults keep their numbers, though they may mark no seat there."""
+        assert isinstance(self.problem, Seating)
+        prefix = in_round(name, "")
+
+        def own(seats: Iterable[str]) -> tuple[str, ...]:
+            return tuple(seat.removeprefix(prefix) for seat in seats if seat.startswith(prefix))
+
+        faults = ([replace(it, seats=own(it.seats)) for it in found] for found in (self.violations, self.unmet))
+        violations, unmet = faults
+        plan = None if self.solution is None else self.solution[name]
+        marked = set(own(self.starred)), self.starred_guests, set(own(self.pinned))
+        return Scene(self.problem.round(name), plan, violations, unmet, *marked)
 
     def numbered(self) -> list[tuple[str, Violation]]:
         """The violations, each with the number that it has both in the drawing and in the text."""

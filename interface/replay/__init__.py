@@ -81,9 +81,14 @@ def _after(problem: Problem, frame: Frame, step: Step, placements: int) -> Frame
     return Frame(placed if what is None else placed | {where: what}, f"Placement {placements}: {words}.", spot)
 
 
+def _seat_and_guest(problem: Seating, seat: str, guest: int) -> tuple[str, str | None]:
+    names = problem.unrolled.roster.names
+    return seat, problem.unrolled.own_name(names[guest]) if guest < len(names) else None
+
+
 # A variable of the lowered Model and its value, as a key and a value of the problem's own solution.
 _ENTRIES: dict[type, Callable[[Any, str, int], tuple[Any, Any]]] = {
-    Seating: lambda problem, seat, guest: (seat, names[guest] if guest < len(names := problem.roster.names) else None),
+    Seating: _seat_and_guest,
     Queens: lambda _, queen, column: (int(queen.removeprefix("q")), column),
     Model: lambda _, variable, value: (variable, value),
 }

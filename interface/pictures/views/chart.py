@@ -33,7 +33,7 @@ def chart(handout: Handout, papers: Sequence[Paper], marked: Scene | None = None
         name = group[0].name if len(group) == 1 else ""
         ways = []
         for paper in papers:
-            _, headroom = heading(handout.title, dotted(name, "sheet 100 of 100", handout.remark), paper.width)
+            _, headroom = heading(handout.title, dotted(name, "sheet 100 of 100", handout.subtitle), paper.width)
             room = Paper(paper.width - 2 * EDGE, paper.height - headroom - EDGE)
             for lines in (2, 1) if any(area.points for area in group) else (2,):
                 ways.append((Paging.of(_pieces(handout, group, room, lines), room), paper))
@@ -41,7 +41,7 @@ def chart(handout: Handout, papers: Sequence[Paper], marked: Scene | None = None
         for number, page in enumerate(paging.pages, 1):
             sheet = f"sheet {number} of {len(paging.pages)}" if len(paging.pages) > 1 else ""
             width = paging.room.width + 2 * EDGE
-            head, top = heading(handout.title, dotted(name, sheet, handout.remark), width)
+            head, top = heading(handout.title, dotted(name, sheet, handout.subtitle), width)
             body, height = drawer.page(paging, page)
             yield Page(Drawing(width, top + height + EDGE, join(head, moved((EDGE, top), body))), paper)
 
@@ -51,7 +51,7 @@ def _floor_plan(handout: Handout, area: Area, papers: Sequence[Paper], marked: S
 
     ways = []
     for paper in papers:
-        head, top = heading(handout.title, dotted(area.name, handout.remark), paper.width)
+        head, top = heading(handout.title, dotted(area.name, handout.subtitle), paper.width)
         drawn = sketch(handout, area, Paper(paper.width, min(paper.height - top, 1.5 * paper.width)), marked)
         body = join(head, moved(((paper.width - drawn.width) / 2, top), drawn.body))
         ways.append((drawn.has_names, drawn.scale, Page(Drawing(paper.width, top + drawn.height, body), paper)))

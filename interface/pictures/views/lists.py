@@ -10,21 +10,30 @@ from string import ascii_uppercase
 from seatwise.models.common.collation import alphabetical
 from seatwise.models.common.errors import counted
 from seatwise.models.common.fields import fold
+from seatwise.models.seating.rounds import round_title
 from seatwise.pictures.areas import Area, are_small, areas_of
-from seatwise.pictures.handout import Entry, Handout, in_words
+from seatwise.pictures.handout import Entry, Handout, in_words, itineraries
 from seatwise.pictures.views.parts import Block, Listing, dotted
 
 SHORT = 40  # rows; so many need no letters to find one's way by, and fit in one column of a page
+MOST_ROUNDS = 6  # side by side
 MOST_TRAITS = 3  # in columns of their own
 MOST_VALUES = 20  # with more, a trait that few guests share is an identifier, and has no totals
 
 
-def by_name(handout: Handout) -> Iterator[Listing]:
-    index = handout.index()
-    lettered = groupby(index, lambda row: _initial((row[0].filed_under or "")[:1]) if len(index) > SHORT else "")
-    blocks = [Block(letter, [(guest.name, place) for guest, place in rows]) for letter, rows in lettered]
-    size = 18 if len(index) <= SHORT else 14
-    yield Listing(handout.title, dotted("By name", handout.remark), ("name", "place"), blocks, size=size)
+def by_name(handouts: Sequence[Handout]) -> Iterator[Listing]:
+    """With a column for each round."""
+    for first in range(0, len(handouts), MOST_ROUNDS):
+        index = itineraries(some := handouts[first : first + MOST_ROUNDS])
+        is_long = len(index) > SHORT
+        lettered = (
+            groupby(index, lambda row: _initial((row[0].filed_under or "")[:1])) if is_long else [("", iter(index))]
+        )
+        blocks = [Block(letter, [(guest.name, *places) for guest, places in rows]) for letter, rows in lettered]
+        titles = ("", *(round_title(handout.round) for handout in some)) if some[0].round else ()
+        subtitle = dotted("By name", *dict.fromkeys(handout.remark for handout in some))
+        styles, size = ("name", *["place"] * len(some)), 14 if is_long or titles else 18
+        yield Listing(some[0].title, subtitle, styles, blocks, titles=titles, size=size)
 
 
 def by_place(handout: Handout, only: Area | None = None) -> Iterator[Listing]:
@@ -42,7 +51,7 @@ def by_place(handout: Handout, only: Area | None = None) -> Iterator[Listing]:
         ]
         notes = [f"In this room: {dotted(*_totals(handout, group[0].seats, summed))}"] if name else []
         notes.append(f"In all: {dotted(*everyone)}")
-        subtitle = dotted(name, "By place", handout.remark)
+        subtitle = dotted(name, "By place", handout.subtitle)
         for is_long, run in groupby(blocks, lambda block: len(block.rows) > SHORT):
             # A block that no column holds gets a page to spread over.
             for some in [[Block(b.heading, b.rows, b.totals)] for b in run] if is_long else [list(run)]:

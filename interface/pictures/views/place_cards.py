@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from seatwise.models.seating.rounds import round_title
 from seatwise.pictures.handout import Entry, Handout, in_words
 from seatwise.pictures.lettering import width_of
 from seatwise.pictures.markup import Markup, join
@@ -25,12 +26,12 @@ def place_cards(handout: Handout) -> Iterator[Page]:
         cards = [Box(10 + WIDTH * column, 1 + 2 * FACE * row, WIDTH, 2 * FACE) for row, column in corners]
         ticks = [((x + at, y + FACE), (x + at + 12, y + FACE)) for x, y, _, _ in cards for at in (0, WIDTH - 12)]
         faces = (
-            moved(card.centre, _card(handout, guest, places[seat]))
+            moved(card.centre, _card(handout, guest, dotted(round_title(handout.round), places[seat])))
             for card, (seat, guest) in zip(cards, some, strict=True)
         )
         bottom = cards[-1].y + 2 * FACE
         advice = dotted(
-            "Draft" if handout.is_draft else None, "Cut along the lines, and fold between the marks", handout.remark
+            "Draft" if handout.is_draft else None, "Cut along the lines, and fold between the marks", handout.subtitle
         )
         footer = text((PORTRAIT.width / 2, bottom + 10), advice, LEAST_SIZE, "muted")
         body = join(blocks(cards, "walls"), lines(ticks, "walls"), faces, footer)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import trait_values
-from seatwise.pictures.handout import Handout, in_words
+from seatwise.pictures.handout import Handout, in_words, itineraries
 from seatwise.pictures.kinds import drawn
 from seatwise.pictures.shapes import Drawing, moved
 from seatwise.pictures.sheet import Section, Sheet
@@ -18,12 +18,12 @@ MOST_LINES = 1000  # of a list under a diagram; a Model may have a million const
 HEADING = 140  # the height that is left for it above a diagram
 
 
-def report(sheet: Sheet, handout: Handout | None, papers: Sequence[Paper]) -> Iterator[Part]:
+def report(sheet: Sheet, handouts: Sequence[Handout], papers: Sequence[Paper]) -> Iterator[Part]:
     notes = (sheet.note or "").splitlines()
-    if handout and handout.is_plan:
-        yield from _of_a_plan(sheet, [dotted(sheet.title, sheet.summary), *notes], handout, papers)
+    if handouts and handouts[0].is_plan:
+        yield from _of_a_plan(sheet, [dotted(sheet.title, sheet.summary), *notes], handouts, papers)
         return
-    yield Listing(sheet.signed_title, dotted(PRIVATE if handout else None, sheet.summary), (), (), notes)
+    yield Listing(sheet.signed_title, dotted(PRIVATE if handouts else None, sheet.summary), (), (), notes)
     yield from (_fitted(drawn(scene), papers[0]) for scene in sheet.scenes)
     if blocks := [_shortened(section) for section in sheet.sections if section.lines]:
         yield Listing("", "", ("place", "prose"), blocks)
@@ -40,18 +40,22 @@ def _shortened(section: Section) -> Block:
     return Block(section.heading, section.lines[:MOST_LINES], [f"and {more:,} more"] if more > 0 else ())
 
 
-def _of_a_plan(sheet: Sheet, notes: Sequence[str], handout: Handout, papers: Sequence[Paper]) -> Iterator[Part]:
+def _of_a_plan(
+    sheet: Sheet, notes: Sequence[str], handouts: Sequence[Handout], papers: Sequence[Paper]
+) -> Iterator[Part]:
     scene = sheet.scenes[0]
     problem = scene.problem
     assert isinstance(problem, Seating)
     sections = [*sheet.sections, rules_of(problem, "Rules")]
     blocks = [Block(section.heading, section.lines) for section in sections if section.lines]
-    yield Listing(handout.title, PRIVATE, ("place", "prose"), blocks, notes)
+    yield Listing(handouts[0].title, PRIVATE, ("place", "prose"), blocks, notes)
 
     roster = problem.roster
     read = (trait for rule in problem.rules for trait in rule.named_traits(roster))
     if traits := list(dict.fromkeys([*read, *roster.traits(problem.print.show)])):
         guests = {guest.name: in_words(traits, [trait_values(guest[t]) for t in traits]) for guest in problem.guests}
-        rows = [(guest.name, place, guests[guest.name]) for guest, place in handout.index()]
+        rows = [(guest.name, dotted(*places), guests[guest.name]) for guest, places in itineraries(handouts)]
         yield Listing("", "", ("name", "place", "prose"), [Block("Traits", rows)])
-    yield from chart(replace(handout, remark=dotted(PRIVATE, handout.remark)), papers, scene)
+    for handout in handouts:
+        marked = scene.in_round(handout.round) if handout.round else scene
+        yield from chart(replace(handout, remark=dotted(PRIVATE, handout.remark)), papers, marked)

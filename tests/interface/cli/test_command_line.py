@@ -283,7 +283,7 @@ def test_a_file_may_follow_a_flag(run):
     assert len(run("compare bench.yaml --backends textbook --json ring.yaml").json["trials"]) == 2
 
 
-ANSWER = "status solution score bound unseated unmet reason history stats"
+ANSWER = "status solution score bound unseated unmet tallies reason history stats"
 
 
 @pytest.mark.parametrize(
@@ -292,7 +292,7 @@ ANSWER = "status solution score bound unseated unmet reason history stats"
         ("solve bench.yaml", ANSWER),
         ("repair bench.yaml start.json", f"{ANSWER} moves arrived cancelled"),
         ("count bench.yaml", "count exact up_to_symmetry reason stats"),
-        ("check bench.yaml start.json", "ok status solution complete violations score unmet unseated"),
+        ("check bench.yaml start.json", "ok status solution complete violations score unmet tallies unseated"),
         ("hint bench.yaml", "seated status move candidates exact solution reason stats"),
         ("explain ring.yaml", "status reason minimal rules guests seats conflict stats"),
         ("sample bench.yaml", "status solutions uniform reason stats"),

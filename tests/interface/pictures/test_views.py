@@ -128,7 +128,7 @@ def test_the_ferry_shows_its_traits(form):
 
 
 def listed(guests, **printing):
-    (listing,) = by_name(handout(seated({"grid": [8, 8]}, guests, **printing)))
+    (listing,) = by_name([handout(seated({"grid": [8, 8]}, guests, **printing))])
     return [(block.heading, name) for block in listing.blocks for name, _ in block.rows]
 
 

@@ -35,7 +35,7 @@ test-bounds: .venv/dev
 # The lowest version of each dependency that pyproject.toml allows. Old libraries may use what newer ones deprecate.
 test-lowest: .venv/dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
-	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct ".[widget,plot,cpmpy,proofs,dask]"
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct ".[editor,widget,plot,cpmpy,proofs,dask]"
 	$(BIN)/uv pip install --quiet --python .venv/lowest jsonschema networkx pytest pytest-xdist
 	.venv/lowest/bin/pytest $(PARALLEL) -o filterwarnings= -m "not system and not timing" $(LOWEST_TESTS)
 

@@ -1,6 +1,6 @@
 """Fixtures for tests in a real Chromium, against a real JupyterLab. Import those that a test module needs:
 
-    from browser import chromium, lab  # noqa: F401
+    from browser import chromium, driver, lab  # noqa: F401
 
 Chromium is `$SEATWISE_CHROMIUM`, or else is found on PATH. Without it, the tests are skipped.
 """
@@ -12,12 +12,13 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-PATIENCE = 180  # seconds; enough for a busy machine that must first compile the search
+PATIENCE = 15  # seconds; enough for a busy machine that must first compile the search
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -48,17 +49,32 @@ LAB_CONFIG = {"ServerApp": {"jpserver_extensions": {"jupyter_lsp": False}}}
 
 
 @pytest.fixture(scope="module")
-def chromium():
-    """A Playwright browser."""
+def driver():
     playwright = pytest.importorskip("playwright.sync_api")
+    with playwright.sync_playwright() as driver:
+        playwright.expect.set_options(timeout=1000 * PATIENCE)
+        yield driver
+
+
+@pytest.fixture(scope="module")
+def chromium(driver):
+    """A Playwright browser."""
     path = os.environ.get("SEATWISE_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
         pytest.skip("no Chromium: put `chromium` on PATH, or set SEATWISE_CHROMIUM to its path")
-    with playwright.sync_playwright() as driver:
-        playwright.expect.set_options(timeout=1000 * PATIENCE)
-        browser = driver.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+    with driver.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS) as browser:
         yield browser
-        browser.close()
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def any_browser(request, driver):
+    if request.param == "chromium":
+        yield request.getfixturevalue("chromium")
+        return
+    if (path := shutil.which("firefox-esr") or shutil.which("firefox")) is None:
+        pytest.skip("no Firefox on PATH")
+    with driver.firefox.launch(channel="moz-firefox", executable_path=path) as browser:  # one that is not Playwright's
+        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +149,8 @@ def _port_of(server, home):
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in (home / "log").read_text():
-            (record,) = (home / "runtime").glob("jpserver-*.json")
-            return json.loads(record.read_text())["port"]
+            with suppress(ValueError):  # the record may not be written yet
+                (record,) = (home / "runtime").glob("jpserver-*.json")
+                return json.loads(record.read_text())["port"]
         time.sleep(0.1)
     raise AssertionError(f"JupyterLab did not start:\n{(home / 'log').read_text()}")

@@ -17,6 +17,7 @@ from seatwise.cli import (
     compiling,
     counting,
     describing,
+    editing,
     flatzinc,
     solving,
     starting,
@@ -36,6 +37,7 @@ MODULES = (
     backends,
     describing,
     starting,
+    editing,
     compiling,
     flatzinc,
 )

@@ -1,210 +1,329 @@
-"""The editor's Python half: it answers the browser's gestures, keeps their history, and saves."""
+"""The editor's Python half, which makes every move. A transport hands it gestures, and carries its replies back."""
 
-import json
-import secrets
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any
 
-import anywidget
-import traitlets
-from IPython.display import DisplayHandle, display
-
-from seatwise.editor.draft import Draft, Refusal, draft_of
-from seatwise.editor.gestures import changed
-from seatwise.editor.plan_file import PlanFile
-from seatwise.editor.view import Painter, still
-from seatwise.models.common.errors import InputError, quote
+from seatwise.editor import changes, forms, questions, tables
+from seatwise.editor.changes import Change
+from seatwise.editor.documents import Documents
+from seatwise.editor.draft import Draft, Refusal
+from seatwise.editor.gestures import GUEST, SEAT, Gesture, moved, named
+from seatwise.editor.printing import printed
+from seatwise.editor.questions import Answer, Mend, Question
+from seatwise.editor.searches import Outcome, Search, require_sound
+from seatwise.editor.view import Painter
+from seatwise.models.common.errors import InputError
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
-from seatwise.models.problem.solutions import pins_of, with_pins
-from seatwise.models.problem.verdict import Verdict
-from seatwise.models.queens import Queens
 from seatwise.models.seating import Seating
-from seatwise.pictures.board import LARGEST_BOARD
-from seatwise.pictures.contents import sheet_of
-from seatwise.pictures.markup import printable
+from seatwise.pictures import formats
+from seatwise.pictures.markup import join, printable
 from seatwise.pictures.sheet import Section, Sheet
-from seatwise.solvers.advice.hint import hint
-from seatwise.solvers.advice.starts import Start, entries, read_start
+from seatwise.solvers.prechecks import simple_reason
+from seatwise.solvers.runtime.answers import BackendError
 from seatwise.solvers.runtime.run import Run
-from seatwise.solvers.solve.api import solve
 
-_SCRIPTS = "dragging.js", "finding.js", "editor.js"  # anywidget takes one module
-_NOT_SAVING = 'Nothing is being saved: running the cell again loses every move. Give edit() save_to="plan.json".'
+DISK = "disk"  # in place of a tab, as the author of a change
+SHORT_WAIT = 0.3  # seconds in which a search may end without the page hearing of it
+STOPPING = 3.0  # seconds that a stopped search gets to hand in its best
+_HARMLESS = "look", "print", "stop"
 
 
-class Editor(anywidget.AnyWidget):  # type: ignore[misc]
-    """A seating or a board to change by hand."""
-
-    _esm = "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in _SCRIPTS)
-    _css = Path(__file__).with_name("editor.css").read_text("utf-8")
-    # The spots travel as text, as ipywidgets would search each of them for binary buffers.
-    _view = traitlets.Dict().tag(sync=True, to_json=lambda view, _: view | {"spots": json.dumps(view.get("spots"))})
-
-    def __init__(self, problem: Problem, solution: Any, time_limit: float | None, save_to: FileName | None) -> None:
+class Editor:
+    def __init__(
+        self, problem: Problem | FileName, solution: Any, save_to: FileName | None, time_limit: float | None
+    ) -> None:
         Run(time_limit)  # refuses a bad limit now, and not at the first press
-        if not isinstance(problem, Seating | Queens):
-            raise InputError(f"the editor takes a seating or queens, not {quote(problem)}")
-        if isinstance(problem, Queens) and problem.n > LARGEST_BOARD:
-            raise InputError(f"this board is too large to edit by hand; keep n to {LARGEST_BOARD}")
-        file = None if save_to is None else PlanFile(save_to)
-        resumed = file.load(problem) if file else None
-        first, misfits = resumed or (_first_draft(problem, solution), [])
-        super().__init__()
-        self._draft, self._file, self._time_limit = first, file, time_limit
-        self._past: list[Draft] = []
-        self._undone: list[Draft] = []
-        self._painter, self._still = Painter(problem), DisplayHandle(f"sw-{secrets.token_hex(8)}")
-        self._displayed = False
-        self._copies: list[tuple[str, str]] = []  # the latest first
-        on_reading = Section("On reading the file", [("", misfit) for misfit in misfits])
-        self._notices = [on_reading, Section("Copies", self._copies)]
-        self._saving = "off", _NOT_SAVING
-        if file:
-            origin = "Started from the plan saved there." if resumed else ""
-            self._saving = "on", f"Every move is saved to {file.name}. {origin}".strip()
-        self._show()
-        self.on_msg(lambda _widget, gesture, _buffers: self._answer(**gesture))
+        self._documents, self._time_limit = Documents(problem, solution, save_to), time_limit
+        self._lock = threading.Lock()
+        self._turn = self._version = 0  # these count the views, and the changes to the plan or the problem
+        self._latest: dict[str, int] = {}  # by tab, the last version that it made
+        self._author = self._message = ""
+        self._advice: Sheet | None = None  # of a hint, until the next gesture
+        self._search: tuple[Search, Gesture] | None = None
+        self._painter: Painter | None = None
+        self._diagnosis: Search | None = None  # a quiet search for why the problem has no solution
+        self._is_diagnosed = self._plan_has_changed = False
+        self._impossible: Question | None = None
+        self._meet_problem()
 
     @property
-    def solution(self) -> Any:
-        """What is placed now, whether or not it is complete or valid, with its pins."""
-        return with_pins(self.verdict.solution, self._draft.pins)
+    def draft(self) -> Draft:
+        return self._documents.draft
 
-    @property
-    def verdict(self) -> Verdict:
-        """The checker's word on it. Guests who still wait are not violations."""
-        return self._draft.verdict
+    def answer(self, message: object) -> dict[str, Any]:
+        """The reply has a `view` unless the page has it already, and a `refusal` if the gesture came to nothing."""
+        gesture, reply = Gesture._parse(message), dict[str, Any]()
+        with self._lock:
+            self._catch_up()
+            try:
+                if gesture.action == "print":
+                    reply["file"] = printed(self.draft, gesture.target or "", bool(gesture.fields.get("sheet")))
+                elif gesture.action != "look":
+                    self._require_turn(gesture)
+                    self._as(gesture.tab, lambda: self._act(gesture))
+                else:
+                    self._diagnose()
+            except (Refusal, InputError) as refusal:
+                reply["refusal"] = printable(_in_words(refusal))
+                self._say(reply["refusal"], gesture.tab)
+            if gesture.turn != self._turn:
+                reply["view"] = self.view(gesture.round)
+            progress = self._search[0].progress if self._search else ""
+            return reply | {"progress": progress, "isPending": bool(self._search or self._diagnosis)}
 
-    def __repr__(self) -> str:
-        return f"Editor({self.verdict.status})"
-
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        data, metadata = super()._repr_mimebundle_(**options)
-        return {**data, "text/html": still(self._view)}, metadata
-
-    def _ipython_display_(self) -> None:
-        """The still picture is an output of its own, as JupyterLab shows nothing else of one that has a widget."""
-        data, metadata = self._repr_mimebundle_()
-        picture = {"text/html": data.pop("text/html")}
-        display(data, metadata=metadata, raw=True)
-        self._still.display(picture, raw=True)
-        self._displayed = True
-
-    def _answer(self, action: str, source: str | list[str] | None = None, target: str | None = None) -> None:
-        """Act on a gesture. The browser waits for a new view, so every way out sends one."""
-        draft, advice, message = self._draft, None, ""
-        try:
-            if action == "undo":
-                message = self._travel(self._past, self._undone)
-            elif action == "redo":
-                message = self._travel(self._undone, self._past)
-            elif action == "hint":
-                with self._heartbeat():
-                    advice = sheet_of(hint(draft.problem, draft.verdict.solution, time_limit=self._time_limit))
-                message = advice.note or f"{advice.title}."
-            elif action in ("complete", "rearrange"):
-                with self._heartbeat():
-                    message = self._solve(draft if action == "complete" else draft.cleared())
-            else:
-                self._keep(changed(draft, action, source, target))
-                message = self._draft.outcome(draft)
-        except (Refusal, InputError) as refusal:
-            message = str(refusal)
-        except KeyboardInterrupt:
-            message = "Interrupted."
-        except Exception as error:
-            message = f"That failed: {error!r}"
-            raise
-        finally:
-            if self._file and self._draft is not draft and _starts_afresh(action, draft, self._draft):
-                self._file.keep()
-            if self._draft is not draft or self._saving[0] == "failed":
-                self._save()
-            self._show(message, advice)
-
-    def _keep(self, draft: Draft) -> None:
-        if draft != self._draft:
-            self._travel([draft], self._past)
-            self._undone.clear()
-
-    def _travel(self, ahead: list[Draft], behind: list[Draft]) -> str:
-        if not ahead:
-            return ""
-        left, self._draft = self._draft, ahead.pop()
-        behind.append(replace(left))  # without its verdict, which is far larger than itself
-        return self._draft.outcome(left)
-
-    def _save(self) -> None:
-        if self._file is None:
-            return
-        try:
-            copies = self._file.save(self._draft)
-        except InputError as error:
-            self._saving = "failed", f"Not saved: {self._file.name} {error.cause}. The next move tries again."
-            return
-        self._saving = "on", f"Saved to {self._file.name}."
-        self._copies[:0] = [("", words) for words in copies]
-
-    @contextmanager
-    def _heartbeat(self) -> Iterator[None]:
-        """A beat a second tells the browser a long search from a kernel that is gone."""
-        done = threading.Event()
-
-        def beat() -> None:
-            while not done.wait(1):
-                self.send("searching")
-
-        thread = threading.Thread(target=beat, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            done.set()
-            thread.join()
-
-    def _solve(self, kept: Draft) -> str:
-        if kept.verdict.status == "broken":
-            fault = next((v for v in kept.verdict.violations if not v.shortfall), kept.verdict.violations[0])
-            raise Refusal(f"Mend this first: {fault}.")
-        start = Start.of(kept.problem, entries(kept.verdict.solution))
-        remainder, read = start.variant({})
-        result = solve(remainder, time_limit=self._time_limit)
-        if result.status == "impossible":
-            raise Refusal("This cannot be completed. Hint says why.")
-        if result.solution is None:
-            raise Refusal("Nothing was found in the time allowed; edit(..., time_limit=) gives more.")
-        self._keep(kept.completed(read(result.solution)))
-        if not kept.problem.scored:
-            return "Completed."
-        proved = result.status == "optimal"
-        return "Completed, with the best score left." if proved else "Completed; a better score may exist."
-
-    def _show(self, message: str = "", advice: Sheet | None = None) -> None:
-        state, words = self._saving
-        self._view = self._painter.view(self._draft, advice, self._notices) | {
-            "turn": self._view.get("turn", 0) + 1,  # makes each view differ from the last, so it is sent
-            "message": printable(message),
-            "saving": [state, printable(words)],
-            "still": self._still.display_id,
-            "undo": bool(self._past),
-            "redo": bool(self._undone),
+    def view(self, wanted: str = "") -> dict[str, Any]:
+        """Of that round, if there are any."""
+        documents, draft, shown = self._documents, self._documents.state.draft, self._round(wanted)
+        notices = [Section(heading, [("", it) for it in lines]) for heading, lines in documents.notices.items()]
+        view = self._painter.view(draft, shown, self._advice) if draft and self._painter else {}
+        return view | {
+            "turn": self._turn,
+            "version": self._version,
+            "author": self._author,
+            "round": shown,
+            "title": printable(self._title()),
+            "status": draft.verdict.status if draft else "unread",
+            "message": printable(self._message),
+            "questions": [_asked(question) for question in self._questions(shown)],
+            "notices": str(join(formats.lists(Sheet("", sections=notices), 3))),
+            "saving": [documents.saving[0], printable(documents.saving[1])],
+            "problemFile": printable(documents.problem_file.path.name) if documents.problem_file else None,
+            "isSearching": self._search is not None,
+            "undo": bool(documents.past),
+            "redo": bool(documents.undone),
         }
-        if self._displayed:
-            self._still.update({"text/html": still(self._view)}, raw=True)
+
+    def _title(self) -> str:
+        draft, file = self._documents.state.draft, self._documents.problem_file
+        title = draft.problem.print.title if draft and isinstance(draft.problem, Seating) else None
+        return title or (file.path.stem if file else "")
+
+    def _round(self, wanted: str) -> str:
+        draft = self._documents.state.draft
+        rounds = draft.problem.rounds if draft and isinstance(draft.problem, Seating) else ()
+        return wanted if wanted in rounds else next(iter(rounds), "")
+
+    def _require_turn(self, gesture: Gesture) -> None:
+        """A gesture means what the user saw. It may follow others of its own tab, whose views are on their way."""
+        if gesture.action in _HARMLESS:
+            return
+        if self._search:
+            raise Refusal("A search is running. Wait for it, or press Stop.")
+        seen = self._version if gesture.version is None else gesture.version
+        if others := [tab for tab, version in self._latest.items() if tab != gesture.tab and version > seen]:
+            where = "on disk" if others == [DISK] else "in another tab"
+            raise Refusal(f"Nothing was done, as something has just changed {where}. Look, and do it again.")
+
+    def _as(self, author: str, work: Callable[[], str | None]) -> None:
+        """Do work that may change the plan or the problem. It returns what to say, if there is any news."""
+        before, advice = self._documents.state, self._advice
+        self._advice = None
+        if (message := work()) is None:
+            self._advice = advice
+            return
+        if self._documents.state is not before:
+            self._latest[author] = self._version = self._version + 1
+            self._meet_problem()
+        elif self._documents.saving[0] == "failed":
+            self._documents.save_plan()
+        self._say(message, author)
+
+    def _say(self, message: str, author: str) -> None:
+        self._message, self._author, self._turn = message, author, self._turn + 1
+
+    def _catch_up(self) -> None:
+        """With what has happened since the last gesture: searches that have ended, and files that have changed."""
+        if self._search and self._search[0].has_ended():
+            self._as(self._search[1].tab, self._collect)
+        if not self._search:
+            self._as(DISK, self._documents.follow_the_disk)
+        if self._diagnosis and self._diagnosis.has_ended():
+            diagnosis, self._diagnosis = self._diagnosis, None
+            self._turn += self._learn(_outcome(diagnosis))
+        file = self._documents.plan_file
+        if self._plan_has_changed != (has_changed := bool(file and file.has_changed)):
+            self._plan_has_changed, self._turn = has_changed, self._turn + 1
+
+    def _act(self, gesture: Gesture) -> str:
+        documents, before = self._documents, self._documents.state.draft
+        match gesture.action:
+            case "undo" | "redo":
+                (documents.undo if gesture.action == "undo" else documents.redo)()
+                after = documents.state.draft
+                if before and after and before.problem is after.problem:
+                    return after.outcome(before)
+                return "The change is undone." if gesture.action == "undo" else "The change is made again."
+            case "answer":
+                return self._take(self._answer_to(gesture), gesture)
+            case "move" | "remove" | "pin" | "clear":
+                shown = self._round(gesture.round)
+                return self._keep(self.draft.in_round(shown, lambda own: moved(own, gesture)), gesture)
+            case "hint" | "complete" | "rearrange" | "mend":
+                return self._start(gesture)
+            case "stop":
+                return self._stop()
+        return self._take(self._change(gesture), gesture)
+
+    def _keep(self, draft: Draft, gesture: Gesture) -> str:
+        before = self.draft
+        lost = len(before.held) - len(draft.held)  # removing most guests at once is as good as Clear
+        is_given_up = gesture.action in ("clear", "rearrange") or lost > max(1, len(draft.held))
+        self._documents.keep(draft, is_given_up=is_given_up and bool(before.held))
+        return draft.outcome(before)
+
+    def _answer_to(self, gesture: Gesture) -> Answer:
+        for question in self._questions(self._round(gesture.round)):
+            for label, answer in question.answers.items():
+                if (printable(question.title + question.text), printable(label)) == (gesture.source, gesture.target):
+                    return answer
+        raise Refusal("That question is settled already.")
+
+    def _take(self, answer: Answer, gesture: Gesture) -> str:
+        if isinstance(answer, Change):
+            remarks = self._documents.change(answer)
+            lost = [remark for remark in remarks if "seat is gone" in remark]
+            return " ".join([answer.words, *(f"{remark}." for remark in lost[:5]), *["…"] * bool(lost[5:])])
+        if isinstance(answer, Draft):
+            return self._keep(answer, gesture)
+        if isinstance(answer, Mend):
+            return self._start(gesture.replace(action="mend", target=answer.after))
+        self._documents.open_saved_plan()
+        self._plan_has_changed = False
+        return "This is the plan from the file. Undo brings yours back."
+
+    def _change(self, gesture: Gesture) -> Change:
+        problem, index, shown = self.draft.problem, gesture.index, self._round(gesture.round)
+        if not isinstance(problem, Seating) or self._painter is None:
+            raise Refusal("A board has no rules, guests or tables to change.")
+        if self._documents.state.fault:
+            raise Refusal("Settle the question above first.")
+        held, keys = self.draft.of_round(shown).held, gesture.sources
+        names = list(dict.fromkeys([*named(GUEST, keys), *(held[seat] for seat in named(SEAT, keys) if seat in held)]))
+        match gesture.action, index:
+            case "rule", None:
+                return changes.with_rule(
+                    gesture.target or "", forms.rule_fields(problem, gesture.target or "", gesture.fields)
+                )
+            case "rule", int(number):
+                return changes.with_fields(
+                    problem, number, forms.rule_fields(problem, gesture.target or "", gesture.fields)
+                )
+            case "remove rule", int(number):
+                return changes.without_rule(problem, number)
+            case "absent", _ if names:
+                return changes.absent(names, self._round(gesture.target) if gesture.target else "")
+            case "present", _ if names:
+                return changes.present(problem, names)
+            case "table", None:
+                return tables.added(problem, forms.table_fields(gesture.fields))
+            case "table", int(number):
+                return tables.changed(problem, number, forms.table_fields(gesture.fields))
+            case "remove table", int(number):
+                return tables.removed(problem, number)
+            case "shift table", int(number):
+                return tables.shifted(self._painter.room(shown).chart, number, gesture.offset)
+        raise Refusal("Select something first.")
+
+    def _start(self, gesture: Gesture) -> str:
+        draft = self.draft
+        if self._impossible:
+            raise Refusal("No plan can meet every rule. The reason is above; change a rule, a table or who comes.")
+        if gesture.action in ("complete", "rearrange"):
+            draft = require_sound(draft if gesture.action == "complete" else draft.cleared())
+        works: dict[str, Callable[[Search], Outcome]] = {
+            "hint": lambda search: search.hint(draft),
+            "mend": lambda search: search.mend(draft, gesture.target),
+        }
+        self._end_diagnosis()
+        self._search = (
+            Search(self._time_limit, works.get(gesture.action, lambda search: search.complete(draft))),
+            gesture,
+        )
+        return self._collect() if self._search[0].has_ended(SHORT_WAIT) else ""
+
+    def _stop(self) -> str:
+        if self._search is None:
+            return self._message
+        self._search[0].stop()
+        if self._search[0].has_ended(STOPPING):
+            return self._collect()
+        self._search = None  # it still waits for a kernel, and has nothing
+        return "Stopped before a plan was found."
+
+    def _collect(self) -> str:
+        assert self._search
+        (search, gesture), self._search = self._search, None
+        self._learn(outcome := _outcome(search))
+        self._advice = outcome.advice
+        if outcome.draft:
+            self._keep(outcome.draft, gesture)
+        return outcome.message
+
+    def _meet_problem(self) -> None:
+        """Forget what was known of another problem."""
+        draft = self._documents.state.draft
+        if draft is None or (self._painter and self._painter.problem is draft.problem):
+            return
+        self._end_diagnosis()
+        self._painter, self._is_diagnosed = Painter(draft.problem, self._documents.data, self._documents.folder), False
+        reason = None if draft.verdict.ok and draft.verdict.complete else simple_reason(draft.problem)
+        self._impossible = questions.on_impossible(draft.problem, reason, ()) if reason else None
+
+    def _diagnose(self) -> None:
+        """Once for each problem, and only when a page is there to show the answer."""
+        draft = self._documents.state.draft
+        if draft and not (self._is_diagnosed or self._search or draft.verdict.status == "valid"):
+            self._is_diagnosed = True
+            self._diagnosis = Search(self._time_limit, lambda search: search.explain(draft), workers=1)
+
+    def _end_diagnosis(self) -> None:
+        if self._diagnosis:
+            self._diagnosis.stop()
+        self._diagnosis = None
+
+    def _learn(self, outcome: Outcome) -> bool:
+        if (found := outcome.explanation) is not None:
+            self._impossible = questions.on_impossible(found.problem, found.reason, found.rules)
+        return found is not None
+
+    def _questions(self, shown: str) -> Iterator[Question]:
+        state, file = self._documents.state, self._documents.plan_file
+        if state.fault or not state.draft:
+            yield from questions.on_fault(state.fault) if state.fault else ()
+            return
+        if file and file.has_changed:
+            yield questions.on_saved_plan(file.name)
+        yield from questions.on_strays(state.draft)
+        if self._impossible:
+            yield self._impossible
+        elif state.draft.verdict.status == "broken":
+            yield questions.on_broken(state.draft, shown)
 
 
-def _first_draft(problem: Seating | Queens, solution: Any) -> Draft:
-    given = getattr(solution, "solution", solution)  # a result or a verdict stands for its solution
-    verdict = read_start(problem, {} if given is None else given)
-    return draft_of(problem, with_pins(verdict.solution, pins_of(given)), [])
+def _outcome(search: Search) -> Outcome:
+    try:
+        return search.outcome()
+    except (InputError, BackendError) as error:
+        return Outcome(_in_words(error))
 
 
-def _starts_afresh(action: str, before: Draft, after: Draft) -> bool:
-    """Whether the plan is given up, and not just changed. Removing most of its guests at once is as good as Clear."""
-    lost = len(before.held) - len(after.held)
-    return bool(before.held) and (action in ("clear", "rearrange") or lost > max(1, len(after.held)))
+def _asked(question: Question) -> dict[str, Any]:
+    return {
+        "key": printable(question.title + question.text),
+        "title": printable(question.title),
+        "text": "\n".join(map(printable, question.text.splitlines())),
+        "answers": list(map(printable, question.answers)),
+        "isAlarming": question.is_alarming,
+    }
+
+
+def _in_words(refusal: Exception) -> str:
+    """For someone who sees a form, and not the file."""
+    if not isinstance(refusal, InputError):
+        return str(refusal)
+    cause, label = refusal.cause, forms.label_of(refusal)
+    if label:
+        return questions.sentence(f"{label}: {cause}")
+    return questions.sentence(cause) if refusal.line or not refusal.file else f"{refusal}."

@@ -1,35 +1,65 @@
-"""Turns what the browser reports into a change of the draft."""
+"""What the browser reports, and the gestures that change only who sits where."""
 
 from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import FiniteFloat
 
 from seatwise.editor.draft import QUEEN, Draft
+from seatwise.models.common.value import Value
 
-SEAT, GUEST = "seat:", "guest:"  # the two kinds of spot; a guest may be named like a seat
+SEAT, GUEST, TABLE = "seat:", "guest:", "table:"  # the kinds of spot; a guest may be named like a seat
+Fields = dict[str, str | bool | list[str]]  # as a form holds them
+
+Action = Literal[
+    "move", "remove", "pin", "clear",  # of the plan
+    "rule", "remove rule", "absent", "present", "table", "remove table", "shift table",  # of the problem
+    "hint", "complete", "rearrange", "mend", "stop",
+    "undo", "redo", "answer", "print", "look",
+]  # fmt: skip
 
 
-def changed(draft: Draft, action: str, source: str | Sequence[str] | None, target: str | None) -> Draft:
-    """The source is one spot, or a list of them that move as a group."""
-    keys = [source] if isinstance(source, str) else list(source or ())
-    places = [place for place in _named(SEAT, keys) if place in draft.held]
-    waiting = _named(GUEST, keys)
-    goal = next(iter(_named(SEAT, [target or ""])), None)
-    match action:
+class Gesture(Value):
+    action: Action
+    source: str | list[str] | None = None  # a spot, or a list of them that move as a group; or a question
+    target: str | None = None  # a spot; or an answer, a kind of rule or a view
+    index: int | None = None  # of a rule or a table
+    fields: Fields = {}  # noqa: RUF012 - pydantic copies it
+    offset: tuple[FiniteFloat, FiniteFloat] = (0, 0)  # pixels to the right and down
+    round: str = ""  # that the page shows
+    tab: str = ""  # names the page that sends it
+    version: int | None = None  # of the plan and problem that the user was looking at
+    turn: int | None = None  # of the view that the page has
+
+    @property
+    def sources(self) -> list[str]:
+        return [self.source] if isinstance(self.source, str) else self.source or []
+
+
+def moved(draft: Draft, gesture: Gesture) -> Draft:
+    keys, target = gesture.sources, gesture.target or ""
+    places = [place for place in named(SEAT, keys) if place in draft.held]
+    waiting = named(GUEST, keys)
+    goal = next(iter(named(SEAT, [target])), None)
+    match gesture.action:
         case "clear":
             return draft.cleared()
         case "pin":
             return draft.pin(places)
         case "remove":
             return draft.remove(places)
-        case "move" if goal and isinstance(source, list):
-            return draft.gather(places, waiting, goal)
+        case "move" if target.startswith(TABLE):
+            return draft.gather(places, waiting, draft.empty_seat_at(target.removeprefix(TABLE)))
+        case "move" if goal and isinstance(gesture.source, list):
+            return draft.gather(places, waiting, draft.known(goal))
         case "move" if goal and places:
-            return draft.move(places[0], goal)
+            return draft.move(places[0], draft.known(goal))
         case "move" if goal and (waiting or not keys):  # queens wait nowhere
-            return draft.put(waiting[0] if waiting else QUEEN, goal)
+            return draft.put(waiting[0] if waiting else QUEEN, draft.known(goal))
         case "move" if target and len(places) == len(keys) == 1:  # onto a guest who waits, and who takes the seat
             return draft.put(target.removeprefix(GUEST), places[0])
     return draft
 
 
-def _named(kind: str, keys: Sequence[str]) -> list[str]:
+def named(kind: str, keys: Sequence[str]) -> list[str]:
     return [key.removeprefix(kind) for key in keys if key.startswith(kind)]

@@ -1,13 +1,18 @@
 """Who belongs together, and which seats they take when they are moved as one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from seatwise.models.common.bits import mask_of, members
+from seatwise.models.common.errors import counted, listing
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import PARTY
 from seatwise.models.seating.rules import Together
 
 _KIN = PARTY, "family", "household"  # traits that make a party, whether or not a rule reads them
+
+
+class NoRoom(Exception):
+    """Why a group cannot go there."""
 
 
 def parties(problem: Seating) -> list[int]:
@@ -21,29 +26,87 @@ def parties(problem: Seating) -> list[int]:
     return sorted(several + [1 << guest for guest, n in enumerate(roster.copies) if n > 1], key=int.bit_count)
 
 
-def seats_around(
-    problem: Seating, target: str, wanted: int, held: Mapping[str, str], pinned: Collection[str]
-) -> list[str]:
-    """Up to `wanted` seats that grow from the target and stay at its table, in the room's order.
+class GroupMove:
+    """A group leaves its seats and takes others. A party that is in its way moves whole, to where the group was."""
 
-    Empty seats go first, and then those of the party on the target, so that two parties change places whole.
-    """
-    room, index, start = problem.room, problem.roster.index, problem.room.index[target]
-    table = next((table for table in room.tables if start in table.seats), None)
-    within = table.seats if table else range(len(room.seats))
-    free = {seat for seat in within if room.seats[seat] not in pinned}
-    host = 1 << index[held[target]] if target in held else 0
-    hosts = next((party for party in parties(problem) if party & host), host)
-    guest_at = {room.index[seat]: index[name] for seat, name in held.items()}
-    # At an open table every seat is as good as the target.
-    reach = mask_of(within) if table and table.shape == "open" else 1 << start
+    def __init__(
+        self,
+        problem: Seating,
+        others: Mapping[str, str],
+        pinned: Collection[str],
+        group: Sequence[str],
+        side_by_side: bool,
+    ) -> None:
+        """Unless they are to sit `side_by_side`, any empty seat of the table is taken before a neighbour's."""
+        self._side_by_side = side_by_side
+        self._room, self._names, index = problem.room, problem.roster.names, problem.roster.index
+        self._guest_at = {self._room.index[seat]: index[name] for seat, name in others.items()}
+        self._pinned = {self._room.index[seat] for seat in pinned}
+        self._group = [index[name] for name in group]
+        self._parties = [party for party in parties(problem) if not party & mask_of(self._group)]
 
-    def cost(seat: int) -> tuple[bool, bool, bool, int]:
-        taken = seat in guest_at
-        return not reach >> seat & 1, taken, taken and not hosts >> guest_at[seat] & 1, abs(seat - start)
+    def to(self, target: str, vacated: Sequence[str]) -> dict[str, str]:
+        """The plan afterwards."""
+        seats, displaced = self._make_room(self._room.index[target])
+        self._guest_at |= zip(sorted(seats), self._group, strict=True)
+        left = [self._room.index[seat] for seat in vacated]
+        for party in sorted(displaced, key=len, reverse=True):
+            blocks = (self._empty_around(seat, len(party), left) for seat in left if seat not in self._guest_at)
+            if block := next((it for it in blocks if len(it) == len(party)), None):
+                self._guest_at |= zip(sorted(block), party, strict=True)
+            elif len(vacated) == len(self._group):  # otherwise newcomers take the seats, as one newcomer would
+                who = listing(dict.fromkeys(self._names[guest] for guest in party), 5)
+                raise NoRoom(f"{who} would have to give way, and would not fit together where these come from.")
+        return {self._room.seats[seat]: self._names[guest] for seat, guest in self._guest_at.items()}
 
-    chosen = 0
-    for _ in range(min(wanted, len(free))):
-        free.remove(seat := min(free, key=cost))
-        chosen, reach = chosen | 1 << seat, reach | room.related()[seat]
-    return [room.seats[seat] for seat in members(chosen)]
+    def _make_room(self, target: int) -> tuple[list[int], list[list[int]]]:
+        """Seats that grow from the target, and the parties that are taken off them."""
+        within, chosen, displaced = self._table_of(target), list[int](), []
+        stuck = {seat for pin in self._pinned.intersection(within) for seat in self._party_at(pin)}
+        if target in stuck:
+            raise NoRoom(f"{self._names[self._guest_at[target]]} is of a party that has a pin.")
+        free, freed = set(within) - stuck, set[int]()
+        if len(free) < len(self._group):
+            raise NoRoom(f"There is room for {counted(len(free), 'guest')} there, and these are {len(self._group):,}.")
+
+        def cost(seat: int) -> tuple[bool, ...]:
+            is_far, is_taken = not reach >> seat & 1, seat in self._guest_at
+            first = (is_far, is_taken) if self._side_by_side else (is_taken, is_far)
+            return *first, seat not in freed
+
+        reach = 0
+        while len(chosen) < len(self._group):
+            seat = min(free, key=lambda seat: (*cost(seat), abs(seat - target), seat)) if chosen else target
+            if seat in self._guest_at:
+                freed.update(party := self._party_at(seat))
+                displaced.append([self._guest_at.pop(own) for own in party])
+            free.remove(seat)
+            chosen.append(seat)
+            reach |= self._room.related()[seat]
+        return chosen, displaced
+
+    def _party_at(self, seat: int) -> list[int]:
+        """The seats of all at that table who belong with its guest, or with one of those."""
+        here = [own for own in self._table_of(seat) if own in self._guest_at]
+        present, guests, before = mask_of(self._guest_at[own] for own in here), 1 << self._guest_at[seat], 0
+        while guests != before:
+            before = guests
+            for party in self._parties:
+                guests |= party & present if party & guests else 0
+        return [own for own in here if guests >> self._guest_at[own] & 1]
+
+    def _empty_around(self, start: int, wanted: int, preferred: Collection[int]) -> list[int]:
+        """Up to so many, side by side as far as can be. Where there is no table, no others will do."""
+        block, within, related = [start], self._table_of(start), self._room.related()
+        free, reach = {seat for seat in within if seat not in self._guest_at} - {start}, related[start]
+        while len(block) < wanted:
+            near = free.intersection(members(reach)) or (free if self._room.tables else ())
+            if not near:
+                break
+            block.append(seat := min(near, key=lambda seat: (seat not in preferred, abs(seat - start), seat)))
+            free.remove(seat)
+            reach |= related[seat]
+        return block
+
+    def _table_of(self, seat: int) -> range:
+        return next((table.seats for table in self._room.tables if seat in table.seats), range(len(self._room.seats)))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from seatwise.editor.draft import Draft, draft_of
 from seatwise.models.common.errors import InputError
-from seatwise.models.formats.disk import FileName, read_bytes
+from seatwise.models.formats.disk import FileName, read_bytes, stamp
 from seatwise.models.formats.notes import listening
 from seatwise.models.formats.saving import save_file
 from seatwise.models.queens import Queens
@@ -22,21 +22,26 @@ class PlanFile:
         self.name, self._path = os.fspath(path), Path(path).absolute()  # a later cell may change directory
         if not self._path.parent.is_dir():
             raise InputError("there is no such folder; make it, or choose another path", file=self.name)
-        self._spare = b""
+        self._spare, self._stamp = b"", stamp(self._path)
+
+    @property
+    def has_changed(self) -> bool:
+        """Whether something else has written it since this editor last read or wrote it."""
+        return stamp(self._path) not in (None, self._stamp)
 
     def load(self, problem: Seating | Queens) -> tuple[Draft, list[str]] | None:
         """What still fits the problem, and remarks on all that does not; None if there is no file yet."""
         if not self._path.exists():
             return None
         remarks: list[str] = []
-        found = read_bytes(self._path)
+        self._stamp, found = stamp(self._path), read_bytes(self._path)
         with listening(remarks.append):
-            stored = load_solution(problem, self.name)
+            stored = load_solution(problem, self._path)
             draft = draft_of(problem, stored, remarks)
             with suppress(InputError):
                 if not remarks and is_spare(draft.verdict, draft.pins, {}, self._path):
                     self._spare = found
-        return draft, list(dict.fromkeys(remarks))
+        return draft, [remark.replace(str(self._path), self.name) for remark in dict.fromkeys(remarks)]
 
     def keep(self) -> None:
         """Have the next save copy the file first."""
@@ -47,5 +52,5 @@ class PlanFile:
         data, notes = solution_bytes(draft.verdict, self._path, draft.pins, {}), list[str]()
         with listening(notes.append):
             save_file(self._path, data, lambda old: read_bytes(old) == self._spare)
-        self._spare = data
+        self._spare, self._stamp = data, stamp(self._path)
         return [sentence.replace(str(self._path), self.name) for sentence in notes]

@@ -13,6 +13,7 @@ from seatwise.solvers.compare import CompareResult
 __all__ = ["draw", "page", "svg"]
 
 VIEWS = ("chart", "list", "tables", "cards", "itinerary", "report")
+SHEET_VIEWS = ("list", "tables", "itinerary")  # these can be spreadsheets too
 SHEETS = (".csv", ".tsv", ".xlsx")
 View = str | Sequence[str] | None
 
@@ -80,7 +81,7 @@ def views_named(view: View) -> tuple[str, ...]:
 
 
 def sheet_view(views: Sequence[str]) -> str:
-    if len(views) != 1 or views[0] not in ("list", "tables", "itinerary"):
+    if len(views) != 1 or views[0] not in SHEET_VIEWS:
         mend = "give `list`, `tables` or `itinerary`, or write an .html or .svg file"
         raise InputError(f"a spreadsheet holds one view, and no picture; {mend}", ("view",))
     return views[0]

@@ -14,14 +14,16 @@ from seatwise.pictures.shapes import Box, rect, text
 from seatwise.pictures.theme import tint
 
 NAME, SMALL = 12, 9  # font sizes
-WIDEST = 92  # of a line on a card
+WIDEST, COMPACT = 92, 58  # of a line on a card
 FIGURE = 72  # the height of a ferry guest
 # Values that mean nothing without their trait's name: answers, marks and numbers.
 _BARE = re.compile(r"yes|no|true|false|maybe|none|n/?a|ja|nein|nee|nej|oui|non|s[iíì]|sim|não|.|[\W\d]+", re.IGNORECASE)
 
 
 class Cards:
-    def __init__(self, problem: Seating) -> None:
+    def __init__(self, problem: Seating, is_compact: bool = False) -> None:
+        """A compact card is narrow, and leaves the traits to its tint and its tooltip."""
+        self.is_compact = is_compact
         self.roster = roster = problem.roster
         self.figures = glyphs.is_crew(roster)
         self._in_rules = list(dict.fromkeys(_grouping_traits(problem)))
@@ -30,7 +32,7 @@ class Cards:
         captions = [self._caption(guest) for guest in range(len(roster.names))]
         longest = max((width_of(name, NAME) for name in roster.names), default=0)
         smaller = max(width_of(words, SMALL) for words in (*captions, *problem.room.seats))
-        self._span = min(WIDEST, max(56 if self.figures else 38, longest + 1, smaller + 1))
+        self._span = min(COMPACT if is_compact else WIDEST, max(56 if self.figures else 38, longest + 1, smaller + 1))
         self._lines = 1 if longest <= self._span else 2
         self._labelled = sum(map(len, problem.room.open_tables)) < len(problem.room.seats)
         self.width = round(self._span + 12)
@@ -85,7 +87,8 @@ class Cards:
 
     def _caption(self, guest: int) -> str:
         """A value that needs it gets its trait's name, and where room is short it is the name that is cut."""
-        typed = {trait: values for trait in self.traits[:2] if (values := self.typed(guest, trait))}
+        shown = () if self.is_compact else self.traits[:2]
+        typed = {trait: values for trait in shown if (values := self.typed(guest, trait))}
         bare = [trait for trait, values in typed.items() if all(map(_BARE.fullmatch, values))]
         parts = {trait: ": " * (trait in bare) + ", ".join(values) for trait, values in typed.items()}
         for done, trait in enumerate(sorted(bare, key=len)):

@@ -24,17 +24,17 @@ WIDEST_PLAN = 1500  # pixels; on a wider floor plan the names would be too small
 class Chart:
     """Draws scenes of one problem. What they have in common is made once, as the editor draws one for each move."""
 
-    def __init__(self, problem: Seating, most_waiting: int = MOST_WAITING) -> None:
-        self.problem, self.cards, self._most_waiting = problem, Cards(problem), most_waiting
+    def __init__(self, problem: Seating, most_waiting: int = MOST_WAITING, is_compact: bool = False) -> None:
+        self.problem, self.cards, self._most_waiting = problem, Cards(problem, is_compact), most_waiting
         self._links = Links(problem, self.cards)
         spacing = self._links.spacing()
         self._floor = floor_of(problem.layout, spacing)
         self.is_too_wide = bool(self._floor.furniture) and self._floor.width > WIDEST_PLAN
-        self._boxes = _boxes(problem, self._floor, spacing)
+        self.boxes, self.outlines = _boxes(problem, self._floor, spacing), self._floor.outlines
         self._shapes = join(_shapes(problem, self._floor, spacing))
 
     def draw(self, scene: Scene) -> Drawing:
-        problem, cards, boxes = self.problem, self.cards, self._boxes
+        problem, cards, boxes = self.problem, self.cards, self.boxes
         under, labels = self._links.draw(self._floor, _guest_at(problem, scene))
         rest = _Surround(self._floor)
         rest.add_regions(problem)

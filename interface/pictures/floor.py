@@ -49,6 +49,13 @@ class TableTop(NamedTuple):
     seats: range
 
 
+class Outline(NamedTuple):
+    """Where a table is drawn, for the editor to take hold of."""
+
+    box: Box
+    scale: float | None = None  # pixels to a metre, on a floor plan
+
+
 class Walls(NamedTuple):
     """One of several rooms."""
 
@@ -64,11 +71,13 @@ class Floor:
     tables: list[TableTop] = field(default_factory=list)
     rooms: list[Walls] = field(default_factory=list)
     furniture: list[Markup] = field(default_factory=list)  # of floor plans, ready drawn
+    outlines: list[Outline] = field(default_factory=list)  # by table
 
     def add(self, part: "Floor", x: float, y: float) -> None:
         self.centres |= {seat: (x + u, y + v) for seat, (u, v) in part.centres.items()}
         self.tables += [table._replace(top=table.top.shifted(x, y)) for table in part.tables]
         self.furniture += [moved((x, y), drawn) for drawn in part.furniture]
+        self.outlines += [outline._replace(box=outline.box.shifted(x, y)) for outline in part.outlines]
 
 
 def floor_of(layout: Layout, spacing: Spacing) -> Floor:
@@ -99,6 +108,7 @@ def _to_scale(area: Area, room: Room, spacing: Spacing) -> Floor:
     scale = max(scale_to_part(chairs, spacing.pitch), min(spacing.pitch) / PITCH)
     plan = ScaledPlan(area, room, scale, (spacing.width, spacing.height), spacing.name_size)
     whole = Floor(centres={seat: box.centre for seat, box in plan.seats.items()}, furniture=[plan.furniture()])
+    whole.outlines = [Outline(box, scale) for box in plan.table_tops()]
     x, y, width, height = plan.extent.grown(MARGIN)
     floor = Floor(width, height)
     floor.add(whole, -x, -y)
@@ -147,7 +157,8 @@ def _framed(
     """Just large enough for these, wherever they stand."""
     x, y, width, height = Box.covering([*map(spacing.box, centres), *(table.top for table in tables)]).grown(margin)
     floor = Floor(width, height)
-    floor.add(Floor(centres=dict(zip(seats, centres, strict=True)), tables=tables), -x, -y)
+    outlines = [Outline(table.top) for table in tables if table.name]  # a ring is drawn as a table, but is none
+    floor.add(Floor(centres=dict(zip(seats, centres, strict=True)), tables=tables, outlines=outlines), -x, -y)
     return floor
 
 

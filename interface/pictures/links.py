@@ -53,7 +53,8 @@ class Links:
 
     def spacing(self) -> Spacing:
         """Room for any label that a link might get, so that seats stay put while guests move."""
-        gaps = (36.0, 28.0) if self._points else (16.0, 16.0)
+        plain = 4.0 if self.cards.is_compact else 16.0
+        gaps = (36.0, 28.0) if self._points else (plain, plain)
         if self._shown and self.cards.figures:
             gaps = 48, 44
         elif self._shown:

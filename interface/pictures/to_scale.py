@@ -48,6 +48,9 @@ class ScaledPlan:
         """Of all that has been placed."""
         return Box.covering(self._covered)
 
+    def table_tops(self) -> list[Box]:
+        return [_bounds(top) for (item, _), top in zip(self.items, self.outlines, strict=True) if item.kind == "table"]
+
     def outward(self, item: Item) -> list[Point]:
         return [(self._sign * x, self._sign * y) for x, y in item.outward]
 

@@ -2,8 +2,9 @@
 
 import difflib
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Self
 
 Where = tuple[str | int, ...]
 SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
@@ -26,6 +27,17 @@ class InputError(ValueError):
         prefix = ", ".join(part for part in place if part)
         message = f"{prefix}: {self.cause}" if prefix else self.cause
         return message.encode(errors="backslashreplace").decode()  # a key may hold half of a character
+
+
+class UnknownGuest(InputError):
+    """A rule names somebody who is not on the list. They may have cancelled, or be spelt otherwise now."""
+
+    name = ""
+    known: Sequence[str] = ()
+
+    def about(self, name: str, known: Sequence[str]) -> Self:
+        self.name, self.known = name, known
+        return self
 
 
 @contextmanager

@@ -62,6 +62,15 @@ def read_bytes(path: FileName) -> bytes:
     return data
 
 
+def stamp(path: FileName) -> tuple[int, ...] | None:
+    """It differs once the file has been written again. None if there is no such file."""
+    try:
+        status = Path(path).stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 def write_atomically(path: FileName, data: bytes) -> None:
     with replacing(path) as file:
         file.write(data)

@@ -82,12 +82,12 @@ QUESTIONS = {
         _IGNORE,
     ),
     "left out": _question(
-        "`where` would leave out those whose {title} is {cells}. Do they come?",
+        "those whose {title} is {cells} would be left out. Do they come?",
         ("where", "{coming}", "yes, they come"),
         ("where", "{staying}", "no, they do not"),
     ),
     "let in": _question(
-        "`where` would seat those whose {title} is {cells}. Do they come?",
+        "those whose {title} is {cells} would get seats. Do they come?",
         ("where", "{staying}", "no, they do not"),
         ("ignore", "{ignore}", "yes, they come"),
     ),
@@ -120,7 +120,7 @@ QUESTIONS = {
         ("keep", "{name}", "they are two people"),
     ),
     "couples": _question(
-        "a name that looks like several people would get one seat: {who}. Give each a row, or add a `heads_column`",
+        "a name that looks like several people would get one seat: {who}. Give each a row, or add head counts",
         ("keep", "{names}", "one seat is right"),
     ),
     "party size": _question(

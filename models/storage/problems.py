@@ -41,26 +41,42 @@ def load(path: FileName) -> Queens | Seating | Model:
         from seatwise.models.readers.flatzinc import read_flatzinc
 
         return read_flatzinc(path)
+    return from_bytes(path, read_bytes(path))
+
+
+def from_bytes(path: FileName, content: bytes) -> Queens | Seating | Model:
+    """The problem that this YAML or JSON file would hold with this content."""
     heard: list[str] = []
-    with uncollected(), listening(heard.append), document(path) as data:
+    with uncollected(), listening(heard.append), document(path, content) as data:
         for holder, key in _links(data):
             holder[key] = str(Path(path).parent / holder[key])
-        if isinstance(data, dict) and "format" in data and re.search(rb"(?m)^#", read_bytes(path)):
+        if isinstance(data, dict) and "format" in data and re.search(rb"(?m)^#", content):
             data["format"] = data.pop("format")  # `save` writes no comment, and a Seating knows its work by the order
         problem = parse(data)
     if isinstance(problem, Seating):
+        vars(problem)["_file"] = Path(path).absolute()  # beside the fields, so that no copy has it
         return problem._noting(heard)
     for sentence in heard:  # the other kinds keep no notes
         tell(sentence)
     return problem
 
 
-def linked_files(path: FileName) -> list[Path]:
+def file_of(problem: Problem) -> Path | None:
+    """That from which a seating was loaded."""
+    file: Path | None = vars(problem).get("_file")
+    return file
+
+
+def linked_files(path: FileName, content: bytes | None = None) -> list[Path]:
     """The files that a problem file names. Its notes are left for `load` to give."""
     if _is_flatzinc(path):
         return []
-    with listening(lambda _: None), document(path) as data:
-        return [Path(path).parent / holder[key] for holder, key in _links(data)]
+    with listening(lambda _: None), document(path, content) as data:
+        return [Path(path).parent / name for name in linked_names(data)]
+
+
+def linked_names(data: object) -> list[str]:
+    return [holder[key] for holder, key in _links(data)]
 
 
 def save(problem: Problem, path: FileName) -> None:

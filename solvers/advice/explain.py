@@ -43,7 +43,10 @@ def explain(
     """
     if not isinstance(problem, Seating | Queens | Model):
         raise not_a_problem(problem)
-    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
+    return explain_with(Subsolver(Run(time_limit, workers, seed), backend), problem)
+
+
+def explain_with(subsolver: Subsolver, problem: Seating | Queens | Model) -> Explanation:
     subsolver.require_proofs("explain")
     first = subsolver.solve(without_wishes(problem))
     if first.status != "impossible":

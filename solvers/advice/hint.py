@@ -45,17 +45,19 @@ def hint(
 
     Only the hard rules count. Queens are given as a list with None for an empty row, or as a dict by row.
     """
-    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
+    return hint_with(Subsolver(Run(time_limit, workers, seed), backend), problem, {} if seated is None else seated)
+
+
+def hint_with(subsolver: Subsolver, problem: Problem, seated: Any) -> Hint:
     subsolver.require_proofs("hint")
-    seated = {} if seated is None else seated
     with suppress(OutOfTime), checking_within(subsolver.run):
-        return _hint(problem, seated, subsolver, time_limit)
+        return _hint(problem, seated, subsolver)
     return Hint(
         problem=problem, seated=seated, status="unknown", exact=False, reason=TOO_SHORT, stats=subsolver.stats()
     )
 
 
-def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float | None) -> Hint:
+def _hint(problem: Problem, seated: Any, subsolver: Subsolver) -> Hint:
     verdict = read_start(problem, seated)
     hard = without_wishes(problem)
     with interruptible(subsolver.run):
@@ -82,7 +84,7 @@ def _hint(problem: Problem, seated: Any, subsolver: Subsolver, time_limit: float
         raise BackendError(f"{subsolver.name} gave an invalid completion: {completed.violations[0]}")
     sorting = _Candidates(start, completion)
     with subsolver.interruptible():
-        run = subsolver.run.part(CANDIDATE_SECONDS if time_limit is None else None)
+        run = subsolver.run.part(None if subsolver.run.limited else CANDIDATE_SECONDS)
         fewest_searches = max(map(int.bit_count, sorting.open), default=0)
         if fewest_searches * first.stats.seconds <= HOPELESS * run.remaining:
             sorting.finish(subsolver, 0.05 + 4 * first.stats.seconds, run)

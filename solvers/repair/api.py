@@ -40,9 +40,14 @@ def repair(
     What is `pinned` (seats, rows or variables) stays. By default that is what the solution's file or editor pins.
     The round `after`, and those before it, have passed and are left alone.
     """
+    return repair_with(Subsolver(Run(time_limit, workers, seed), backend), problem, solution, pinned, after)
+
+
+def repair_with(
+    subsolver: Subsolver, problem: Problem, solution: Any, pinned: Iterable[Any] | None, after: str | int | None
+) -> Repair:
     if after is not None:
         pinned = [*up_to(problem, solution, after), *(pins_of(solution) if pinned is None else pinned)]
-    subsolver = Subsolver(Run(time_limit, workers, seed), backend)
     with suppress(OutOfTime), checking_within(subsolver.run):
         return around_pins(lambda held: _repair(held, solution, subsolver), problem, solution, pinned)
     return Repair(problem=problem, status="unknown", reason=_NO_REPAIR["unknown"], stats=subsolver.stats())

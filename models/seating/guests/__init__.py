@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from seatwise.models.common import limits
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.common.errors import InputError, quote, unknown, within
+from seatwise.models.common.errors import InputError, UnknownGuest, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list, tidy
 from seatwise.models.common.value import Value
 from seatwise.models.formats.doubts import Place, doubt
@@ -259,8 +259,8 @@ class Roster:
         traits = [trait for trait, holders in self.holders.items() if fold(name) in holders]
         if traits and not any(fold(name) in (own, *own.split()) for own in self.column("name").holders):
             return InputError(f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?")
-        cause = unknown("guest", name, [*self.index, *self.absent]).cause
-        return InputError(f"{cause} (if they have cancelled, list them under `absent`)")
+        cause = unknown("guest", name, known := [*self.index, *self.absent]).cause
+        return UnknownGuest(f"{cause} (if they have cancelled, list them under `absent`)").about(name, known)
 
     def _having(self, key: str, wanted: Wanted) -> int:
         column = self.column(key)

@@ -1,14 +1,19 @@
 """The editor's moves, driven by the messages that the browser sends. test_in_jupyterlab.py has the rest."""
 
+import base64
+import itertools
 import random
+import re
 import sys
+import time
 from collections import Counter
 
 import pytest
-from gestures import do
+from gestures import answer, do, offers, panels, settle, spots
 from oracles import brute_force, random_queens, random_seating
 
 import seatwise as sw
+from seatwise.pictures import VIEWS, page
 
 pytest.importorskip("anywidget")
 
@@ -110,7 +115,7 @@ def test_a_group_arrives_whole_and_only_newcomers_cost_anyone_a_seat(seed):
     message = do(editor, "move", group, f"seat:{rng.choice(seats)}")
     before, after = Counter(start.values()), Counter(editor.solution.values())
     assert all(editor.solution[seat] == start[seat] for seat in pinned)
-    if "pinned" in message or "There is room" in message:
+    if any(words in message for words in ("pin", "There is room", "give way", "would split")):
         assert editor.solution == start
         return
     assert after >= Counter([*map(start.get, sources), *waiting])
@@ -121,7 +126,7 @@ def test_a_group_arrives_whole_and_only_newcomers_cost_anyone_a_seat(seed):
 
 def test_every_guest_who_waits_has_a_card_to_be_found():
     crowd = sw.Seating(layout={"grid": [1, 301]}, guests=[f"G{number}" for number in range(301)])
-    assert sum(spot["key"].startswith("guest:") for spot in sw.edit(crowd)._view["spots"]) == 301
+    assert sum(spot["key"].startswith("guest:") for spot in spots(sw.edit(crowd))) == 301
 
 
 def test_queens_move_swap_and_respect_the_board():
@@ -149,9 +154,9 @@ def test_solving_the_rest_keeps_what_is_placed_and_succeeds_whenever_it_can(seed
     problem = random_queens(seed, 5) if seed % 4 == 0 else random_seating(seed, scored=seed % 2)
     editor = sw.edit(problem)
     for _ in range(2):
-        spots = [spot["key"] for spot in editor._view["spots"]]
-        waiting = [key for key in spots if key.startswith("guest:")] or [None]
-        do(editor, "move", rng.choice(waiting), rng.choice([key for key in spots if key.startswith("seat:")]))
+        keys = [spot["key"] for spot in spots(editor)]
+        waiting = [key for key in keys if key.startswith("guest:")] or [None]
+        do(editor, "move", rng.choice(waiting), rng.choice([key for key in keys if key.startswith("seat:")]))
 
     def placed(solution):
         """Who is where, an open table being one place."""
@@ -208,3 +213,131 @@ def test_a_missing_extra_names_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(ImportError, match=r'pip install "\.\[widget\]"'):
         sw.edit(TRIO)
+
+
+def clans(shape, *tables):
+    """Each table is a string: a letter is a guest of that clan, and a dot an empty seat."""
+    layout = sw.Layout(tables=[{"seats": len(table), "shape": shape} for table in tables])
+    marks = dict(zip(layout.room.seats, "".join(tables), strict=True))
+    plan = {seat: f"{mark}{number}" for number, (seat, mark) in enumerate(marks.items()) if mark != "."}
+    guests = [{"name": name, "clan": name[0]} for name in plan.values()]
+    rule = sw.Together(by="clan", via="table" if shape == "open" else "adjacent")
+    return sw.edit(sw.Seating(layout=layout, guests=guests, rules=[rule]), plan)
+
+
+def seats_of(editor, clan):
+    return [f"seat:{seat}" for seat, name in editor.solution.items() if name[0] == clan]
+
+
+@pytest.mark.parametrize("shape", ["open", "round"])
+def test_parties_of_different_sizes_swap_whole_or_not_at_all(shape):
+    editor = clans(shape, "aa.c", "bbbd")
+    do(editor, "move", seats_of(editor, "a"), "seat:T2.2")
+    assert editor.verdict.status == "valid"
+    assert seats_of(editor, "b") == ["seat:T1.1", "seat:T1.2", "seat:T1.3"]
+
+    editor = clans(shape, "aacc", "bbbd")
+    before = editor.solution
+    assert "b4, b5 and b6 would have to give way" in do(editor, "move", seats_of(editor, "a"), "seat:T2.2")
+    assert editor.solution == before
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_no_drop_of_a_party_splits_another(seed):
+    rng, letters = random.Random(seed), iter("abcdefghijklmnopqrstuvwx")
+    tables = ["".join(rng.choice([next(letters)] * 3 + ["."]) * rng.randint(1, 3) for _ in range(3)) for _ in range(3)]
+    editor = clans(rng.choice(["open", "round"]), tables[0] + "z", *tables[1:])
+    before, clan = sorted(editor.solution.values()), rng.choice(list(editor.solution.values()))[0]
+    do(editor, "move", seats_of(editor, clan), f"seat:{rng.choice(editor.problem.room.seats)}")
+    assert sorted(editor.solution.values()) == before
+    assert {name[0] for fault in editor.verdict.violations for name in fault.guests} <= {clan}
+
+
+def test_a_drop_on_a_table_takes_its_empty_seats():
+    editor = clans("open", "aa.", "b..")
+    assert do(editor, "move", seats_of(editor, "a"), "table:T2") == "Moved a0 to T2.2 and a1 to T2.3."
+    assert do(editor, "move", "seat:T2.1", "table:T2").startswith("T2 is full")
+
+
+def test_a_broken_plan_is_mended_with_the_fewest_moves_and_keeps_its_pins():
+    editor = clans("open", "abc.", "def.", "ghi.")
+    before = editor.solution
+    do(editor, "pin", "seat:T1.1")
+    do(editor, "rule", target="apart", fields={"who": ["a0", "b1"], "via": "table"})
+    assert answer(editor, "Mend with the fewest moves").startswith("Mended with 1 move, the fewest: b1 to")
+    assert editor.verdict.status == "valid" and not offers(editor)
+    assert before.items() - editor.solution.items() == {("T1.2", "b1")}
+
+
+def test_each_round_is_edited_by_itself_and_those_that_have_passed_can_be_left_alone():
+    layout = {"tables": [{"seats": 2, "shape": "open", "count": 2}]}
+    problem = sw.Seating(
+        layout=layout, guests=list("abcd"), rounds=["Soup", "Fish"], rules=[sw.Meet(via="table", max=1)]
+    )
+    plan = dict(zip(problem.room.seats, "abcd", strict=True))
+    editor = sw.edit(problem, {"Soup": plan})
+    assert panels(editor)["rounds"] == [["Soup", "Soup"], ["Fish", "Fish"]]
+    for seat, name in plan.items():
+        do(editor, "move", f"guest:{name}", f"seat:{seat}", round="Fish")
+    do(editor, "pin", "seat:T1.1", round="Fish")
+    assert (editor.solution, editor.solution.pinned) == ({"Soup": plan, "Fish": plan}, {"Fish/T1.1"})
+    answer(editor, "Mend only Fish and later", round="Fish")
+    assert (editor.verdict.status, editor.solution["Soup"], editor.solution["Fish"]["T1.1"]) == ("valid", plan, "a")
+    do(editor, "absent", "guest:d", "Fish", round="Fish")
+    assert [len(editor.solution[name]) for name in ("Soup", "Fish")] == [4, 3]
+    do(editor, "clear", round="Soup")
+    do(editor, "complete")
+    assert editor.verdict.status == "valid"
+
+
+def test_an_impossible_problem_says_why_and_offers_a_way_out():
+    rules = [sw.Near(who="Ann", others="Bob"), sw.Place(who="A1", not_at="A1"), sw.Apart(who=["Ann", "Bob"])]
+    settle(editor := sw.edit(TRIO.replace(rules=rules)))
+    (question,) = editor._view["questions"]
+    assert question["text"].lower() == sw.explain(editor.problem).reason.lower().replace("`", "")
+    assert "The reason is above" in do(editor, "complete")
+    answer(editor, "Make it a wish: apart")
+    assert do(editor, "complete").startswith("Completed")
+
+
+def test_too_few_seats_are_said_at_once():
+    editor = sw.edit(sw.Seating(layout={"tables": [{"seats": 2}]}, guests=list("abc")))
+    assert "3 guests" in editor._repr_mimebundle_()[0]["text/html"]
+    assert answer(editor, "Add a table") == "T2 is added, with 2 seats."
+    assert not editor._view["questions"]
+
+
+def test_a_search_shows_its_score_and_stopping_it_keeps_the_best_plan():
+    rng, names = random.Random(1), [f"G{number}" for number in range(60)]
+    pairs = [[a, b, rng.randint(-9, 9)] for a, b in itertools.combinations(names, 2)]
+    problem = sw.Seating(layout={"grid": [6, 10]}, guests=names, rules=[sw.Affinity(pairs=pairs)])
+    editor = sw.edit(problem, time_limit=3600)._editor
+    reply = editor.answer({"action": "complete"})
+    while not (score := re.search(r"so far is (-?[\d,]*\d)", reply["progress"])):
+        time.sleep(0.01)
+        reply = editor.answer({"action": "look"})
+    assert "A search is running" in editor.answer({"action": "clear"})["refusal"]
+    reply = editor.answer({"action": "stop"})
+    assert reply["view"]["message"] == "Completed; a better score may exist."
+    assert editor.draft.verdict.ok and editor.draft.verdict.score >= int(score[1].replace(",", ""))
+
+
+def test_a_gesture_on_a_plan_that_another_tab_has_changed_is_refused():
+    editor = sw.edit(TRIO, {"A1": "Ann"})
+    for source, target in ("seat:A1", "seat:A2"), ("seat:A2", "seat:A3"):
+        do(editor, "move", source, target, tab="one", version=0)
+    assert "in another tab" in do(editor, "undo", tab="two", version=0)
+    assert do(editor, "undo", tab="two", version=editor._view["version"]) == "Moved Ann to A2."
+
+
+def test_a_still_picture_never_vouches_for_a_plan():
+    still = sw.edit(TRIO, sw.solve(TRIO))._repr_mimebundle_()[0]["text/html"]
+    assert "Valid" not in still and "3 guests" in still
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_every_view_can_be_printed(view):
+    editor = sw.edit(TRIO, {"A1": "Ann"})
+    file = editor._editor.answer({"action": "print", "target": view})["file"]
+    assert base64.b64decode(file["data"]).decode() == page(editor.verdict, view=view)
+    assert view in [offer["view"] for offer in panels(editor)["views"]]

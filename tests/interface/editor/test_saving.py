@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from gestures import do
+from gestures import do, spots
 
 import seatwise as sw
 from seatwise.models.storage.solutions import SUFFIXES
@@ -16,7 +16,7 @@ every_format = pytest.mark.parametrize("suffix", SUFFIXES)
 
 
 def pinned(editor):
-    return [spot["key"].removeprefix("seat:") for spot in editor._view["spots"] if spot.get("pinned")]
+    return [spot["key"].removeprefix("seat:") for spot in spots(editor) if spot.get("pinned")]
 
 
 @every_format

@@ -1,7 +1,7 @@
 """A wedding of 120 in the editor, in Chromium: finding and moving families, and losing nothing."""
 
 import pytest
-from browser import chromium, command, lab, run_cell  # noqa: F401
+from browser import chromium, command, driver, lab, run_cell  # noqa: F401
 
 import seatwise as sw
 
@@ -125,3 +125,18 @@ def test_the_work_outlives_the_kernel_and_the_notebook_keeps_a_picture_of_it(pag
     expect(still.locator("img")).to_be_visible()
     expect(still).to_contain_text("Broken")
     expect(button(opened(page), pin)).to_be_visible()
+
+
+def test_a_rule_is_added_to_the_file_and_control_s_saves_the_notebook(page, editor, lab):  # noqa: F811
+    seat(editor, 0).click()
+    seat(editor, 1).click(modifiers=["Shift"])
+    button(editor, "Rule…").click()
+    button(editor, "Add").click()
+    expect(button(editor, "Undo")).to_be_enabled()
+    assert sw.load(lab.folder / "wedding.json").rules[-1] == sw.Apart(who=NAMES[:2], via="table")
+    page.keyboard.press("Control+z")
+    expect(editor).to_contain_text("Valid")
+    assert sw.load(lab.folder / "wedding.json") == WEDDING
+    page.wait_for_function("jupyterapp.shell.currentWidget.context.model.dirty")
+    page.keyboard.press("Control+s")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")

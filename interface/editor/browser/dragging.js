@@ -1,12 +1,12 @@
-// Carries a card with the pointer, and scrolls the room when the pointer nears its edge.
+// Carries a card or a table with the pointer, and scrolls the room when the pointer nears its edge.
 
 const DRAG_START = 5; // pixels
 const EDGE = 36; // pixels from an edge, within which dragging scrolls
 const FASTEST = 1.2; // pixels a millisecond
 
 // The part of the picture under a button, to follow the pointer.
-function ghostOf(button, picture, amount) {
-  const [whole, part] = [picture.getBoundingClientRect(), button.getBoundingClientRect()];
+function ghostOf(handle, picture, amount) {
+  const [whole, part] = [picture.getBoundingClientRect(), handle.getBoundingClientRect()];
   const ghost = document.createElement("div");
   ghost.className = "sw-ghost";
   if (amount > 1) ghost.dataset.amount = amount;
@@ -43,9 +43,12 @@ function scrollToward(frame, { clientX, clientY }, milliseconds) {
   if (down > 0 ? box.bottom > bottom : box.top < top) pane.scrollBy(0, down);
 }
 
-// Follows a press until it ends. If it became a drag, `drop` gets the target under the pointer, or null.
+// Follows a press until it ends. If it became a drag, `drop` gets the target under the pointer, or null; and how far
+// the pointer has gone over the picture, or null if it ended outside the frame.
 function drag(start, { root, frame, picture, amount, begin, drop }) {
-  const button = start.currentTarget;
+  const handle = start.currentTarget;
+  const onPicture = ({ clientX, clientY }, { x, y } = picture.getBoundingClientRect()) => [clientX - x, clientY - y];
+  const [from, grip] = [onPicture(start), onPicture(start, handle.getBoundingClientRect())];
   let pointer = start;
   let ghost, over, request, then;
 
@@ -59,18 +62,19 @@ function drag(start, { root, frame, picture, amount, begin, drop }) {
     scrollToward(frame, pointer, Math.min(now - (then ?? now), 100));
     then = now;
     const origin = root.getBoundingClientRect();
-    Object.assign(ghost.style, { left: `${pointer.clientX - origin.x}px`, top: `${pointer.clientY - origin.y}px` });
+    const [x, y] = onPicture(pointer, origin);
+    Object.assign(ghost.style, { left: `${x - grip[0]}px`, top: `${y - grip[1]}px` });
     over?.classList.remove("sw-over");
     over = targetAt(pointer);
     over?.classList.add("sw-over");
     request = requestAnimationFrame(follow);
   }
 
-  button.setPointerCapture(start.pointerId);
-  button.onpointermove = (event) => {
+  handle.setPointerCapture(start.pointerId);
+  handle.onpointermove = (event) => {
     pointer = event;
     if (ghost || Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_START) return;
-    ghost = root.appendChild(ghostOf(button, picture, amount));
+    ghost = root.appendChild(ghostOf(handle, picture, amount));
     root.classList.add("sw-dragging");
     begin();
     follow();
@@ -80,14 +84,16 @@ function drag(start, { root, frame, picture, amount, begin, drop }) {
   const listening = new AbortController();
   function end(event) {
     listening.abort();
-    button.onpointermove = null;
+    handle.onpointermove = null;
     if (!ghost) return;
     const target = targetAt(event);
     cancelAnimationFrame(request);
     ghost.remove();
     over?.classList.remove("sw-over");
     root.classList.remove("sw-dragging");
-    drop(event.type === "pointerup" ? target : null);
+    const isInFrame = frame.contains(root.getRootNode().elementFromPoint(event.clientX, event.clientY));
+    if (event.type !== "pointerup") drop(null, null);
+    else drop(target, isInFrame ? onPicture(event).map((at, axis) => at - from[axis]) : null);
   }
   for (const type of ["pointerup", "pointercancel"]) {
     document.addEventListener(type, end, { capture: true, signal: listening.signal });

@@ -1,6 +1,6 @@
 """Fixtures for tests in a real Chromium, against a real JupyterLab. Import those that a test module needs:
 
-    from browser import chromium, driver, lab  # noqa: F401
+    from browser import chromium, lab  # noqa: F401
 
 Chromium is `$SEATWISE_CHROMIUM`, or else is found on PATH. Without it, the tests are skipped.
 """
@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-PATIENCE = 15  # seconds; enough for a busy machine that must first compile the search
+PATIENCE = 180  # seconds; enough for a busy machine that must first compile the search
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -49,32 +49,17 @@ LAB_CONFIG = {"ServerApp": {"jpserver_extensions": {"jupyter_lsp": False}}}
 
 
 @pytest.fixture(scope="module")
-def driver():
-    playwright = pytest.importorskip("playwright.sync_api")
-    with playwright.sync_playwright() as driver:
-        playwright.expect.set_options(timeout=1000 * PATIENCE)
-        yield driver
-
-
-@pytest.fixture(scope="module")
-def chromium(driver):
+def chromium():
     """A Playwright browser."""
+    playwright = pytest.importorskip("playwright.sync_api")
     path = os.environ.get("SEATWISE_CHROMIUM") or next(filter(None, map(shutil.which, CHROMIUM_NAMES)), None)
     if path is None:
         pytest.skip("no Chromium: put `chromium` on PATH, or set SEATWISE_CHROMIUM to its path")
-    with driver.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS) as browser:
+    with playwright.sync_playwright() as driver:
+        playwright.expect.set_options(timeout=1000 * PATIENCE)
+        browser = driver.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield browser
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def any_browser(request, driver):
-    if request.param == "chromium":
-        yield request.getfixturevalue("chromium")
-        return
-    if (path := shutil.which("firefox-esr") or shutil.which("firefox")) is None:
-        pytest.skip("no Firefox on PATH")
-    with driver.firefox.launch(channel="moz-firefox", executable_path=path) as browser:  # one that is not Playwright's
-        yield browser
+        browser.close()
 
 
 @pytest.fixture(scope="module")

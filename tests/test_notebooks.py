@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 
 import pytest
-from browser import chromium, driver, lab, run_cell  # noqa: F401
+from browser import chromium, lab, run_cell  # noqa: F401
 from oracles import ROOT
 
 nbclient = pytest.importorskip("nbclient")

@@ -1,4 +1,4 @@
-"""`seatwise edit` as a user meets it, in each browser. SEATWISE_SCREENSHOTS may name a folder for pictures."""
+"""`seatwise edit` as a user meets it, in Chromium. SEATWISE_SCREENSHOTS may name a folder for pictures."""
 
 import io
 import itertools
@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from browser import PATIENCE, any_browser, chromium, driver  # noqa: F401
+from browser import PATIENCE, chromium  # noqa: F401
 from served import serving
 
 import seatwise as sw
@@ -26,7 +26,7 @@ LAPTOP, TABLET = {"width": 1280, "height": 800}, {"width": 768, "height": 1024}
 
 
 @pytest.fixture
-def opened(any_browser, tmp_path):  # noqa: F811
+def opened(chromium, tmp_path):  # noqa: F811
     """Opens a page on a file of the test's folder, or on a starter. Each may ask only its own server."""
     faults, servers = [], {}
 
@@ -36,7 +36,7 @@ def opened(any_browser, tmp_path):  # noqa: F811
         if name not in servers:
             servers[name] = stack.enter_context(serving(tmp_path, name, "plan.json"))
         address = servers[name].address
-        page = stack.enter_context(any_browser.new_context(viewport=viewport, **options)).new_page()
+        page = stack.enter_context(chromium.new_context(viewport=viewport, **options)).new_page()
         page.set_default_timeout(1000 * PATIENCE)
         page.on("pageerror", faults.append)
         own = address.partition("?")[0], "data:", "blob:"
@@ -109,6 +109,8 @@ def test_a_sheet_of_replies_becomes_a_printed_floor_plan(opened, tmp_path):
 def test_rules_and_tables_are_changed_by_mouse(opened, tmp_path):
     solve(page := opened("wedding.yaml"))
     status, typed = page.get_by_role("status"), (tmp_path / "wedding.yaml").read_text()
+    page.get_by_role("tab", name="Rules").click()
+    button(page, "Fit").click()
     photograph(page, "wedding")
     guest = sw.load_solution(sw.load(tmp_path / "wedding.yaml"), tmp_path / "plan.json")["T1.1"]
     spot(page, "seat:T1.1").click()

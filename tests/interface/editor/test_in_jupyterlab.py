@@ -3,7 +3,7 @@
 import io
 
 import pytest
-from browser import chromium, command, driver, lab, run_cell  # noqa: F401
+from browser import chromium, command, lab, run_cell  # noqa: F401
 
 import seatwise as sw
 

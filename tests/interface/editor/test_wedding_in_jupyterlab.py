@@ -1,7 +1,7 @@
 """A wedding of 120 in the editor, in Chromium: finding and moving families, and losing nothing."""
 
 import pytest
-from browser import chromium, command, driver, lab, run_cell  # noqa: F401
+from browser import chromium, command, lab, run_cell  # noqa: F401
 
 import seatwise as sw
 

@@ -7,7 +7,7 @@ import unicodedata
 from functools import cache
 
 import pytest
-from browser import chromium, driver  # noqa: F401
+from browser import chromium  # noqa: F401
 from parties import CLASS, EXAM, WEDDING, plan
 
 from seatwise.pictures import VIEWS, page

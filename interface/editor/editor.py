@@ -323,7 +323,7 @@ def _in_words(refusal: Exception) -> str:
     """For someone who sees a form, and not the file."""
     if not isinstance(refusal, InputError):
         return str(refusal)
-    cause, label = refusal.cause, forms.label_of(refusal)
+    cause, label = refusal.cause.partition(" (if they")[0], forms.label_of(refusal)
     if label:
         return questions.sentence(f"{label}: {cause}")
     return questions.sentence(cause) if refusal.line or not refusal.file else f"{refusal}."

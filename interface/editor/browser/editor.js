@@ -20,6 +20,7 @@ class Editor {
     this.drawTools(element("div", "sw-tools", root, { attributes: { role: "toolbar" } }));
     const line = element("div", "sw-line", root);
     this.message = element("div", "sw-message", line, { attributes: { role: "status" } });
+    this.offers = element("div", "sw-answers", line); // a card for these would shift the room at every other move
     this.stop = button(line, "Stop", () => this.send("stop"), { title: "Keep the best plan so far", className: "sw-primary" });
     this.questions = element("div", "sw-questions", root);
     this.body = element("div", "sw-body", root);
@@ -170,11 +171,15 @@ class Editor {
     const wasAnswering = this.questions.contains(document.activeElement);
     this.asked = JSON.stringify(questions);
     this.questions.replaceChildren();
+    this.offers.replaceChildren();
     for (const { key, title, text, answers, isAlarming } of questions) {
-      const card = element("section", isAlarming ? "sw-question sw-alarm" : "sw-question", this.questions);
-      element("b", "", card, { textContent: title });
-      if (text) element("p", "", card, { textContent: text });
-      const row = element("div", "sw-answers", card);
+      let row = this.offers;
+      if (text) {
+        const card = element("section", isAlarming ? "sw-question sw-alarm" : "sw-question", this.questions);
+        element("b", "", card, { textContent: title });
+        element("p", "", card, { textContent: text });
+        row = element("div", "sw-answers", card);
+      }
       for (const target of answers) button(row, target, () => this.send("answer", { source: key, target }));
     }
     if (wasAnswering) this.questions.querySelector("button")?.focus();

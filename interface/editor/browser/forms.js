@@ -39,11 +39,12 @@ const INPUTS = {
       input.placeholder = items.size ? "" : field.hint || "Type, or choose";
     }
 
-    // A part of a name will do, if only one option has it.
+    // A part will do, if only one name has it, or else only one group.
     function add() {
       const typed = input.value.trim();
-      const fitting = options.filter(([it]) => plain(it).includes(plain(typed)));
-      if (typed) items.add(fitting.length === 1 ? fitting[0][0] : typed);
+      const holding = options.map(([it]) => it).filter((it) => plain(it).includes(plain(typed)));
+      const only = [holding.filter((it) => !it.includes(": ")), holding].find((fitting) => fitting.length === 1);
+      if (typed) items.add(only && !holding.includes(typed) ? only[0] : typed);
       input.value = "";
       show();
     }

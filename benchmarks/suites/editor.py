@@ -34,7 +34,10 @@ from benchmarks.suites.start_up import IMPORT, SEATWISE
 GUESTS, MOVES = 500, 15
 SOME, MANY = 150, 1500
 PATIENCE = 120  # seconds
-USABLE = "document.querySelector('.sw-spot') && document.querySelector('.sw-stage img').complete"
+USABLE = """async () => {
+    const isDrawn = () => document.querySelector(".sw-spot") && document.querySelector(".sw-stage img").complete;
+    do await new Promise(requestAnimationFrame); while (!isDrawn());
+}"""
 OPEN = """
 import time
 import seatwise as sw
@@ -119,7 +122,7 @@ def _opening(folder: Path) -> list[float]:
             with ExitStack() as stack, browser.new_page() as page:
                 started = time.perf_counter()
                 page.goto(_serve(folder, stack), wait_until="commit")
-                page.wait_for_function(USABLE)
+                page.evaluate(USABLE)
                 return time.perf_counter() - started
 
         return in_turns(5, open_once, lambda: timed(lambda: subprocess.run(IMPORT, check=True))[0])

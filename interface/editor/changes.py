@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from seatwise.editor.draft import Refusal
 from seatwise.editor.problem_file import Data
 from seatwise.models.common.errors import counted, listing
 from seatwise.models.common.fields import FrozenDict, fold, is_blank
@@ -24,6 +23,7 @@ class Change(NamedTuple):
     apply: Callable[[Data], None]
     tables: Mapping[str, str] = FrozenDict()  # new names, by the old
     guests: Mapping[str, str] = FrozenDict()
+    keeps_selections: bool = False  # every rule must mean the same seats afterwards
 
 
 def put(data: Data, key: str, value: Any) -> None:
@@ -43,28 +43,21 @@ def with_rule(kind: str, fields: Mapping[str, Any]) -> Change:
     return Change("The rule is added.", lambda data: put(data, "rules", [*as_list(data.get("rules")), rule]))
 
 
-def with_fields(problem: Seating, number: int, fields: Mapping[str, Any]) -> Change:
+def with_fields(number: int, fields: Mapping[str, Any]) -> Change:
     """Of a rule. A field that is None is removed."""
 
     def apply(data: Data) -> None:
         rule = data["rules"][number] | dict(fields)
         data["rules"][number] = {key: value for key, value in rule.items() if fields.get(key, key) is not None}
 
-    _require_rule(problem, number)
     return Change("The rule is changed.", apply)
 
 
-def without_rule(problem: Seating, number: int) -> Change:
-    _require_rule(problem, number)
+def without_rule(number: int) -> Change:
     return Change("The rule is removed.", lambda data: data["rules"].pop(number))
 
 
-def _require_rule(problem: Seating, number: int) -> None:
-    if number not in range(len(problem.rules)):
-        raise Refusal("There is no such rule.")
-
-
-def absent(names: Sequence[str], when: str = "") -> Change:
+def absent(problem: Seating, names: Sequence[str], when: str) -> Change:
     """From one round, or from all."""
 
     def apply(data: Data) -> None:
@@ -80,7 +73,9 @@ def absent(names: Sequence[str], when: str = "") -> Change:
         put(data, "absent", list(dict.fromkeys([*as_list(data.get("absent")), *names])))
 
     where = f" from {round_title(when)}" if when else ""
-    return Change(f"{listing(names, 5)} {'are' if names[1:] else 'is'} absent{where}.", apply)
+    heads = {name: problem.roster.copies[problem.roster.guest(name)] for name in names}
+    who = listing((name if copies == 1 else f"{name} (all {copies})" for name, copies in heads.items()), 5)
+    return Change(f"{who} {'are' if sum(heads.values()) > 1 else 'is'} absent{where}.", apply)
 
 
 def unlisted(name: str) -> Change:
@@ -88,10 +83,13 @@ def unlisted(name: str) -> Change:
     return Change(f"{name} is absent.", lambda data: put(data, "unlisted", [*as_list(data.get("unlisted")), name]))
 
 
-def present(problem: Seating, names: Collection[str]) -> Change:
+def present(problem: Seating, names: Collection[str], when: str) -> Change:
+    """Whoever misses only some rounds comes to that one."""
+
     def apply(data: Data) -> None:
         for holder, key in _absences(data):
-            holder[key] = [it for it in as_list(holder[key]) if problem.roster.name(str(it)) not in names]
+            if holder is data or find_round([when], key):
+                holder[key] = [it for it in as_list(holder[key]) if problem.roster.name(str(it)) not in names]
 
     return Change(f"{listing(names, 5)} will come after all.", apply)
 
@@ -111,7 +109,7 @@ def respelt(old: str, new: str) -> Change:
 
     def apply(data: Data) -> None:
         for key in filter(data.__contains__, ("rules", *_ABSENCES)):
-            data[key] = renamed(data[key], lambda text: new if fold(text) == fold(old) else text)
+            data[key] = _renamed(data[key], lambda text: new if fold(text) == fold(old) else text)
 
     return Change(f"{old} is now {new}.", apply, guests=with_companions(old, new))
 
@@ -121,13 +119,20 @@ def with_companions(old: str, new: str) -> dict[str, str]:
     return {old: new} | {f"{old} +{number}": f"{new} +{number}" for number in range(1, 100)}
 
 
-def renamed(value: Any, rename: Callable[[str], str]) -> Any:
+def _renamed(value: Any, rename: Callable[[str], str]) -> Any:
     """With each text in it renamed, but for the words of the format."""
     if isinstance(value, dict):
-        return {key: it if key in ("rule", "via", "per") else renamed(it, rename) for key, it in value.items()}
+        return {key: it if key in ("rule", "via", "per") else _renamed(it, rename) for key, it in value.items()}
     if isinstance(value, list):
-        return [renamed(item, rename) for item in value]
+        return [_renamed(item, rename) for item in value]
     return rename(value) if isinstance(value, str) else value
+
+
+def renamed_seats(selector: Any, rename: Callable[[str], str]) -> Any:
+    """The names of tables and seats in it, and not the values of traits."""
+    if not isinstance(selector, dict):
+        return _renamed(selector, rename)
+    return {key: _renamed(it, rename) if fold(key) in ("table", "seat") else it for key, it in selector.items()}
 
 
 def differences(old: Seating, new: Seating) -> Iterator[str]:

@@ -12,7 +12,8 @@ from seatwise.editor.draft import Draft, SeatingDraft, draft_of
 from seatwise.editor.plan_file import PlanFile
 from seatwise.editor.problem_file import Data, ProblemFile, apply_safely, problem_at
 from seatwise.editor.questions import NoTables
-from seatwise.models.common.errors import InputError, UnknownGuest, listing, quote
+from seatwise.editor.tables import require_same_selections
+from seatwise.models.common.errors import InputError, NoSuchGuests, listing, quote
 from seatwise.models.formats.disk import FileName
 from seatwise.models.formats.doubts import DoubtError
 from seatwise.models.formats.notes import listening
@@ -24,7 +25,7 @@ from seatwise.models.storage.problems import file_of, parse
 from seatwise.pictures.board import LARGEST_BOARD
 from seatwise.solvers.advice.starts import read_start
 
-ASKED = DoubtError, UnknownGuest, NoTables  # faults that a user can mend by answering
+ASKED = DoubtError, NoSuchGuests, NoTables  # faults that a user can mend by answering
 _NOT_SAVING = 'Nothing is being saved: running the cell again loses every move. Give edit() save_to="plan.json".'
 
 
@@ -81,9 +82,8 @@ class Documents:
                 self.plan_file.keep()
             self._record(self.state._replace(draft=draft))
 
-    def change(self, change: Change) -> list[str]:
-        """Returns remarks on what of the plan no longer fits. A change that makes a sound problem wrong is refused."""
-        remarks: list[str] = []
+    def change(self, change: Change) -> None:
+        """One that makes a sound problem wrong is refused."""
         content = self.problem_file.changed(change.apply) if self.problem_file else b""
         try:
             problem = self._problem(content) if self.problem_file else self._changed_in_memory(change)
@@ -93,8 +93,9 @@ class Documents:
             self._record(State(self.state.draft, content, fault))
             self._respelt |= change.guests
         else:
-            self._record(State(self._fitted(problem, change.tables, change.guests, remarks), content))
-        return remarks
+            if change.keeps_selections and isinstance(problem, Seating):
+                require_same_selections(self.draft.problem, problem, change.tables)
+            self._record(State(self._fitted(problem, change.tables, change.guests, []), content))
 
     def undo(self) -> None:
         self._travel(self.past, self.undone)
@@ -128,7 +129,7 @@ class Documents:
             self.notices["Changed on disk"] = [*changes.differences(before.draft.problem, self.draft.problem), *remarks]
         if self.plan_file and remarks:
             self.plan_file.keep()
-        return f"{news}. The plan is kept." if before.draft else f"{news}."
+        return f"{news}. The plan is kept. {self.draft.losses(before.draft)}".strip() if before.draft else f"{news}."
 
     def save_plan(self) -> None:
         if self.plan_file is None or self.state.draft is None:
@@ -160,8 +161,9 @@ class Documents:
         assert self.problem_file
         try:
             return self.problem_file.problem(content)
-        except InputError as fault:
-            if fault.cause != "`layout` is missing; add it" or fault.where:
+        except InputError:
+            data = self.problem_file.data(content)
+            if not isinstance(data, dict) or data.get("kind") != "seating" or "layout" in data:
                 raise
         with_a_seat = self.problem_file.changed(lambda data: data.update(layout={"ring": 1}, rules=[]), content)
         guests = self.problem_file.problem(with_a_seat)

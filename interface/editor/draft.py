@@ -28,7 +28,7 @@ class Refusal(Exception):
 
 
 class Stray(NamedTuple):
-    """A name in a plan that is not on the list. It may just be spelt otherwise now."""
+    """A part of a plan whose guest or seat is gone. Either may come back, if only under another name."""
 
     seat: str
     name: str
@@ -111,6 +111,10 @@ class Draft(ABC):
         """What has changed since then, in words, if the picture could leave a doubt."""
         return ""
 
+    def losses(self, before: "Draft") -> str:
+        """In words, those who still come but have lost a seat."""
+        return ""
+
     def _solution(self) -> Any:
         return self.held
 
@@ -135,6 +139,7 @@ class SeatingDraft(Draft):
                 misfit = "is absent"
             elif seat not in problem.room.index:
                 misfit = "has no seat now, as that seat is gone"
+                strays.append(Stray(key, name, key in pins))
             elif name not in roster.index:
                 misfit = "is no longer on the list"
                 strays.append(Stray(in_round(when, seat), name, key in pins))
@@ -153,22 +158,29 @@ class SeatingDraft(Draft):
         self, problem: Seating, tables: Mapping[str, str], guests: Mapping[str, str], remarks: list[str]
     ) -> Self:
         """To a problem in which these tables and guests have new names. Strays get their seats back if they can."""
-        lost = [stray for stray in self.strays if stray.seat not in self.held]
+        seated = {(self._round_of(seat), name) for seat, name in self.held.items()}
+        free = (stray for stray in self.strays if stray.seat not in self.held)
+        lost = [it for it in free if (self._round_of(it.seat), guests.get(it.name, it.name)) not in seated]
         plan = {**self.held, **{stray.seat: stray.name for stray in lost}}
         pins = self.pinned | {stray.seat for stray in lost if stray.is_pinned}
         seats = self._seats_in(problem, tables, plan)
         plan = {seats.get(seat, seat): guests.get(name, name) for seat, name in plan.items()}
         return self.fitting(problem, plan, {seats.get(seat, seat) for seat in pins}, remarks)
 
+    def _round_of(self, seat: str) -> str:
+        return (split_round(self.problem.rounds, seat) or ("", seat))[0]
+
     def _seats_in(self, problem: Seating, tables: Mapping[str, str], plan: Mapping[str, str]) -> dict[str, str]:
-        """What each seat at a table becomes. At an open table that has shrunk, guests close up."""
+        """What each seat at a table becomes. If it has shrunk, those whose chairs are gone take its empty ones."""
         became: dict[str, str] = {}
         old, new = self.problem.room, {table.name: table for table in problem.room.tables}
         for when, table in product(self.problem.rounds or [""], old.tables):
             if now := new.get(tables.get(table.name, table.name)):
                 seats = [in_round(when, old.seats[seat]) for seat in table.seats]
-                if now.shape == "open" and not plan.keys().isdisjoint(seats[len(now.seats) :]):
-                    seats.sort(key=lambda seat: (seat not in plan, seat not in self.pinned))
+                empty = (number for number in range(len(now.seats)) if seats[number] not in plan)
+                lost = [number for number in range(len(now.seats), len(seats)) if seats[number] in plan]
+                for one, other in zip(sorted(lost, key=lambda it: seats[it] not in self.pinned), empty, strict=False):
+                    seats[one], seats[other] = seats[other], seats[one]
                 own = [in_round(when, problem.room.seats[seat]) for seat in now.seats]
                 gone = (in_round(when, f"{now.name}.{number}") for number in count(len(own) + 1))
                 became |= zip(seats, chain(own, gone), strict=False)
@@ -258,10 +270,15 @@ class SeatingDraft(Draft):
 
     def outcome(self, before: Draft) -> str:
         """Those who lost their seats come first, so that it cannot be missed."""
-        unseated = list(Counter(before.held.values()) - Counter(self.held.values()))
         placed = [f"{name} to {seat}" for seat, name in self.held.items() if before.held.get(seat) != name]
-        lost = f"{listing(unseated, 5)} {'have' if unseated[1:] else 'has'} no seat now. " if unseated else ""
-        return (lost + (f"Moved {listing(placed, 6)}." if placed else "")).strip()
+        return f"{self.losses(before)} {f'Moved {listing(placed, 6)}.' if placed else ''}".strip()
+
+    def losses(self, before: Draft) -> str:
+        rounds = (self.of_round(name) for name in self.problem.rounds or [""])
+        lost = Counter(before.held.values()) - Counter(self.held.values())
+        waiting = {name for own in rounds for name in own.verdict.unseated} if lost else ()
+        names = [name for name in lost if name in waiting]
+        return f"{listing(names, 5)} {'have' if names[1:] else 'has'} no seat now." if names else ""
 
 
 class QueensDraft(Draft):

@@ -4,13 +4,13 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from seatwise.editor import changes, forms, questions, tables
-from seatwise.editor.changes import Change
+from seatwise.editor import questions
+from seatwise.editor.changes import Change, with_companions
 from seatwise.editor.documents import Documents
-from seatwise.editor.draft import Draft, Refusal
-from seatwise.editor.gestures import GUEST, SEAT, Gesture, moved, named
+from seatwise.editor.draft import Draft, Refusal, SeatingDraft
+from seatwise.editor.gestures import Gesture, changed, moved
 from seatwise.editor.printing import printed
-from seatwise.editor.questions import Answer, Mend, Question
+from seatwise.editor.questions import Answer, Mend, Question, Respelling
 from seatwise.editor.searches import Outcome, Search, require_sound
 from seatwise.editor.view import Painter
 from seatwise.models.common.errors import InputError
@@ -66,7 +66,7 @@ class Editor:
                 else:
                     self._diagnose()
             except (Refusal, InputError) as refusal:
-                reply["refusal"] = printable(_in_words(refusal))
+                reply["refusal"] = printable(questions.in_words(refusal))
                 self._say(reply["refusal"], gesture.tab)
             if gesture.turn != self._turn:
                 reply["view"] = self.view(gesture.round)
@@ -141,7 +141,8 @@ class Editor:
             self._as(DISK, self._documents.follow_the_disk)
         if self._diagnosis and self._diagnosis.has_ended():
             diagnosis, self._diagnosis = self._diagnosis, None
-            self._turn += self._learn(_outcome(diagnosis))
+            if self._learn(_outcome(diagnosis)):
+                self._turn += 1
         file = self._documents.plan_file
         if self._plan_has_changed != (has_changed := bool(file and file.has_changed)):
             self._plan_has_changed, self._turn = has_changed, self._turn + 1
@@ -164,7 +165,7 @@ class Editor:
                 return self._start(gesture)
             case "stop":
                 return self._stop()
-        return self._take(self._change(gesture), gesture)
+        return self._change(gesture)
 
     def _keep(self, draft: Draft, gesture: Gesture) -> str:
         before = self.draft
@@ -181,50 +182,34 @@ class Editor:
         raise Refusal("That question is settled already.")
 
     def _take(self, answer: Answer, gesture: Gesture) -> str:
-        if isinstance(answer, Change):
-            remarks = self._documents.change(answer)
-            lost = [remark for remark in remarks if "seat is gone" in remark]
-            return " ".join([answer.words, *(f"{remark}." for remark in lost[:5]), *["…"] * bool(lost[5:])])
-        if isinstance(answer, Draft):
-            return self._keep(answer, gesture)
-        if isinstance(answer, Mend):
-            return self._start(gesture.replace(action="mend", target=answer.after))
+        before = self._documents.state.draft
+        match answer:
+            case Change():
+                self._documents.change(answer)
+                return f"{answer.words} {self.draft.losses(before) if before else ''}".strip()
+            case Draft():
+                return self._keep(answer, gesture)
+            case Respelling(old, new):
+                assert isinstance(before, SeatingDraft)
+                return self._keep(before.refitted(before.problem, {}, with_companions(old, new), []), gesture)
+            case Mend(after):
+                return self._start(gesture.replace(action="mend", target=after))
         self._documents.open_saved_plan()
         self._plan_has_changed = False
         return "This is the plan from the file. Undo brings yours back."
 
-    def _change(self, gesture: Gesture) -> Change:
-        problem, index, shown = self.draft.problem, gesture.index, self._round(gesture.round)
-        if not isinstance(problem, Seating) or self._painter is None:
+    def _change(self, gesture: Gesture) -> str:
+        draft, shown, file = self.draft, self._round(gesture.round), self._documents.problem_file
+        if not isinstance(draft, SeatingDraft) or self._painter is None:
             raise Refusal("A board has no rules, guests or tables to change.")
         if self._documents.state.fault:
             raise Refusal("Settle the question above first.")
-        held, keys = self.draft.of_round(shown).held, gesture.sources
-        names = list(dict.fromkeys([*named(GUEST, keys), *(held[seat] for seat in named(SEAT, keys) if seat in held)]))
-        match gesture.action, index:
-            case "rule", None:
-                return changes.with_rule(
-                    gesture.target or "", forms.rule_fields(problem, gesture.target or "", gesture.fields)
-                )
-            case "rule", int(number):
-                return changes.with_fields(
-                    problem, number, forms.rule_fields(problem, gesture.target or "", gesture.fields)
-                )
-            case "remove rule", int(number):
-                return changes.without_rule(problem, number)
-            case "absent", _ if names:
-                return changes.absent(names, self._round(gesture.target) if gesture.target else "")
-            case "present", _ if names:
-                return changes.present(problem, names)
-            case "table", None:
-                return tables.added(problem, forms.table_fields(gesture.fields))
-            case "table", int(number):
-                return tables.changed(problem, number, forms.table_fields(gesture.fields))
-            case "remove table", int(number):
-                return tables.removed(problem, number)
-            case "shift table", int(number):
-                return tables.shifted(self._painter.room(shown).chart, number, gesture.offset)
-        raise Refusal("Select something first.")
+        try:
+            return self._take(changed(draft, shown, self._painter.room(shown).chart, gesture), gesture)
+        except InputError as fault:
+            if gesture.action not in ("table", "remove table", "shift table"):
+                raise
+            raise Refusal(questions.on_tables(fault, draft.problem, file.path.name if file else None)) from None
 
     def _start(self, gesture: Gesture) -> str:
         draft = self.draft
@@ -306,7 +291,7 @@ def _outcome(search: Search) -> Outcome:
     try:
         return search.outcome()
     except (InputError, BackendError) as error:
-        return Outcome(_in_words(error))
+        return Outcome(questions.in_words(error))
 
 
 def _asked(question: Question) -> dict[str, Any]:
@@ -317,13 +302,3 @@ def _asked(question: Question) -> dict[str, Any]:
         "answers": list(map(printable, question.answers)),
         "isAlarming": question.is_alarming,
     }
-
-
-def _in_words(refusal: Exception) -> str:
-    """For someone who sees a form, and not the file."""
-    if not isinstance(refusal, InputError):
-        return str(refusal)
-    cause, label = refusal.cause.partition(" (if they")[0], forms.label_of(refusal)
-    if label:
-        return questions.sentence(f"{label}: {cause}")
-    return questions.sentence(cause) if refusal.line or not refusal.file else f"{refusal}."

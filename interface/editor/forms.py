@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
 from seatwise.editor.changes import as_list
-from seatwise.editor.gestures import Fields
 from seatwise.editor.problem_file import Data
 from seatwise.editor.tables import Declared, declared, free_name, rooms_with_tables
 from seatwise.models.common.errors import InputError, unknown, within
@@ -15,6 +14,7 @@ from seatwise.models.seating.guests import trait_values
 from seatwise.models.seating.room.furniture import Tables
 from seatwise.models.seating.rules import RULES, references
 
+Fields = dict[str, str | bool | list[str]]  # as a form holds them
 MOST_VALUES = 60  # of a trait whose values are offered
 LONGEST_TEXT = 2000  # a field that is longer is changed only in the file
 

@@ -8,7 +8,7 @@ from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import PARTY
 from seatwise.models.seating.rules import Together
 
-_KIN = PARTY, "family", "household"  # traits that make a party, whether or not a rule reads them
+KIN = PARTY, "family", "household"  # traits that make a party, whether or not a rule reads them
 
 
 class NoRoom(Exception):
@@ -21,7 +21,7 @@ def parties(problem: Seating) -> list[int]:
     found = [
         party for _, rule in problem.rules_in_force if isinstance(rule, Together) for party in rule.parties(roster)
     ]
-    found += [mask_of(guests) for trait in _KIN for guests in roster.holders.get(trait, {}).values()]
+    found += [mask_of(guests) for trait in KIN for guests in roster.holders.get(trait, {}).values()]
     several = [party for party in dict.fromkeys(found) if party.bit_count() > 1]
     return sorted(several + [1 << guest for guest, n in enumerate(roster.copies) if n > 1], key=int.bit_count)
 

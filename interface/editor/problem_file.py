@@ -43,8 +43,8 @@ class ProblemFile:
         with listening(lambda _: None):  # a seating keeps its notes
             return from_bytes(self.path, content)
 
-    def data(self) -> Any:
-        with listening(lambda _: None), document(self.path, self.content) as data:
+    def data(self, content: bytes | None = None) -> Any:
+        with listening(lambda _: None), document(self.path, content or self.content) as data:
             return data
 
     def changed(self, change: Callable[[Data], None], content: bytes | None = None) -> bytes:
@@ -63,7 +63,7 @@ def apply_safely(change: Callable[[Data], None], data: Data) -> None:
     named = set(linked_names(data))
     change(data)
     if not named.issuperset(linked_names(data)):
-        raise InputError("the editor reads only the files that the problem names already; add this one in its file")
+        raise InputError("that would name a file, and the editor reads only the files that the problem names already")
 
 
 def problem_at(path: FileName) -> Path:
@@ -81,7 +81,6 @@ def problem_at(path: FileName) -> Path:
             )
             write_atomically(beside, text.encode())
             break
-        with suppress(InputError):
-            if given in linked_files(beside):
-                break
+        if given.name.encode() in read_bytes(beside) and given in linked_files(beside):  # a fault in it is raised
+            break
     return beside

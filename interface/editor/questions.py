@@ -1,6 +1,7 @@
 """What the editor asks and offers, in plain words. Each answer is something for it to do."""
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 from seatwise.editor import changes, forms, tables
 from seatwise.editor.changes import Change
 from seatwise.editor.draft import Draft, SeatingDraft
-from seatwise.models.common.errors import InputError, UnknownGuest, counted, listing, quote
+from seatwise.models.common.errors import InputError, NoSuchGuests, counted, listing, quote
 from seatwise.models.common.fields import FrozenDict, fold
 from seatwise.models.formats.doubts import Choice, Doubt, DoubtError
 from seatwise.models.seating import Seating
@@ -21,6 +22,11 @@ MOST_ASKED = 4  # questions of one kind at a time
 
 class Mend(NamedTuple):
     after: str | None = None  # the last round that has passed
+
+
+class Respelling(NamedTuple):
+    old: str
+    new: str
 
 
 class OpenSavedPlan(NamedTuple):
@@ -35,7 +41,7 @@ class NoTables(InputError):
         self.guests = guests
 
 
-Answer = Change | Draft | Mend | OpenSavedPlan
+Answer = Change | Draft | Respelling | Mend | OpenSavedPlan
 
 
 class Question(NamedTuple):
@@ -52,14 +58,47 @@ def on_fault(fault: InputError) -> Iterator[Question]:
     elif isinstance(fault, NoTables):
         text = f"The list has {counted(fault.guests.roster.headcount, 'guest')}. You can change every table afterwards."
         yield Question("Which tables?", text, dict(tables.first_tables(fault.guests)))
-    elif isinstance(fault, UnknownGuest):
+    elif isinstance(fault, NoSuchGuests) and fault.name:
         answers = {"Mark them absent": changes.unlisted(fault.name)}
-        near = _spellings(fault.name, fault.known) if fault.where[:1] == ("rules",) else ()
-        answers |= {f"It is spelt {name} now": changes.respelt(fault.name, name) for name in near}
-        yield Question("Has a guest cancelled?", f"A rule names {quote(fault.name)}, who is not on the list.", answers)
+        text = f"A rule names {quote(fault.name)}, who is not on the list."
+        if _rule_of(fault) is None:
+            text += f" If the name was corrected, correct it in {Path(fault.file or '').name} too."
+        else:
+            near = _spellings(fault.name, fault.known)
+            answers |= {f"It is spelt {name} now": changes.respelt(fault.name, name) for name in near}
+        yield Question("Has a guest cancelled?", text, answers)
     else:
         text = f"{_briefly(fault)}\nThe editor reads it again as soon as it is saved."
-        yield Question("The problem cannot be read", text, is_alarming=True)
+        answers = {} if (number := _rule_of(fault)) is None else {"Remove that rule": changes.without_rule(number)}
+        yield Question("The problem cannot be read", text, answers, is_alarming=True)
+
+
+def _rule_of(fault: InputError) -> int | None:
+    match fault.where:
+        case ("rules", int(number), *_):
+            return number
+    return None
+
+
+def in_words(refusal: Exception) -> str:
+    """For someone who sees a form, and not the file."""
+    if not isinstance(refusal, InputError):
+        return str(refusal)
+    cause = refusal.cause.partition(" (if they")[0] if isinstance(refusal, NoSuchGuests) else refusal.cause
+    if label := forms.label_of(refusal):
+        return _sentence(f"{label}: {cause}")
+    return _sentence(cause) if refusal.line or not refusal.file else f"{_briefly(refusal)}."
+
+
+def on_tables(fault: InputError, problem: Seating, file: str | None) -> str:
+    """Why tables cannot be changed so. A rule or a sheet that names them is to blame, and not the form."""
+    cause = fault.cause.partition("; ")[0]
+    if (number := _rule_of(fault)) is not None:
+        rule = rule_in_words(problem.rules[number])
+        return _sentence(f"that does not fit rule {number} ({rule}): {cause}. Change or remove that rule first")
+    if fault.file and Path(fault.file).name != file:
+        return _sentence(f"that does not fit {Path(fault.file).name}, which the editor does not change: {cause}")
+    return in_words(fault)
 
 
 def _briefly(error: InputError) -> str:
@@ -68,16 +107,12 @@ def _briefly(error: InputError) -> str:
 
 
 def _on_doubt(doubt: Doubt) -> Question:
-    meanings = [choice.meaning for choice in doubt.choices]
     answers = {}
     for choice in doubt.choices:
-        is_clear = (
-            meanings.count(choice.meaning) == 1 and "that" not in choice.meaning.split() and choice.key != "name_column"
-        )
-        label = _capitalised(choice.meaning) + ("" if is_clear else f": {_value_in_words(choice)}")
-        answers[label] = Change("", choice.apply)
+        value = f": {_value_in_words(choice)}" if choice.is_one_of_several else ""
+        answers[_capitalised(choice.meaning) + value] = Change("", choice.apply)
     where = _briefly(doubt.place.error("")).removesuffix(": ")
-    return Question(where or "The guest list", sentence(doubt.text), answers)
+    return Question(where or "The guest list", _sentence(doubt.text), answers)
 
 
 def _value_in_words(choice: Choice) -> str:
@@ -89,7 +124,7 @@ def _value_in_words(choice: Choice) -> str:
     return words(choice.value)
 
 
-def sentence(text: str) -> str:
+def _sentence(text: str) -> str:
     return _capitalised(text) + ("" if text.endswith(("?", ".")) else ".")
 
 
@@ -108,17 +143,18 @@ def on_strays(draft: Draft) -> Iterator[Question]:
         return
     rounds = (draft.of_round(name) for name in draft.problem.rounds or [""])
     waiting = list(dict.fromkeys(name for own in rounds for name in own.verdict.unseated))
-    strays = {stray.name: stray for stray in draft.strays if stray.seat not in draft.held}
-    for name, stray in sorted(strays.items())[:MOST_ASKED]:  # a host comes before those named after them
-        if near := _spellings(name, waiting) or (waiting if len(waiting) <= 2 else []):
-            kept = "the seat and the pin" if stray.is_pinned else "the seat"
-            answers: dict[str, Answer] = {
-                f"Yes, {new} keeps {kept}": draft.refitted(draft.problem, {}, changes.with_companions(name, new), [])
-                for new in near
-            }
-            answers["No"] = replace(draft, strays=tuple(it for it in draft.strays if it.name != name))
-            text = f"{quote(name)} sat on {stray.seat}, and is no longer on the list. Is that the same person?"
-            yield Question("Was a name corrected?", text, answers)
+    gone = {
+        it.name: it for it in draft.strays if it.seat not in draft.held and it.name not in draft.problem.roster.index
+    }
+    like = {name: _spellings(name, waiting) for name in sorted(gone)}  # a host comes before those named after them
+    if not any(like.values()) and len(waiting) <= 2:
+        like = dict.fromkeys(like, waiting)
+    for name, near in [it for it in like.items() if it[1]][:MOST_ASKED]:
+        kept = "the seat and the pin" if gone[name].is_pinned else "the seat"
+        answers: dict[str, Answer] = {f"Yes, {new} keeps {kept}": Respelling(name, new) for new in near}
+        answers["No"] = replace(draft, strays=tuple(it for it in draft.strays if it.name != name))
+        text = f"{quote(name)} sat on {gone[name].seat}, and is no longer on the list. Is that the same person?"
+        yield Question("Was a name corrected?", text, answers)
 
 
 def on_impossible(problem: Any, reason: str, rules: Sequence[int]) -> Question:
@@ -128,9 +164,9 @@ def on_impossible(problem: Any, reason: str, rules: Sequence[int]) -> Question:
             answers["Add a table"] = tables.added(problem, forms.table_fields(forms.table_form(problem, None)))
         for number in rules[:MOST_ASKED]:
             if forms.takes_weight(problem.rules[number].rule):
-                label = f"Make it a wish: {rule_in_words(problem.rules[number])}"
-                answers[label] = changes.with_fields(problem, number, {"weight": 1})
-    return Question("No plan can meet every rule", _capitalised(reason), answers, is_alarming=True)
+                answers[f"Make rule {number} a wish"] = changes.with_fields(number, {"weight": 1})
+    text = _capitalised(re.sub(r"rules\[(\d+)\]", r"rule \1", reason))
+    return Question("No plan can meet every rule", text, answers, is_alarming=True)
 
 
 def on_broken(draft: Draft, shown: str) -> Question:

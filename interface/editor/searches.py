@@ -61,7 +61,7 @@ class Search:
         if result.solution is None:
             return self._nothing_found()
         words = (
-            "Completed, with the best score left."
+            "Completed, with the best score that can still be had."
             if result.status == "optimal"
             else "Completed; a better score may exist."
         )

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from seatwise.editor.changes import Change, as_list, put, renamed
+from seatwise.editor.changes import Change, as_list, put, renamed_seats
 from seatwise.editor.draft import Refusal
+from seatwise.editor.parties import KIN
 from seatwise.editor.problem_file import Data
-from seatwise.models.common.errors import counted
+from seatwise.models.common.errors import InputError, counted
 from seatwise.models.common.fields import as_number, fold
 from seatwise.models.seating import Seating
 from seatwise.models.seating.guests import PARTY
@@ -90,7 +91,9 @@ def changed(problem: Seating, number: int, fields: Mapping[str, Any]) -> Change:
         if new.name != table.name:
             _rename(data, table, new)
 
-    return Change(f"{new.name} is changed.", apply, tables={table.full_name: new.full_name})
+    return Change(
+        f"{new.name} is changed.", apply, {table.full_name: new.full_name}, keeps_selections=new.name != table.name
+    )
 
 
 def removed(problem: Seating, number: int) -> Change:
@@ -104,7 +107,7 @@ def removed(problem: Seating, number: int) -> Change:
             if entry == table.entry or own[0].kind.each[0] is None:  # its number would shift
                 entries[entry : entry + 1] = [_entry(entries[entry], own)] if own else []
 
-    return Change(f"{table.name} is removed.", apply)
+    return Change(f"{table.name} is removed.", apply, keeps_selections=True)
 
 
 def shifted(chart: Chart, number: int, offset: Point) -> Change:
@@ -131,10 +134,27 @@ def shifted(chart: Chart, number: int, offset: Point) -> Change:
     return Change(f"{table.name} is moved.", apply)
 
 
+def require_same_selections(old: Seating, new: Seating, renamed: Mapping[str, str]) -> None:
+    """A rule may select tables by their numbers, or by a name that those of several rooms share."""
+    now = {table.name: table for table in new.room.tables}
+    pairs = [(table, now[name]) for table in old.room.tables if (name := renamed.get(table.name, table.name)) in now]
+    seats = [pair for table, became in pairs for pair in zip(table.seats, became.seats, strict=False)]
+    for number, (rule, became) in enumerate(zip(old.rules, new.rules, strict=True)):
+        before, after = rule.named_seats(old.room), became.named_seats(new.room)
+        if any(before >> seat & 1 != after >> own & 1 for seat, own in seats):
+            raise InputError("it would mean other seats", ("rules", number))
+
+
 def first_tables(guests: Seating) -> Iterator[tuple[str, Change]]:
     """Rooms to offer for a list that has none yet, each as a floor plan."""
-    heads, parties = guests.roster.headcount, guests.roster.holders.get(PARTY, {})
-    largest = max((sum(guests.roster.copies[guest] for guest in party) for party in parties.values()), default=0)
+    roster, heads = guests.roster, guests.roster.headcount
+    largest = {
+        trait: max(
+            (sum(roster.copies[guest] for guest in party) for party in roster.holders[trait].values()), default=0
+        )
+        for trait in KIN
+        if trait in roster.holders and all(len(values) < 2 for values in roster.values[trait])
+    }
     for shape, seats in ("round", 8), ("round", 10), ("round", 6), ("long", 12), ("open", 8):
         count = math.ceil(SPARE * heads / seats) if heads > seats else 1
         width, depth = (
@@ -145,15 +165,18 @@ def first_tables(guests: Seating) -> Iterator[tuple[str, Change]]:
         entry = {"names": f"T1..T{count}" if count > 1 else ["T1"], "seats": seats, "shape": shape, "at": places}
         words = f"{counted(count, f'{shape} table')} of {seats}"
         words = f"{counted(count, 'table')} of {seats}, without seat numbers" if shape == "open" else words
-        yield words, _furnished(entry, words, keeps_parties=1 < largest <= seats)
+        yield words, _furnished(entry, words, [trait for trait, size in largest.items() if 1 < size <= seats])
 
 
-def _furnished(entry: Data, words: str, keeps_parties: bool) -> Change:
+def _furnished(entry: Data, words: str, kin: Sequence[str]) -> Change:
+    """Companions must sit side by side. That a family shares a table is a wish."""
+    beside = {"via": "table"} if entry["shape"] == "open" else {}
+    rules = [{"rule": "together", "by": it, **(beside if it == PARTY else {"via": "table", "weight": 1})} for it in kin]
+
     def apply(data: Data) -> None:
         put(data, "layout", {"tables": [entry]})
-        if keeps_parties and not data.get("rules"):
-            via = {} if entry["shape"] != "open" else {"via": "table"}
-            put(data, "rules", [{"rule": "together", "by": PARTY, **via}])
+        if rules and not data.get("rules"):
+            put(data, "rules", rules)
 
     return Change(f"The room has {words}. Press Solve the rest, or seat guests by hand.", apply)
 
@@ -182,7 +205,7 @@ def _entry(keys: Data, tables: Sequence[Declared]) -> Data:
 
 
 def _rename(data: Data, old: Declared, new: Declared) -> None:
-    """Wherever seats are selected. A short name may mean a table of another room too, and is then left."""
+    """Wherever seats are selected."""
 
     def rename(text: str) -> str:
         table, dot, seat = text.rpartition(".")
@@ -192,7 +215,7 @@ def _rename(data: Data, old: Declared, new: Declared) -> None:
 
     for holder in (*as_list(data.get("rules")), *as_list(data["layout"].get("traits"))):
         for key in filter(holder.__contains__, ("at", "not_at")):
-            holder[key] = renamed(holder[key], rename)
+            holder[key] = renamed_seats(holder[key], rename)
 
 
 def _places(layout: Layout) -> list[Point]:

@@ -71,7 +71,7 @@ class RoomPainter:
 def _places(draft: Draft, drawing: Drawing) -> Iterator[tuple[dict[str, Any], str | None]]:
     for place, box in drawing.seats.items():
         who, pinned = draft.held.get(place), place in draft.pinned
-        label = f"{place}: {who or 'empty'}{', pinned' * pinned}"
+        label = f"{place}: {who or 'empty'}{', pinned' if pinned else ''}"
         yield _spot(SEAT + place, label, box, taken=who is not None, seat=True, pinned=pinned), who
 
 

@@ -29,10 +29,10 @@ class InputError(ValueError):
         return message.encode(errors="backslashreplace").decode()  # a key may hold half of a character
 
 
-class UnknownGuest(InputError):
-    """A rule names somebody who is not on the list. They may have cancelled, or be spelt otherwise now."""
+class NoSuchGuests(InputError):
+    """A rule selects guests who are not on the list. They may have cancelled, or be spelt otherwise now."""
 
-    name = ""
+    name = ""  # if it names one
     known: Sequence[str] = ()
 
     def about(self, name: str, known: Sequence[str]) -> Self:

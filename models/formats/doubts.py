@@ -34,7 +34,7 @@ QUESTIONS = {
     # On any sheet.
     "sheets": _question(
         "the sheets {titles} could each be meant. Which should be read?",
-        ("sheet", "{*each}", "only that one"),
+        ("sheet", "{*each}", "only this one"),
         ("sheet", "{every}", "all of them, as one list"),
     ),
     "separator": _question("which character separates the cells?", ("separator", "{*each}", "that one")),
@@ -62,7 +62,7 @@ QUESTIONS = {
     "names": _question(
         "{problem}. Where are the guests' names?",
         ("plus_column", "{companions}", "in the first two, and this holds their companions"),
-        ("name_column", "{*each}", "there alone"),
+        ("name_column", "{*each}", "in this column alone"),
     ),
     "replies": _question(
         "the column {title} looks like replies ({cells}), but is not used. Who comes?",
@@ -182,6 +182,7 @@ class Choice(NamedTuple):
     key: str
     value: Any
     at: Where | None  # None for a file that no problem names, whose options are flags
+    is_one_of_several: bool = False  # with this meaning, so that only the value tells it
 
     @property
     def line(self) -> str:
@@ -253,7 +254,7 @@ def doubt(kind: str, place: Place, given: object = None, /, **facts: Any) -> Non
         values = facts.get(value[2:-1], ()) if "*" in value else [facts.get(value[1:-1]) if "{" in value else value]
         at = () if key in _OF_THE_PROBLEM else _keys.get()
         earlier = getattr(given, key, None) if key in _ADDED_TO else None
-        choices += [Choice(meaning, key, _joined(key, earlier, _plain(it)), at) for it in values if it]
+        choices += [Choice(meaning, key, _joined(key, earlier, _plain(it)), at, "*" in value) for it in values if it]
     found = Doubt(kind, text.format(**facts), place, tuple(choices))
     if (pending := _pending.get()) is None:
         raise DoubtError([found])

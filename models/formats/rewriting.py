@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+import textwrap
+from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
@@ -84,6 +85,10 @@ def _updated(node: Any, old: Any, new: Any, key: str = "") -> Any:
     """The node, changed in place where that can be, as its comments belong to it."""
     if old == _as_read(new):
         return node
+    if isinstance(node, CommentedMap | CommentedSeq) and node.anchor.value:  # its aliases are to stay as they were
+        return _node(new, key)
+    if key in _BLOCKS and isinstance(node, CommentedSeq):
+        node.fa.set_block_style()
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old.keys() - new.keys():
             del node[name]
@@ -112,10 +117,17 @@ class _Entry(NamedTuple):
 
     above: str  # comments and blank lines
     text: str
+    remarks: Sequence[str] = ()  # the comments within it
+
+    @property
+    def columns(self) -> list[int]:
+        """Of each dash that it starts with, and of what follows them."""
+        lead = re.split(r"(?!- )[^ ]", self.text, maxsplit=1)[0]
+        return [*(column for column, mark in enumerate(lead) if mark == "-"), len(lead)]
 
     @property
     def indent(self) -> int:
-        return len(self.text) - len(self.text.lstrip(" "))
+        return self.columns[0]
 
 
 def _merged(original: str, before: str, after: str) -> Iterator[str]:
@@ -129,13 +141,30 @@ def _merged(original: str, before: str, after: str) -> Iterator[str]:
     indents = {0: 0}  # the original's, by that of the dump
     matcher = SequenceMatcher(None, [it.text for it in old], [it.text for it in new], autojunk=False)
     for kind, start, stop, first, last in matcher.get_opcodes():
+        added = [] if kind == "equal" else new[first:last]
         for dumped, entry in zip(old[start:stop], typed[start:stop], strict=True):
-            indents = {it: own for it, own in indents.items() if it < dumped.indent} | {dumped.indent: entry.indent}
+            indents = {it: own for it, own in indents.items() if it < dumped.indent}
+            indents |= zip(dumped.columns, entry.columns, strict=False)
             yield entry.above + (entry.text if kind == "equal" else "")
-        for entry in new[first:last] if kind != "equal" else ():
-            known = max(it for it in indents if it <= entry.indent)
-            yield re.sub(rf"(?m)^ {{{known}}}(?=.)", " " * indents[known], entry.text)
+            dropped = (remark for remark in entry.remarks if added and not any(remark in it.remarks for it in added))
+            yield from (f"{' ' * entry.indent}{remark}\n" for remark in dropped)
+        yield from (_indented(entry, indents) for entry in added)
     yield end.above
+
+
+def _indented(entry: _Entry, indents: Mapping[int, int]) -> str:
+    """As its neighbours in the original are."""
+
+    def own(column: int) -> int:
+        known = max(it for it in indents if it <= column)
+        return indents[known] + column - known
+
+    *dashes, last = entry.columns
+    lead = ""
+    for dash in dashes:
+        lead = lead.ljust(own(dash)) + "- "
+    first, _, rest = entry.text[last:].partition("\n")
+    return f"{lead.ljust(own(last))}{first}\n" + textwrap.indent(textwrap.dedent(rest), " " * (own(last) + 2))
 
 
 def _scalars(text: str) -> list[Any]:
@@ -152,11 +181,22 @@ def _entries(text: str, firsts: Sequence[int]) -> list[_Entry]:
     """One for each of these scalars, and an empty one for the comments at the end."""
     lines, scalars = [f"{line}\n" for line in text.removesuffix("\n").split("\n")], _scalars(text)
     starts = [*(scalars[first].start_mark.line for first in firsts), len(lines)]
-    entries, done = [], 0
+    entries, done, remarks = [], 0, _comments(lines, scalars)
     for start, stop, following in zip(starts, starts[1:], [*firsts[1:], len(scalars)], strict=False):
         mark = scalars[following - 1].end_mark  # a row of a picture may start with #
         while stop > mark.line + bool(mark.column) and re.match(r"\s*(#|$|\.\.\.$)", lines[stop - 1]):
             stop -= 1
-        entries.append(_Entry("".join(lines[done:start]), "".join(lines[start:stop])))
+        own = [remark for remark in remarks[start:stop] if remark]
+        entries.append(_Entry("".join(lines[done:start]), "".join(lines[start:stop]), own))
         done = stop
     return [*entries, _Entry("".join(lines[done:]), "")]
+
+
+def _comments(lines: Sequence[str], scalars: Sequence[Any]) -> list[str]:
+    """By line: from the first # after its last scalar."""
+    free = [0] * (len(lines) + 1)
+    for scalar in scalars:
+        for line in range(scalar.start_mark.line, scalar.end_mark.line):
+            free[line] = len(lines[line])
+        free[scalar.end_mark.line] = scalar.end_mark.column
+    return ["".join(line[start:].partition("#")[1:]).rstrip() for line, start in zip(lines, free, strict=False)]

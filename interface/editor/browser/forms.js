@@ -39,10 +39,10 @@ const INPUTS = {
       input.placeholder = items.size ? "" : field.hint || "Type, or choose";
     }
 
-    // A part will do, if only one name has it, or else only one group.
+    // A word will do, if only one name has it, or else only one group.
     function add() {
       const typed = input.value.trim();
-      const holding = options.map(([it]) => it).filter((it) => plain(it).includes(plain(typed)));
+      const holding = options.map(([it]) => it).filter((it) => ` ${plain(it)} `.includes(` ${plain(typed)} `));
       const only = [holding.filter((it) => !it.includes(": ")), holding].find((fitting) => fitting.length === 1);
       if (typed) items.add(only && !holding.includes(typed) ? only[0] : typed);
       input.value = "";

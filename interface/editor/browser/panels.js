@@ -58,7 +58,8 @@ class Panels {
     const { editor, own } = this;
     button(own, "Add a rule", () => openNewRule(editor, editor.selectedNames), { className: "sw-wide" });
     editor.panels.rules.forEach(({ kind, words }, index) => {
-      this.row(own, editor.panels.ruleForms[kind].title, words.replace(`${kind}: `, ""), () => openRule(editor, index));
+      const title = `${index} · ${editor.panels.ruleForms[kind].title}`;
+      this.row(own, title, words.replace(`${kind}: `, ""), () => openRule(editor, index));
     });
   }
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from seatwise.models.common import limits
-from seatwise.models.common.errors import InputError, quote
+from seatwise.models.common.errors import InputError, NoSuchGuests, quote
 from seatwise.models.common.fields import as_stored, tidy
 from seatwise.models.common.spelling import Spell, speller
 from seatwise.models.formats.disk import in_file
@@ -49,8 +49,9 @@ def read_affinities(given: object, roster: Roster | None) -> list[tuple[str, str
                         and roster.copies[one] == 1
                     ):
                         continue  # a matrix's diagonal: nobody sits beside themselves
-                except InputError as error:
-                    raise place.error(error.cause) from None
+                except NoSuchGuests as error:
+                    error.file, error.line = place.error("").file, place.row
+                    raise
                 pairs[frozenset((a, b))] = entry, place
         return [(a, b, points) for (a, b, points, _), _ in pairs.values()]
 

@@ -10,7 +10,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from seatwise.models.common import limits
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.common.errors import InputError, UnknownGuest, quote, unknown, within
+from seatwise.models.common.errors import InputError, NoSuchGuests, quote, unknown, within
 from seatwise.models.common.fields import WHOLE, Text, as_text, as_texts, fold, is_blank, is_list, tidy
 from seatwise.models.common.value import Value
 from seatwise.models.formats.doubts import Place, doubt
@@ -217,7 +217,7 @@ class Roster:
             with within(key):
                 chosen &= self._having(key, wanted)
         if not chosen:
-            raise InputError("no guest has all of these traits; loosen the selector")
+            raise NoSuchGuests("no guest has all of these traits; loosen the selector")
         return chosen
 
     def column(self, name: str) -> Column:
@@ -257,10 +257,12 @@ class Roster:
 
     def _unknown(self, name: str) -> InputError:
         traits = [trait for trait, holders in self.holders.items() if fold(name) in holders]
+        known = [*self.index, *self.absent]
         if traits and not any(fold(name) in (own, *own.split()) for own in self.column("name").holders):
-            return InputError(f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?")
-        cause = unknown("guest", name, known := [*self.index, *self.absent]).cause
-        return UnknownGuest(f"{cause} (if they have cancelled, list them under `absent`)").about(name, known)
+            cause = f"unknown guest {quote(name)}; did you mean {{{traits[0]}: {name}}}?"
+        else:
+            cause = f"{unknown('guest', name, known).cause} (if they have cancelled, list them under `absent`)"
+        return NoSuchGuests(cause).about(name, known)
 
     def _having(self, key: str, wanted: Wanted) -> int:
         column = self.column(key)
@@ -268,7 +270,7 @@ class Roster:
         if isinstance(wanted, Criterion):
             return column.meeting(wanted, lambda values: find(tuple(values)))
         if not (found := find(wanted)) and wanted and column.name != "name":
-            raise column.unknown(wanted[0])
+            raise NoSuchGuests(column.unknown(wanted[0]).cause)
         return found
 
     def _holding(self, column: Column, values: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator
 
 from seatwise.models.common.bits import mask_of, members
-from seatwise.models.common.errors import UnknownGuest, quote, unknown, within
+from seatwise.models.common.errors import NoSuchGuests, quote, unknown, within
 from seatwise.models.common.fields import FrozenDict, Scalar, as_text, as_texts
 from seatwise.models.common.spelling import Spell, is_nothing, speller
 from seatwise.models.seating.guests import Roster, trait_values
@@ -30,7 +30,7 @@ def named_by_each(cells: Cells, roster: Roster) -> Others:
         if stranger := next((name for name in names if name not in known), None):
             cause = unknown("guest", stranger, roster.known_names).cause
             mend = "if they do not come, list them under `absent`"
-            error = UnknownGuest(f"{quote(roster.names[guest])} names the {cause} ({mend})")
+            error = NoSuchGuests(f"{quote(roster.names[guest])} names the {cause} ({mend})")
             raise error.about(stranger, roster.names)
         named[guest] = roster.select(names)
     return {guest: others for guest, others in named.items() if others}

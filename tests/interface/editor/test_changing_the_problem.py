@@ -3,6 +3,7 @@
 import difflib
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -107,7 +108,7 @@ def test_tables_are_renamed_resized_and_removed_and_everyone_else_stays_put(edit
     assert "at: {table: Door}" in FILE.read_text() and "# hired" in FILE.read_text()
     assert editor.solution.pinned == {"Door.2"}
     do(editor, "table", index=1, fields={"seats": "2"})
-    assert "Jon Smyth (T1.1) has no seat now" in do(editor, "remove table", index=0)
+    assert "Jon Smyth has no seat now" in do(editor, "remove table", index=0)
     assert editor.solution == {"T2.1": "007", "T2.2": "Eve Adams", "Door.1": "True", "Door.2": "No"}
     assert editor.solution == reopened().solution
 
@@ -139,7 +140,7 @@ def test_moving_a_table_makes_a_floor_plan_and_never_an_overlap(editor):
         ({"action": "rule", "target": "place", "fields": {"at": ["{plan: x.csv}"]}}, "only the files that the problem"),
         ({"action": "table", "index": 0, "fields": {"name": "T2"}}, "Two tables are named"),
         ({"action": "table", "index": 0, "fields": {"seats": "many"}}, "Seats: expected"),
-        ({"action": "remove table", "index": 2}, "T3"),
+        ({"action": "remove table", "index": 2}, "does not fit rule 1 (place: "),
         ({"action": "remove rule", "index": 2}, "no such rule"),
     ],
 )
@@ -234,3 +235,75 @@ def test_every_rule_of_every_starter_comes_back_from_its_form_the_same(starter, 
         do(editor, "remove rule", index=0)
     assert sw.load(path).rules == rules
     assert [line for line in path.read_text().splitlines() if line.lstrip().startswith("#")] == comments
+
+
+def opened_with(old, new):
+    FILE.write_text(PARTY.replace(old, new))
+    return reopened()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "gesture"),
+    [
+        ("[True,\n", "[True,  # left ear\n", {"index": 1, "fields": {"who": ["No", "True", "007"]}}),
+        ("[True,\n", "[True,\n        # late\n", {"index": 1, "fields": {"who": ["No"]}}),
+        (
+            "[Jon Smyth, 007], via: table}",
+            "&foes [Jon Smyth, 007]}\n- {rule: near, who: *foes, max: 1}",
+            {"index": 0, "fields": {"who": ["No"]}},
+        ),
+        (
+            PARTY[PARTY.index("rules:") : PARTY.index("# On")],
+            "rules: [\n  {rule: differ},  # a\n  {rule: share}  # b\n]\n",
+            {"target": "apart"},
+        ),
+        (
+            "- {seats: 3, shape: open, count: 3}",
+            "-   seats: 3\n      shape: open\n      count: 3",
+            {"action": "table", "index": 1, "fields": {"seats": "4"}},
+        ),
+        ("\n", "\r\n", {"action": "table", "index": 0, "fields": {"name": "null: #1"}}),
+    ],
+)
+def test_comments_survive_in_every_style(editor, old, new, gesture):
+    editor = opened_with(old, new)
+    comments, rules = re.findall("# .*", FILE.read_text()), editor.problem.rules
+    assert do(editor, **{"action": "rule"} | gesture).endswith(("is changed.", "is added."))
+    assert sorted(re.findall("# .*", FILE.read_text())) == sorted(comments)
+    assert sum(rule not in rules for rule in sw.load(FILE).rules) == ("action" not in gesture)
+
+
+def test_a_table_is_not_removed_if_a_rule_would_then_mean_another(editor):
+    editor = opened_with("{table: T3}", "{table: {min: 2, max: 2}}")
+    assert "it would mean other seats" in do(editor, "remove table", index=0)
+
+
+def test_guests_whose_seats_go_by_a_slip_on_disk_return_with_them(editor):
+    do(editor, "pin", "seat:T3.2")
+    edit_on_disk(FILE, "seats: 3", "seats: 1")
+    assert "Eve Adams and No have no seat now" in do(editor, "look")
+    edit_on_disk(FILE, "seats: 1", "seats: 3")
+    do(editor, "look")
+    assert (editor.solution, editor.solution.pinned) == (PLAN, {"T3.2"})
+
+
+def test_coming_after_all_is_about_one_round(editor):
+    FILE.write_text(PARTY + "rounds: 3\nabsent: {1: [No], 3: [No]}\n")
+    do(editor := sw.edit(FILE), "present", "guest:No", round="3")
+    assert dict(editor.problem.absent_in) == {"1": ("No",)}
+
+
+@pytest.mark.parametrize(
+    ("rule", "offer"),
+    [("{rule: affinity, pairs: pairs.csv}", "Mark them absent"), ("{rule: apart, who: {side: c}}", "Remove that rule")],
+)
+def test_the_editor_opens_whichever_way_a_rule_names_a_deleted_guest(editor, rule, offer):
+    Path("pairs.csv").write_text("a,b,points\nZed,No,1\n")
+    answer(editor := opened_with("rules:\n", f"rules:\n- {rule}\n"), offer)
+    assert editor.solution == PLAN
+
+
+def test_a_sheets_own_problem_is_not_passed_over_for_a_typo(editor):
+    Path("guests.yaml").write_text("guests: guests.csv\nrules: [")
+    with pytest.raises(sw.InputError, match=r"guests\.yaml, line 2"):
+        sw.edit(SHEET)

@@ -294,9 +294,9 @@ def test_an_impossible_problem_says_why_and_offers_a_way_out():
     rules = [sw.Near(who="Ann", others="Bob"), sw.Place(who="A1", not_at="A1"), sw.Apart(who=["Ann", "Bob"])]
     settle(editor := sw.edit(TRIO.replace(rules=rules)))
     (question,) = editor._view["questions"]
-    assert question["text"].lower() == sw.explain(editor.problem).reason.lower().replace("`", "")
+    assert all(words in question["text"].lower() for words in ("rule 0", "rule 2", "ann"))
     assert "The reason is above" in do(editor, "complete")
-    answer(editor, "Make it a wish: apart")
+    answer(editor, "Make rule 2 a wish")
     assert do(editor, "complete").startswith("Completed")
 
 

@@ -26,20 +26,15 @@ def best_assignment(problem: Seating) -> Assigned | None:
     unrolled, found = problem.unrolled, patterns(problem, wishes=True)
     room, roster = unrolled.room, unrolled.roster
     single = [pattern for pattern in found if isinstance(pattern, AllowedSeats)]
-    quotas = [it for it in found if isinstance(it, GroupCount) and it.weight is None and it.who == roster.select(None)][
-        :1
-    ]
+    hard_counts = (it for it in found if isinstance(it, GroupCount) and it.weight is None)
+    quotas = [it for it in hard_counts if it.who == roster.select(None)][:1]
     places = Places(room, seat_classes([*single, *quotas], room))
-    if not 0 < len(roster.names) * len(places.seats) <= MOST_ARCS:
+    shape = guests, count = len(roster.names), len(places.seats)
+    if not 0 < guests * count <= MOST_ARCS:
         return None
-    points, barred = (
-        np.zeros((len(roster.names), len(places.seats)), np.int64),
-        np.zeros((len(roster.names), len(places.seats)), bool),
-    )
+    points, barred = np.zeros(shape, np.int64), np.zeros(shape, bool)
     for pattern in single:
-        elsewhere = np.ix_(
-            flags([pattern.who], len(points))[0], ~flags([places.of(pattern.seats)], len(places.seats))[0]
-        )
+        elsewhere = np.ix_(flags([pattern.who], guests)[0], ~flags([places.of(pattern.seats)], count)[0])
         if pattern.weight is None:
             barred[elsewhere] = True
         else:

@@ -31,7 +31,7 @@ The search ends when a plan meets a bound.
 
 With rounds, a guest counts once for each. Past {p.provable} of them and with no score, `anneal` and CP-SAT race from \
 the start.
-Choices first get a flow of least cost. If they are the whole score, CP-SAT seeks a proof for up to \
+Choices first get a flow of least cost. If they are the whole score, the same two then race, for up to \
 {p.packable:,} guests.
 
 With no time limit it spends {p.patience:g} s on improving a score, or {p.patience_past_provable:g} s past \

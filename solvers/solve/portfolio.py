@@ -86,10 +86,8 @@ class Portfolio:
         )
         match problem:
             case Seating():
-                guests, wishes = (
-                    problem.unrolled.roster.headcount,
-                    {type(rule) for rule in problem.rules if rule.scores},
-                )
+                guests = problem.unrolled.roster.headcount
+                wishes = {type(rule) for rule in problem.rules if rule.scores}
                 return facts._replace(
                     guests=guests,
                     has_parties=any(isinstance(rule, Together) for rule in problem.rules),

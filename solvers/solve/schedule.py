@@ -151,6 +151,9 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
         return
     if facts.has_choices and not facts.partial:
         yield _inline(Engine.ASSIGNMENT, facts)
+        if facts.is_assignment and policy.provable < guests <= policy.packable and not standing.refused:
+            yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="assign")
+            return
     first_look = _plan_and_bound(facts, standing, policy, patience)
     if guests > policy.exhaustible:
         yield from first_look
@@ -172,7 +175,7 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
     elif (CPSAT if is_provable else ANNEAL) in standing.refused:
         yield _race(facts, standing, policy, BACKTRACKER, patience)
-    elif is_provable or (facts.is_assignment and guests <= policy.packable and CPSAT not in standing.refused):
+    elif is_provable:
         yield from _prove(facts, standing, policy, patience)
     elif _is_large_packing(facts, policy) and CPSAT not in standing.refused:
         yield _race(facts, standing, policy, ANNEAL, patience)._replace(name="pack")

@@ -1,6 +1,6 @@
 """A seating problem: a layout, guests and rules."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import Context
 from copy import copy
@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from seatwise.models.common import limits
 from seatwise.models.common.bits import members
 from seatwise.models.common.errors import InputError, quote, within
-from seatwise.models.common.fields import FrozenDict, Scalar, Text, as_text, as_texts, is_blank, is_list, names_a_file
+from seatwise.models.common.fields import FrozenDict, Scalar, Text, as_text, is_list, names_a_file
 from seatwise.models.common.spelling import is_placeholder
 from seatwise.models.common.value import parse_tagged
 from seatwise.models.core.operators import Operators
@@ -20,12 +20,10 @@ from seatwise.models.formats.doubts import asking
 from seatwise.models.formats.notes import listening
 from seatwise.models.formats.sheet_options import SheetFile
 from seatwise.models.problem.base import Problem
+from seatwise.models.seating.as_typed import Exact, as_meant, as_names, in_lists, names_under, trait_use_of, with_guests
 from seatwise.models.seating.guests import Guest, Roster, too_many_guests
 from seatwise.models.seating.guests.attendance import (
     Origin,
-    TraitUse,
-    absentees,
-    grouped,
     remarks,
     roster_of,
     told_apart,
@@ -52,10 +50,6 @@ from seatwise.models.seating.rules.plan_references import PlansField, ToPlans
 from seatwise.models.seating.rules.synonyms import rule_meant
 from seatwise.models.seating.unrolled import Unrolled
 
-_SAVED_KEYS = (
-    *("format", "kind", "layout", "guests", "duplicates_by", "absent"),
-    *("rounds", "absent_in", "earlier", "rules", "print"),
-)
 _ONE_ROUND: Mapping[str, Any] = {"rounds": (), "absent_in": {}, "earlier": ()}
 
 
@@ -68,106 +62,14 @@ def _as_rule(value: object) -> Rule:
     return parse_tagged(value, "rule", RULES)
 
 
-def _names(data: Mapping[str, Any], key: str) -> tuple[str, ...]:
-    with within(key):
-        return _as_names(data.get(key))
-
-
-def _duplicates_by(data: Mapping[str, Any]) -> str | None:
-    with within("duplicates_by"):
-        return None if data.get("duplicates_by") is None else as_text(data["duplicates_by"])
-
-
-def _as_names(value: object) -> tuple[str, ...]:
-    return () if is_blank(value) else as_texts(value)
-
-
-_Names = Annotated[tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | None)]
+_Names = Annotated[tuple[str, ...], BeforeValidator(as_names, json_schema_input_type=Scalar | list[Scalar] | None)]
 _Absent = Annotated[
-    tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=Scalar | list[Scalar] | Absences | None)
+    tuple[str, ...], BeforeValidator(as_names, json_schema_input_type=Scalar | list[Scalar] | Absences | None)
 ]
 
 
 def _or_empty(value: object) -> object:
     return {} if value is None else value
-
-
-class _Exact(tuple[str, ...]):
-    """An `absent` that says that its problem has been interpreted already."""
-
-
-def _was_saved(data: Mapping[str, Any]) -> bool:
-    """Whether it is as `to_dict` gives it. A saved problem means just what it says, in every release."""
-    if list(data) != [key for key in _SAVED_KEYS if key in data] or not {"format", "rules"} <= data.keys():
-        return False
-    guests = data.get("guests")
-    return isinstance(guests, list) and all(isinstance(it, dict) and next(iter(it), None) == "name" for it in guests)
-
-
-def _in_lists(data: Mapping[str, Any]) -> dict[str, Any]:
-    """With the guests and the rules as tuples, where they are lists of any sort, and `absent` as names alone."""
-    if isinstance(data.get("absent"), Mapping):
-        if data.get("absent_in"):
-            raise InputError("`absent_in` has the rounds already; list here only those who miss all", ("absent",))
-        with within("absent"):
-            data = {**data, "absent": (), "absent_in": absences_in(data["absent"], data.get("rounds"))}
-    guests: Any = data.get("guests")
-    if hasattr(guests, "columns") and hasattr(guests, "convert_dtypes"):  # a DataFrame lists only its titles
-        data = {**data, "guests": guests.convert_dtypes().to_dict("records")}  # a blank had made whole numbers floats
-    return {key: tuple(it) if key in ("guests", "rules") and is_list(it) else it for key, it in data.items()}
-
-
-def _trait_use(data: Mapping[str, Any]) -> TraitUse:
-    return trait_use(data["rules"] if is_list(data.get("rules")) else ())
-
-
-def _with_guests(data: Mapping[str, Any]) -> tuple[Mapping[str, Any], Origin]:
-    """The guests, from their sheet if one is named, and who of them is absent."""
-    if isinstance(data.get("absent"), _Exact) or _was_saved(data):
-        return _in_lists(data), Origin()
-    use = _trait_use(data := _in_lists(data))
-    if not names_a_file(data.get("guests")):
-        return _as_meant(data, use, (), Origin()), Origin()
-    from seatwise.models.readers.lists.guests import read_guests
-
-    with asking("guests"):
-        sheet = read_guests(data["guests"], _duplicates_by(data), _names(data, "unlisted"), use)
-    data = {**data, "guests": sheet.guests, "duplicates_by": sheet.duplicates_by}
-    return _as_meant(data, use, sheet.absent, sheet.origin), sheet.origin
-
-
-def _as_meant(data: Mapping[str, Any], use: TraitUse, settled: Sequence[str], origin: Origin) -> dict[str, Any]:
-    """Interpret what people type: placeholders in traits, and the names in `absent` other than the `settled`."""
-    typed, unlisted, by = _names(data, "absent"), _names(data, "unlisted"), _duplicates_by(data)
-    meant = {**data, "absent": _Exact(dict.fromkeys((*typed, *settled))), "unlisted": ()}
-    is_typed = use.grouping or unlisted or set(typed).difference(settled) or data.get("absent_in")
-    if not is_typed or not is_list(data.get("guests")):
-        return meant
-    try:
-        guests = list(map(Guest._parse, data["guests"]))
-        everyone = roster_of(told_apart(guests, by) if by else guests, (), by)
-    except InputError:  # validation says where the fault is
-        return meant
-    if listed := [name for name in unlisted if name in everyone.index]:
-        raise InputError(f"{quote(listed[0])} is on the list; if they do not come, use `absent`", ("unlisted",))
-    absent = absentees(everyone, typed, (*settled, *unlisted), origin.hosts)
-    if data.get("absent_in"):
-        with within("absent"):
-            absences = absences_in(data["absent_in"], data.get("rounds"))
-            meant["absent_in"] = _with_companions(absences, everyone, absent, origin)
-    return meant | {"guests": grouped(everyone.guests, use, origin.hosts), "absent": _Exact(absent)}
-
-
-def _with_companions(
-    absences: Mapping[str, Sequence[str]], everyone: Roster, absent: Sequence[str], origin: Origin
-) -> dict[str, list[str]]:
-    found = {}
-    for name, typed in absences.items():
-        with within(name):
-            listed = [guest for guest in typed if guest not in absent]
-            everyone.select(tuple(listed))
-            found[name] = absentees(everyone, listed, (), origin.hosts)
-    return found
 
 
 def _read_plans(problem: "Seating", plan: SheetFile) -> Iterable[Mapping[str, str]]:
@@ -211,7 +113,9 @@ class Seating(Problem):
         rules: Any = () if data.get("rules") is None else data["rules"]
         if not is_list(data.get("guests")) or not is_list(rules):
             return data
-        bare = cache(lambda: cls._parse({**data, **_ONE_ROUND, "rules": (), "absent": _Exact(_names(data, "absent"))}))
+        bare = cache(
+            lambda: cls._parse({**data, **_ONE_ROUND, "rules": (), "absent": Exact(names_under(data, "absent"))})
+        )
         setting = Setting(lambda: bare().roster, lambda plan: _read_plans(bare(), plan))
         if data.get("earlier"):
             bare()  # a fault of the layout or the guests is not that of a plan
@@ -283,7 +187,7 @@ class Seating(Problem):
         origin = None
         with listening(heard.append), asking():
             if isinstance(data, Mapping):
-                data, origin = _with_guests(data)
+                data, origin = with_guests(data)
             return build(data)._noting(heard, origin)
 
     def _noting(self, earlier: Iterable[str], origin: Origin | None = None) -> Self:
@@ -311,24 +215,24 @@ class Seating(Problem):
             with suppress(InputError):  # building the copy says where the fault is
                 given = list(map(Guest._parse, guests))
                 given = told_apart(given, self.duplicates_by) if self.duplicates_by else given
-                away = {*self.absent} & {*_as_names(changes.get("absent", self.absent))} - {g.name for g in given}
+                away = {*self.absent} & {*as_names(changes.get("absent", self.absent))} - {g.name for g in given}
                 changes["guests"] = [*given, *(guest for guest in self.listed if guest.name in away)]
         heard, origin = list(vars(self)["_heard"]), vars(self)["_origin"]
         if not names_a_file(guests):
-            data = _in_lists(
+            data = in_lists(
                 {key: getattr(self, key) for key in ("rules", "absent", "duplicates_by", "rounds")} | changes
             )
-            use, before = _trait_use(data), trait_use(self.rules).grouping
+            use, before = trait_use_of(data), trait_use(self.rules).grouping
             # A group that it has under a placeholder was saved so, and stays one.
             kept = [
                 it
                 for it in before
                 if guests is self.listed or any(map(is_placeholder, self.roster.holders.get(it, ())))
             ]
-            settled = set(self.absent).intersection(absent := _names(data, "absent"))
+            settled = set(self.absent).intersection(absent := names_under(data, "absent"))
             with listening(heard.append), asking():
                 use = use._replace(grouping=set(use.grouping).difference(kept))
-                changes = _as_meant(data | {"absent": absent}, use, [it for it in absent if it in settled], origin)
+                changes = as_meant(data | {"absent": absent}, use, [it for it in absent if it in settled], origin)
         return super().replace(**changes)._noting(heard, origin)
 
     @property
@@ -364,7 +268,7 @@ class Seating(Problem):
         rules = [copy(rule) if (rule := self.rules[number]).rounds else rule for number in numbers]
         for rule in rules:
             vars(rule)["rounds"] = None  # not validated again, as advice has weights that pass the limit on a user's
-        changes = {"guests": self.listed, "absent": _Exact((*self.absent, *away)), "rules": rules, **_ONE_ROUND}
+        changes = {"guests": self.listed, "absent": Exact((*self.absent, *away)), "rules": rules, **_ONE_ROUND}
         return Context().run(lambda: Problem.replace(self, **changes))  # its notes have been given already
 
     def round(self, name: str | int) -> "Seating":

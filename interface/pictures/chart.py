@@ -29,7 +29,7 @@ class Chart:
         self._links = Links(problem, self.cards)
         spacing = self._links.spacing()
         self._floor = floor_of(problem.layout, spacing)
-        self.is_too_wide = bool(self._floor.furniture) and self._floor.width > WIDEST_PLAN
+        self.is_too_wide = bool(self._floor.shapes) and self._floor.width > WIDEST_PLAN
         self.boxes, self.outlines = _boxes(problem, self._floor, spacing), self._floor.outlines
         self._shapes = join(_shapes(problem, self._floor, spacing))
 
@@ -112,7 +112,7 @@ def _shapes(problem: Seating, floor: Floor, spacing: Spacing) -> Iterator[Markup
     for seat, region in enumerate(problem.room.attributes.get("region", ())):
         patches[region].append(Box.around(floor.centres[seat], spacing.width + across, spacing.height + down))
     yield from (blocks(patches[region], style) for region, style in region_tints(problem.room).items())
-    yield from floor.furniture
+    yield from floor.shapes
     size = spacing.name_size
     for name, shape, top, _ in floor.tables:
         yield rect(top, "table", top.width / 2 if shape == "round" else min(10, size / 2))

@@ -70,13 +70,13 @@ class Floor:
     centres: dict[int, Point] = field(default_factory=dict)  # by seat
     tables: list[TableTop] = field(default_factory=list)
     rooms: list[Walls] = field(default_factory=list)
-    furniture: list[Markup] = field(default_factory=list)  # of floor plans, ready drawn
+    shapes: list[Markup] = field(default_factory=list)  # of floor plans, ready drawn
     outlines: list[Outline] = field(default_factory=list)  # by table
 
     def add(self, part: "Floor", x: float, y: float) -> None:
         self.centres |= {seat: (x + u, y + v) for seat, (u, v) in part.centres.items()}
         self.tables += [table._replace(top=table.top.shifted(x, y)) for table in part.tables]
-        self.furniture += [moved((x, y), drawn) for drawn in part.furniture]
+        self.shapes += [moved((x, y), drawn) for drawn in part.shapes]
         self.outlines += [outline._replace(box=outline.box.shifted(x, y)) for outline in part.outlines]
 
 
@@ -107,7 +107,7 @@ def _to_scale(area: Area, room: Room, spacing: Spacing) -> Floor:
     chairs = (chair for item, _ in area.items() for chair in item.chairs)
     scale = max(scale_to_part(chairs, spacing.pitch), min(spacing.pitch) / PITCH)
     plan = ScaledPlan(area, room, scale, (spacing.width, spacing.height), spacing.name_size)
-    whole = Floor(centres={seat: box.centre for seat, box in plan.seats.items()}, furniture=[plan.furniture()])
+    whole = Floor(centres={seat: box.centre for seat, box in plan.seats.items()}, shapes=[plan.shapes()])
     whole.outlines = [Outline(box, scale) for box in plan.table_tops()]
     x, y, width, height = plan.extent.grown(MARGIN)
     floor = Floor(width, height)

@@ -33,7 +33,7 @@ class ScaledPlan:
         self.items = list(area.items())
         self.outlines = [affinity.scale(item.outline, scale, scale, origin=(0, 0)) for item, _ in self.items]
         self.outlines = [it.buffer(DOT) if it.geom_type == "Point" else it for it in self.outlines]
-        self._furniture = shapely.STRtree(self.outlines)
+        self._outline_tree = shapely.STRtree(self.outlines)
         self._covered += [_bounds(outline) for outline in self.outlines if not outline.is_empty]
         self.seats = {
             seat: Box.around((x * scale, y * scale), *seat_size)
@@ -63,10 +63,10 @@ class ScaledPlan:
         """Of seats, labels, and any table or fixture but the one that it is to be `on`."""
         if any(box.overlaps(other) for cell in _cells(box) for other in self._taken.get(cell, ())):
             return False
-        hits = self._furniture.query(shapely.box(box.x, box.y, box.x + box.width, box.y + box.height), "intersects")
+        hits = self._outline_tree.query(shapely.box(box.x, box.y, box.x + box.width, box.y + box.height), "intersects")
         return all(self.outlines[hit] is on for hit in hits.tolist())
 
-    def furniture(self) -> Markup:
+    def shapes(self) -> Markup:
         """The tables and fixtures, with their names and those of the sections and rows."""
         pairs = list(zip(self.items, self.outlines, strict=True))
         shapes = [_path(outline, item.kind) for (item, _), outline in pairs if not outline.is_empty]

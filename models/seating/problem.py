@@ -207,10 +207,10 @@ class Seating(Problem):
         return tuple(dict.fromkeys((*vars(self)["_heard"], *on_guests, *on_rules)))
 
     def replace(self, /, **changes: Any) -> Self:
-        """The absent keep their traits, and come back if they are taken out of `absent`."""
+        """The absent keep their traits, and come back if they leave `absent`. A mapping there is about rounds alone."""
         guests = changes.setdefault("guests", self.listed)
         if isinstance(changes.get("absent"), Mapping):
-            changes |= {"absent": (), "absent_in": changes["absent"]}
+            changes |= {"absent": self.absent, "absent_in": changes["absent"]}
         if self.absent and guests is not self.listed and isinstance(guests, list | tuple):
             with suppress(InputError):  # building the copy says where the fault is
                 given = list(map(Guest._parse, guests))

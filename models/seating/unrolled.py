@@ -13,7 +13,6 @@ from seatwise.models.common.garbage import uncollected
 from seatwise.models.seating.guests import Guest, Roster
 from seatwise.models.seating.room import Masks, Room, Table, alike
 from seatwise.models.seating.rounds import flattened, in_round, split_round
-from seatwise.models.seating.rules.across_rounds import same_place_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,4 +101,4 @@ def _in_each(times: int, relation: Callable[..., Masks], *arguments: float) -> M
 
 
 def _across(times: int, room: Room, per: str | None) -> Masks:
-    return alike(same_place_labels(room, per) * times)
+    return alike(room.places(per) * times)

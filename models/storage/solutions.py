@@ -261,7 +261,8 @@ def solution_bytes(verdict: Verdict, path: FileName, pins: Pins, fields: Mapping
     form = _form(verdict.problem)
     if pins is None:
         return sheet_bytes([form.titles, *form.rows(verdict)], path)
-    rows = ((*row, "yes" * ((in_round(*row[:2]) if form.rounds else row[0]) in marked)) for row in form.rows(verdict))
+    keyed = ((in_round(*row[:2]) if form.rounds else row[0], row) for row in form.rows(verdict))
+    rows = ((*row, "yes" if key in marked else "") for key, row in keyed)
     return sheet_bytes([(*form.titles, PINNED), *rows], path)
 
 

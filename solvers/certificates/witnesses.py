@@ -83,7 +83,7 @@ class TooFewTurns(Witness):
 def _miscounts(problem: Seating) -> Iterator[tuple[int, str]]:
     for index, rule in problem.rules_in_force:
         if isinstance(rule, RoundsRule) and rule.hard:
-            yield from ((index, found.reason) for found in rule.shortages(problem.attendance(rule))[:1])
+            yield from ((index, found.reason) for found in rule.forced_violations(problem.attendance(rule))[:1])
 
 
 class TooFewValues(Witness):

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from itertools import count
 from math import inf
 
 import numpy as np
@@ -62,7 +61,7 @@ class Designer:
             return
         yield from [None] * HEAD_START
         searches = deque(self._base_rounds(*rotation, run, seed) for rotation in rotations(*shape))
-        for _ in count() if searches else ():
+        while searches:
             searches.rotate(-1)
             design = next(searches[-1], None)
             yield None if design is None else self._seated(design)

@@ -10,6 +10,7 @@ from seatwise.models.common.bits import blocks, clique_partition, mask_of, membe
 from seatwise.models.common.errors import counted, listing, plural
 from seatwise.models.seating import Seating, rules
 from seatwise.models.seating.room import Masks, partition
+from seatwise.models.seating.rules import Choice
 from seatwise.models.seating.selectors import Via
 from seatwise.solvers.lowering.patterns import (
     AllowedSeats,
@@ -111,6 +112,8 @@ class _HardRules:
             where = listing(self.room.seats[seat] for seat in members(seats))
             numbers = f"{counted(self.heads(guests), 'guest')} for {counted(seats.bit_count(), 'seat')}"
             fault = f"may sit only on {where}: {numbers}" if seats else "may not sit anywhere"
+            if not seats and any(isinstance(rule, Choice) and rule.required for rule in self.rules.values()):
+                fault += "; if they made no choice, leave them out of its `who`"
             yield self.reason(f"{self.named(guests)} {fault}", guests, seats)
 
     def _parties(self, via: Via, parties: list[int]) -> Iterator[Reason]:

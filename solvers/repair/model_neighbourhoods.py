@@ -45,21 +45,21 @@ class ModelNeighbourhoods(Neighbourhoods):
         named: Callable[[Any], Mapping[str, int]] = dict,
     ) -> None:
         self.model, self.old, self.whole, self.named = without_wishes(model), old, whole, named
-        # Those that may be broken though no variable is blamed: constants, and that the objective has a value.
+        # Those that may be broken though no variable is at fault: constants, and that the objective has a value.
         numbered = enumerate(self.model.constraints)
         self.always = [index for index, c in numbered if index >= len(model.constraints) or not c.scope]
         self.decisions = [x.name for x in model.variables if not x.helper]
         self.size = len(self.decisions)
         self.unset = [x.name for x in model.variables if x.name not in old]  # the helpers too
         faults = [*faults, *([name] for name, value in old.items() if value not in self._variable(name).domain)]
-        self.blamed = dict.fromkeys(name for fault in faults for name in fault)
+        self.at_fault = dict.fromkeys(name for fault in faults for name in fault)
         self.fewest = disjoint(faults)
 
     def around(self, extra: int, lead: Any, random: Random) -> Iterator[Part]:
         changed = (
             [] if lead is None else [name for name, value in self.named(lead).items() if value != self.old.get(name)]
         )
-        free = dict.fromkeys((*self.blamed, *changed, *self.unset))
+        free = dict.fromkeys((*self.at_fault, *changed, *self.unset))
         free |= dict.fromkeys(self._nearest(free, extra, random))
         part = self._touching(free)
         held = {x.name: [self.old[x.name]] for x in part.variables if x.name not in free}
@@ -67,7 +67,7 @@ class ModelNeighbourhoods(Neighbourhoods):
 
     def relaxation(self) -> Part | None:
         """The constraints on what is broken and on the variables next to it, and no others."""
-        free = dict.fromkeys((*self.blamed, *self.unset))
+        free = dict.fromkeys((*self.at_fault, *self.unset))
         part = self._touching([x.name for x in self._touching(free).variables])
         is_small = sum(len(x.domain) for x in part.variables) <= LARGEST_RELAXATION
         if not is_small or len(part.constraints) == len(self.model.constraints):

@@ -34,7 +34,8 @@ def around_pins(
         raise InputError(f"the queen of row {min(blocked)} is pinned to a blocked square; unpin her")
     found = repair(_with_rules(problem, held) if isinstance(problem, Seating) else _with_values(problem, held))
     if found.solution is None:
-        reason = f"no solution keeps what is pinned ({listing(held)}); unpin some, or ask `explain` if there is any"
+        what = "what is pinned or has passed" if getattr(problem, "rounds", ()) else "what is pinned"
+        reason = f"no solution keeps {what} ({listing(held)}); unpin some, or ask `explain` if there is any"
         return replace(found, problem=problem, reason=reason if found.status == "impossible" else found.reason)
     if isinstance(problem, Seating):
         found = _on_own_seats(problem, found, held)
@@ -72,6 +73,10 @@ def up_to(problem: Problem, old: Any, after: str | int) -> list[str]:
             if not (verdict := check(problem.round(name), plans[name])):
                 mend = "say who missed or left which rounds under `absent`, and give a new rule `rounds` of its own"
                 raise InputError(f"{round_title(name)} has passed, but in it {verdict.violations[0]}; {mend}")
+        so_far = check(problem, {name: plans[name] for name in passed}, partial=True)
+        if fault := next((violation for violation in so_far.violations if not violation.shortfall), None):
+            mend = "make that rule a wish; or list the plans that have passed under `earlier`, in place of their rounds"
+            raise InputError(f"the rounds that have passed break a rule: {fault}; {mend}")
     return list(passed)
 
 

@@ -68,9 +68,9 @@ class SeatingNeighbourhoods(Neighbourhoods):
         """Sets of seats that cannot all keep their guests."""
         rules = self.problem.rules
         local = (v for v in self.violations if v.index is not None and rules[v.index].local_violations)
-        return [*(self._blamed(violation) for violation in local if not violation.shortfall), *self._split_parties()]
+        return [*(self._at_fault(violation) for violation in local if not violation.shortfall), *self._split_parties()]
 
-    def _blamed(self, violation: Violation) -> list[int]:
+    def _at_fault(self, violation: Violation) -> list[int]:
         """The seats that it marks and whose guests it names."""
         seats = (self.room.index[seat] for seat in violation.seats if self.room.index[seat] in self.old.guest_at)
         own_name, names = self.unrolled.own_name, self.roster.names

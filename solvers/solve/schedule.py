@@ -157,7 +157,7 @@ def _auto(facts: Facts, standing: Standing, policy: Policy) -> Iterator[Stage]:
     first_look = _plan_and_bound(facts, standing, policy, patience)
     if guests > policy.exhaustible:
         yield from first_look
-    # Slower, that is, than the annealer is to seat them.
+    # Lowering these takes longer than the annealer takes to seat them.
     is_slow_to_lower = facts.has_rounds or (facts.has_parties and guests > policy.boundable)
     if is_provable or not (facts.ranked or is_slow_to_lower) or ANNEAL in standing.refused:
         seconds = policy.first_try + policy.search_per_guest * guests

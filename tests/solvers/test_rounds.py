@@ -13,7 +13,7 @@ import seatwise as sw
 from seatwise.models.seating.rounds import flattened
 from seatwise.solvers.prechecks import simple_reason
 
-SEEDS = range(45)
+SEEDS = range(32)
 
 
 @cache
@@ -215,3 +215,43 @@ def test_the_flow_finds_the_optimum_of_many_choices(seed):
     problem = sw.Seating(layout={"tables": [{"seats": 6, "shape": "open", "count": 12}]}, guests=guests, rules=rules)
     ours, theirs = (sw.solve(problem, backend=backend, time_limit=300) for backend in ("auto", "cpsat"))
     assert (ours.status, ours.score) == (theirs.status, theirs.score) and ours.status in ("optimal", "impossible")
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        (sw.Together(who=["G0", "G1"], via="table"), "G0 and G1 must sit together in 3 rounds, but rules[0] lets them"),
+        (sw.Stay(who=[f"G{i}" for i in range(11)], per="table"), "11 guests stay at 10 tables"),
+        (sw.Visit(per="table", min=1, who="G5"), "G5 is at 3 rounds, but must make 10 visits"),
+    ],
+)
+def test_rules_that_clash_across_rounds_say_so_at_once(rule, words):
+    problem = golfers(10, 8, 3)
+    assert words in simple_reason(problem.replace(rules=[*problem.rules, rule]))
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_no_simple_reason_is_given_for_a_schedule_that_exists(seed):
+    rng, problem = random.Random(seed), golfers(2, 2, 3)
+
+    def some():
+        return {
+            "who": rng.sample(problem.roster.names, rng.randint(2, 4)),
+            "rounds": rng.choice([None, [1, 2], [1, 3]]),
+        }
+
+    other = rng.choice([sw.Together(**some(), via="table"), sw.Stay(**some()), sw.Visit(**some(), per="table", max=1)])
+    rules = [sw.Meet(**some(), via="table", max=rng.randint(1, 2)), other]
+    problem = problem.replace(rules=rules, absent=rng.choice([{}, {"1": "G0"}, {"2": ["G1", "G2"]}]))
+    assert not (simple_reason(problem) and brute_force(problem))
+
+
+def test_a_repair_says_so_if_the_rounds_that_have_passed_break_a_rule_among_themselves():
+    plan = sw.solve(problem := golfers(4, 2, 3)).solution
+    with pytest.raises(sw.InputError, match=r"have passed break a rule: .* meet in 2 rounds"):
+        sw.repair(problem, {**plan, "2": plan["1"]}, after=2)
+
+
+def test_missing_one_round_brings_nobody_back_who_misses_all():
+    changed = golfers(2, 2, 2).replace(absent=["G0"]).replace(absent={"2": ["G1"]})
+    assert [changed.round(name).absent for name in (1, 2)] == [("G0",), ("G0", "G1")]

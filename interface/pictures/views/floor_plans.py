@@ -83,13 +83,13 @@ class _Drawer:
         for seat in desks:
             self.plan.seats[seat] = Box.around(self.plan.seats[seat].centre, self.desk, self.desk)
             self.plan.take(self.plan.seats[seat])
-        furniture = self.plan.furniture()
+        shapes = self.plan.shapes()
         names = list(self._names(desks)) if with_names else []
         if None in names:
             return None
         seats = [self._desk(seat) if seat in desks else self._chair(seat) for seat in self.area.seats]
         boxes = {self.room.seats[seat]: box.grown(2) for seat, box in self.plan.seats.items()}
-        return join(furniture, seats, names, marks(marked, boxes, LEAST_SIZE) if marked else None)
+        return join(shapes, seats, names, marks(marked, boxes, LEAST_SIZE) if marked else None)
 
     def _style(self, seat: int) -> str:
         region = self.room.attributes["region"][seat] if self.tints else None

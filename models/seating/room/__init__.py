@@ -61,6 +61,14 @@ class Room:
         first = {seat: table[0] for table in self.open_tables for seat in table}
         return tuple(first.get(seat, seat) for seat in range(len(self.seats)))
 
+    def places(self, per: str | None) -> list[str | int]:
+        """A label for each seat. Those with one label are in one group of that attribute, or at one open table."""
+        labels: list[str | int] = list(self.steps)
+        for name, group in self.groups(fold(per)).items() if per else ():
+            for seat in members(group):
+                labels[seat] = name
+        return labels
+
     def table_name(self, seat: int) -> str:
         return next(table.name for table in self.tables if seat in table.seats)
 

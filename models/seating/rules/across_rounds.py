@@ -24,7 +24,7 @@ class Judgement(NamedTuple):
     tally: Tally | None = None
 
 
-class Shortage(NamedTuple):
+class Forced(NamedTuple):
     """A counting argument, by which every plan that seats everyone has at least so many violations."""
 
     violations: int
@@ -48,12 +48,12 @@ class RoundsRule(BaseRule):
     @abstractmethod
     def most_violations(self, attendance: Attendance) -> int: ...
 
-    def shortages(self, attendance: Attendance) -> list[Shortage]:
+    def forced_violations(self, attendance: Attendance) -> list[Forced]:
         """No two count the same violation."""
         return []
 
     def score_bounds(self, attendance: Attendance) -> Bounds:
-        fewest = sum(shortage.violations for shortage in self.shortages(attendance))
+        fewest = sum(forced.violations for forced in self.forced_violations(attendance))
         return self._costing(self.most_violations(attendance))[0], self._costing(fewest)[0]
 
     def resolve(self, room: Room, roster: Roster) -> None:
@@ -143,10 +143,15 @@ class Visit(RoundsRule, AreaRule, BoundedRule):
         each = len(attendance.rounds) + self.bounds[0] * len(self.groups(attendance.room))
         return self.visitors(attendance).bit_count() * each
 
-    def shortages(self, attendance: Attendance) -> list[Shortage]:
+    def forced_violations(self, attendance: Attendance) -> list[Forced]:
+        """Of too many visits and of too few, each as counted by group or by guest, whichever shows more."""
+        counts = zip(self._by_group(attendance), self._by_guest(attendance), strict=True)
+        return [it for ways in counts for it in max(ways, key=lambda found: sum(own.violations for own in found))]
+
+    def _by_group(self, attendance: Attendance) -> tuple[list[Forced], list[Forced]]:
         """A group has only so many seats; and those who fit nowhere else must take them."""
         (least, most), who, room = self.bounds, self.visitors(attendance), attendance.room
-        earlier, guests, found = self.earlier_visits(attendance), members(who), []
+        earlier, guests, over, under = self.earlier_visits(attendance), members(who), [], []
         heads = [(present & who).bit_count() for present in attendance.present]
         rounds, groups = counted(len(heads), "round"), self.groups(room)
         for name, group in groups.items():
@@ -158,11 +163,27 @@ class Visit(RoundsRule, AreaRule, BoundedRule):
             offered = sum(min(present, size) for present in heads)
             if forced > allowed:
                 reason = f"{where} takes {forced:,} turns to fill in {rounds}, but the guests may take only {allowed:,}"
-                found.append(Shortage(forced - allowed, reason, who))
+                over.append(Forced(forced - allowed, reason, who))
             if needed > offered:
                 reason = f"the guests need {counted(needed, 'turn')} at {where}, but there are {offered:,} in {rounds}"
-                found.append(Shortage(needed - offered, reason, who))
-        return found
+                under.append(Forced(needed - offered, reason, who))
+        return over, under
+
+    def _by_guest(self, attendance: Attendance) -> tuple[list[Forced], list[Forced]]:
+        """A guest makes at most one visit in a round, and exactly one if the groups cover the room."""
+        (least, most), earlier, groups = self.bounds, self.earlier_visits(attendance), self.groups(attendance.room)
+        covers_room, over, under = sum(groups.values()) == attendance.room.select(None), [], []
+        for guest in members(self.visitors(attendance)):
+            attended, before = sum(present >> guest & 1 for present in attendance.present), earlier[guest].values()
+            allowed, needed = (end * len(groups) - sum(min(visits, end) for visits in before) for end in (most, least))
+            premise = f"{attendance.roster.names[guest]} is at {counted(attended, 'round')}, but"
+            if covers_room and attended > allowed:
+                over.append(
+                    Forced(attended - allowed, f"{premise} may make only {counted(allowed, 'visit')}", 1 << guest)
+                )
+            if needed > attended:
+                under.append(Forced(needed - attended, f"{premise} must make {counted(needed, 'visit')}", 1 << guest))
+        return over, under
 
     def describe(self) -> str:
         return f"{in_words(self.who)}, at {self._groups_in_words()} in {self._bounds_in_words()} of the rounds"
@@ -190,7 +211,7 @@ class Stay(RoundsRule):
             yield from ((guest, *pair) for pair in pairwise(attended))
 
     def judge(self, attendance: Attendance, seats: Sequence[SeatOf]) -> Judgement:
-        label, moves = same_place_labels(attendance.room, self.per), []
+        label, moves = attendance.room.places(self.per), []
         for guest, first, second in self.steps(attendance):
             old, new = seats[first].get(guest), seats[second].get(guest)
             if old is not None and new is not None and label[old] != label[new]:
@@ -204,12 +225,3 @@ class Stay(RoundsRule):
 
     def describe(self) -> str:
         return f"{in_words(self.who)}, at one {self.per or 'seat'}"
-
-
-def same_place_labels(room: Room, per: str | None) -> list[str | int]:
-    """Seats with one label are in one group or at one open table."""
-    labels: list[str | int] = list(room.steps)
-    for name, group in room.groups(fold(per)).items() if per else ():
-        for seat in members(group):
-            labels[seat] = name
-    return labels

@@ -64,6 +64,8 @@ class Choice(PlanRule):
             raise InputError("this list is empty; name the traits that hold the choices, best first", ("ranked",))
         if len(set(map(fold, self.ranked))) < len(self.ranked):
             raise InputError("a trait is listed twice; keep one", ("ranked",))
+        if "none" in self.ranked:
+            raise InputError("the totals count those who get no choice as `none`; rename the trait", ("ranked",))
         if len(self.by_rank) != len(self.ranked):
             cause = f"there are {counted(len(self.ranked), 'choice')}, but points for {len(self.by_rank)}"
             raise InputError(f"{cause}; give a number for each", ("points",))
@@ -112,7 +114,8 @@ class Choice(PlanRule):
         return Tally(self.rule, f"Guests by the choice that they get: {words}", FrozenDict(counts))
 
     def describe(self) -> str:
-        return f"{in_words(self.who)}, {'only ' * self.required}at the {self.per} of {listing(self.ranked, last='or')}"
+        only = "only " if self.required else ""
+        return f"{in_words(self.who)}, {only}at the {self.per} of {listing(self.ranked, last='or')}"
 
     def needed_guests(self, roster: Roster) -> int:
         return 0

@@ -76,7 +76,8 @@ class Meetings(Pattern):
             return
         times = sum(map(Expression.of, possible), Expression({}, certain))
         if self.weight is None:
-            demands = [*[times >= self.least] * (span[0] < self.least), *[times <= self.most] * (span[-1] > self.most)]
+            demands = [times >= self.least] if span[0] < self.least else []
+            demands += [times <= self.most] if span[-1] > self.most else []
         else:
             helper = viewpoint.variable("meetings", span, helper=True)
             viewpoint.charge(helper, ((k, self.weight * self.violations(k)) for k in span), self.source)

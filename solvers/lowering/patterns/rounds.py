@@ -38,7 +38,7 @@ def _of_meet(rule: rules.Meet, source: str, attendance: Attendance, heads: Heads
     earlier = {pair: min(times, most) for pair, times in rule.earlier_meetings(attendance, partners).items()}
     if least or attendance.rounds[0]:
         return Meetings(source, rule.weight, rule.via, partners, heads, earlier, least, most)
-    # Without rounds, it only parts those who have met often enough.
+    # Without rounds, it only separates those who have met often enough.
     foes = defaultdict(int, {} if most else partners)
     for (a, b), times in earlier.items():
         if times == most:

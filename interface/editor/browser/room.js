@@ -27,7 +27,7 @@ class Room {
   }
 
   get wholeScale() {
-    return Math.min(1, (this.frame.offsetWidth - 20) / this.width, (this.frame.offsetHeight - 20) / this.height);
+    return Math.min(1, (this.frame.offsetWidth - 20) / this.width, (this.frame.offsetHeight - 56) / this.height);
   }
 
   get selection() {

@@ -11,7 +11,13 @@ const HELP = {
 
 class Editor {
   constructor(parent, transport) {
-    Object.assign(this, { transport, tab: Math.random().toString(36).slice(2), found: [], panels: {}, queue: Promise.resolve() });
+    Object.assign(this, {
+      transport,
+      tab: Math.random().toString(36).slice(2),
+      found: [],
+      panels: {},
+      queue: Promise.resolve(),
+    });
     const root = (this.root = element("div", "sw-editor tex2jax_ignore mathjax_ignore", parent, { tabIndex: -1 }));
     const top = element("header", "sw-top", root);
     this.title = element("h1", "", top);
@@ -21,7 +27,10 @@ class Editor {
     const line = element("div", "sw-line", root);
     this.message = element("div", "sw-message", line, { attributes: { role: "status" } });
     this.offers = element("div", "sw-answers", line); // a card for these would shift the room at every other move
-    this.stop = button(line, "Stop", () => this.send("stop"), { title: "Keep the best plan so far", className: "sw-primary" });
+    this.stop = button(line, "Stop", () => this.send("stop"), {
+      title: "Keep the best plan so far",
+      className: "sw-primary",
+    });
     this.questions = element("div", "sw-questions", root);
     this.body = element("div", "sw-body", root);
     this.side = new Panels(this.body, this);
@@ -55,7 +64,9 @@ class Editor {
       pin: tool(chosen, "Pin", "Hold the selection in its place, or let it go (P)", "pin"),
       remove: tool(chosen, "Remove", "Take the selection off its place (Delete), or drop a card here", "remove"),
       absent: tool(chosen, "Absent", "The selected guests do not come", "absent"),
-      rule: tool(chosen, "Rule…", "Add a rule, about the selected guests if there are any", () => openNewRule(this, this.selectedNames)),
+      rule: tool(chosen, "Rule…", "Add a rule, about the selected guests if there are any", () =>
+        openNewRule(this, this.selectedNames),
+      ),
       undo: tool(history, "Undo", "Take back the last change (Ctrl+Z)", "undo"),
       redo: tool(history, "Redo", "Make the change again (Ctrl+Shift+Z)", "redo"),
     };
@@ -94,7 +105,10 @@ class Editor {
     this.waiting = (this.waiting ?? 0) + 1;
     this.queue = this.queue
       .then(() => this.transport.send({ turn: this.view?.turn, ...gesture }))
-      .then((reply) => this.hear(reply, action), () => this.fallSilent())
+      .then(
+        (reply) => this.hear(reply, action),
+        () => this.fallSilent(),
+      )
       .finally(() => {
         clearTimeout(watchdog);
         this.waiting--;
@@ -248,7 +262,8 @@ class Editor {
       return () => this.send(letter === "y" || shiftKey ? "redo" : "undo");
     }
     if (key === "Escape") return () => this.escape();
-    if (target === search && key === "ArrowDown") return () => room.buttons.get([...room.selected][0] ?? this.found[0])?.focus();
+    if (target === search && key === "ArrowDown")
+      return () => room.buttons.get([...room.selected][0] ?? this.found[0])?.focus();
     if (isTyping) return target === search && key === "Enter" ? () => this.selectNextFound() : null;
     const source = room.selection ?? (room.stage.contains(target) ? target.dataset.key : null);
     if (!source) return null;

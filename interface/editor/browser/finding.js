@@ -3,7 +3,10 @@
 // This order overlooks case and accents, and knows that Ł is an L and Ø an O.
 const LETTERS = new Intl.Collator("en", { sensitivity: "base" });
 const PLAIN = [..."abcdefghijklmnopqrstuvwxyz", "ss", "ae", "oe"];
-const plainLetters = new Map([["ı", "i"], ["’", "'"]]);
+const plainLetters = new Map([
+  ["ı", "i"],
+  ["’", "'"],
+]);
 
 function plainLetter(letter) {
   if (!plainLetters.has(letter)) plainLetters.set(letter, PLAIN.find((p) => !LETTERS.compare(p, letter)) ?? letter);
@@ -11,7 +14,11 @@ function plainLetter(letter) {
 }
 
 function plain(text) {
-  return text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replace(/[^\0-\x7f]/gu, plainLetter);
+  return text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/[^\0-\x7f]/gu, plainLetter);
 }
 
 // The spots whose seat, name or traits hold the phrase, in which 1 is not the start of 12; or failing that, its words.

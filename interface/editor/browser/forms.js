@@ -17,7 +17,8 @@ const INPUTS = {
   one(row, field, value, options) {
     const select = element("select", "", row, { attributes: { "aria-label": field.label } });
     const own = value && !options.some(([it]) => it === value) ? [[value, value]] : [];
-    for (const [it, textContent] of [["", ""], ...options, ...own]) element("option", "", select, { value: it, textContent });
+    for (const [it, textContent] of [["", ""], ...options, ...own])
+      element("option", "", select, { value: it, textContent });
     select.value = value ?? "";
     return () => select.value;
   },
@@ -49,7 +50,7 @@ const INPUTS = {
       show();
     }
 
-    input.oninput = ({ inputType }) => inputType === "insertReplacementText" || !inputType ? add() : null;
+    input.oninput = ({ inputType }) => (inputType === "insertReplacementText" || !inputType ? add() : null);
     input.onkeydown = (event) => {
       if (event.key !== "Enter" || !input.value) return;
       event.preventDefault();
@@ -93,7 +94,9 @@ function openForm(editor, { title, action, index, draw }) {
   }
 
   if (index !== undefined) {
-    button(foot, `Remove the ${action}`, () => submit(`remove ${action}`, { index, version }), { className: "sw-danger" });
+    button(foot, `Remove the ${action}`, () => submit(`remove ${action}`, { index, version }), {
+      className: "sw-danger",
+    });
   }
   button(foot, "Cancel", () => box.close());
   element("button", "sw-primary", foot, { textContent: index === undefined ? "Add" : "Save" });
@@ -108,7 +111,8 @@ function openForm(editor, { title, action, index, draw }) {
 // Only what the user has changed is sent, so the rest stays as it was typed in the file.
 function changedOnly(read) {
   const first = read();
-  return () => Object.fromEntries(Object.entries(read()).filter(([key, it]) => JSON.stringify(it) !== JSON.stringify(first[key])));
+  return () =>
+    Object.fromEntries(Object.entries(read()).filter(([key, it]) => JSON.stringify(it) !== JSON.stringify(first[key])));
 }
 
 function openRule(editor, index) {
@@ -127,7 +131,8 @@ function openNewRule(editor, who) {
     const row = element("label", "sw-field", parent);
     element("span", "", row, { textContent: "Rule" });
     const kinds = element("select", "", row, { attributes: { "aria-label": "Rule" } });
-    for (const [value, form] of Object.entries(ruleForms)) element("option", "", kinds, { value, textContent: form.title });
+    for (const [value, form] of Object.entries(ruleForms))
+      element("option", "", kinds, { value, textContent: form.title });
     const rest = element("div", "sw-fields", parent);
     let read = () => ({ who });
     kinds.onchange = () => {
@@ -146,7 +151,12 @@ function openTable(editor, index) {
   const { tableFields, tables, newTable, options } = editor.panels;
   const { name, values } = tables[index] ?? { values: newTable };
   const draw = (parent) => {
-    const all = drawFields(parent, tableFields.filter(({ key }) => key in values), values, options);
+    const all = drawFields(
+      parent,
+      tableFields.filter(({ key }) => key in values),
+      values,
+      options,
+    );
     const read = name ? changedOnly(all) : all;
     return () => ({ fields: read() });
   };

@@ -30,13 +30,18 @@ class Panels {
     const names = ["Checks", ...(board ? [] : ["Rules", "Guests"]), ...(newTable ? ["Tables"] : [])];
     const focused = [...this.own.querySelectorAll("button")].indexOf(document.activeElement);
     this.name = names.includes(name) ? name : "Checks";
-    this.showTabs(names.map((it) => [it, it]), this.name);
+    this.showTabs(
+      names.map((it) => [it, it]),
+      this.name,
+    );
     this.checks.hidden = this.name !== "Checks";
     this.own.replaceChildren();
     if (this.name === "Checks") return;
     this[`draw${this.name}`]();
     const { problemFile } = this.editor.view;
-    const where = problemFile ? `Changes are saved to ${problemFile}.` : "Changes are not saved, as this problem has no file. Keep them with editor.problem.save(…).";
+    const where = problemFile
+      ? `Changes are saved to ${problemFile}.`
+      : "Changes are not saved, as this problem has no file. Keep them with editor.problem.save(…).";
     element("p", "sw-muted", this.own, { textContent: where });
     this.own.querySelectorAll("button")[focused]?.focus();
   }
@@ -66,7 +71,9 @@ class Panels {
   drawTables() {
     const { editor, own } = this;
     button(own, "Add a table", () => openTable(editor), { className: "sw-wide" });
-    editor.panels.tables.forEach(({ name, words }, index) => this.row(own, name, words, () => openTable(editor, index)));
+    editor.panels.tables.forEach(({ name, words }, index) =>
+      this.row(own, name, words, () => openTable(editor, index)),
+    );
   }
 
   drawGuests() {
@@ -87,7 +94,9 @@ class Panels {
     const { round } = this.editor.view;
     const isAway = absent || misses.includes(round);
     const offer = (words, action, target) =>
-      button(row, words, () => this.editor.send(action, { source: `guest:${name}`, target }), { name: `${label}: ${words}` });
+      button(row, words, () => this.editor.send(action, { source: `guest:${name}`, target }), {
+        name: `${label}: ${words}`,
+      });
     element(isAway ? "s" : "span", "", row, { textContent: label });
     if (isAway && marked) offer("Comes after all", "present");
     else if (isAway) element("small", "sw-muted", row, { textContent: "not coming" });

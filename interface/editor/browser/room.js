@@ -103,7 +103,10 @@ class Room {
   }
 
   selectGroup(keys, whole = false) {
-    this.select(keys.filter((key) => this.spots.get(key).taken), whole);
+    this.select(
+      keys.filter((key) => this.spots.get(key).taken),
+      whole,
+    );
     const { size } = this.selected;
     this.editor.say(size ? `${size} selected. Drag one of them, or click a seat, to move them all.` : "");
   }
@@ -121,7 +124,10 @@ class Room {
   reveal(key) {
     const own = this.buttons.get(key);
     const [box, part] = [this.frame.getBoundingClientRect(), own.getBoundingClientRect()];
-    this.frame.scrollBy(part.x + part.width / 2 - box.x - box.width / 2, part.y + part.height / 2 - box.y - box.height / 2);
+    this.frame.scrollBy(
+      part.x + part.width / 2 - box.x - box.width / 2,
+      part.y + part.height / 2 - box.y - box.height / 2,
+    );
     own.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
@@ -132,11 +138,13 @@ class Room {
   click(key, adding) {
     const [first, second, { selected, asGroup }] = [this.chosen[0], this.spots.get(key), this];
     if (second.table !== undefined) first?.taken ? this.move(this.selection, key) : this.editor.openTable(second.table);
-    else if (adding) this.selectGroup(selected.has(key) ? [...selected].filter((it) => it !== key) : [...selected, key]);
+    else if (adding)
+      this.selectGroup(selected.has(key) ? [...selected].filter((it) => it !== key) : [...selected, key]);
     else if (selected.has(key)) this.select([]);
     else if (first?.taken && (second.seat || (first.seat && !asGroup))) this.move(this.selection, key);
     else if (first?.seat && second.taken && !asGroup) this.move(key, first.key);
-    else if (this.isBoard && !second.taken) this.move(null, key); // queens wait nowhere
+    else if (this.isBoard && !second.taken)
+      this.move(null, key); // queens wait nowhere
     else this.select([key]);
   }
 
@@ -162,7 +170,9 @@ class Room {
     const takesGroups = target && !target.startsWith("guest:");
     if (target && target !== key && (takesGroups || !this.asGroup)) return this.move(this.selection, target);
     if (!this.asGroup) this.select([]);
-    this.editor.say(target === key ? "" : "That is no seat, so nothing has moved. To take a card off, drop it on Remove.");
+    this.editor.say(
+      target === key ? "" : "That is no seat, so nothing has moved. To take a card off, drop it on Remove.",
+    );
   }
 
   shift(index, [right, down]) {
@@ -174,7 +184,11 @@ class Room {
     const [way, from] = [ARROWS[event.key], this.spots.get(event.target.dataset.key)];
     if (!way || !from || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (event.shiftKey && from.table !== undefined) return this.shift(from.table, way.map((it) => it * NUDGE * this.scale));
+    if (event.shiftKey && from.table !== undefined)
+      return this.shift(
+        from.table,
+        way.map((it) => it * NUDGE * this.scale),
+      );
     const centre = ({ box: [x, y, width, height] }) => [x + width / 2, y + height / 2];
     const cost = (spot) => {
       const [right, down] = centre(spot).map((at, axis) => at - centre(from)[axis]);

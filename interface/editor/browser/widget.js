@@ -3,7 +3,8 @@
 function render({ model, el }) {
   const awaited = new Map(); // by number
   const editor = new Editor(el, {
-    silence: "The kernel does not answer. If it is busy, this is done once it is free. If it has ended, run this cell again.",
+    silence:
+      "The kernel does not answer. If it is busy, this is done once it is free. If it has ended, run this cell again.",
     send: (gesture) =>
       new Promise((resolve) => {
         const number = Math.random();

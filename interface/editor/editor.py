@@ -14,6 +14,7 @@ from seatwise.editor.questions import Answer, Mend, Question, Respelling
 from seatwise.editor.searches import Outcome, Search, require_sound
 from seatwise.editor.view import Painter
 from seatwise.models.common.errors import InputError
+from seatwise.models.common.garbage import uncollected
 from seatwise.models.formats.disk import FileName
 from seatwise.models.problem.base import Problem
 from seatwise.models.seating import Seating
@@ -55,7 +56,7 @@ class Editor:
     def answer(self, message: object) -> dict[str, Any]:
         """The reply has a `view` unless the page has it already, and a `refusal` if the gesture came to nothing."""
         gesture, reply = Gesture._parse(message), dict[str, Any]()
-        with self._lock:
+        with self._lock, uncollected():
             self._catch_up()
             try:
                 if gesture.action == "print":

@@ -43,7 +43,7 @@ def check_seating(problem: Seating, solution: Any, partial: bool) -> Verdict:
     unmet, tallies, score = list[Violation](), list[Tally](), 0
     for index, rule in problem.rules_in_force:
         if isinstance(rule, PlanRule):
-            (violations if rule.hard else unmet).extend(replace(v, index=index) for v in rule.violations(plan))
+            (violations if rule.hard else unmet).extend(it.of_rule(index) for it in rule.violations(plan))
             score += rule.score(plan) if rule.scores else 0
             if tally := rule.tally(plan):
                 tallies.append(replace(tally, index=index))

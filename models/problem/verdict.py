@@ -23,6 +23,10 @@ class Violation:
     def __str__(self) -> str:
         return self.message
 
+    def of_rule(self, index: int) -> "Violation":
+        """Written out, as a check makes thousands, and `replace` takes twice as long."""
+        return Violation(self.rule, self.message, self.seats, self.guests, index, self.points, self.shortfall)
+
     def saying(self, message: str) -> Self:
         return replace(self, message=message)
 

@@ -28,7 +28,6 @@ from seatwise.solvers.runtime.run import Run
 DISK = "disk"  # in place of a tab, as the author of a change
 SHORT_WAIT = 0.3  # seconds in which a search may end without the page hearing of it
 STOPPING = 3.0  # seconds that a stopped search gets to hand in its best
-_HARMLESS = "look", "print", "stop"
 
 
 class Editor:
@@ -61,6 +60,8 @@ class Editor:
             try:
                 if gesture.action == "print":
                     reply["file"] = printed(self.draft, gesture.target or "", bool(gesture.fields.get("sheet")))
+                elif gesture.action == "details":
+                    reply |= self._painter.details() if self._painter else {}
                 elif gesture.action != "look":
                     self._require_turn(gesture)
                     self._as(gesture.tab, lambda: self._act(gesture))
@@ -108,7 +109,7 @@ class Editor:
 
     def _require_turn(self, gesture: Gesture) -> None:
         """A gesture means what the user saw. It may follow others of its own tab, whose views are on their way."""
-        if gesture.action in _HARMLESS:
+        if gesture.action == "stop":
             return
         if self._search:
             raise Refusal("A search is running. Wait for it, or press Stop.")

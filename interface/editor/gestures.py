@@ -17,7 +17,7 @@ Action = Literal[
     "move", "remove", "pin", "clear",  # of the plan
     "rule", "remove rule", "absent", "present", "table", "remove table", "shift table",  # of the problem
     "hint", "complete", "rearrange", "mend", "stop",
-    "undo", "redo", "answer", "print", "look",
+    "undo", "redo", "answer", "print", "details", "look",
 ]  # fmt: skip
 
 

@@ -81,6 +81,6 @@ def problem_at(path: FileName) -> Path:
             )
             write_atomically(beside, text.encode())
             break
-        if given.name.encode() in read_bytes(beside) and given in linked_files(beside):  # a fault in it is raised
+        if given in linked_files(beside):  # one that cannot be read may be the user's work, and so is not passed over
             break
     return beside

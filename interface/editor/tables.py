@@ -56,7 +56,7 @@ def added(problem: Seating, fields: Mapping[str, Any]) -> Change:
     rooms = rooms_with_tables(problem)
     if (room := fields.get("room") or next(iter(rooms), None)) not in rooms:
         raise Refusal("This room is not one of tables.")
-    entry = {key: value for key, value in fields.items() if key != "room" and value not in (None, "round")}
+    entry = {key: it for key, it in fields.items() if key != "room" and it and (key, it) != ("shape", "round")}
     entry.setdefault("name", free_name(problem))
     layout, kind = rooms[room], Tables._parse(entry)
     if layout.sections or any(other.at for other in layout.tables or ()):  # distances need to know where it stands

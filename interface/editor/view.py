@@ -117,6 +117,13 @@ class Painter:
             "lists": str(join(formats.lists(sheet, formats.MOST_LISTED))),
         }
 
+    def details(self) -> dict[str, Any]:
+        """These quote traits that no rule reads, so they are no part of a view, which a notebook may store."""
+        if not isinstance(self.problem, Seating):
+            return {}
+        notes = [printable(note.replace(self._folder, "")) for note in self.problem.notes]
+        return {"notes": notes, "options": forms.options(self.problem)}
+
     @cached_property
     def _panels(self) -> str:
         problem = self.problem
@@ -126,8 +133,6 @@ class Painter:
             rules = zip(problem.rules, changes.as_list(data.get("rules")), strict=True)
             panels |= {
                 "rounds": [(name, printable(round_title(name))) for name in problem.rounds],
-                "notes": [printable(note.replace(self._folder, "")) for note in problem.notes],
-                "options": forms.options(problem),
                 "ruleForms": forms.rule_forms(problem),
                 "rules": [
                     {"kind": rule.rule, "words": printable(rule_in_words(rule)), "values": forms.rule_values(typed)}

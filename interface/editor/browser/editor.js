@@ -97,11 +97,12 @@ class Editor {
   // Gestures go one at a time, in their order. The promise gives null if there is no reply.
   send(action, details = {}) {
     const gesture = { action, tab: this.tab, round: this.view?.round, version: this.view?.version, ...details };
-    if (action !== "look") {
+    const isQuiet = action === "look" || action === "details";
+    if (!isQuiet) {
       this.root.setAttribute("aria-busy", "true");
       if (action !== "print") this.room.select([]);
     }
-    const watchdog = setTimeout(() => action !== "look" && this.fallSilent(), PATIENCE);
+    const watchdog = setTimeout(() => isQuiet || this.fallSilent(), PATIENCE);
     this.waiting = (this.waiting ?? 0) + 1;
     this.queue = this.queue
       .then(() => this.transport.send({ turn: this.view?.turn, ...gesture }))
@@ -150,7 +151,10 @@ class Editor {
     const isForeign = before && view.author !== this.tab && view.version !== before.version;
     const isNewProblem = view.panels !== before?.panels;
     this.view = view;
-    if (isNewProblem) this.panels = JSON.parse(view.panels ?? "{}");
+    if (isNewProblem) {
+      this.panels = JSON.parse(view.panels ?? "{}");
+      this.details = this.send("details"); // the promise of the notes, and of what forms offer
+    }
     this.title.textContent = view.title;
     [this.saving.dataset.state, this.saving.textContent] = view.saving;
     fill(this.heading, view.heading ?? "");

@@ -79,11 +79,12 @@ function drawFields(parent, fields, values, options) {
 }
 
 // `draw` fills the form, and returns a function that gives the gesture's details. A refusal keeps the form open.
-function openForm(editor, { title, action, index, draw }) {
+async function openForm(editor, { title, action, index, draw }) {
   const { version } = editor.view; // its numbers mean what was shown when it opened
+  const options = (await editor.details)?.options ?? {};
   const box = dialog(editor.root, title);
   const form = element("form", "", box);
-  const details = draw(element("div", "sw-fields", form));
+  const details = draw(element("div", "sw-fields", form), options);
   const refusal = element("p", "sw-alarm", form, { hidden: true, attributes: { role: "alert" } });
   const foot = element("footer", "", form);
 
@@ -116,9 +117,9 @@ function changedOnly(read) {
 }
 
 function openRule(editor, index) {
-  const { ruleForms, rules, options } = editor.panels;
+  const { ruleForms, rules } = editor.panels;
   const { kind, values } = rules[index];
-  const draw = (parent) => {
+  const draw = (parent, options) => {
     const read = changedOnly(drawFields(parent, ruleForms[kind].fields, values, options));
     return () => ({ target: kind, fields: read() });
   };
@@ -126,8 +127,8 @@ function openRule(editor, index) {
 }
 
 function openNewRule(editor, who) {
-  const { ruleForms, options } = editor.panels;
-  const draw = (parent) => {
+  const { ruleForms } = editor.panels;
+  const draw = (parent, options) => {
     const row = element("label", "sw-field", parent);
     element("span", "", row, { textContent: "Rule" });
     const kinds = element("select", "", row, { attributes: { "aria-label": "Rule" } });
@@ -148,9 +149,9 @@ function openNewRule(editor, who) {
 }
 
 function openTable(editor, index) {
-  const { tableFields, tables, newTable, options } = editor.panels;
+  const { tableFields, tables, newTable } = editor.panels;
   const { name, values } = tables[index] ?? { values: newTable };
-  const draw = (parent) => {
+  const draw = (parent, options) => {
     const all = drawFields(
       parent,
       tableFields.filter(({ key }) => key in values),

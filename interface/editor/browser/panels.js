@@ -20,7 +20,7 @@ class Panels {
   show(view, isNew) {
     fill(this.notices, view.notices);
     fill(this.lists, view.lists || "No rule is broken.");
-    if (isNew) this.drawNotes(this.editor.panels.notes ?? []);
+    if (isNew) this.editor.details.then((reply) => this.drawNotes(reply?.notes ?? []));
     if (isNew || view.round !== this.round) this.open(this.name);
     this.round = view.round;
   }

@@ -27,7 +27,6 @@ function render({ model, el }) {
   model.on("change:_view", show);
   model.on("msg:custom", hear);
   show();
-  editor.look();
   return () => {
     editor.close();
     model.off("change:_view", show);

@@ -341,3 +341,10 @@ def test_every_view_can_be_printed(view):
     file = editor._editor.answer({"action": "print", "target": view})["file"]
     assert base64.b64decode(file["data"]).decode() == page(editor.verdict, view=view)
     assert view in [offer["view"] for offer in panels(editor)["views"]]
+
+
+def test_a_trait_that_no_rule_reads_is_in_nothing_that_a_notebook_stores():
+    guests = [{"name": "Ann", "medical": "epilepsy"}, {"name": "Bob", "medical": "epilepsi"}]
+    editor = sw.edit(TRIO.replace(guests=guests))
+    assert "epilep" not in repr([editor.get_state(), editor._repr_mimebundle_()])
+    assert ("medical: epilepsy",) * 2 in editor._editor.answer({"action": "details"})["options"]["guests"]
